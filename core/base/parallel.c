@@ -1,0 +1,49 @@
+#include "core/base/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+struct work {
+    parallel_task *task;
+    void *context;
+    uint32_t count;
+    atomic_uint_fast64_t next_index;
+    atomic_uint next_worker;
+};
+
+static void *run_tasks(void *shared)
+{
+    struct work *work = shared;
+    const unsigned worker = atomic_fetch_add(&work->next_worker, 1);
+    for (uint64_t index; (index = atomic_fetch_add(&work->next_index, 1)) < work->count;)
+        work->task(work->context, (uint32_t)index, worker);
+    return NULL;
+}
+
+void parallel_for(unsigned jobs, uint32_t count, parallel_task *task, void *context)
+{
+    struct work work = {.task = task, .context = context, .count = count};
+    pthread_t threads[MAX_JOBS];
+    unsigned started = 0;
+    while (started + 1 < jobs && started + 1 < count && started < MAX_JOBS &&
+           pthread_create(&threads[started], NULL, run_tasks, &work) == 0)
+        started++;
+    run_tasks(&work);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+unsigned parallel_available_jobs(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cores = CPU_COUNT(&allowed);
+#endif
+    if (cores < 1)
+        return 1;
+    return cores > MAX_JOBS ? MAX_JOBS : (unsigned)cores;
+}

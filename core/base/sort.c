@@ -1,0 +1,70 @@
+#include "core/base/sort.h"
+
+#include <string.h>
+
+#include "core/base/memory.h"
+
+enum {
+    INSERTION_LIMIT = 48,
+    DIGIT_BITS = 8,
+    DIGIT_VALUES = 1 << DIGIT_BITS
+};
+
+static void insertion_sort(struct keyed_row *rows, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        const struct keyed_row moved = rows[i];
+        size_t at = i;
+        for (; at && rows[at - 1].key > moved.key; at--)
+            rows[at] = rows[at - 1];
+        rows[at] = moved;
+    }
+}
+
+static void sort_by_digit(const struct keyed_row *from, struct keyed_row *to, size_t count, unsigned shift)
+{
+    size_t starts[DIGIT_VALUES + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].key >> shift) % DIGIT_VALUES + 1]++;
+    for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
+}
+
+void sort_keyed_rows(struct keyed_row *rows, size_t count)
+{
+    if (count <= INSERTION_LIMIT) {
+        insertion_sort(rows, count);
+        return;
+    }
+    uint64_t varying_bits = 0;
+    for (size_t i = 1; i < count; i++)
+        varying_bits |= rows[i].key ^ rows[0].key;
+
+    struct keyed_row *spare = memory_resize(NULL, count, sizeof *spare);
+    struct keyed_row *sorted = rows;
+    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if ((varying_bits >> shift) % DIGIT_VALUES == 0)
+            continue;
+        struct keyed_row *other = sorted == rows ? spare : rows;
+        sort_by_digit(sorted, other, count, shift);
+        sorted = other;
+    }
+    if (sorted != rows)
+        memcpy(rows, sorted, count * sizeof *rows);
+    free(spare);
+}
+
+uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t key)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        const uint32_t middle = low + (count - low) / 2;
+        if (rows[middle].key < key)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}

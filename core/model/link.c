@@ -1,0 +1,81 @@
+#include "core/model/link.h"
+
+#include <sys/mman.h>
+
+#include "core/base/text.h"
+
+void link_free(struct link *link)
+{
+    vector_each (file, &link->mapped_files)
+        munmap(file->start, file->size);
+    vector_free(&link->mapped_files);
+    vector_free(&link->output_sections);
+    vector_free(&link->output_symbols);
+    vector_free(&link->dynamic_relocations);
+    vector_free(&link->spans);
+    vector_free(&link->inputs);
+    vector_free(&link->sections);
+    vector_free(&link->symbols);
+    vector_free(&link->map_rows);
+    vector_free(&link->pools);
+    vector_free(&link->pieces);
+    vector_free(&link->piece_copies);
+    vector_free(&link->references);
+    vector_free(&link->roots);
+    vector_free(&link->digests);
+    vector_free(&link->warnings);
+    arena_free(&link->arena);
+    *link = (struct link){0};
+}
+
+void link_warn(struct link *link, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *warning = arena_format_list(&link->arena, format, arguments);
+    va_end(arguments);
+    vector_push(&link->warnings, warning);
+}
+
+const char *input_label(struct arena *arena, const struct input *input)
+{
+    if (!input->member)
+        return input->file;
+    if (input->namesake)
+        return arena_format(arena, "%s(%s#%u)", input->file, input->member, input->namesake);
+    return arena_format(arena, "%s(%s)", input->file, input->member);
+}
+
+uint32_t link_find_output_section(const struct link *link, const char *name)
+{
+    for (uint32_t row = 0; row < link->output_sections.count; row++)
+        if (text_equals(link->output_sections.items[row].name, name))
+            return row;
+    return NO_ROW;
+}
+
+struct input_section section_blank(void)
+{
+    return (struct input_section){.name = "",
+                                  .input = NO_ROW,
+                                  .relocations = NO_ROW,
+                                  .group = NO_ROW,
+                                  .first_symbol = NO_ROW,
+                                  .output = NO_ROW,
+                                  .twin = NO_ROW};
+}
+
+/* Arm, AArch64 and RISC-V mark where code and data begin with $a, $t, $x and $d, perhaps with an ending. */
+static bool is_mapping_name(const char *name)
+{
+    return name[0] == '$' && name[1] && strchr("atxd", name[1]) &&
+           (!name[2] || name[2] == '.' || text_starts_with(name, "$xrv"));
+}
+
+bool symbol_is_named(const struct symbol *symbol)
+{
+    const char *name = symbol->name;
+    if (symbol->type == STT_SECTION || symbol->type == STT_FILE || !name[0])
+        return false;
+    return symbol->binding != STB_LOCAL || !((name[0] == '.' && name[1] == 'L') || is_mapping_name(name));
+}

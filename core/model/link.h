@@ -1,0 +1,253 @@
+/* The model of one link: flat arrays of rows, joined by 32-bit indexes, with NO_ROW for none.
+ *
+ * read/ fills in what the files say, place/ what the linker did, and the layers above only look. A saved
+ * report loads into the same rows with every `data` null, so an analysis works from rows, not from bytes.
+ * Names are raw bytes of a file: never null unless noted, and not always UTF-8. */
+#ifndef SECMAP_MODEL_LINK_H
+#define SECMAP_MODEL_LINK_H
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/vector.h"
+#include "core/model/pool.h"
+#include "core/model/terms.h"
+
+/* The file that came out of the link. */
+struct output {
+    const char *path;
+    const char *linker_version; /* such as "22.1.8", or null */
+    const char *build_id;       /* in hex, or null */
+    const char *symbol_file;    /* the separate file that gave the symbols, or null */
+    uint64_t file_size;
+    uint64_t entry;
+    uint64_t tls_address, tls_size, tls_alignment; /* PT_TLS, or zeros */
+    enum output_kind kind;
+    enum linker linker;
+    uint16_t machine; /* EM_ */
+    uint32_t elf_flags;
+    bool is_64, big_endian;
+    bool has_symbol_table; /* a .symtab, its own or from `symbol_file` */
+    bool has_relro;
+    bool rewritten; /* changed after the link, as by BOLT or patchelf */
+};
+
+/* Every section of the output but the null one, in the order of its headers. */
+struct output_section {
+    const char *name;
+    const uint8_t *data; /* `size` bytes, decompressed; null for SHT_NOBITS, and where nothing needs them */
+    uint64_t address;
+    uint64_t size;        /* decompressed */
+    uint64_t stored_size; /* in the file: less if compressed, 0 for SHT_NOBITS */
+    uint64_t flags;       /* SHF_, without SHF_COMPRESSED */
+    uint64_t alignment;   /* a power of two */
+    uint64_t entsize;
+    uint32_t type; /* SHT_ */
+    enum family family;
+    enum prefix prefix; /* none for a look-alike */
+    bool in_relro;
+
+    uint64_t bytes[SPAN_KINDS];      /* these add up to `size` */
+    uint32_t first_span, span_count; /* they tile the section, in address order */
+};
+
+/* A stretch of an output section. */
+struct span {
+    uint64_t offset, size;
+    uint32_t row; /* the input section of SPAN_INPUT, the pool of SPAN_MERGED, else NO_ROW */
+    enum span_kind kind;
+};
+
+/* An object file or an archive member. The members of one archive are neighbours, in archive order. */
+struct input {
+    const char *file;   /* as the user, the list or the map named it */
+    const char *member; /* null for a plain object */
+    const char *source; /* its first STT_FILE name, or null */
+    uint32_t namesake;  /* 0, or n for the n-th of several members of one name in an archive */
+    uint32_t first_section, section_count; /* row = first_section + ELF index; COMMON rows come last */
+    uint32_t first_symbol, symbol_count;   /* row = first_symbol + ELF index */
+    enum input_kind kind;
+    uint16_t machine;
+    bool is_64, big_endian;
+    bool optional;   /* a member, or found below a directory: that it was given does not say it was linked */
+    bool rebuilt;    /* its symbols are in the output and its bytes are not */
+    enum usage used; /* without an output, every input counts as used */
+};
+
+enum compression {
+    COMPRESSION_NONE,
+    COMPRESSION_ZLIB,
+    COMPRESSION_ZSTD
+};
+
+/* There are millions of these, so the enums are packed. Index 0 of each input has a row too, of type
+ * SHT_NULL: see section_is_listed(). Each common symbol gets a SHT_NOBITS row named COMMON. */
+struct input_section {
+    const char *name; /* .zdebug_x is named .debug_x */
+    /* `size` bytes; null for SHT_NOBITS and when the input is not at hand. While `compression` is set, this
+     * is the compressed stream instead, past its header, and `stored_size` long. */
+    const uint8_t *data;
+    uint64_t size;   /* decompressed */
+    uint64_t offset; /* in `output`, when placed or folded */
+    uint64_t stored_size;
+    uint32_t shrunk_by; /* bytes that linker relaxation removed: see section_output_size() */
+    uint32_t flags;     /* the low half of SHF_, without SHF_COMPRESSED */
+    uint32_t type;      /* SHT_ */
+    uint32_t entsize;
+    uint32_t input;
+    uint32_t index;        /* in its file; SHN_COMMON for a COMMON row */
+    uint32_t relocations;  /* the row of the SHT_REL, SHT_RELA or SHT_CREL section that applies to it */
+    uint32_t group;        /* the row of its COMDAT group's SHT_GROUP section */
+    uint32_t first_symbol; /* see each_defined_symbol; of a COMDAT SHT_GROUP section, its signature */
+    uint32_t output;       /* when placed, folded, merged or rebuilt; with fate unknown, set if known */
+    union {
+        uint32_t twin; /* folded: the section that stands in; discarded as comdat: the kept copy, if known */
+        uint32_t pool; /* when section_is_mergeable(): the pool that counts its pieces, if any */
+    };
+    uint8_t alignment_log2;
+    enum compression compression : 8;
+    enum family family : 8;
+    enum prefix prefix : 8; /* none for a look-alike */
+    enum fate fate : 8;
+    enum reason reason : 8;
+    enum evidence evidence : 8;
+};
+
+/* A symbol of an input, or of the output. */
+struct symbol {
+    const char *name; /* of an STT_SECTION symbol, its section's */
+    /* The offset in `section`: without the Thumb bit, and for TLS too. Without a section, st_value. */
+    uint64_t value;
+    uint64_t size;
+    uint32_t section; /* a row of `sections`, or of `output_sections`; NO_ROW if undefined or absolute */
+    uint32_t next_in_section;
+    uint32_t name_hash; /* the low half of hash_string(name), where symbol_is_named() */
+    uint8_t type;       /* STT_ */
+    uint8_t binding;    /* STB_ */
+    bool undefined;
+    bool exported; /* of the output: it comes from .dynsym */
+};
+
+/* A relocation that the dynamic loader, or a static program's start-up code, applies to the output. RELR
+ * needs no rows, since its fields hold their link-time values already. */
+struct dynamic_relocation {
+    uint64_t address;
+    uint64_t addend;
+    uint32_t type;
+    uint32_t symbol; /* a row of `output_symbols` */
+    bool has_addend;
+};
+
+/* What a linker's map says of one input section that it kept. Nothing here has been verified. */
+struct map_row {
+    const char *name;
+    uint64_t offset, size;
+    uint32_t input;
+    uint32_t section; /* set for an INPUT_MISSING input, whose sections were made from these rows */
+    uint32_t output;
+    uint32_t line;
+    bool offset_known; /* false where this linker is known to print a false one */
+};
+
+/* Section `from` has a relocation against section `to`, with symbols resolved as the linker did. */
+struct reference {
+    uint32_t from, to;
+    uint32_t symbol; /* the definition, or a section symbol */
+    uint32_t piece;  /* when `to` was merged */
+};
+
+struct mapped_file {
+    void *start;
+    size_t size;
+};
+
+struct link {
+    bool has_output;
+    bool from_report;          /* loaded from a saved report: no bytes, references or debug pieces */
+    bool has_relocation_table; /* for this machine; without one, relocation evidence is not used */
+    bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
+    struct output output;
+    const char *map_path; /* or null */
+
+    VECTOR(struct output_section) output_sections;
+    VECTOR(struct symbol) output_symbols; /* .symtab in its order, then .dynsym in its order */
+    VECTOR(struct dynamic_relocation) dynamic_relocations;
+    VECTOR(struct span) spans;
+
+    VECTOR(struct input) inputs;
+    VECTOR(struct input_section) sections;
+    VECTOR(struct symbol) symbols;
+    VECTOR(struct map_row) map_rows;
+
+    VECTOR(struct pool) pools;
+    VECTOR(struct piece) pieces;
+    VECTOR(struct piece_copy) piece_copies;
+
+    VECTOR(struct reference) references; /* with NEED_REFERENCES; sorted by `from`, each once */
+    row_list roots; /* with NEED_REFERENCES: the entry point's section, then those of exported symbols */
+    /* With NEED_DIGESTS, by section row: a hash of its bytes without the relocated fields, or 0. */
+    VECTOR(uint64_t) digests;
+
+    VECTOR(const char *) warnings;
+    VECTOR(struct mapped_file) mapped_files;
+    struct arena arena;
+};
+
+/* A zeroed link is empty. This unmaps its files, frees it and leaves it empty. */
+void link_free(struct link *link);
+PRINTF_LIKE(2, 3) void link_warn(struct link *link, const char *format, ...);
+/* "a.o", "lib.a(a.o)", or "lib.a(a.o#2)" for one of several members of that name. */
+const char *input_label(struct arena *arena, const struct input *input);
+/* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */
+uint32_t link_find_output_section(const struct link *link, const char *name);
+
+/* A section with every index NO_ROW. */
+struct input_section section_blank(void);
+
+/* False for symbols that name no variable or function: sections, files, .L labels and Arm's $x and $d. */
+bool symbol_is_named(const struct symbol *symbol);
+
+/* Declares `row` as each named symbol that an input section defines, in symbol table order. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared
+#define each_defined_symbol(row, link, section)                                                              \
+    for (uint32_t row = (section)->type == SHT_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;      \
+         row = (link)->symbols.items[row].next_in_section)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline struct bytes section_bytes(const struct input_section *section)
+{
+    return (struct bytes){section->compression ? NULL : section->data, section->size};
+}
+
+static inline struct bytes output_bytes(const struct output_section *section)
+{
+    return (struct bytes){section->data, section->size};
+}
+
+static inline uint64_t section_alignment(const struct input_section *section)
+{
+    return UINT64_C(1) << section->alignment_log2;
+}
+
+static inline uint64_t section_output_size(const struct input_section *section)
+{
+    return section->size - section->shrunk_by;
+}
+
+/* Linkers copy a merge section that has relocations as ordinary data. */
+static inline bool section_is_mergeable(const struct input_section *section)
+{
+    return (section->flags & SHF_MERGE) && section->entsize && section->relocations == NO_ROW &&
+           section->type != SHT_NOBITS && section->fate != FATE_PLACED && section->fate != FATE_FOLDED;
+}
+
+/* Whether a report has a row for it: every real section of an input that may have been linked. */
+static inline bool section_is_listed(const struct link *link, const struct input_section *section)
+{
+    return section->type != SHT_NULL && link->inputs.items[section->input].used != USAGE_UNUSED;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* What a caller asks to have loaded. */
+#ifndef SECMAP_MODEL_REQUEST_H
+#define SECMAP_MODEL_REQUEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "core/base/error.h"
+
+/* Parts of the model that cost time or memory, and that not every command uses. */
+enum need {
+    /* Without this, an output alone gets its symbols only if a section of it has a prefix. */
+    NEED_OUTPUT_SYMBOLS = 1 << 0,
+    /* Without this, an output alone gets no pools. */
+    NEED_OUTPUT_POOLS = 1 << 1,
+    NEED_DEBUG_OWNERS = 1 << 2,
+    NEED_REFERENCES = 1 << 3,
+    NEED_DIGESTS = 1 << 4
+};
+
+struct link_request {
+    const char *const *files; /* files of any kind, directories and @lists */
+    size_t file_count;
+    const char *map, *deps, *linked, *debug_file; /* each may be null */
+    unsigned needs;                               /* enum need */
+    unsigned jobs;                                /* from 1 to MAX_JOBS */
+    /* May be null. Called often, on the caller's thread, with a phrase such as "reading inputs" and the
+     * share of the whole load that is done, from 0 to 100. Returning false stops the load. */
+    bool (*progress)(void *context, const char *stage, unsigned percent);
+    void *progress_context;
+};
+
+/* Reports progress. False, with the error set, if the caller wants to stop. */
+static inline bool request_goes_on(const struct link_request *request, const char *stage, unsigned percent,
+                                   struct error *error)
+{
+    return !request->progress || request->progress(request->progress_context, stage, percent) ||
+           error_set(error, "interrupted");
+}
+
+#endif

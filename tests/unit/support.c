@@ -1,0 +1,8 @@
+#include <stdlib.h>
+
+#include "core/base/memory.h"
+
+void memory_exhausted(void)
+{
+    abort();
+}
