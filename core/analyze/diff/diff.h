@@ -1,0 +1,190 @@
+/* What changed between two builds. Every list holds only what changed, largest change first.
+ *
+ * The changes of `sections` add up to that of `total`, and so do those of `owners`; those of a section's
+ * parts add up to the section's. Names are borrowed from the two links, which must outlive the result. */
+#ifndef SECMAP_ANALYZE_DIFF_DIFF_H
+#define SECMAP_ANALYZE_DIFF_DIFF_H
+
+#include "core/model/link.h"
+#include "core/model/request.h"
+
+/* What to load each side with. */
+#define DIFF_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DIGESTS)
+
+/* The index of every pair of values below. */
+enum diff_side {
+    DIFF_OLD,
+    DIFF_NEW,
+    DIFF_SIDES
+};
+
+static inline int64_t diff_delta(const uint64_t size[DIFF_SIDES])
+{
+    return (int64_t)(size[DIFF_NEW] - size[DIFF_OLD]);
+}
+
+/* What the sizes are sizes of: the most that both sides know. */
+enum diff_basis {
+    DIFF_OF_OUTPUTS,
+    DIFF_OF_INPUTS,  /* a side has no output: input sections, grouped by family and prefix */
+    DIFF_OF_SYMBOLS, /* an output alone against inputs alone: only the symbols that both define */
+    DIFF_BASES
+};
+
+enum diff_status {
+    DIFF_CHANGED,
+    DIFF_ADDED,
+    DIFF_REMOVED,
+    DIFF_RELINKED, /* of an input: its contents are the same, and the linker kept other parts of it */
+    DIFF_STATUSES
+};
+
+enum diff_owner_kind {
+    OWNER_SHARED, /* strings, COMDATs and folded code that several inputs bring; debug strings */
+    OWNER_LINKER,
+    OWNER_PADDING,
+    OWNER_UNKNOWN,
+    OWNER_INPUT,
+    OWNER_KINDS
+};
+
+extern const char *const diff_basis_words[DIFF_BASES];
+extern const char *const diff_status_words[DIFF_STATUSES];
+extern const char *const diff_owner_words[OWNER_KINDS];
+
+/* Who answers for some bytes. */
+struct diff_owner {
+    enum diff_owner_kind kind;
+    const struct input *input; /* of OWNER_INPUT: as the new side names it, or else the old; otherwise null */
+};
+
+struct diff_section {
+    const char *name;
+    uint64_t size[DIFF_SIDES];
+    enum diff_status status;
+    bool allocated;
+    uint32_t first_part, part_count;
+};
+
+/* One owner's bytes in one section. When owners are not compared, a section has one part, OWNER_UNKNOWN. */
+struct diff_part {
+    struct diff_owner owner;
+    uint64_t size[DIFF_SIDES];
+    enum diff_status status; /* of the owner */
+    uint32_t first_detail, detail_count;
+};
+
+/* A symbol, or all the strings that came or went, in one part. Details need not add up to their part: some
+ * bytes have no name. Of several names for the same bytes, only one is here. */
+struct diff_detail {
+    const char *symbol;               /* raw; null for strings */
+    const struct diff_string *string; /* the longest of the strings */
+    uint32_t string_count;
+    enum diff_status status;
+    uint64_t size[DIFF_SIDES];
+};
+
+struct diff_owner_row {
+    struct diff_owner owner;
+    uint64_t size[DIFF_SIDES];
+    enum diff_status status;
+};
+
+struct diff_archive {
+    const char *file;
+    uint64_t size[DIFF_SIDES];
+};
+
+struct diff_symbol {
+    const char *name;   /* raw, as the new side spells it, or else the old */
+    const char *output; /* its section, likewise */
+    struct diff_owner owner;
+    uint64_t size[DIFF_SIDES];
+    enum diff_status status;
+};
+
+struct diff_string {
+    const uint8_t *data;
+    uint32_t size; /* with its terminator */
+    uint32_t entsize;
+    bool big_endian;
+    const char *output;
+    struct diff_owner owner;
+    uint64_t stored_bytes; /* 0 if it is the tail of another */
+};
+
+/* A symbol whose hotness changed. */
+struct diff_prefix_move {
+    const char *name;
+    struct diff_owner owner;
+    uint64_t size[DIFF_SIDES];
+    enum prefix prefix[DIFF_SIDES];
+    const char *output[DIFF_SIDES];
+};
+
+/* An input section that went to another output section, or that kept its size and changed its bytes. */
+struct diff_input_section {
+    const struct input *input;
+    const char *name;
+    const char *symbol; /* the one thing that it defines, or null */
+    uint64_t size[DIFF_SIDES];
+    const char *output[DIFF_SIDES];
+};
+
+/* An archive member that only one side links. */
+struct diff_member {
+    const struct input *input;
+    uint64_t bytes;
+};
+
+/* What merging saved, in all the pools of one output section and kind. */
+struct diff_merging {
+    const char *output;
+    bool is_strings, allocated;
+    uint32_t entsize;
+    uint64_t saved[DIFF_SIDES]; /* the sum of the next two */
+    uint64_t duplicate_bytes[DIFF_SIDES], tail_bytes[DIFF_SIDES];
+};
+
+typedef VECTOR(struct diff_string) diff_string_list;
+typedef VECTOR(struct diff_member) diff_member_list;
+typedef VECTOR(struct diff_input_section) diff_input_section_list;
+
+struct diff {
+    const struct link *links[DIFF_SIDES];
+    enum diff_basis basis;
+    struct {
+        bool owners, symbols, strings, contents;
+    } compared;
+    VECTOR(const char *) notes; /* sentences on what could not be compared, and what would allow it */
+    bool differs;               /* in anything but noise */
+
+    uint64_t total[DIFF_SIDES];     /* of all sections */
+    uint64_t allocated[DIFF_SIDES]; /* of those that are loaded into memory */
+    VECTOR(struct diff_section) sections;
+    VECTOR(struct diff_part) parts;
+    VECTOR(struct diff_detail) details;
+    VECTOR(struct diff_owner_row) owners;
+    VECTOR(struct diff_archive) archives;
+    VECTOR(struct diff_symbol) symbols;
+
+    diff_string_list strings_added, strings_removed;
+    bool strings_reordered;
+    VECTOR(struct diff_merging) merging;
+
+    VECTOR(struct diff_prefix_move) prefix_moves;
+    diff_input_section_list output_moves, changed_contents;
+    diff_member_list members_added, members_removed;
+
+    /* By input row: the same input on the other side, or NO_ROW. */
+    uint32_t *input_partners[DIFF_SIDES];
+    struct arena arena;
+};
+
+void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link);
+void diff_free(struct diff *diff);
+
+/* An input's label, or "(padding)" and the like. */
+const char *diff_owner_label(struct arena *arena, struct diff_owner owner);
+
+#endif
