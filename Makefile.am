@@ -2,27 +2,58 @@ include $(srcdir)/sources.am
 
 AM_CPPFLAGS = -I$(top_srcdir) -include config.h $(ELF_CFLAGS) $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) \
 	$(XXHASH_CFLAGS) $(YAML_CFLAGS) $(MD_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wstrict-prototypes $(WERROR)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wstrict-prototypes
 ARFLAGS = cr
 
-noinst_LIBRARIES = libcore.a libui.a
-libcore_a_SOURCES = $(core_sources)
-libui_a_SOURCES = $(ui_sources)
-if WITH_NCURSES
-libui_a_SOURCES += $(tui_sources)
-endif
+# The program. --enable-werror covers it alone: the tests expand cmocka's macros, whose warnings are not ours.
+
+program_cflags = $(AM_CFLAGS) $(WERROR)
 libraries = libui.a libcore.a $(ELF_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(ZSTD_LIBS) $(YAML_LIBS) $(MD_LIBS) \
 	$(NCURSES_LIBS)
 
+noinst_LIBRARIES = libcore.a libui.a
+libcore_a_SOURCES = $(core_sources)
+libcore_a_CFLAGS = $(program_cflags)
+libui_a_SOURCES = $(ui_sources)
+libui_a_CFLAGS = $(program_cflags)
+if WITH_NCURSES
+libui_a_SOURCES += $(tui_sources)
+endif
+
 bin_PROGRAMS = secmap
 secmap_SOURCES = $(cmd_sources)
+secmap_CFLAGS = $(program_cflags)
 secmap_LDADD = $(libraries)
+
+# What is installed beside it.
+
+dist_doc_DATA = README
+pagesdir = $(docdir)/docs
+dist_pages_DATA = $(doc_pages)
+
+demo_files = docs/demo/cache.c docs/demo/firmware.ld docs/demo/main.c docs/demo/run
+EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy $(demo_files) $(test_files)
+
+# Tests. `make check PYTEST_FLAGS='-k strings'` runs some of the link tests.
 
 check_LIBRARIES = libunit.a
 libunit_a_SOURCES = $(unit_support_sources)
 check_PROGRAMS = $(unit_tests)
-if WITH_NCURSES
-check_PROGRAMS += $(tui_unit_tests)
-endif
 LDADD = $(libraries) libunit.a $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
+if WITH_NCURSES
+check_PROGRAMS += $(tui_unit_tests)
+else
+left_out_tests = --ignore='$(abs_srcdir)/tests/tui'
+endif
+
+$(libunit_a_OBJECTS): tests/unit/packages.stamp
+tests/unit/packages.stamp: config.status
+	@test -z '$(missing_for_check)' || \
+	{ echo 'make check needs these packages, and then configure again:' $(missing_for_check) >&2; exit 1; }
+	@$(MKDIR_P) tests/unit && touch $@
+CLEANFILES = tests/unit/packages.stamp
+
+check-local: secmap$(EXEEXT)
+	SECMAP='$(abs_builddir)/secmap$(EXEEXT)' MAKEFLAGS= MAKELEVEL= $(PYTHON) -B -m pytest -q -rfEs -p no:cacheprovider \
+		$(PYTEST_JOBS) $(left_out_tests) $(PYTEST_FLAGS) '$(abs_srcdir)/tests'

@@ -1,5 +1,12 @@
 AC_PREREQ([2.69])
 AC_INIT([secmap], [1.0.0])
+
+dnl Autoconf clears core dumps with `rm -f core ...`, which fails noisily on our folder of that name.
+rm() {
+    AS_IF([test "$1 $2" = '-f core'], [shift 2; set -- -f "$[@]"])
+    command rm "$[@]"
+}
+
 AC_CONFIG_SRCDIR([core/model/link.h])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CONFIG_HEADERS([config.h])
@@ -11,7 +18,9 @@ AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 was not found: install the package pkg-config])])
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config was not found: install the package pkg-config])])
 
 dnl SECMAP_LIBRARY(VARIABLE, MODULE, DEBIAN-PACKAGE)
 AC_DEFUN([SECMAP_LIBRARY], [PKG_CHECK_MODULES([$1], [$2], [],
@@ -35,8 +44,21 @@ AS_IF([test "$with_ncurses" != no], [
     AC_DEFINE([HAVE_NCURSES], [1], [Define to build the browser.])])
 AM_CONDITIONAL([WITH_NCURSES], [test "$with_ncurses" != no])
 
-dnl Only `make check` needs cmocka.
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs the package libcmocka-dev])])
+dnl Only `make check` needs cmocka and Python, so it is the one to complain.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [missing_for_check=libcmocka-dev])
+
+dnl The first python3 on the PATH may be a private one that cannot see the system's modules.
+AC_ARG_VAR([PYTHON], [a Python 3 that has pytest and jsonschema, for the tests])
+AC_CACHE_CHECK([for a Python with pytest and jsonschema], [ac_cv_path_PYTHON], [
+    AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3 python],
+        [AS_IF([$ac_path_PYTHON -c 'import pytest, jsonschema' 2>&AS_MESSAGE_LOG_FD],
+            [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+        [ac_cv_path_PYTHON=no], [$PATH$PATH_SEPARATOR/usr/bin])])
+PYTHON=$ac_cv_path_PYTHON
+AS_IF([test "$PYTHON" = no],
+    [PYTHON=python3 missing_for_check="$missing_for_check python3-pytest python3-jsonschema"],
+    [$PYTHON -c 'import xdist' 2>&AS_MESSAGE_LOG_FD], [AC_SUBST([PYTEST_JOBS], ['-n auto'])])
+AC_SUBST([missing_for_check])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
