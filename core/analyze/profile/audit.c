@@ -13,7 +13,8 @@ const char *const exemption_words[EXEMPTIONS] = {NULL, "explicit-section", "comm
 
 static bool has_opaque_input(const struct link *link)
 {
-    vector_each (input, &link->inputs) {
+    for (uint32_t i = 0; i < link->inputs.count; i++) {
+        const struct input *input = &link->inputs.items[i];
         if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
             return true;
     }

@@ -64,10 +64,10 @@ struct datum {
     uint32_t definitions; /* the data that share its entry, itself included; 0 without an entry */
     bool is_literal;
     bool located;
-    enum heat heat : 8;
-    enum verdict verdict : 8;
-    enum step step : 8;
-    enum exemption exemption : 8;
+    enum heat heat;
+    enum verdict verdict;
+    enum step step;
+    enum exemption exemption;
 };
 
 /* Without an output, these describe the input sections, and no pages are counted. */

@@ -60,10 +60,14 @@ void settle_conflicts(struct profile_audit *audit)
     if (!profile->conflicts.count)
         return;
     struct function_names known = {0};
-    vector_each (symbol, &audit->link->output_symbols)
+    for (uint32_t i = 0; i < audit->link->output_symbols.count; i++) {
+        const struct symbol *symbol = &audit->link->output_symbols.items[i];
         learn_name(&known, symbol);
-    vector_each (symbol, &audit->link->symbols)
+    }
+    for (uint32_t i = 0; i < audit->link->symbols.count; i++) {
+        const struct symbol *symbol = &audit->link->symbols.items[i];
         learn_name(&known, symbol);
+    }
 
     for (uint32_t row = 0; row < profile->conflicts.count; row++) {
         const struct heap_conflict *conflict = &profile->conflicts.items[row];

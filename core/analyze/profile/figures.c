@@ -51,11 +51,14 @@ static void add_bytes(struct profile_audit *audit, enum family family, enum pref
 static void count_bytes(struct profile_audit *audit)
 {
     const struct link *link = audit->link;
-    vector_each (section, &link->output_sections)
+    for (uint32_t i = 0; i < link->output_sections.count; i++) {
+        const struct output_section *section = &link->output_sections.items[i];
         add_bytes(audit, section->family, section->prefix, section->size);
+    }
     if (link->has_output)
         return;
-    vector_each (section, &link->sections) {
+    for (uint32_t i = 0; i < link->sections.count; i++) {
+        const struct input_section *section = &link->sections.items[i];
         if (section_is_listed(link, section) && section->fate != FATE_DISCARDED)
             add_bytes(audit, section->family, section->prefix, section->size);
     }

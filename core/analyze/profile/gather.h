@@ -15,7 +15,7 @@ struct tally {
     uint32_t last_datum; /* set once there are definitions */
     uint32_t labelled;   /* as the entry asks */
     uint32_t hot, unlikely, unfollowed;
-    enum family family : 8;
+    enum family family;
     bool several_families;
 };
 

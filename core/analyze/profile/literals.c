@@ -15,7 +15,8 @@ struct named_strings {
 
 static void find_named_strings(const struct link *link, struct named_strings *named)
 {
-    vector_each (symbol, &link->symbols) {
+    for (uint32_t i = 0; i < link->symbols.count; i++) {
+        const struct symbol *symbol = &link->symbols.items[i];
         if (!symbol_is_variable(symbol) || !(link->sections.items[symbol->section].flags & SHF_STRINGS))
             continue;
         const uint8_t *text =
@@ -138,7 +139,8 @@ void gather_literals(struct gathering *gathering)
     const struct link *link = gathering->link;
     struct named_strings named = {0};
     find_named_strings(link, &named);
-    vector_each (pool, &link->pools) {
+    for (uint32_t i = 0; i < link->pools.count; i++) {
+        const struct pool *pool = &link->pools.items[i];
         /* The output's bytes show more than its pools, but a saved report has only the pools. */
         if (pool->allocated && pool->is_strings && pool->entsize == 1 &&
             (pool->basis != POOL_OUTPUT_ONLY || link->from_report))

@@ -45,7 +45,8 @@ static void index_output(struct search *search)
                                       link->output_symbols.items[*slot].value != symbol->value))
             *slot = SEVERAL;
     }
-    vector_each (relocation, &link->dynamic_relocations) {
+    for (uint32_t i = 0; i < link->dynamic_relocations.count; i++) {
+        const struct dynamic_relocation *relocation = &link->dynamic_relocations.items[i];
         if (relocation_is_copy(link->output.machine, relocation->type))
             *number_table_slot(&search->copied, relocation->address) = 0;
     }
@@ -158,7 +159,8 @@ static enum exemption output_exemption(const struct search *search, const struct
 static void gather_output(struct search *search)
 {
     struct gathering *gathering = search->gathering;
-    vector_each (symbol, &search->link->output_symbols) {
+    for (uint32_t i = 0; i < search->link->output_symbols.count; i++) {
+        const struct symbol *symbol = &search->link->output_symbols.items[i];
         if (!is_output_variable(search->link, symbol) || !symbol->size)
             continue;
         const uint32_t entry = profile_find_symbol(gathering->profile, symbol->name);
