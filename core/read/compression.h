@@ -7,4 +7,8 @@
 /* Unpacks `stream` into `to`. False unless it is sound and gives exactly `size` bytes. */
 bool decompress(enum compression compression, struct bytes stream, uint8_t *to, uint64_t size);
 
+/* Whether it is safe to allocate the size that a header claims. A claim out of all proportion to the stream
+ * is tested by unpacking it to nowhere. */
+bool compressed_size_is_plausible(enum compression compression, struct bytes stream, uint64_t size);
+
 #endif

@@ -1,0 +1,122 @@
+#include "core/read/format.h"
+
+#include <elf.h>
+
+#include "core/base/vector.h"
+
+enum {
+    TEXT_SAMPLE_SIZE = 4096,
+    ELF_TYPE_OFFSET = 16
+};
+
+#define STARTS_WITH(file, magic) starts_with(file, magic, sizeof(magic) - 1)
+#define SIGNATURE(magic, description)                                                                        \
+    {                                                                                                        \
+        magic, sizeof(magic) - 1, description                                                                \
+    }
+
+static const struct signature {
+    const char *magic;
+    size_t size;
+    const char *description;
+} foreign_signatures[] = {
+    SIGNATURE("\xfe\xed\xfa\xce", "a Mach-O file"),
+    SIGNATURE("\xfe\xed\xfa\xcf", "a Mach-O file"),
+    SIGNATURE("\xce\xfa\xed\xfe", "a Mach-O file"),
+    SIGNATURE("\xcf\xfa\xed\xfe", "a Mach-O file"),
+    SIGNATURE("\xca\xfe\xba\xbe\0\0\0", "a universal Mach-O file"),
+    SIGNATURE("\xca\xfe\xba\xbf\0\0\0", "a universal Mach-O file"),
+    SIGNATURE("MZ", "a Windows PE file"),
+    SIGNATURE("\x64\x86", "a Windows PE/COFF object"),
+    SIGNATURE("\x64\xaa", "a Windows PE/COFF object"),
+    SIGNATURE("\x4c\x01", "a Windows PE/COFF object"),
+    SIGNATURE("\xc4\x01", "a Windows PE/COFF object"),
+    SIGNATURE("\0\0\xff\xff", "a Windows PE/COFF object"),
+    SIGNATURE("\0asm", "a WebAssembly module"),
+    SIGNATURE("\x01\xdf", "an XCOFF file"),
+    SIGNATURE("\x01\xf7", "an XCOFF file"),
+    SIGNATURE("<bigaf>\n", "an AIX archive"),
+    SIGNATURE("\x1f\x8b", "compressed with gzip"),
+    SIGNATURE("\x28\xb5\x2f\xfd", "compressed with zstd"),
+    SIGNATURE("\3757zXZ", "compressed with xz"),
+    SIGNATURE("PK\3\4", "a zip file"),
+    SIGNATURE("version https://git-lfs", "a Git LFS pointer"),
+    SIGNATURE("#!", "a script"),
+};
+
+static bool starts_with(struct bytes file, const char *magic, size_t size)
+{
+    return bytes_at(file, 0, size) && memcmp(file.data, magic, size) == 0;
+}
+
+static uint64_t elf_type(struct bytes file)
+{
+    const uint8_t *type = bytes_at(file, ELF_TYPE_OFFSET, 2);
+    return type ? load_unsigned(type, 2, file.data[EI_DATA] == ELFDATA2MSB) : ET_NONE;
+}
+
+static bool is_utf16(struct bytes file)
+{
+    return STARTS_WITH(file, "\xff\xfe") || STARTS_WITH(file, "\xfe\xff");
+}
+
+static bool is_text(struct bytes file)
+{
+    return is_utf16(file) ||
+           (file.size && !memchr(file.data, 0, (size_t)smaller_of(file.size, TEXT_SAMPLE_SIZE)));
+}
+
+/* A version script opens with a brace too, but no quote or closing brace follows it. */
+static bool is_json_object(struct bytes file)
+{
+    uint64_t at = is_utf16(file) ? 2 : 0;
+    if (STARTS_WITH(file, "\xef\xbb\xbf"))
+        at = 3;
+    for (bool opened = false; at < file.size; at++) {
+        const uint8_t c = file.data[at];
+        if (strchr(" \t\r\n", c)) /* and the NULs of UTF-16 */
+            continue;
+        if (opened || c != '{')
+            return opened && (c == '"' || c == '}');
+        opened = true;
+    }
+    return false;
+}
+
+enum format format_of(struct bytes file)
+{
+    if (STARTS_WITH(file, ELFMAG)) {
+        const uint64_t type = elf_type(file);
+        if (type == ET_EXEC || type == ET_DYN)
+            return FORMAT_LINKED;
+        /* One that is too short to tell goes to the reader of objects, which says so. */
+        return type == ET_REL || file.size < sizeof(Elf32_Ehdr) ? FORMAT_OBJECT : FORMAT_OTHER;
+    }
+    if (STARTS_WITH(file, "!<arch>\n") || STARTS_WITH(file, "!<thin>\n"))
+        return FORMAT_ARCHIVE;
+    if (STARTS_WITH(file, "BC\xc0\xde") || STARTS_WITH(file, "\xde\xc0\x17\x0b"))
+        return FORMAT_BITCODE;
+    if (!is_text(file))
+        return FORMAT_OTHER;
+    return is_json_object(file) ? FORMAT_REPORT : FORMAT_TEXT;
+}
+
+const char *format_describe(struct bytes file)
+{
+    static const char *const descriptions[] = {
+        [FORMAT_OTHER] = "of an unknown format", [FORMAT_OBJECT] = "an ELF object",
+        [FORMAT_LINKED] = "a linked ELF file",   [FORMAT_ARCHIVE] = "an archive",
+        [FORMAT_BITCODE] = "LLVM bitcode",       [FORMAT_REPORT] = "a JSON file",
+        [FORMAT_TEXT] = "a text file",
+    };
+    if (!file.size)
+        return "empty";
+    const enum format format = format_of(file);
+    if (format == FORMAT_OTHER && STARTS_WITH(file, ELFMAG))
+        return elf_type(file) == ET_CORE ? "a core file" : "an ELF file of an unknown type";
+    for (const struct signature *known = foreign_signatures;
+         known < foreign_signatures + COUNT_OF(foreign_signatures); known++)
+        if (starts_with(file, known->magic, known->size))
+            return known->description;
+    return descriptions[format];
+}

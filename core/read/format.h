@@ -1,0 +1,27 @@
+/* Knows a file by its first bytes. */
+#ifndef SECMAP_READ_FORMAT_H
+#define SECMAP_READ_FORMAT_H
+
+#include "core/base/bytes.h"
+
+enum format {
+    FORMAT_OTHER,
+    FORMAT_OBJECT,
+    FORMAT_LINKED, /* an executable or a shared object */
+    FORMAT_ARCHIVE,
+    FORMAT_BITCODE,
+    FORMAT_REPORT,
+    FORMAT_TEXT
+};
+
+/* This many bytes tell objects, archives and bitcode from the rest. */
+enum {
+    FORMAT_HEAD_SIZE = 64
+};
+
+enum format format_of(struct bytes file);
+
+/* What the file is, to follow "is": "a Mach-O file". */
+const char *format_describe(struct bytes file);
+
+#endif

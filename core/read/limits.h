@@ -1,0 +1,16 @@
+/* Limits on what is read, far above what real links bring. docs/inputs.md states them. */
+#ifndef SECMAP_READ_LIMITS_H
+#define SECMAP_READ_LIMITS_H
+
+enum {
+    MAX_NESTING = 16, /* of lists, thin archives and linker scripts */
+    MAX_DIRECTORY_DEPTH = 256,
+    MAX_FILE_SECTIONS = 1 << 24,
+    MAX_LINK_SECTIONS = 1 << 28,
+    MAX_LINK_SYMBOLS = 1 << 30,
+    MAX_DECOMPRESSED_GIB = 4, /* one section */
+    MAX_SECTION_TIB = 64,     /* one section without bytes, so that sums of sizes stay far from overflow */
+    MAX_TEXT_GIB = 4
+};
+
+#endif

@@ -1,0 +1,13 @@
+/* The marks that tools leave in a linked file. */
+#ifndef SECMAP_READ_MARKS_H
+#define SECMAP_READ_MARKS_H
+
+#include "core/read/elf_file.h"
+
+/* In hex, or null. */
+const char *marks_build_id(const struct elf_file *file, struct arena *arena);
+
+/* Sets the linker and its version where the file shows them. */
+void marks_find_linker(const struct elf_file *file, struct output *output, struct arena *arena);
+
+#endif

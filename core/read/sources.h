@@ -1,0 +1,73 @@
+/* Gathers what a request names into one output and a list of objects, each once. */
+#ifndef SECMAP_READ_SOURCES_H
+#define SECMAP_READ_SOURCES_H
+
+#include "core/base/hash.h"
+#include "core/model/link.h"
+#include "core/model/request.h"
+
+/* How a file came up, which decides what to do with one that is no object. */
+enum origin {
+    ORIGIN_ARGUMENT, /* may be the output; anything unknown is refused */
+    ORIGIN_LIST,     /* the same, but an output among the arguments comes first */
+    ORIGIN_LINKER,   /* a map, a dependency file or a script says that the linker read it */
+    ORIGIN_DIRECTORY /* it may have nothing to do with the link */
+};
+
+/* An object, or bitcode, that has not been parsed yet. */
+struct source {
+    struct input input; /* its names, kind and `optional` */
+    struct bytes bytes;
+    uint32_t file; /* the row of the known_file that holds its bytes */
+    uint32_t row;  /* among the link's inputs, once they are read; NO_ROW if it was left out */
+    bool left_out;
+};
+
+/* A file or a directory, once for all the names that it has. */
+struct known_file {
+    const char *path, *name; /* to open it, and to show it */
+    struct bytes bytes;
+    enum origin origin;
+    uint32_t first_source, source_count; /* the object itself, or an archive's members */
+    bool added, being_added;
+};
+
+struct sources {
+    struct link *link;
+    const struct link_request *request;
+    struct error *error;
+    VECTOR(struct source) objects;
+    VECTOR(struct known_file) files;
+    struct text_table files_by_identity;
+    row_list linked_files; /* executables and shared objects that the user named */
+    uint32_t report;       /* the row of a saved report, or NO_ROW */
+    unsigned nesting;
+    struct arena scratch;
+};
+
+/* Adds the file or directory at `path`, to be shown as `name`. Sets `file`, if given, to its row. */
+bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin,
+                      uint32_t *file);
+/* The same for a word that may also be an @list. */
+bool sources_add_argument(struct sources *sources, const char *argument, enum origin origin);
+/* Loads a file that is not to become an input, under any name. */
+bool sources_reserve(struct sources *sources, const char *path, uint32_t *file);
+void sources_free(struct sources *sources);
+
+/* For the readers of files that name other files. */
+
+/* Finds or makes the row of whatever is at `path`, without loading it. */
+bool sources_identify(struct sources *sources, const char *path, uint32_t *file);
+bool sources_load(struct sources *sources, const char *path, uint32_t *file);
+void sources_add_object(struct sources *sources, struct source source);
+/* Runs `add` on a file that names others, unless it has been added. Refuses cycles and deep nesting. */
+bool sources_descend(struct sources *sources, uint32_t file, bool add(struct sources *, uint32_t file));
+
+bool sources_add_archive(struct sources *sources, uint32_t file);
+bool sources_add_directory(struct sources *sources, const char *path);
+bool sources_add_list(struct sources *sources, const char *path);
+bool sources_add_dependencies(struct sources *sources, const char *path);
+/* A text file: a linker script, whose INPUT and GROUP commands are followed, or a mistake. */
+bool sources_add_text(struct sources *sources, uint32_t file);
+
+#endif
