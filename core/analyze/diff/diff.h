@@ -18,6 +18,14 @@ enum diff_side {
     DIFF_SIDES
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `side` is declared
+#define each_side(side) for (enum diff_side side = DIFF_OLD; side < DIFF_SIDES; side++)
+
+static inline enum diff_side other_side(enum diff_side side)
+{
+    return side == DIFF_OLD ? DIFF_NEW : DIFF_OLD;
+}
+
 static inline int64_t diff_delta(const uint64_t size[DIFF_SIDES])
 {
     return (int64_t)(size[DIFF_NEW] - size[DIFF_OLD]);

@@ -1,0 +1,96 @@
+#include "core/analyze/diff/comparison.h"
+
+#include "core/analyze/diff/identity.h"
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+enum {
+    SHT_COMPACT_RELOCATIONS = 0x40000014
+};
+
+uint32_t group_named(struct comparison *comparison, const char *name)
+{
+    uint32_t *group = number_table_slot(&comparison->group_by_name, name_identity(name));
+    if (*group == NO_ROW) {
+        *group = comparison->groups.count;
+        vector_push(&comparison->groups, (struct group){.name = name});
+    }
+    return *group;
+}
+
+uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner)
+{
+    uint32_t *cell = number_table_slot(&comparison->cell_by_key, (uint64_t)group << 32 | owner);
+    if (*cell == NO_ROW) {
+        *cell = comparison->cells.count;
+        vector_push(&comparison->cells, (struct cell){.group = group, .owner = owner});
+    }
+    return *cell;
+}
+
+void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner, uint64_t bytes)
+{
+    const uint32_t cell = cell_of(comparison, group, owner);
+    comparison->cells.items[cell].size[side] += bytes;
+}
+
+struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner)
+{
+    if (owner < OWNER_INPUT)
+        return (struct diff_owner){(enum diff_owner_kind)owner, NULL};
+    const uint32_t *inputs = comparison->owners.items[owner].inputs;
+    const enum diff_side side = inputs[DIFF_NEW] == NO_ROW ? DIFF_OLD : DIFF_NEW;
+    return (struct diff_owner){OWNER_INPUT, &comparison->sides[side].link->inputs.items[inputs[side]]};
+}
+
+const struct input_section *partner_section(const struct comparison *comparison, enum diff_side side,
+                                            uint32_t row)
+{
+    const uint32_t partner = comparison->sides[side].section_partners[row];
+    return partner == NO_ROW ? NULL : &comparison->sides[other_side(side)].link->sections.items[partner];
+}
+
+bool section_has_content(const struct link *link, const struct input_section *section)
+{
+    switch (section->type) {
+    case SHT_SYMTAB:
+    case SHT_SYMTAB_SHNDX:
+    case SHT_STRTAB:
+    case SHT_REL:
+    case SHT_RELA:
+    case SHT_COMPACT_RELOCATIONS:
+    case SHT_GROUP:
+        return false;
+    default:
+        return section->size && !(section->flags & SHF_EXCLUDE) && section_is_listed(link, section);
+    }
+}
+
+const char *section_first_name(const struct link *link, const struct input_section *section)
+{
+    each_defined_symbol (row, link, section)
+        return link->symbols.items[row].name;
+    return NULL;
+}
+
+bool holds_only_names(const char *section_name)
+{
+    static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line_str"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_equals(section_name, names[i]))
+            return true;
+    return false;
+}
+
+void reorder(void *items, size_t item_size, keyed_list *order)
+{
+    if (order->count > 1) {
+        sort_keyed_rows(order->items, order->count);
+        uint8_t *sorted = memory_resize(NULL, order->count, item_size);
+        for (size_t i = 0; i < order->count; i++)
+            memcpy(sorted + i * item_size, (uint8_t *)items + order->items[i].row * item_size, item_size);
+        memcpy(items, sorted, order->count * item_size);
+        free(sorted);
+    }
+    vector_free(order);
+}

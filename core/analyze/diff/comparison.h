@@ -1,0 +1,122 @@
+/* The working state of diff_links(), shared by its passes.
+ *
+ * Bytes are charged to cells: one owner in one group. A group is all the output sections of one name or,
+ * without outputs, the input sections that would join one. Both sides use the same numbers for them. */
+#ifndef SECMAP_ANALYZE_DIFF_COMPARISON_H
+#define SECMAP_ANALYZE_DIFF_COMPARISON_H
+
+#include "core/analyze/diff/diff.h"
+#include "core/base/hash.h"
+#include "core/base/sort.h"
+
+struct group {
+    const char *name;
+    uint64_t size[DIFF_SIDES];
+    bool present[DIFF_SIDES];
+    bool allocated;
+};
+
+/* An owner's number is its enum diff_owner_kind; the inputs follow, from OWNER_INPUT up. */
+struct owner {
+    uint32_t inputs[DIFF_SIDES];
+    enum diff_status status;
+    bool unseen; /* given for one side only, and it may lie among the other side's unknown bytes */
+};
+
+struct cell {
+    uint32_t group, owner;
+    uint64_t size[DIFF_SIDES];
+};
+
+struct cell_detail {
+    uint32_t cell;
+    struct diff_detail detail;
+};
+
+struct side {
+    const struct link *link;
+    uint32_t *output_groups;    /* by output section */
+    uint32_t *input_owners;     /* by input */
+    uint32_t *section_partners; /* this and the next two by input section */
+    uint32_t *section_groups;   /* NO_ROW if it adds nothing that can be seen */
+    uint32_t *section_owners;   /* who is charged for it */
+};
+
+struct comparison {
+    struct diff *diff;
+    struct side sides[DIFF_SIDES];
+    VECTOR(struct group) groups;
+    struct number_table group_by_name;
+    VECTOR(struct owner) owners;
+    VECTOR(struct cell) cells;
+    struct number_table cell_by_key;
+    VECTOR(struct cell_detail) details;
+};
+
+/* The passes, in order. The four after the first need inputs on both sides. */
+void group_outputs(struct comparison *comparison);
+void pair_inputs(struct comparison *comparison);
+void pair_sections(struct comparison *comparison);
+void choose_owners(struct comparison *comparison);
+void list_input_changes(struct comparison *comparison);
+void charge_sections(struct comparison *comparison);
+void compare_strings(struct comparison *comparison);
+void compare_merging(struct comparison *comparison);
+void compare_symbols(struct comparison *comparison);
+void list_sizes(struct comparison *comparison);
+
+/* These two make the row if need be. `name` must last as long as the result. */
+uint32_t group_named(struct comparison *comparison, const char *name);
+uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner);
+
+void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner, uint64_t bytes);
+struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner);
+
+/* The other side's section that pairs with `row` of `side`, or null. */
+const struct input_section *partner_section(const struct comparison *comparison, enum diff_side side,
+                                            uint32_t row);
+/* Whether it is of an input that may have been linked, and not just for the linker to read. */
+bool section_has_content(const struct link *link, const struct input_section *section);
+/* Of the first symbol that it defines, or null. */
+const char *section_first_name(const struct link *link, const struct input_section *section);
+
+/* Whether the pool's bytes are charged piece by piece, and not as one shared lump. */
+bool pool_is_itemized(const struct pool *pool);
+/* Sections that spell out paths and symbol names, and so change with the build directory. */
+bool holds_only_names(const char *section_name);
+
+static inline uint64_t section_digest(const struct link *link, uint32_t row)
+{
+    return row < link->digests.count ? link->digests.items[row] : 0;
+}
+
+static inline enum diff_status status_of(bool in_old, bool in_new)
+{
+    return in_old == in_new ? DIFF_CHANGED : in_new ? DIFF_ADDED : DIFF_REMOVED;
+}
+
+static inline bool status_is_one_sided(enum diff_status status)
+{
+    return status == DIFF_ADDED || status == DIFF_REMOVED;
+}
+
+static inline uint64_t change_size(const uint64_t size[DIFF_SIDES])
+{
+    return larger_of(size[DIFF_OLD], size[DIFF_NEW]) - smaller_of(size[DIFF_OLD], size[DIFF_NEW]);
+}
+
+/* Sorts a vector, stably, so that the largest `key` comes first. `key` is an expression in `item`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared
+#define sort_largest_first(item, vector, key)                                                                \
+    do {                                                                                                     \
+        keyed_list order = {0};                                                                              \
+        vector_each (item, vector)                                                                           \
+            vector_push(&order, (struct keyed_row){~(uint64_t)(key), (uint32_t)(item - (vector)->items)});   \
+        reorder((vector)->items, sizeof *(vector)->items, &order);                                           \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Sorts `order`, puts the items in it, and frees it. */
+void reorder(void *items, size_t item_size, keyed_list *order);
+
+#endif

@@ -1,0 +1,132 @@
+#include "core/analyze/diff/diff.h"
+
+#include "core/analyze/diff/comparison.h"
+#include "core/analyze/diff/match.h"
+
+const char *const diff_basis_words[DIFF_BASES] = {"outputs", "inputs", "symbols"};
+const char *const diff_status_words[DIFF_STATUSES] = {"changed", "added", "removed", "relinked"};
+const char *const diff_owner_words[OWNER_KINDS] = {"shared", "linker", "padding", "unknown", "input"};
+
+const char *diff_owner_label(struct arena *arena, struct diff_owner owner)
+{
+    static const char *const labels[OWNER_INPUT] = {"(shared)", "(linker)", "(padding)", "(unknown)"};
+    return owner.kind == OWNER_INPUT ? input_label(arena, owner.input) : labels[owner.kind];
+}
+
+static const char *lacking_side(const bool has[DIFF_SIDES])
+{
+    return has[DIFF_OLD] ? "The new side has no" : has[DIFF_NEW] ? "The old side has no" : "Neither side has";
+}
+
+static void choose_basis(struct diff *diff)
+{
+    bool has_output[DIFF_SIDES];
+    bool has_inputs[DIFF_SIDES];
+    each_side (side) {
+        has_output[side] = diff->links[side]->has_output;
+        /* All is known of a link with nothing in it. */
+        has_inputs[side] = diff->links[side]->inputs.count || !diff->links[side]->output_sections.count;
+    }
+    diff->compared.owners = diff->compared.strings = diff->compared.contents =
+        has_inputs[DIFF_OLD] && has_inputs[DIFF_NEW];
+
+    const char *note = NULL;
+    if (has_output[DIFF_OLD] && has_output[DIFF_NEW]) {
+        diff->basis = DIFF_OF_OUTPUTS;
+        if (!diff->compared.owners)
+            note = arena_format(&diff->arena,
+                                "%s inputs, so owners, contents and strings among other data are not compared. "
+                                "Give each side its objects: secmap diff OLD INPUTS --vs NEW INPUTS.",
+                                lacking_side(has_inputs));
+    } else if (diff->compared.owners) {
+        diff->basis = DIFF_OF_INPUTS;
+        note = arena_format(&diff->arena, "%s linked file, so these are the sizes of the inputs, before linking.",
+                            has_output[DIFF_OLD] == has_output[DIFF_NEW] ? "Neither side has a"
+                                                                         : lacking_side(has_output));
+    } else {
+        diff->basis = DIFF_OF_SYMBOLS;
+        note = "One side is a linked file alone and the other is inputs alone, so only the sizes of symbols that "
+               "both define are compared.";
+    }
+    if (note)
+        vector_push(&diff->notes, note);
+}
+
+static bool anything_differs(const struct diff *diff)
+{
+    vector_each (section, &diff->sections)
+        if (section->status != DIFF_CHANGED || !holds_only_names(section->name))
+            return true;
+    vector_each (merging, &diff->merging)
+        if (!holds_only_names(merging->output))
+            return true;
+    return diff->symbols.count || diff->strings_added.count || diff->strings_removed.count ||
+           diff->prefix_moves.count || diff->output_moves.count || diff->changed_contents.count ||
+           diff->members_added.count || diff->members_removed.count;
+}
+
+static void comparison_free(struct comparison *comparison)
+{
+    each_side (side) {
+        struct side *own = &comparison->sides[side];
+        free(own->output_groups);
+        free(own->input_owners);
+        free(own->section_partners);
+        free(own->section_groups);
+        free(own->section_owners);
+    }
+    vector_free(&comparison->groups);
+    vector_free(&comparison->owners);
+    vector_free(&comparison->cells);
+    vector_free(&comparison->details);
+    number_table_free(&comparison->group_by_name);
+    number_table_free(&comparison->cell_by_key);
+}
+
+void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link)
+{
+    *diff = (struct diff){.links = {old_link, new_link},
+                          .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
+    struct comparison comparison = {.diff = diff, .sides = {{.link = old_link}, {.link = new_link}}};
+    for (unsigned kind = 0; kind < OWNER_INPUT; kind++)
+        vector_push(&comparison.owners, (struct owner){.inputs = {NO_ROW, NO_ROW}});
+
+    choose_basis(diff);
+    group_outputs(&comparison);
+    if (diff->compared.owners) {
+        pair_inputs(&comparison);
+        pair_sections(&comparison);
+        choose_owners(&comparison);
+        list_input_changes(&comparison);
+    }
+    charge_sections(&comparison);
+    compare_strings(&comparison);
+    compare_merging(&comparison);
+    compare_symbols(&comparison);
+    list_sizes(&comparison);
+    diff->differs = anything_differs(diff);
+    comparison_free(&comparison);
+}
+
+void diff_free(struct diff *diff)
+{
+    vector_free(&diff->notes);
+    vector_free(&diff->sections);
+    vector_free(&diff->parts);
+    vector_free(&diff->details);
+    vector_free(&diff->owners);
+    vector_free(&diff->archives);
+    vector_free(&diff->symbols);
+    vector_free(&diff->strings_added);
+    vector_free(&diff->strings_removed);
+    vector_free(&diff->merging);
+    vector_free(&diff->prefix_moves);
+    vector_free(&diff->output_moves);
+    vector_free(&diff->changed_contents);
+    vector_free(&diff->members_added);
+    vector_free(&diff->members_removed);
+    each_side (side)
+        free(diff->input_partners[side]);
+    arena_free(&diff->arena);
+    *diff = (struct diff){0};
+}

@@ -1,0 +1,90 @@
+#include "core/analyze/diff/identity.h"
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+
+enum {
+    RUST_HASH_DIGITS = 16,
+    RUST_ENDING = sizeof "17h" - 1 + RUST_HASH_DIGITS + sizeof "E" - 1,
+    FILE_HASH_DIGITS = 8
+};
+
+static const char digits[] = "0123456789";
+static const char hex_digits[] = "0123456789abcdef";
+
+static size_t part_length(const char *part)
+{
+    const char *dot = strchr(part, '.');
+    return dot ? (size_t)(dot - part) : strlen(part);
+}
+
+static bool part_equals(const char *part, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(part, word, length) == 0;
+}
+
+static bool is_number(const char *part, size_t length)
+{
+    return strspn(part, digits) == length || (length >= RUST_HASH_DIGITS && strspn(part, hex_digits) == length);
+}
+
+/* The length of the "llvm.123" or the like that starts at `part`, or 0. */
+static size_t numbered_ending_length(const char *part, size_t length)
+{
+    if (!part[length] || !(part_equals(part, length, "llvm") || part_equals(part, length, "lto_priv") ||
+                           part_equals(part, length, "__uniq")))
+        return 0;
+    const char *number = part + length + 1;
+    const size_t number_length = part_length(number);
+    return number_length && is_number(number, number_length) ? length + 1 + number_length : 0;
+}
+
+static size_t without_rust_hash(const char *part, size_t length)
+{
+    if (length <= RUST_ENDING || part[length - 1] != 'E')
+        return length;
+    const char *ending = part + length - RUST_ENDING;
+    const bool hashed = text_starts_with(ending, "17h") && strspn(ending + 3, hex_digits) == RUST_HASH_DIGITS;
+    return hashed ? length - RUST_ENDING : length;
+}
+
+static uint64_t hash_parts(const char *name, bool loose, const char *label)
+{
+    uint64_t hash = 1;
+    for (const char *part = name;; part++) {
+        size_t length = part_length(part);
+        const size_t ending = part == name ? 0 : numbered_ending_length(part, length);
+        if (ending)
+            length = ending;
+        else if (label && part_equals(part, length, label))
+            label = NULL;
+        else if (!loose || !is_number(part, length))
+            hash = hash_combine(hash, hash_bytes(part, without_rust_hash(part, length)));
+        part += length;
+        if (!*part)
+            return hash;
+    }
+}
+
+uint64_t name_identity(const char *name)
+{
+    return hash_parts(name, false, NULL);
+}
+
+uint64_t name_loose_identity(const char *name, const char *label)
+{
+    return hash_parts(name, true, label);
+}
+
+uint64_t file_loose_identity(const char *path)
+{
+    uint64_t hash = 1;
+    for (const char *at = path_base_name(path); *at;) {
+        const size_t run = strspn(at, hex_digits);
+        if (run >= FILE_HASH_DIGITS)
+            at += run;
+        else
+            hash = hash_combine(hash, (uint8_t)*at++);
+    }
+    return hash;
+}

@@ -1,0 +1,104 @@
+/* Finds each input's other self. Two builds seldom share a directory, so paths are matched from the end. */
+#include "core/analyze/diff/comparison.h"
+#include "core/analyze/diff/identity.h"
+#include "core/analyze/diff/match.h"
+#include "core/base/text.h"
+
+enum {
+    DEEPEST_PATH = 24
+};
+
+enum input_pass {
+    BY_WHOLE_PATH,
+    BY_LONGEST_ENDING, /* one pass for each number of directories, down to none */
+    BY_LOOSE_NAMES = BY_LONGEST_ENDING + DEEPEST_PATH,
+    BY_OBJECT_NAME, /* it moved into an archive, or to another */
+    BY_FIRST_GLOBAL,
+    BY_SOURCE,
+    BY_BEING_ALONE,
+    INPUT_PASSES
+};
+
+/* The last `depth` names of a path, or null if it has fewer. */
+static const char *path_ending(const char *path, unsigned depth)
+{
+    for (const char *at = path + strlen(path); at > path; at--)
+        if (at[-1] == '/' && --depth == 0)
+            return at;
+    return depth == 1 ? path : NULL;
+}
+
+static uint64_t path_key(const char *path, const struct input *input)
+{
+    return path ? hash_combine(hash_string(path), input->member ? hash_string(input->member) : 0) : NO_KEY;
+}
+
+/* A link has one strong definition of a name, so that name tells the object. */
+static uint64_t first_global_key(const struct link *link, const struct input *input)
+{
+    for (uint32_t i = 0; i < input->section_count && input->used != USAGE_UNUSED; i++) {
+        const struct input_section *section = &link->sections.items[input->first_section + i];
+        each_defined_symbol (row, link, section)
+            if (link->symbols.items[row].binding == STB_GLOBAL && !(section->flags & SHF_GROUP))
+                return name_identity(link->symbols.items[row].name);
+    }
+    return NO_KEY;
+}
+
+static uint64_t input_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
+{
+    const struct link *link = ((const struct comparison *)context)->sides[side].link;
+    const struct input *input = &link->inputs.items[row];
+    switch (pass) {
+    case BY_WHOLE_PATH:
+        return path_key(input->file, input);
+    case BY_LOOSE_NAMES:
+        return hash_combine(file_loose_identity(input->file),
+                            input->member ? file_loose_identity(input->member) : 0);
+    case BY_OBJECT_NAME:
+        return input->used == USAGE_UNUSED
+                   ? NO_KEY
+                   : hash_string(path_base_name(input->member ? input->member : input->file));
+    case BY_FIRST_GLOBAL:
+        return first_global_key(link, input);
+    case BY_SOURCE:
+        return input->source && input->used != USAGE_UNUSED ? hash_string(path_base_name(input->source)) : NO_KEY;
+    case BY_BEING_ALONE:
+        return link->inputs.count == 1 && !link->has_output ? 1 : NO_KEY;
+    default:
+        return path_key(path_ending(input->file, BY_LOOSE_NAMES - pass), input);
+    }
+}
+
+static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_t new_input)
+{
+    struct owner owner = {.inputs = {old_input, new_input}};
+    bool linked[DIFF_SIDES] = {false, false};
+    each_side (side) {
+        if (owner.inputs[side] == NO_ROW)
+            continue;
+        comparison->sides[side].input_owners[owner.inputs[side]] = comparison->owners.count;
+        linked[side] = comparison->sides[side].link->inputs.items[owner.inputs[side]].used != USAGE_UNUSED;
+    }
+    owner.status = status_of(linked[DIFF_OLD], linked[DIFF_NEW]);
+    vector_push(&comparison->owners, owner);
+}
+
+void pair_inputs(struct comparison *comparison)
+{
+    uint32_t **partners = comparison->diff->input_partners;
+    struct matching matching = {.partners = {partners[DIFF_OLD], partners[DIFF_NEW]}};
+    each_side (side) {
+        const uint32_t count = comparison->sides[side].link->inputs.count;
+        comparison->sides[side].input_owners = no_rows(count);
+        for (uint32_t row = 0; row < count; row++)
+            vector_push(&matching.waiting[side], row);
+    }
+    match_rows(&matching, INPUT_PASSES, input_key, comparison);
+
+    for (uint32_t row = 0; row < comparison->sides[DIFF_NEW].link->inputs.count; row++)
+        add_owner(comparison, partners[DIFF_NEW][row], row);
+    vector_each (row, &matching.waiting[DIFF_OLD])
+        add_owner(comparison, *row, NO_ROW);
+    matching_free(&matching);
+}

@@ -1,0 +1,105 @@
+/* Finds each input section's other self, within a pair of inputs. */
+#include "core/analyze/diff/comparison.h"
+#include "core/analyze/diff/identity.h"
+#include "core/analyze/diff/match.h"
+#include "core/base/text.h"
+
+enum section_pass {
+    BY_NAME_AND_CONTENT,
+    BY_LOOSE_NAME_AND_CONTENT, /* it was renumbered, or got another prefix */
+    BY_NAME_AND_SYMBOL,
+    BY_NAME,
+    BY_LOOSE_NAME_AND_SYMBOL,
+    SECTION_PASSES
+};
+
+static uint64_t section_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
+{
+    const struct link *link = ((const struct comparison *)context)->sides[side].link;
+    const struct input_section *section = &link->sections.items[row];
+    const bool loose = pass == BY_LOOSE_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_SYMBOL;
+    const char *symbol = pass == BY_NAME ? NULL : section_first_name(link, section);
+    uint64_t key =
+        loose ? name_loose_identity(section->name, prefix_words[section->prefix]) : name_identity(section->name);
+    if (symbol)
+        key = hash_combine(key, loose ? name_loose_identity(symbol, NULL) : name_identity(symbol));
+    if (pass == BY_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_CONTENT)
+        key = hash_combine(hash_combine(key, section->size), section_digest(link, row));
+    return key;
+}
+
+static bool same_content(const struct comparison *comparison, uint32_t old_row, uint32_t new_row)
+{
+    const struct link *old_link = comparison->sides[DIFF_OLD].link;
+    const struct link *new_link = comparison->sides[DIFF_NEW].link;
+    return old_link->sections.items[old_row].size == new_link->sections.items[new_row].size &&
+           section_digest(old_link, old_row) == section_digest(new_link, new_row);
+}
+
+/* Most objects did not change, and their sections pair up in order without any hashing. */
+static bool pair_in_order(const struct comparison *comparison, struct matching *matching)
+{
+    const row_list *old_rows = &matching->waiting[DIFF_OLD];
+    const row_list *new_rows = &matching->waiting[DIFF_NEW];
+    if (old_rows->count != new_rows->count)
+        return false;
+    const struct input_section *old_sections = comparison->sides[DIFF_OLD].link->sections.items;
+    const struct input_section *new_sections = comparison->sides[DIFF_NEW].link->sections.items;
+    for (uint32_t i = 0; i < old_rows->count; i++)
+        if (!same_content(comparison, old_rows->items[i], new_rows->items[i]) ||
+            !text_equals(old_sections[old_rows->items[i]].name, new_sections[new_rows->items[i]].name))
+            return false;
+    for (uint32_t i = 0; i < old_rows->count; i++) {
+        matching->partners[DIFF_OLD][old_rows->items[i]] = new_rows->items[i];
+        matching->partners[DIFF_NEW][new_rows->items[i]] = old_rows->items[i];
+    }
+    return true;
+}
+
+/* Whether all that this input would put into memory is known to be in its partner too. */
+static bool partner_has_it_all(const struct comparison *comparison, enum diff_side side, uint32_t input_row)
+{
+    const struct link *link = comparison->sides[side].link;
+    const struct input *input = &link->inputs.items[input_row];
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        const struct input_section *section = &link->sections.items[row];
+        if (!(section->flags & SHF_ALLOC) || !section_has_content(link, section))
+            continue;
+        const uint32_t partner = comparison->sides[side].section_partners[row];
+        if (partner == NO_ROW || (section->type != SHT_NOBITS && !section_digest(link, row)))
+            return false;
+        if (side == DIFF_OLD && !same_content(comparison, row, partner))
+            return false;
+    }
+    return input->kind == INPUT_ELF;
+}
+
+static void list_sections(const struct link *link, uint32_t input_row, row_list *rows)
+{
+    const struct input *input = &link->inputs.items[input_row];
+    rows->count = 0;
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+        if (section_has_content(link, &link->sections.items[row]))
+            vector_push(rows, row);
+}
+
+void pair_sections(struct comparison *comparison)
+{
+    struct matching matching = {0};
+    each_side (side) {
+        matching.partners[side] = no_rows(comparison->sides[side].link->sections.count);
+        comparison->sides[side].section_partners = matching.partners[side];
+    }
+    vector_each (owner, &comparison->owners) {
+        if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW || owner->status != DIFF_CHANGED)
+            continue;
+        each_side (side)
+            list_sections(comparison->sides[side].link, owner->inputs[side], &matching.waiting[side]);
+        if (!pair_in_order(comparison, &matching))
+            match_rows(&matching, SECTION_PASSES, section_key, comparison);
+        if (partner_has_it_all(comparison, DIFF_OLD, owner->inputs[DIFF_OLD]) &&
+            partner_has_it_all(comparison, DIFF_NEW, owner->inputs[DIFF_NEW]))
+            owner->status = DIFF_RELINKED;
+    }
+    matching_free(&matching);
+}

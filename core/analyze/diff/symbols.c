@@ -1,0 +1,192 @@
+/* Pairs the symbols of the two sides, and lists those that changed their size or their hotness. */
+#include "core/analyze/diff/identity.h"
+#include "core/analyze/diff/match.h"
+#include "core/analyze/diff/symbol_list.h"
+
+enum symbol_pass {
+    BY_EVERYTHING,
+    BY_FILE_AND_SIZE,
+    BY_SIZE,
+    BY_LOOSE_NAME_AND_SIZE, /* count.3 became count.4 */
+    BY_FILE,
+    BY_NAME_ALONE,
+    SYMBOL_PASSES
+};
+
+struct symbols {
+    struct comparison *comparison;
+    symbol_list lists[DIFF_SIDES];
+    /* The sides list different things, so that a symbol's absence from one of them means nothing. */
+    bool only_pairs_count;
+    struct number_table detailed_places;
+};
+
+static uint64_t symbol_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
+{
+    const struct symbols *symbols = context;
+    const struct listed_symbol *symbol = &symbols->lists[side].items[row];
+    const uint64_t in_file = hash_combine(symbol->identity, symbol->scope);
+    switch (pass) {
+    case BY_EVERYTHING:
+        return hash_combine(hash_combine(hash_combine(in_file, symbol->size), symbol->group), symbol->prefix);
+    case BY_FILE_AND_SIZE:
+        return hash_combine(in_file, symbol->size);
+    case BY_SIZE:
+        return hash_combine(symbol->identity, symbol->size);
+    case BY_LOOSE_NAME_AND_SIZE:
+        return hash_combine(hash_combine(name_loose_identity(symbol->name, NULL), symbol->scope), symbol->size);
+    case BY_FILE:
+        return in_file;
+    default: {
+        /* Statics of two objects are two things. In an output, "local" may also mean hidden. */
+        const bool is_static = symbol->local && (symbols->only_pairs_count || symbol->owner >= OWNER_INPUT);
+        return is_static ? NO_KEY : symbol->identity;
+    }
+    }
+}
+
+static const char *group_name(const struct comparison *comparison, uint32_t group)
+{
+    return group == NO_ROW ? NULL : comparison->groups.items[group].name;
+}
+
+/* Either of the pair may be null. */
+static void add_detail(struct symbols *symbols, const struct listed_symbol *old_symbol,
+                       const struct listed_symbol *new_symbol, enum diff_status status)
+{
+    const struct listed_symbol *named = new_symbol ? new_symbol : old_symbol;
+    if (!named || named->group == NO_ROW || symbols->comparison->diff->basis == DIFF_OF_SYMBOLS)
+        return;
+    const struct diff_detail detail = {.symbol = named->name,
+                                       .status = status,
+                                       .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
+    uint64_t key = hash_combine(old_symbol ? old_symbol->place : 0, detail.size[DIFF_OLD]);
+    key = hash_combine(hash_combine(key, new_symbol ? new_symbol->place : 0), detail.size[DIFF_NEW]);
+    uint32_t *seen = number_table_slot(&symbols->detailed_places, key);
+    if (*seen != NO_ROW || !diff_delta(detail.size))
+        return;
+    *seen = 0;
+    const uint32_t cell = cell_of(symbols->comparison, named->group, named->owner);
+    vector_push(&symbols->comparison->details, (struct cell_detail){cell, detail});
+}
+
+static void add_details(struct symbols *symbols, const struct listed_symbol *old_symbol,
+                        const struct listed_symbol *new_symbol, enum diff_status status)
+{
+    if (old_symbol && new_symbol && old_symbol->group == new_symbol->group && old_symbol->owner == new_symbol->owner) {
+        if (!old_symbol->weightless || !new_symbol->weightless)
+            add_detail(symbols, old_symbol, new_symbol, status);
+        return;
+    }
+    if (old_symbol && !old_symbol->weightless)
+        add_detail(symbols, old_symbol, NULL, status);
+    if (new_symbol && !new_symbol->weightless)
+        add_detail(symbols, NULL, new_symbol, status);
+}
+
+static void note_prefix_move(struct comparison *comparison, const struct listed_symbol *old_symbol,
+                             const struct listed_symbol *new_symbol)
+{
+    if (!old_symbol->prefix_known || !new_symbol->prefix_known || old_symbol->prefix == new_symbol->prefix)
+        return;
+    vector_push(&comparison->diff->prefix_moves,
+                (struct diff_prefix_move){
+                    .name = new_symbol->name,
+                    .owner = owner_named(comparison, new_symbol->owner),
+                    .size = {old_symbol->size, new_symbol->size},
+                    .prefix = {old_symbol->prefix, new_symbol->prefix},
+                    .output = {group_name(comparison, old_symbol->group), group_name(comparison, new_symbol->group)}});
+}
+
+static void compare(struct symbols *symbols, const struct listed_symbol *old_symbol,
+                    const struct listed_symbol *new_symbol)
+{
+    struct comparison *comparison = symbols->comparison;
+    const struct listed_symbol *named = new_symbol ? new_symbol : old_symbol;
+    if (old_symbol && new_symbol)
+        note_prefix_move(comparison, old_symbol, new_symbol);
+    else if (symbols->only_pairs_count)
+        return;
+    if (!named || named->doubtful || (old_symbol && old_symbol->doubtful))
+        return;
+
+    const struct diff_symbol row = {
+        .name = named->name,
+        .output = group_name(comparison, named->group == NO_ROW && old_symbol ? old_symbol->group : named->group),
+        .owner = owner_named(comparison, named->owner),
+        .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0},
+        .status = status_of(old_symbol, new_symbol)};
+    if (diff_delta(row.size))
+        vector_push(&comparison->diff->symbols, row);
+    add_details(symbols, old_symbol, new_symbol, row.status);
+}
+
+static bool has_exports(const struct link *link)
+{
+    vector_each (symbol, &link->output_symbols)
+        if (symbol->exported && symbol->section != NO_ROW && symbol->size)
+            return true;
+    return false;
+}
+
+static enum symbol_source best_source(const struct link *link)
+{
+    if (link->has_output && link->output.has_symbol_table)
+        return FROM_SYMBOL_TABLE;
+    return link->inputs.count ? FROM_INPUTS : FROM_EXPORTS;
+}
+
+static void choose_sources(struct symbols *symbols, enum symbol_source sources[DIFF_SIDES])
+{
+    struct diff *diff = symbols->comparison->diff;
+    each_side (side)
+        sources[side] = best_source(diff->links[side]);
+    const bool both_have_tables = sources[DIFF_OLD] == FROM_SYMBOL_TABLE && sources[DIFF_NEW] == FROM_SYMBOL_TABLE;
+    diff->compared.symbols = true;
+    if (diff->compared.owners) {
+        each_side (side)
+            sources[side] = both_have_tables ? FROM_INPUTS_AND_REST : FROM_INPUTS;
+    } else if (diff->basis == DIFF_OF_OUTPUTS &&
+               (sources[DIFF_OLD] == FROM_EXPORTS || sources[DIFF_NEW] == FROM_EXPORTS)) {
+        sources[DIFF_OLD] = sources[DIFF_NEW] = FROM_EXPORTS;
+        diff->compared.symbols = has_exports(diff->links[DIFF_OLD]) || has_exports(diff->links[DIFF_NEW]);
+        vector_push(&diff->notes, "Without a symbol table on both sides, only exported symbols are compared.");
+    } else if (!both_have_tables) {
+        symbols->only_pairs_count = true;
+        if (diff->basis == DIFF_OF_OUTPUTS)
+            vector_push(&diff->notes, "One side is stripped, so only symbols that both sides define are compared.");
+    }
+}
+
+void compare_symbols(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    struct symbols symbols = {.comparison = comparison};
+    struct matching matching = {0};
+    enum symbol_source sources[DIFF_SIDES];
+    choose_sources(&symbols, sources);
+    each_side (side) {
+        list_symbols(comparison, side, sources[side], &symbols.lists[side]);
+        matching.partners[side] = no_rows(symbols.lists[side].count);
+        for (uint32_t row = 0; row < symbols.lists[side].count; row++)
+            vector_push(&matching.waiting[side], row);
+    }
+    match_rows(&matching, SYMBOL_PASSES, symbol_key, &symbols);
+
+    const struct listed_symbol *old_symbols = symbols.lists[DIFF_OLD].items;
+    for (uint32_t row = 0; row < symbols.lists[DIFF_NEW].count; row++) {
+        const uint32_t partner = matching.partners[DIFF_NEW][row];
+        compare(&symbols, partner == NO_ROW ? NULL : &old_symbols[partner], &symbols.lists[DIFF_NEW].items[row]);
+    }
+    vector_each (row, &matching.waiting[DIFF_OLD])
+        compare(&symbols, &old_symbols[*row], NULL);
+    sort_largest_first(symbol, &diff->symbols, change_size(symbol->size));
+    sort_largest_first(move, &diff->prefix_moves, larger_of(move->size[DIFF_OLD], move->size[DIFF_NEW]));
+
+    each_side (side) {
+        free(matching.partners[side]);
+        vector_free(&symbols.lists[side]);
+    }
+    matching_free(&matching);
+    number_table_free(&symbols.detailed_places);
+}
