@@ -35,7 +35,7 @@
 
 /* Declares `item` as a pointer to each item in turn. The loop must not grow the vector. */
 #define vector_each(item, vector)                                                                            \
-    for (__typeof__((vector)->items) item = (vector)->items;                                                 \
+    for (__typeof__(*(vector)->items) *item = (vector)->items;                                               \
          item && item < (vector)->items + (vector)->count; item++)
 
 #define vector_sort(vector, compare)                                                                         \
