@@ -1,0 +1,15 @@
+#include "cmd/command.h"
+
+#include <stdio.h>
+
+const struct command *const commands[] = {&map_command, &diff_command, &profile_command, &browse_command,
+                                          NULL};
+
+enum status command_error(struct invocation *invocation, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(invocation->error.message, sizeof invocation->error.message, format, arguments);
+    va_end(arguments);
+    return STATUS_ERROR;
+}

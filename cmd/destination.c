@@ -1,0 +1,127 @@
+#include "cmd/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/failure.h"
+#include "cmd/options.h"
+#include "core/base/text.h"
+
+static bool cannot_write(const struct destination *destination, int cause, struct error *error)
+{
+    return error_set(error, "cannot write %s: %s",
+                     destination->name ? destination->name : "to standard output", strerror(cause));
+}
+
+static bool is_same_file(const char *path, const struct stat *other)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && status.st_dev == other->st_dev &&
+           status.st_ino == other->st_ino;
+}
+
+static bool is_named_as_input(const struct invocation *invocation, const struct stat *target)
+{
+    for (unsigned i = 0; i < invocation->side_count; i++) {
+        const struct side *side = &invocation->sides[i];
+        vector_each (file, &side->files)
+            if (is_same_file(*file + (**file == '@'), target))
+                return true;
+        if (is_same_file(side->map, target) || is_same_file(side->deps, target))
+            return true;
+    }
+    return is_same_file(invocation->operand, target) ||
+           is_same_file(option_text(invocation, "config"), target) ||
+           is_same_file(option_text(invocation, "profile"), target) ||
+           is_same_file(option_text(invocation, "baseline"), target);
+}
+
+/* To a linker, -o names the program. Someone who means that here must not lose it. */
+static bool holds_code(const char *path)
+{
+    char magic[9] = {0};
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const bool was_read = read(descriptor, magic, sizeof magic - 1) > 0;
+    close(descriptor);
+    return was_read && (text_starts_with(magic, ELFMAG) || text_equals(magic, "!<arch>\n") ||
+                        text_equals(magic, "!<thin>\n"));
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static bool open_temporary(struct destination *destination, struct invocation *invocation, mode_t mode)
+{
+    char resolved[PATH_MAX];
+    const char *path = realpath(destination->name, resolved) ? resolved : destination->name;
+    destination->path = arena_copy_string(&invocation->arena, path);
+    char *temporary =
+        arena_format(&invocation->arena, "%.*s.secmap-XXXXXX", (int)(path_base_name(path) - path), path);
+    destination->stream.descriptor = mkostemp(temporary, O_CLOEXEC);
+    if (destination->stream.descriptor < 0)
+        return cannot_write(destination, errno, &invocation->error);
+    destination->temporary = temporary;
+    failure_set_temporary(temporary);
+    (void)fchmod(destination->stream.descriptor, mode); /* some file systems have no modes */
+    return true;
+}
+
+bool destination_open(struct destination *destination, struct invocation *invocation)
+{
+    const char *name = option_text(invocation, "output");
+    destination->stream.descriptor = STDOUT_FILENO;
+    if (!name || text_equals(name, "-") || text_equals(name, "/dev/stdout"))
+        return true;
+    destination->name = name;
+    struct stat status;
+    if (stat(name, &status) != 0)
+        return open_temporary(destination, invocation, new_file_mode());
+    if (!S_ISREG(status.st_mode)) {
+        destination->stream.descriptor = open(name, O_WRONLY | O_CLOEXEC);
+        return destination->stream.descriptor >= 0 || cannot_write(destination, errno, &invocation->error);
+    }
+    if (is_named_as_input(invocation, &status) || holds_code(name))
+        return error_set(&invocation->error,
+                         "-o %s would overwrite an input or a binary; -o names where the results go", name);
+    return open_temporary(destination, invocation, status.st_mode & 0777);
+}
+
+static void forget_temporary(struct destination *destination)
+{
+    failure_set_temporary(NULL);
+    destination->temporary = NULL;
+}
+
+bool destination_commit(struct destination *destination, struct error *error)
+{
+    stream_flush(&destination->stream);
+    int failure = destination->stream.failure;
+    /* A network file system reports a full disk as late as this. */
+    if (close(destination->stream.descriptor) != 0 && !failure)
+        failure = errno;
+    if (!failure && destination->temporary && rename(destination->temporary, destination->path) != 0)
+        failure = errno;
+    if (!failure) {
+        forget_temporary(destination);
+        return true;
+    }
+    destination_abandon(destination);
+    return failure == EPIPE ? error_set(error, "%s", "") : cannot_write(destination, failure, error);
+}
+
+void destination_abandon(struct destination *destination)
+{
+    if (destination->temporary)
+        unlink(destination->temporary);
+    forget_temporary(destination);
+}

@@ -1,0 +1,14 @@
+/* Loads the links that an invocation names. */
+#ifndef SECMAP_CMD_LOAD_H
+#define SECMAP_CMD_LOAD_H
+
+#include "cmd/command.h"
+
+/* A request without a progress callback, for a command that shows progress in its own way. */
+struct link_request side_request(const struct invocation *invocation, unsigned side, unsigned needs);
+
+/* Loads into invocation->links[side], shows progress on a terminal, and prints the link's warnings. `needs`
+ * is of enum need. Null, with the error set, on failure. */
+struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs);
+
+#endif

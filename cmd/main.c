@@ -1,0 +1,86 @@
+#include <locale.h>
+#include <unistd.h>
+
+#include "cmd/arguments.h"
+#include "cmd/destination.h"
+#include "cmd/failure.h"
+#include "cmd/help.h"
+#include "cmd/options.h"
+
+static const struct command *default_command(const struct invocation *invocation)
+{
+#ifdef HAVE_NCURSES
+    if (invocation->format == FORMAT_TEXT && !option_given(invocation, "output") && isatty(STDIN_FILENO) &&
+        isatty(STDOUT_FILENO))
+        return &browse_command;
+#endif
+    return invocation->side_count == 2 ? &diff_command : &map_command;
+}
+
+static bool asks_about_program(const struct invocation *invocation)
+{
+    return option_given(invocation, "help") || option_given(invocation, "version");
+}
+
+static enum status describe_program(struct invocation *invocation)
+{
+    if (option_given(invocation, "help"))
+        print_help(&invocation->printer, invocation->command);
+    else
+        print_line(&invocation->printer, STYLE_PLAIN, "secmap %s", PACKAGE_VERSION);
+    return STATUS_DONE;
+}
+
+static bool prepare(struct invocation *invocation, char *const *words)
+{
+    if (!*words)
+        return error_set(&invocation->error,
+                         "no file was given; try 'secmap app build/*.o', or 'secmap --help'");
+    if (!arguments_parse(invocation, words))
+        return false;
+    if (asks_about_program(invocation))
+        return true;
+    if (!arguments_read_format(invocation))
+        return false;
+    if (!invocation->command)
+        invocation->command = default_command(invocation);
+    return arguments_finish(invocation);
+}
+
+static enum status run(struct invocation *invocation, struct destination *destination)
+{
+    invocation->json.stream = &destination->stream;
+    invocation->printer = printer_for(&destination->stream);
+    invocation->printer.exact_sizes = option_given(invocation, "bytes");
+    if (invocation->format == FORMAT_MARKDOWN)
+        invocation->printer.colour = false;
+
+    const enum status status =
+        asks_about_program(invocation) ? describe_program(invocation) : invocation->command->run(invocation);
+    if (status == STATUS_ERROR) {
+        stream_flush(&destination->stream);
+        destination_abandon(destination);
+        return status;
+    }
+    return destination_commit(destination, &invocation->error) ? status : STATUS_ERROR;
+}
+
+int main(int count, char **words)
+{
+    /* Never freed: the system takes back a large link faster than we could. Being static, it is no leak. */
+    static struct invocation invocation;
+    static struct destination destination;
+
+    failure_install_handlers();
+    (void)setlocale(LC_CTYPE, "");
+    const bool ready =
+        prepare(&invocation, words + (count > 0)) && destination_open(&destination, &invocation);
+    const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;
+    if (status == STATUS_ERROR && invocation.error.message[0])
+        print_error(invocation.error.message);
+#ifdef __SANITIZE_ADDRESS__
+    link_free(&invocation.links[0]);
+    link_free(&invocation.links[1]);
+#endif
+    return (int)status;
+}

@@ -1,0 +1,31 @@
+/* Reads a section's name: a family, perhaps a prefix, and a rest.
+ *
+ *     .data.hot.counter     the prefix follows the family,
+ *     .rodata.str1.1.hot.   or, for merged strings and constants, their kind.
+ *
+ * A name alone can mislead: -fdata-sections puts a variable named `hot` in .data.hot. See hotness.h. */
+#ifndef SECMAP_MODEL_SECTION_NAME_H
+#define SECMAP_MODEL_SECTION_NAME_H
+
+#include <stddef.h>
+
+#include "core/model/terms.h"
+
+struct section_name {
+    enum family family;
+    enum prefix prefix;
+    const char *rest; /* all that follows the family and its dot; may be empty */
+    bool is_grouped;  /* exactly .FAMILY or .FAMILY.PREFIX */
+};
+
+struct section_name section_name_parse(const char *name);
+
+/* The length of `rest` without a final .str1.1 or .cst8, which gcc appends to a function's name. */
+size_t section_name_owner_length(const char *rest);
+
+static inline bool family_is_code(enum family family)
+{
+    return family == FAMILY_TEXT || family == FAMILY_LTEXT;
+}
+
+#endif

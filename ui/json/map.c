@@ -1,0 +1,64 @@
+#include "ui/json/map.h"
+
+void json_input_keys(struct json *json, const struct link *link, uint32_t row)
+{
+    const struct input *input = &link->inputs.items[row];
+    json_input_name(json, link, row);
+    json_string(json, "kind", input_kind_words[input->kind]);
+    if (input->used == USAGE_UNKNOWN)
+        json_null(json, "used");
+    else
+        json_boolean(json, "used", input->used == USAGE_USED);
+    json_boolean(json, "rebuilt", input->rebuilt);
+}
+
+void json_output_section_keys(struct json *json, const struct link *link, uint32_t row)
+{
+    const struct output_section *section = &link->output_sections.items[row];
+    json_string(json, "name", section->name);
+    json_address(json, "address", section->address);
+    json_unsigned(json, "size", section->size);
+    json_boolean(json, "allocated", section->flags & SHF_ALLOC);
+    json_string(json, "prefix", prefix_words[section->prefix]);
+    json_open_object(json, "bytes");
+    for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
+        json_unsigned(json, span_kind_words[kind], section->bytes[kind]);
+    json_close_object(json);
+}
+
+void json_input_section_keys(struct json *json, const struct link *link, uint32_t row)
+{
+    const struct input_section *section = &link->sections.items[row];
+    json_input_name(json, link, section->input);
+    json_unsigned(json, "index", section->index);
+    json_string(json, "name", section->name);
+    json_unsigned(json, "size", section->size);
+    json_string(json, "prefix", prefix_words[section->prefix]);
+    json_string(json, "fate", fate_words[section->fate]);
+    json_string(json, "reason", reason_words[section->reason]);
+    json_output_name(json, "output", link, section->output);
+    json_unsigned_if(json, "offset", section->fate == FATE_PLACED || section->fate == FATE_FOLDED,
+                     section->offset);
+    json_string(json, "evidence", evidence_words[section->evidence]);
+    if (section->shrunk_by)
+        json_unsigned(json, "shrunk_by", section->shrunk_by);
+}
+
+void json_rows(struct json *json, const char *key, const struct link *link, const row_list *rows,
+               json_row_writer *write_keys)
+{
+    json_open_rows(json, key);
+    vector_each (row, rows) {
+        json_open_object(json, NULL);
+        write_keys(json, link, *row);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void json_map(struct json *json, const struct link *link, const struct selection *selection)
+{
+    json_rows(json, "inputs", link, &selection->inputs, json_input_keys);
+    json_rows(json, "output_sections", link, &selection->output_sections, json_output_section_keys);
+    json_rows(json, "input_sections", link, &selection->sections, json_input_section_keys);
+}
