@@ -1,0 +1,112 @@
+#include "core/place/arch/arch.h"
+
+enum {
+    PARTNER_DISTANCE = 48
+};
+
+const struct arch *arch_for_machine(uint16_t machine)
+{
+    static const struct arch *const known[] = {&arch_x86_64, &arch_i386, &arch_aarch64, &arch_arm, &arch_riscv};
+    static const struct arch unknown = {0};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i]->machine == machine)
+            return known[i];
+    return &unknown;
+}
+
+/* With no rule to go by: in data, a word. In code, the instruction around the offset and the next one, which
+ * PowerPC and others rewrite after a call. */
+static struct field presumed_field(const struct relocated_section *section, uint64_t offset)
+{
+    if (section->is_code)
+        return (struct field){offset & ~UINT64_C(3), align_up(offset + 1, 4) + 4};
+    return (struct field){offset, offset + (section->is_64 ? 8 : 4)};
+}
+
+struct field arch_field(const struct arch *arch, const struct relocated_section *section,
+                        const struct relocation *relocation)
+{
+    const struct relocation_rule rule = arch_rule(arch, relocation->type);
+    const uint64_t offset = relocation->offset;
+    struct field field = {offset - smaller_of(rule.before, offset), offset + rule.length};
+    if (rule.form == FORM_UNLISTED)
+        field = presumed_field(section, offset);
+    else if (!rule.length && arch->field_length)
+        field.end = offset + smaller_of(arch->field_length(section, relocation, rule.form), section->input.size);
+    field.end = smaller_of(field.end, section->input.size);
+    return field;
+}
+
+static struct target read_plain_field(const struct relocated_section *section,
+                                      const struct relocation *relocation, struct relocation_rule rule)
+{
+    const uint8_t *at = output_near(section, relocation, 0, rule.length);
+    if (!at)
+        return NO_TARGET;
+    const uint64_t field = load_unsigned(at, rule.length, section->big_endian);
+    const uint64_t distance = sign_extend(field, 8U * rule.length) - relocation->addend;
+    switch (rule.form) {
+    case FORM_ABSOLUTE:
+        return (struct target){TARGET_ADDRESS, field - relocation->addend};
+    case FORM_PC_RELATIVE:
+        return (struct target){TARGET_ADDRESS, field_address(section, relocation) + distance};
+    case FORM_GOT_RELATIVE:
+        return section->got_address ? (struct target){TARGET_ADDRESS, section->got_address + distance}
+                                    : NO_TARGET;
+    case FORM_TP_OFFSET:
+        return (struct target){TARGET_TP_OFFSET, distance};
+    default:
+        return (struct target){TARGET_DTP_OFFSET, distance};
+    }
+}
+
+struct target arch_read_target(const struct arch *arch, const struct relocated_section *section,
+                               const struct relocation *relocation)
+{
+    const struct relocation_rule rule = arch_rule(arch, relocation->type);
+    if (rule.form <= FORM_OPAQUE || (arch->is_absorbed && arch->is_absorbed(section, relocation)))
+        return NO_TARGET;
+    return rule.form < FORM_OWN ? read_plain_field(section, relocation, rule)
+                                : arch->read_target(section, relocation, rule.form);
+}
+
+uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_section *section,
+                              const struct relocation *relocation)
+{
+    const struct relocation_rule rule = arch_rule(arch, relocation->type);
+    if (rule.form >= FORM_OWN)
+        return arch->implicit_addend ? arch->implicit_addend(section, relocation, rule.form) : 0;
+    const uint8_t *at = input_near(section, relocation, 0, rule.length);
+    if (rule.form <= FORM_OPAQUE || !at)
+        return 0;
+    return sign_extend(load_unsigned(at, rule.length, section->big_endian), 8U * rule.length);
+}
+
+uint64_t deleted_before(const struct deletion *deletions, uint32_t count, uint64_t offset)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        const uint32_t middle = low + (count - low) / 2;
+        if (deletions[middle].offset < offset)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low ? deletions[low - 1].total : 0;
+}
+
+const struct relocation *find_partner(const struct relocated_section *section,
+                                      const struct relocation *relocation, uint32_t type)
+{
+    const struct relocation_list *list = section->relocations;
+    const uint32_t here = (uint32_t)(relocation - list->items);
+    for (uint32_t step = 2; step <= 2 * PARTNER_DISTANCE; step++) {
+        const uint32_t index = step % 2 ? here + step / 2 : here - step / 2;
+        if (index >= list->count)
+            continue;
+        const struct relocation *other = &list->items[index];
+        if (other->type == type && other->symbol == relocation->symbol && other->addend == relocation->addend)
+            return other;
+    }
+    return NULL;
+}

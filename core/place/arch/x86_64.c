@@ -1,0 +1,207 @@
+/* x86-64. Linkers turn loads through the GOT, and TLS sequences, into cheaper instructions; the opcode in the
+ * output tells which form a field holds. */
+#include "core/place/arch/arch.h"
+
+enum {
+    FORM_CALL = FORM_OWN,
+    FORM_SIGNED_ABSOLUTE,
+    FORM_GOT_LOAD,
+    FORM_GOT_INDEX,
+    FORM_INITIAL_EXEC,
+    FORM_GENERAL_DYNAMIC,
+    FORM_TLS_DESCRIPTOR,
+    FORM_LOCAL_DYNAMIC_OFFSET
+};
+
+/* The APX types, which older <elf.h> lack. The number is how far the instruction starts before the field. */
+enum {
+    CODE_4_GOTPCRELX = 43,
+    CODE_4_GOTTPOFF,
+    CODE_4_GOTPC32_TLSDESC,
+    CODE_5_GOTPCRELX,
+    CODE_5_GOTTPOFF,
+    CODE_5_GOTPC32_TLSDESC,
+    CODE_6_GOTPCRELX,
+    CODE_6_GOTTPOFF,
+    CODE_6_GOTPC32_TLSDESC
+};
+
+enum {
+    OP_LEA = 0x8d,
+    OP_CALL = 0xe8,
+    OP_JUMP = 0xe9,
+    OP_MOV_IMMEDIATE = 0xc7,
+    OP_TEST_IMMEDIATE = 0xf7,
+    OP_ARITHMETIC_IMMEDIATE = 0x81
+};
+
+static const struct relocation_rule rules[] = {
+    [R_X86_64_NONE] = {FORM_OPAQUE, 0, 0},
+    [R_X86_64_64] = {FORM_ABSOLUTE, 0, 8},
+    [R_X86_64_PC32] = {FORM_PC_RELATIVE, 0, 4},
+    [R_X86_64_GOT32] = {FORM_OPAQUE, 0, 4},
+    [R_X86_64_PLT32] = {FORM_CALL, 0, 4},
+    [R_X86_64_GOTPCREL] = {FORM_GOT_LOAD, 3, 4},
+    [R_X86_64_32] = {FORM_ABSOLUTE, 0, 4},
+    [R_X86_64_32S] = {FORM_SIGNED_ABSOLUTE, 0, 4},
+    [R_X86_64_16] = {FORM_OPAQUE, 0, 2},
+    [R_X86_64_PC16] = {FORM_PC_RELATIVE, 0, 2},
+    [R_X86_64_8] = {FORM_OPAQUE, 0, 1},
+    [R_X86_64_PC8] = {FORM_PC_RELATIVE, 0, 1},
+    [R_X86_64_DTPMOD64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_DTPOFF64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_TPOFF64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_TLSGD] = {FORM_GENERAL_DYNAMIC, 4, 12},
+    [R_X86_64_TLSLD] = {FORM_OPAQUE, 3, 9},
+    [R_X86_64_DTPOFF32] = {FORM_LOCAL_DYNAMIC_OFFSET, 0, 4},
+    [R_X86_64_GOTTPOFF] = {FORM_INITIAL_EXEC, 3, 4},
+    [R_X86_64_TPOFF32] = {FORM_TP_OFFSET, 0, 4},
+    [R_X86_64_PC64] = {FORM_PC_RELATIVE, 0, 8},
+    [R_X86_64_GOTOFF64] = {FORM_GOT_RELATIVE, 0, 8},
+    [R_X86_64_GOTPC32] = {FORM_OPAQUE, 0, 4},
+    [R_X86_64_GOT64] = {FORM_GOT_INDEX, 0, 8},
+    [R_X86_64_GOTPCREL64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_GOTPC64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_GOTPLT64] = {FORM_OPAQUE, 0, 8},
+    /* In the large model's TLS call, an add and a call follow the field and are replaced with it. */
+    [R_X86_64_PLTOFF64] = {FORM_OPAQUE, 0, 13},
+    [R_X86_64_SIZE32] = {FORM_OPAQUE, 0, 4},
+    [R_X86_64_SIZE64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_GOTPC32_TLSDESC] = {FORM_TLS_DESCRIPTOR, 3, 4},
+    [R_X86_64_TLSDESC_CALL] = {FORM_OPAQUE, 0, 3},
+    [R_X86_64_GOTPCRELX] = {FORM_GOT_LOAD, 2, 4},
+    [R_X86_64_REX_GOTPCRELX] = {FORM_GOT_LOAD, 3, 4},
+    [CODE_4_GOTPCRELX] = {FORM_GOT_LOAD, 4, 4},
+    [CODE_4_GOTTPOFF] = {FORM_INITIAL_EXEC, 4, 4},
+    [CODE_4_GOTPC32_TLSDESC] = {FORM_TLS_DESCRIPTOR, 4, 4},
+    [CODE_5_GOTPCRELX] = {FORM_OPAQUE, 5, 4},
+    [CODE_5_GOTTPOFF] = {FORM_OPAQUE, 5, 4},
+    [CODE_5_GOTPC32_TLSDESC] = {FORM_OPAQUE, 5, 4},
+    [CODE_6_GOTPCRELX] = {FORM_OPAQUE, 6, 4},
+    [CODE_6_GOTTPOFF] = {FORM_OPAQUE, 6, 4},
+    [CODE_6_GOTPC32_TLSDESC] = {FORM_OPAQUE, 6, 4},
+};
+
+static uint64_t signed_word(const uint8_t *at)
+{
+    return sign_extend(load_unsigned(at, 4, false), 32);
+}
+
+static struct target read_got_load(const struct relocated_section *section, const struct relocation *relocation,
+                                   const uint8_t *field)
+{
+    const uint64_t base = field_address(section, relocation) - relocation->addend;
+    const uint8_t *was = input_near(section, relocation, -2, 2);
+    const uint8_t *now = output_near(section, relocation, -2, 6);
+    if (!section->is_code || !was || !now || memcmp(was, now, 2) == 0)
+        return (struct target){TARGET_GOT_SLOT, base + signed_word(field)};
+    if (now[0] == OP_JUMP || now[0] == OP_CALL) /* the field moved back a byte, and a nop follows it */
+        return (struct target){TARGET_ADDRESS, base - 1 + signed_word(now + 1)};
+    if (now[0] == OP_MOV_IMMEDIATE || now[0] == OP_TEST_IMMEDIATE || now[0] == OP_ARITHMETIC_IMMEDIATE)
+        return (struct target){TARGET_ADDRESS, load_unsigned(field, 4, false)};
+    if (now[0] == OP_LEA || now[1] == OP_CALL || now[1] == OP_JUMP)
+        return (struct target){TARGET_ADDRESS, base + signed_word(field)};
+    return NO_TARGET;
+}
+
+/* A TLS offset is loaded from the GOT, or has become an immediate. */
+static struct target read_tls_load(const struct relocated_section *section, const struct relocation *relocation,
+                                   const uint8_t *field, bool was_descriptor)
+{
+    const uint8_t *now = output_near(section, relocation, -2, 2);
+    if (!now)
+        return NO_TARGET;
+    const bool rip_relative = (now[1] & 0xc7) == 0x05;
+    if (!rip_relative)
+        return (struct target){TARGET_TP_OFFSET, signed_word(field)};
+    if (was_descriptor && now[0] == OP_LEA)
+        return NO_TARGET;
+    return (struct target){TARGET_TP_OFFSET_SLOT, field_address(section, relocation) + 4 + signed_word(field)};
+}
+
+/* Relaxed, it is `mov %fs:0,%rax` and then an add of an immediate or of a GOT slot. */
+static struct target read_general_dynamic(const struct relocated_section *section,
+                                          const struct relocation *relocation)
+{
+    const uint8_t *now = output_near(section, relocation, -4, 16);
+    if (!now || memcmp(now, "\x64\x48\x8b\x04\x25", 5) != 0)
+        return NO_TARGET;
+    if (now[10] == 0x03)
+        return (struct target){TARGET_TP_OFFSET_SLOT,
+                               field_address(section, relocation) + 12 + signed_word(now + 12)};
+    return (struct target){TARGET_TP_OFFSET, signed_word(now + 12)};
+}
+
+static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
+                                 unsigned form)
+{
+    const uint8_t *field = output_near(section, relocation, 0, 4);
+    if (!field)
+        return NO_TARGET;
+    const uint64_t value = signed_word(field) - relocation->addend;
+    switch (form) {
+    case FORM_CALL:
+        return (struct target){TARGET_ADDRESS, field_address(section, relocation) + value};
+    case FORM_SIGNED_ABSOLUTE:
+        return (struct target){TARGET_ADDRESS, value};
+    case FORM_GOT_LOAD:
+        return read_got_load(section, relocation, field);
+    case FORM_GOT_INDEX:
+        return section->got_address ? (struct target){TARGET_GOT_SLOT, section->got_address + value} : NO_TARGET;
+    case FORM_INITIAL_EXEC:
+    case FORM_TLS_DESCRIPTOR:
+        return read_tls_load(section, relocation, field, form == FORM_TLS_DESCRIPTOR);
+    case FORM_GENERAL_DYNAMIC:
+        return read_general_dynamic(section, relocation);
+    default: /* relaxed to local-exec, the offset is from the thread pointer, and so negative */
+        return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
+    }
+}
+
+static bool is_absorbed(const struct relocated_section *section, const struct relocation *relocation)
+{
+    return relocation != section->relocations->items &&
+           (relocation[-1].type == R_X86_64_TLSGD || relocation[-1].type == R_X86_64_TLSLD);
+}
+
+/* `jmp *slot(%rip)`, after an optional endbr64, mold's `mov $index,%r11d`, and a bnd prefix. */
+static uint64_t read_plt_slot(struct bytes code, uint64_t address)
+{
+    static const struct {
+        const char *start;
+        unsigned start_size, size;
+    } preludes[] = {{"\xf3\x0f\x1e\xfa", 4, 4}, {"\x41\xbb", 2, 6}, {"\xf2", 1, 1}};
+    uint64_t at = 0;
+    for (size_t i = 0; i < COUNT_OF(preludes); i++) {
+        const uint8_t *start = bytes_at(code, at, preludes[i].start_size);
+        if (start && memcmp(start, preludes[i].start, preludes[i].start_size) == 0)
+            at += preludes[i].size;
+    }
+    const uint8_t *jump = bytes_at(code, at, 6);
+    return jump && jump[0] == 0xff && jump[1] == 0x25 ? address + at + 6 + signed_word(jump + 2) : 0;
+}
+
+bool x86_is_code_fill(struct bytes bytes)
+{
+    /* The bytes of int3 and of every long nop, in 32- and 64-bit code. gold jumps over a long fill. */
+    static const uint8_t fill[] = {0x00, 0xcc, 0x90, 0x66, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x80, 0x84,
+                                   0x8d, 0x76, 0x74, 0x26, 0xb4, 0xb6, 0xbc, 0x27, 0x89, 0xf6};
+    const bool jumps_over = bytes.size >= 5 && bytes.data[0] == OP_JUMP && signed_word(bytes.data + 1) == bytes.size - 5;
+    for (uint64_t at = jumps_over ? 5 : 0; at < bytes.size; at++)
+        if (!memchr(fill, bytes.data[at], sizeof fill))
+            return false;
+    return true;
+}
+
+const struct arch arch_x86_64 = {
+    .machine = EM_X86_64,
+    .rules = rules,
+    .rule_count = COUNT_OF(rules),
+    .dynamic = {R_X86_64_64, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_X86_64_RELATIVE, R_X86_64_IRELATIVE,
+                R_X86_64_COPY},
+    .tls_below_pointer = true,
+    .read_target = read_target,
+    .is_absorbed = is_absorbed,
+    .read_plt_slot = read_plt_slot,
+    .is_code_fill = x86_is_code_fill,
+};
