@@ -99,6 +99,14 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool file_is_same(const char *path, const char *other_path)
+{
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 const char *path_beside(struct arena *arena, const char *neighbour, const char *name)
 {
     const int folder_length = name[0] == '/' ? 0 : (int)(path_base_name(neighbour) - neighbour);

@@ -135,6 +135,16 @@ static bool assign_rows(struct sources *sources)
     return true;
 }
 
+static void clear_missing_sections(struct link *link)
+{
+    struct input_section blank = section_blank();
+    for (blank.input = 0; blank.input < link->inputs.count; blank.input++) {
+        const struct input *input = &link->inputs.items[blank.input];
+        for (uint32_t i = 0; input->kind == INPUT_MISSING && i < input->section_count; i++)
+            link->sections.items[input->first_section + i] = blank;
+    }
+}
+
 bool inputs_read(struct sources *sources)
 {
     if (!sources->objects.count)
@@ -150,5 +160,7 @@ bool inputs_read(struct sources *sources)
     for (unsigned i = 0; i < jobs; i++)
         arena_adopt(&sources->link->arena, &workers[i].arena);
     free(workers);
+    if (done)
+        clear_missing_sections(sources->link);
     return done;
 }

@@ -67,6 +67,22 @@ enum output_kind output_kind_of(const struct elf_file *file)
     return segments.has_interpreter ? OUTPUT_PIE : OUTPUT_STATIC_PIE;
 }
 
+bool output_is_debug_only(const struct elf_file *file)
+{
+    bool lost_bytes = false;
+    struct elf_section section;
+    for (uint32_t index = 1; index < file->section_count && elf_file_section(file, index, &section);
+         index++) {
+        const GElf_Shdr *header = &section.header;
+        if (!(header->sh_flags & SHF_ALLOC) || !section.size || header->sh_type == SHT_NOTE)
+            continue;
+        if (header->sh_type != SHT_NOBITS)
+            return false;
+        lost_bytes |= !(header->sh_flags & SHF_WRITE);
+    }
+    return lost_bytes;
+}
+
 static bool is_in_relro(const struct segments *segments, const struct output_section *section)
 {
     const bool takes_no_room = section->type == SHT_NOBITS && (section->flags & SHF_TLS);

@@ -5,6 +5,8 @@
 #include "core/read/elf_file.h"
 
 enum output_kind output_kind_of(const struct elf_file *file);
+/* What objcopy --only-keep-debug leaves: the headers of the loaded sections, without their bytes. */
+bool output_is_debug_only(const struct elf_file *file);
 
 /* Fills `output` and `output_sections`, where the section of ELF index n has row n - 1. */
 bool output_read_headers(struct link *link, const struct elf_file *file);

@@ -1,9 +1,13 @@
 #include "core/read/read.h"
 
 #include "core/model/hotness.h"
+#include "core/read/debug_file.h"
 #include "core/read/format.h"
 #include "core/read/inputs.h"
+#include "core/read/lto.h"
+#include "core/read/map/map.h"
 #include "core/read/output.h"
+#include "core/read/report/report.h"
 
 static bool reserve_linked(struct sources *sources, uint32_t *output)
 {
@@ -55,12 +59,24 @@ static bool gather(struct sources *sources, uint32_t *output)
 
 static bool needs_symbols(struct link *link, const struct link_request *request)
 {
-    if (link->inputs.count || (request->needs & NEED_OUTPUT_SYMBOLS))
+    if (link->inputs.count || request->debug_file || (request->needs & NEED_OUTPUT_SYMBOLS))
         return true;
     vector_each (section, &link->output_sections)
         if (section_name_has_prefix(section->name))
             return true;
     return false;
+}
+
+static bool read_static_symbols(struct link *link, const struct link_request *request,
+                                const struct elf_file *file)
+{
+    if (request->debug_file)
+        return debug_file_read(link, file, request->debug_file);
+    if (!link->output.has_symbol_table) {
+        debug_file_search(link, file);
+        return true;
+    }
+    return output_read_symbols(link, file, SHT_SYMTAB);
 }
 
 static bool read_output_contents(struct link *link, const struct link_request *request,
@@ -71,22 +87,69 @@ static bool read_output_contents(struct link *link, const struct link_request *r
         return false;
     if (!needs_symbols(link, request))
         return true;
-    if (!output_read_symbols(link, file, SHT_SYMTAB))
+    if (!read_static_symbols(link, request, file))
         return false;
     const uint32_t first_dynamic_symbol = link->output_symbols.count;
     return output_read_symbols(link, file, SHT_DYNSYM) &&
            (!link->inputs.count || output_read_relocations(link, file, first_dynamic_symbol));
 }
 
-static bool read_with_output(struct sources *sources, const struct known_file *output)
+static bool read_inputs_with_map(struct sources *sources)
+{
+    struct link *link = sources->link;
+    link->map_path = arena_copy_string(&link->arena, sources->request->map);
+    struct map map;
+    const bool done = map_parse(&map, link->map_path, sources->error) &&
+                      (!link->has_output || map_match_outputs(&map, link, sources->error)) &&
+                      map_add_inputs(&map, sources) && inputs_read(sources);
+    if (done)
+        map_make_rows(&map, sources);
+    map_free(&map);
+    return done;
+}
+
+static bool read_inputs(struct sources *sources)
+{
+    const struct link_request *request = sources->request;
+    if ((request->deps && !sources_add_dependencies(sources, request->deps)) ||
+        !(request->map ? read_inputs_with_map(sources) : inputs_read(sources)))
+        return false;
+    lto_warn(sources->link);
+    return true;
+}
+
+static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
     struct elf_file file;
-    const bool done = elf_file_open(&file, output->bytes, output->name, NULL, sources->error) &&
-                      output_read_headers(link, &file) && inputs_read(sources) &&
+    const bool done = elf_file_open(&file, output.bytes, output.name, NULL, sources->error) &&
+                      output_read_headers(link, &file) && read_inputs(sources) &&
                       read_output_contents(link, sources->request, &file);
     elf_file_close(&file);
     return done;
+}
+
+static bool read_without_output(struct sources *sources)
+{
+    const struct link_request *request = sources->request;
+    if (request->debug_file)
+        return error_set(sources->error, "%s: a debug file needs its output; give that too",
+                         request->debug_file);
+    return read_inputs(sources) &&
+           (sources->link->inputs.count ||
+            error_set(sources->error, "found no ELF program, library or object in what was given"));
+}
+
+static bool read_report(struct sources *sources, uint32_t output)
+{
+    const struct link_request *request = sources->request;
+    const struct known_file *report = &sources->files.items[sources->report];
+    if (output != NO_ROW || sources->objects.count || request->map || request->deps || request->debug_file)
+        return error_set(sources->error,
+                         "%s: is a saved report, which stands for a whole link; give it alone, or compare it "
+                         "with a build as 'secmap diff %s --vs FILE...'",
+                         report->name, report->name);
+    return report_read(sources->link, report->name, report->bytes, sources->error);
 }
 
 static bool read_sources(struct sources *sources)
@@ -94,11 +157,10 @@ static bool read_sources(struct sources *sources)
     uint32_t output = NO_ROW;
     if (!gather(sources, &output))
         return false;
-    if (output != NO_ROW)
-        return read_with_output(sources, &sources->files.items[output]);
-    if (!sources->objects.count)
-        return error_set(sources->error, "found no ELF program, library or object in what was given");
-    return inputs_read(sources);
+    if (sources->report != NO_ROW)
+        return read_report(sources, output);
+    return output == NO_ROW ? read_without_output(sources)
+                            : read_with_output(sources, sources->files.items[output]);
 }
 
 bool link_read(struct link *link, const struct link_request *request, struct error *error)

@@ -7,14 +7,26 @@
 #include "core/read/format.h"
 #include "core/read/limits.h"
 
+static uint32_t find(const struct sources *sources, const struct stat *status)
+{
+    const uint64_t identity[] = {status->st_dev, status->st_ino};
+    return text_table_find(&sources->files_by_identity, 0, identity, sizeof identity);
+}
+
+uint32_t sources_find(const struct sources *sources, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? find(sources, &status) : NO_ROW;
+}
+
 static bool identify(struct sources *sources, const char *path, struct stat *status, uint32_t *file)
 {
     if (stat(path, status) != 0)
         return error_set(sources->error, "%s: %s", path, strerror(errno));
-    const uint64_t identity[] = {status->st_dev, status->st_ino};
-    *file = text_table_find(&sources->files_by_identity, 0, identity, sizeof identity);
+    *file = find(sources, status);
     if (*file != NO_ROW)
         return true;
+    const uint64_t identity[] = {status->st_dev, status->st_ino};
     *file = sources->files.count;
     const char *key = arena_copy(&sources->scratch, identity, sizeof identity);
     *text_table_slot(&sources->files_by_identity, 0, key, sizeof identity) = *file;
@@ -74,14 +86,16 @@ void sources_add_object(struct sources *sources, struct source source)
     vector_push(&sources->objects, source);
 }
 
-/* Naming an object says more than finding it in a directory or a thin archive did, so that entry goes. */
+/* Naming an object says more than finding it in a directory or a thin archive did, so that entry goes.
+ * But mold's dependency file names every member of a thin archive, whether it was used or not. */
 static void add_plain_object(struct sources *sources, uint32_t file, const char *name, enum origin origin)
 {
     struct known_file *known = &sources->files.items[file];
     const bool optional = origin == ORIGIN_DIRECTORY;
     if (known->added) {
         struct source *earlier = known->source_count ? &sources->objects.items[known->first_source] : NULL;
-        if (optional || !earlier || !earlier->input.optional)
+        if (optional || !earlier || !earlier->input.optional ||
+            (origin == ORIGIN_RECORD && earlier->input.member))
             return;
         earlier->left_out = true;
     }
@@ -126,7 +140,7 @@ static bool add_file(struct sources *sources, uint32_t file, const char *name, e
     case FORMAT_REPORT:
         return !by_user || add_report(sources, file);
     case FORMAT_TEXT:
-        return sources_descend(sources, file, sources_add_text);
+        return origin == ORIGIN_RECORD || sources_descend(sources, file, sources_add_text);
     case FORMAT_OTHER:
         break;
     }
@@ -137,19 +151,16 @@ static bool add_file(struct sources *sources, uint32_t file, const char *name, e
                name, format_describe(known->bytes));
 }
 
-bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin,
-                      uint32_t *file)
+bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin)
 {
     struct stat status;
     uint32_t row = NO_ROW;
     if (!request_goes_on(sources->request, "finding inputs", 0, sources->error) ||
         !identify(sources, path, &status, &row))
         return false;
-    if (file)
-        *file = row;
     if (S_ISDIR(status.st_mode) && origin <= ORIGIN_LIST)
         return sources_add_directory(sources, path);
-    if (!S_ISREG(status.st_mode) && origin == ORIGIN_LINKER) /* such as /dev/null */
+    if (!S_ISREG(status.st_mode) && origin > ORIGIN_LIST) /* such as /dev/null */
         return true;
     return load(sources, path, row) &&
            add_file(sources, row, arena_copy_string(&sources->link->arena, name), origin);
@@ -159,7 +170,7 @@ bool sources_add_argument(struct sources *sources, const char *argument, enum or
 {
     if (argument[0] == '@' && (file_exists(argument + 1) || !file_exists(argument)))
         return sources_add_list(sources, argument + 1);
-    return sources_add_path(sources, argument, argument, origin, NULL);
+    return sources_add_path(sources, argument, argument, origin);
 }
 
 void sources_free(struct sources *sources)

@@ -10,7 +10,8 @@
 enum origin {
     ORIGIN_ARGUMENT, /* may be the output; anything unknown is refused */
     ORIGIN_LIST,     /* the same, but an output among the arguments comes first */
-    ORIGIN_LINKER,   /* a map, a dependency file or a script says that the linker read it */
+    ORIGIN_SCRIPT,   /* a linker script names it */
+    ORIGIN_RECORD,   /* a map or a dependency file names it, and also what any script named */
     ORIGIN_DIRECTORY /* it may have nothing to do with the link */
 };
 
@@ -45,9 +46,8 @@ struct sources {
     struct arena scratch;
 };
 
-/* Adds the file or directory at `path`, to be shown as `name`. Sets `file`, if given, to its row. */
-bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin,
-                      uint32_t *file);
+/* Adds the file or directory at `path`, to be shown as `name`. */
+bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin);
 /* The same for a word that may also be an @list. */
 bool sources_add_argument(struct sources *sources, const char *argument, enum origin origin);
 /* Loads a file that is not to become an input, under any name. */
@@ -58,6 +58,8 @@ void sources_free(struct sources *sources);
 
 /* Finds or makes the row of whatever is at `path`, without loading it. */
 bool sources_identify(struct sources *sources, const char *path, uint32_t *file);
+/* The row of a file that has one already, or NO_ROW. */
+uint32_t sources_find(const struct sources *sources, const char *path);
 bool sources_load(struct sources *sources, const char *path, uint32_t *file);
 void sources_add_object(struct sources *sources, struct source source);
 /* Runs `add` on a file that names others, unless it has been added. Refuses cycles and deep nesting. */

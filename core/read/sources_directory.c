@@ -47,7 +47,7 @@ static bool add_if_input(struct sources *sources, const char *path)
     const enum format format = format_of((struct bytes){head, (uint64_t)size});
     if (format != FORMAT_OBJECT && format != FORMAT_ARCHIVE && format != FORMAT_BITCODE)
         return request_goes_on(sources->request, "finding inputs", 0, sources->error);
-    return sources_add_path(sources, path, path, ORIGIN_DIRECTORY, NULL);
+    return sources_add_path(sources, path, path, ORIGIN_DIRECTORY);
 }
 
 static bool walk(struct sources *sources, const char *path, unsigned depth);

@@ -21,7 +21,7 @@ static bool add_name(struct sources *sources, const char *list, const char *name
     *found = path;
     if (inner_list)
         return sources_add_list(sources, inner_list);
-    return !path || sources_add_path(sources, path, name, ORIGIN_LIST, NULL);
+    return !path || sources_add_path(sources, path, name, ORIGIN_LIST);
 }
 
 static bool add_line(struct sources *sources, const struct lines *lines, const char *line)

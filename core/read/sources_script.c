@@ -4,6 +4,7 @@
 #include "core/read/file.h"
 #include "core/read/format.h"
 #include "core/read/lines.h"
+#include "core/read/map/map.h"
 #include "core/read/sources.h"
 
 #define BLANKS " \t\r\n\f\v"
@@ -59,7 +60,7 @@ static bool add_name(const struct script *script, const char *name)
 {
     const char *path = locate(script, name);
     if (file_exists(path))
-        return sources_add_path(script->sources, path, path, ORIGIN_LINKER, NULL);
+        return sources_add_path(script->sources, path, path, ORIGIN_SCRIPT);
     if (text_ends_with(name, ".a") || text_ends_with(name, ".o"))
         link_warn(script->sources->link, "%s: this linker script names %s, which was not found; give it too",
                   script->path, name);
@@ -109,15 +110,9 @@ static bool follow(struct script *script, bool *is_script)
     return true;
 }
 
-static bool looks_like_map(const char *text)
-{
-    return strstr(text, " Align Out ") || strstr(text, "\nLinker script and memory map") ||
-           strstr(text, "\nMemory map");
-}
-
 static bool refuse(struct sources *sources, const struct known_file *file, const char *text)
 {
-    if (looks_like_map(text))
+    if (map_recognise(text))
         return error_set(sources->error, "%s: is a linker's map; give it as --map %s", file->name,
                          file->name);
     const char *first_word_end = text + strcspn(text, BLANKS);
@@ -142,7 +137,7 @@ bool sources_add_text(struct sources *sources, uint32_t file)
     }
     struct script script = {sources, known.path, lines.text + lines.at};
     bool is_script = false;
-    bool done = looks_like_map(script.at) || follow(&script, &is_script);
+    bool done = map_recognise(script.at) || follow(&script, &is_script);
     if (done && !is_script && by_user)
         done = refuse(sources, &known, lines.text);
     lines_close(&lines);

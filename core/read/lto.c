@@ -1,0 +1,50 @@
+#include "core/read/lto.h"
+
+#include "core/base/text.h"
+
+bool lto_is_temporary(const char *path)
+{
+    const char *name = path_base_name(path);
+    return text_equals(name, "lto.tmp") || text_starts_with(name, "lto-llvm-") || strstr(path, ".lto.") ||
+           strstr(name, ".ltrans") || strstr(name, ".debug.temp.o") || strstr(name, "debugobjtem") ||
+           text_starts_with(name, "llvmcache-") || text_ends_with(name, ".thinlto.o");
+}
+
+static const char *way_to_keep(const struct link *link, bool is_gcc)
+{
+    if (is_gcc)
+        return "link with -save-temps, and give the OUTPUT.ltrans*.ltrans.o files too";
+    if (link->output.linker == LINKER_LLD)
+        return "link with -Wl,--save-temps, and give the *.lto.*o files too";
+    if (link->output.linker)
+        return "link with -Wl,-plugin-opt=save-temps, and give the OUTPUT.lto.o* files too";
+    return "link with -Wl,--save-temps (lld) or -Wl,-plugin-opt=save-temps (other linkers), and give the "
+           "*.lto.*o* files too";
+}
+
+void lto_warn(struct link *link)
+{
+    const struct input *first = NULL;
+    uint32_t count = 0;
+    const struct input *gone = NULL;
+    vector_each (input, &link->inputs) {
+        const bool is_temporary = !input->member && lto_is_temporary(input->file);
+        if (input->kind == INPUT_ELF && is_temporary)
+            return;
+        if (input->kind == INPUT_MISSING && is_temporary && !gone)
+            gone = input;
+        if ((input->kind == INPUT_BITCODE || input->kind == INPUT_SLIM_LTO) && !count++)
+            first = input;
+    }
+    if (first) {
+        const bool is_gcc = first->kind == INPUT_SLIM_LTO;
+        const char *others = count > 1 ? arena_format(&link->arena, " (as are %u more)", count - 1) : "";
+        link_warn(link, "%s: is %s%s, so the linker's real inputs were the LTO temporaries; %s",
+                  input_label(&link->arena, first), is_gcc ? "a GCC slim LTO object" : "LLVM bitcode", others,
+                  way_to_keep(link, is_gcc));
+    } else if (gone) {
+        link_warn(link, "%s: is an LTO temporary that is gone, so only what the map says is known of it; %s",
+                  gone->file,
+                  way_to_keep(link, strstr(gone->file, ".ltrans") || strstr(gone->file, "debug")));
+    }
+}

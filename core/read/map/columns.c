@@ -1,0 +1,68 @@
+/* The maps of lld and mold: numbers, then a name whose indent says what it is.
+ *
+ *        VMA      LMA     Size Align Out     In      Symbol
+ *     201120   201120       26    16 .text
+ *     201120   201120       26    16         lib.a(a.o):(.text.f)
+ *
+ * mold has no LMA, and its sizes are decimal. */
+#include "core/base/text.h"
+#include "core/read/map/map.h"
+
+enum {
+    OUTPUT_INDENT = 1,
+    INPUT_INDENT = 9
+};
+
+static bool take_numbers(enum linker linker, char **at, uint64_t *address, uint64_t *size)
+{
+    uint64_t unused = 0;
+    return map_take_number(at, 16, address) && (linker == LINKER_MOLD || map_take_number(at, 16, &unused)) &&
+           map_take_number(at, linker == LINKER_MOLD ? 10 : 16, size) && map_take_number(at, 10, &unused);
+}
+
+static bool is_section_name(enum linker linker, const char *text)
+{
+    if (linker == LINKER_MOLD)
+        return !text_equals(text, "EHDR") && !text_equals(text, "PHDR") && !text_equals(text, "SHDR");
+    return !strstr(text, "= "); /* a script's assignment */
+}
+
+/* A directory is likelier to have ":(" in its name than a section is. */
+static char *find_separator(char *text)
+{
+    char *last = NULL;
+    for (char *at = text; (at = strchr(at, ':')); at++)
+        if (at[1] == '(')
+            last = at;
+    return last;
+}
+
+static void add_input(struct map *map, char *text, struct map_entry entry)
+{
+    char *separator = find_separator(text);
+    if (!separator || separator == text || !text_ends_with(separator, ")") ||
+        text_starts_with(text, "<internal>:"))
+        return;
+    separator[strlen(separator) - 1] = '\0';
+    *separator = '\0';
+    entry.name = separator + 2;
+    entry.is_run = text_starts_with(entry.name, ".eh_frame+0x");
+    if (entry.is_run)
+        entry.name = ".eh_frame";
+    map_add_entry(map, entry, text);
+}
+
+void map_parse_columns(struct map *map)
+{
+    for (char *at; (at = lines_next(&map->lines));) {
+        uint64_t address = 0;
+        uint64_t size = 0;
+        if (!take_numbers(map->linker, &at, &address, &size))
+            continue;
+        const size_t indent = strspn(at, " ");
+        if (indent == INPUT_INDENT)
+            add_input(map, line_trim(at), (struct map_entry){.address = address, .size = size});
+        else if (indent == OUTPUT_INDENT && is_section_name(map->linker, line_trim(at)))
+            vector_push(&map->outputs, (struct map_output){at + 1, address, size, map->lines.number, NO_ROW});
+    }
+}

@@ -1,0 +1,118 @@
+/* The maps of GNU ld and gold. Their headings are translated, so only the shape of a line counts: a name, an
+ * address and a size. An output section starts in the first column, and an input in the second.
+ *
+ *     .text           0x0000000000001040      0x126 load address 0x0000000000008000
+ *      .text.a_long_name
+ *                     0x0000000000001040       0x26 lib.a(a.o)
+ */
+#include "core/base/text.h"
+#include "core/read/map/map.h"
+
+struct row {
+    char *name; /* with its indent; empty if it was wrapped onto the line before */
+    char *rest;
+    uint64_t address, size;
+};
+
+static bool take_hex(char **at, uint64_t *number)
+{
+    return text_starts_with(*at + strspn(*at, " "), "0x") && map_take_number(at, 16, number);
+}
+
+static bool split_row(char *line, struct row *row)
+{
+    for (char *at = line; (at = strchr(at, ' ')); at += strspn(at, " ")) {
+        char *rest = at;
+        if (take_hex(&rest, &row->address) && take_hex(&rest, &row->size)) {
+            row->name = line;
+            row->rest = line_trim(rest);
+            *at = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_data_statement(const char *text)
+{
+    static const char *const starts[] = {"BYTE 0x", "SHORT 0x", "LONG 0x", "QUAD 0x", "SQUAD 0x"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(text, starts[i]))
+            return true;
+    return false;
+}
+
+/* GNU ld gives a merge section that added nothing a false size, which runs into whatever follows. */
+static void end_last_entry(struct map *map, uint64_t address)
+{
+    struct map_entry *last = map->entries.count ? &map->entries.items[map->entries.count - 1] : NULL;
+    if (map->linker == LINKER_BFD && last && last->output + 1 == map->outputs.count &&
+        address >= last->address)
+        last->size = smaller_of(last->size, address - last->address);
+}
+
+static void end_output(struct map *map)
+{
+    if (map->outputs.count) {
+        const struct map_output *output = &map->outputs.items[map->outputs.count - 1];
+        end_last_entry(map, output->address + output->size);
+    }
+}
+
+static void add_row(struct map *map, const struct row *row)
+{
+    if (text_equals(row->name, "*default*")) { /* it closes the memory regions, which look like sections */
+        map->outputs.count = map->entries.count = 0;
+    } else if (row->name[0] != ' ') {
+        end_output(map);
+        vector_push(&map->outputs,
+                    (struct map_output){row->name, row->address, row->size, map->lines.number, NO_ROW});
+    } else {
+        if (row->size)
+            end_last_entry(map, row->address);
+        const struct map_entry entry = {.name = row->name + 1, .address = row->address, .size = row->size};
+        if (entry.name[0] != '*' && row->rest[0] && !is_data_statement(row->rest) &&
+            !text_equals(row->rest, "linker stubs"))
+            map_add_entry(map, entry, row->rest);
+    }
+}
+
+/* "OUTPUT(app elf64-x86-64)" */
+static const char *take_output_name(char *line)
+{
+    char *format = strrchr(line, ' ');
+    if (format)
+        *format = '\0';
+    return line + strlen("OUTPUT(");
+}
+
+static bool split_indented_row(char *line, struct row *row)
+{
+    const bool is_input = line[0] == ' ' && line[1] && line[1] != ' ';
+    if (!split_row(line + is_input, row))
+        return false;
+    row->name = line;
+    return true;
+}
+
+void map_parse_gnu(struct map *map)
+{
+    char *wrapped_name = NULL;
+    for (char *line; (line = lines_next(&map->lines));) {
+        char *name_before = wrapped_name;
+        wrapped_name = NULL;
+        struct row row;
+        if (text_starts_with(line, "LOAD ") && line[strlen("LOAD ")] != ' ') {
+            map_name_file(map, line_trim(line + strlen("LOAD ")));
+        } else if (text_starts_with(line, "OUTPUT(")) {
+            map->output_name = take_output_name(line);
+        } else if (split_indented_row(line, &row)) {
+            row.name = row.name[0] ? row.name : name_before;
+            if (row.name)
+                add_row(map, &row);
+        } else if (strspn(line, " ") < 2 && *line_trim(line)) {
+            wrapped_name = line;
+        }
+    }
+    end_output(map);
+}

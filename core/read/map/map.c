@@ -1,0 +1,155 @@
+#include "core/read/map/map.h"
+
+#include "core/base/text.h"
+
+static bool has_line(const char *text, const char *start)
+{
+    for (const char *at = text; (at = strstr(at, start)); at++)
+        if (at == text || at[-1] == '\n' || at[-1] == '\r')
+            return true;
+    return false;
+}
+
+/* GNU ld and gold translate their headings, but not these marks. */
+enum linker map_recognise(const char *text)
+{
+    const char *first = text + strspn(text, " \t\r\n");
+    if (text_starts_with(first, "VMA ")) {
+        const char *second = first + strlen("VMA") + strspn(first + strlen("VMA"), " ");
+        if (text_starts_with(second, "LMA "))
+            return LINKER_LLD;
+        if (text_starts_with(second, "Size "))
+            return LINKER_MOLD;
+    }
+    if (has_line(text, "*default*  "))
+        return LINKER_BFD;
+    return has_line(text, " ** ") && strstr(text, " 0x00") ? LINKER_GOLD : LINKER_UNKNOWN;
+}
+
+bool map_parse(struct map *map, const char *path, struct error *error)
+{
+    *map = (struct map){0};
+    if (!lines_open(&map->lines, path, "a linker's map", error))
+        return false;
+    map->linker = map_recognise(map->lines.text + map->lines.at);
+    if (map->linker == LINKER_LLD || map->linker == LINKER_MOLD)
+        map_parse_columns(map);
+    else if (map->linker)
+        map_parse_gnu(map);
+    if (map->outputs.count)
+        return true;
+    const char *cause = map->linker ? "lists no output section" : "is not a map of GNU ld, gold, lld or mold";
+    return error_set(error, "%s: %s; link with -Wl,-Map=FILE to write a map", path,
+                     map->lines.size ? cause : "is empty");
+}
+
+void map_free(struct map *map)
+{
+    lines_close(&map->lines);
+    vector_free(&map->outputs);
+    vector_free(&map->entries);
+    vector_free(&map->files);
+    vector_free(&map->stand_ins);
+    text_table_free(&map->files_by_name);
+}
+
+uint32_t map_name_file(struct map *map, const char *printed)
+{
+    uint32_t *slot = text_table_slot(&map->files_by_name, 0, printed, strlen(printed));
+    if (*slot == NO_ROW) {
+        *slot = map->files.count;
+        vector_push(&map->files, (struct map_file){.printed = printed, .source = NO_ROW});
+    }
+    return *slot;
+}
+
+static bool is_common_block(const char *name)
+{
+    static const char *const names[] = {"LARGE_COMMON", ".common", ".tls_common", ".tcommon", ".scommon"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_equals(name, names[i]))
+            return true;
+    return false;
+}
+
+void map_add_entry(struct map *map, struct map_entry entry, const char *file)
+{
+    entry.file = map_name_file(map, file);
+    map->files.items[entry.file].has_sections = true;
+    if (!map->outputs.count) /* GNU ld and gold list what they discarded first */
+        return;
+    entry.output = map->outputs.count - 1;
+    entry.line = map->lines.number;
+    if (is_common_block(entry.name))
+        entry.name = "COMMON";
+    vector_push(&map->entries, entry);
+}
+
+static unsigned digit_value(char c)
+{
+    if (c >= '0' && c <= '9')
+        return (unsigned)(c - '0');
+    return c >= 'a' && c <= 'f' ? (unsigned)(c - 'a' + 10) : UINT8_MAX;
+}
+
+bool map_take_number(char **at, unsigned radix, uint64_t *number)
+{
+    char *digits = *at;
+    while (*digits == ' ')
+        digits++;
+    if (radix == 16 && digits[0] == '0' && digits[1] == 'x')
+        digits += 2;
+    char *end = digits;
+    uint64_t value = 0;
+    for (; digit_value(*end) < radix; end++)
+        if (__builtin_mul_overflow(value, radix, &value) ||
+            __builtin_add_overflow(value, digit_value(*end), &value))
+            return false;
+    if (end == digits || (*end && *end != ' '))
+        return false;
+    *at = end;
+    *number = value;
+    return true;
+}
+
+bool map_entry_may_be_synthetic(const struct map *map, const struct map_entry *entry)
+{
+    static const char *const stems[] = {".branch_lt",
+                                        ".dynamic",
+                                        ".dynbss",
+                                        ".dynsbss",
+                                        ".dynstr",
+                                        ".dynsym",
+                                        ".eh_frame_hdr",
+                                        ".glink",
+                                        ".glue_7",
+                                        ".glue_7t",
+                                        ".gnu.hash",
+                                        ".gnu.version",
+                                        ".gnu.version_d",
+                                        ".gnu.version_r",
+                                        ".got",
+                                        ".hash",
+                                        ".igot",
+                                        ".interp",
+                                        ".iplt",
+                                        ".note.gnu.build-id",
+                                        ".note.gnu.property",
+                                        ".note.package",
+                                        ".plt",
+                                        ".rel",
+                                        ".rela",
+                                        ".relr",
+                                        ".sframe",
+                                        ".sfpr",
+                                        ".tdata.dyn",
+                                        ".text.stm32l4xx_veneer",
+                                        ".v4_bx",
+                                        ".vfp11_veneer"};
+    if (map->linker != LINKER_BFD)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (text_has_stem(entry->name, stems[i]))
+            return true;
+    return text_ends_with(entry->name, ".stub") || text_ends_with(entry->name, ".__stub");
+}

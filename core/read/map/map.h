@@ -1,0 +1,69 @@
+/* A linker's map. It is parsed, held against the output's section headers, asked for its inputs, and once
+ * those are read it becomes the link's map_rows. */
+#ifndef SECMAP_READ_MAP_MAP_H
+#define SECMAP_READ_MAP_MAP_H
+
+#include "core/read/lines.h"
+#include "core/read/sources.h"
+
+struct map_output {
+    const char *name;
+    uint64_t address, size;
+    uint32_t line;
+    uint32_t row; /* of the output's section; NO_ROW if its entries cannot be used */
+};
+
+struct map_entry {
+    const char *name;
+    uint64_t address, size;
+    uint32_t file, output;
+    uint32_t line;
+    bool is_run; /* some records of an .eh_frame, not a whole section */
+};
+
+/* An object, a member or an archive, as the map prints it. */
+struct map_file {
+    const char *printed;
+    uint32_t source;      /* NO_ROW if it is no object */
+    uint32_t entry_count; /* that can be used */
+    bool has_sections;    /* kept or discarded; false if only a LOAD line names it */
+    bool is_stand_in;     /* `source` is the first of the LTO temporaries that were given in its place */
+};
+
+struct map {
+    struct lines lines; /* holds every name */
+    enum linker linker;
+    const char *output_name; /* or null */
+    VECTOR(struct map_output) outputs;
+    VECTOR(struct map_entry) entries;
+    VECTOR(struct map_file) files;
+    struct text_table files_by_name;
+    row_list stand_ins; /* sources */
+};
+
+/* Whose map the text is, in any locale; LINKER_UNKNOWN if it is none. */
+enum linker map_recognise(const char *text);
+
+/* Free it whatever the result. */
+bool map_parse(struct map *map, const char *path, struct error *error);
+void map_free(struct map *map);
+
+/* Refuses the map of another link. */
+bool map_match_outputs(struct map *map, struct link *link, struct error *error);
+bool map_add_inputs(struct map *map, struct sources *sources);
+/* After the inputs are read. */
+void map_make_rows(const struct map *map, const struct sources *sources);
+
+/* For the parsers and the steps above. */
+
+void map_parse_columns(struct map *map);
+void map_parse_gnu(struct map *map);
+uint32_t map_name_file(struct map *map, const char *printed);
+/* Adds a section of `file` to the last output, at the current line. */
+void map_add_entry(struct map *map, struct map_entry entry, const char *file);
+/* Skips spaces and takes a number, which must end at a space or at the end of the line. */
+bool map_take_number(char **at, unsigned radix, uint64_t *number);
+/* GNU ld credits the sections that it makes itself to some input. */
+bool map_entry_may_be_synthetic(const struct map *map, const struct map_entry *entry);
+
+#endif
