@@ -149,7 +149,7 @@ static bool read_report(struct sources *sources, uint32_t output)
                          "%s: is a saved report, which stands for a whole link; give it alone, or compare it "
                          "with a build as 'secmap diff %s --vs FILE...'",
                          report->name, report->name);
-    return report_read(sources->link, report->name, report->bytes, sources->error);
+    return error_set(sources->error, "%s: saved reports cannot be read yet", report->name);
 }
 
 static bool read_sources(struct sources *sources)
