@@ -2,6 +2,7 @@
 #ifndef SECMAP_ANALYZE_PROFILE_GATHER_H
 #define SECMAP_ANALYZE_PROFILE_GATHER_H
 
+#include "core/analyze/place_key.h"
 #include "core/analyze/profile/audit.h"
 
 /* The profile's entry names this datum, perhaps through an alias. */
@@ -27,11 +28,6 @@ struct gathering {
     struct tally *tallies;       /* by entry */
     struct number_table located; /* see place_key() */
 };
-
-static inline uint64_t place_key(uint32_t output, uint64_t offset)
-{
-    return offset ^ (uint64_t)output << 44;
-}
 
 /* Adds a datum that no entry names yet, and gives its row. */
 uint32_t gather_datum(struct gathering *gathering, struct datum datum);

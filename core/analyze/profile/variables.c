@@ -26,11 +26,6 @@ static bool section_is_in_build(const struct link *link, const struct input_sect
            link->inputs.items[section->input].used == USAGE_USED;
 }
 
-static bool section_is_located(const struct input_section *section)
-{
-    return section->fate == FATE_PLACED || section->fate == FATE_FOLDED;
-}
-
 static void index_output(struct search *search)
 {
     const struct link *link = search->link;
@@ -63,7 +58,7 @@ static unsigned strength(const struct search *search, const struct symbol *symbo
 {
     const struct input_section *section = &search->link->sections.items[symbol->section];
     const struct symbol *linked = only_output_symbol(search, symbol->name);
-    if (linked && section_is_located(section) && linked->section == section->output &&
+    if (linked && section_has_offset(section) && linked->section == section->output &&
         linked->value == section->offset + symbol->value)
         return 3;
     if (symbol->binding != STB_GLOBAL || section->group != NO_ROW)
@@ -101,7 +96,7 @@ static void locate(const struct search *search, const struct symbol *symbol, str
 {
     const struct input_section *section = &search->link->sections.items[symbol->section];
     datum->output = section->output;
-    if (section_is_located(section)) {
+    if (section_has_offset(section)) {
         datum->offset = section->offset + symbol->value;
         datum->located = true;
         return;

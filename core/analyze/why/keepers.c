@@ -1,0 +1,96 @@
+#include "core/analyze/why/keepers.h"
+
+#include "core/analyze/why/sentences.h"
+#include "core/base/text.h"
+
+static uint32_t named_symbol(const struct link *link, uint32_t row)
+{
+    return row != NO_ROW && symbol_is_named(&link->symbols.items[row]) ? row : NO_ROW;
+}
+
+/* Lowest first. A section symbol may stand for any symbol of its section. */
+static uint64_t relevance(const struct explanation *explanation, const struct link *link,
+                          const struct reference *reference)
+{
+    const struct input_section *from = &link->sections.items[reference->from];
+    const uint32_t target = named_symbol(link, reference->symbol);
+    const bool is_table = !(from->flags & SHF_ALLOC) || text_equals(from->name, ".eh_frame");
+    unsigned distance = 1;
+    if (explanation->symbol && target != NO_ROW)
+        distance = &link->symbols.items[target] == explanation->symbol ? 0 : 2;
+    return 3U * is_table + distance;
+}
+
+/* Each referring section once, by its most relevant reference. */
+static void list_referrers(struct explanation *explanation, const struct link *link,
+                           struct keyed_range references)
+{
+    keyed_list best = {0};
+    uint32_t last_from = NO_ROW;
+    for (uint32_t i = 0; i < references.count; i++) {
+        const struct reference *reference = &link->references.items[references.items[i].row];
+        const struct keyed_row rated = {relevance(explanation, link, reference), references.items[i].row};
+        if (!best.count || reference->from != last_from)
+            vector_push(&best, rated);
+        else if (rated.key < best.items[best.count - 1].key)
+            best.items[best.count - 1] = rated;
+        last_from = reference->from;
+    }
+    sort_keyed_rows(best.items, best.count);
+    vector_each (item, &best) {
+        const struct reference *reference = &link->references.items[item->row];
+        vector_push(&explanation->referrers,
+                    (struct hop){reference->from, named_symbol(link, reference->symbol), false});
+    }
+    vector_free(&best);
+}
+
+static uint64_t chain_rank(const struct arrival *arrival)
+{
+    return (uint64_t)(arrival->root > ROOT_EXPORTED) << 32 | arrival->length;
+}
+
+static uint32_t nearest_referrer(const struct explanation *explanation, const struct link_graph *graph)
+{
+    uint32_t nearest = NO_ROW;
+    vector_each (referrer, &explanation->referrers) {
+        const struct arrival *arrival = &graph->arrivals[referrer->section];
+        if (arrival->length &&
+            (nearest == NO_ROW || chain_rank(arrival) < chain_rank(&graph->arrivals[nearest])))
+            nearest = referrer->section;
+    }
+    return nearest;
+}
+
+static void trace_chain(struct explanation *explanation, const struct link_graph *graph, uint32_t end)
+{
+    const uint32_t length = graph->arrivals[end].length;
+    explanation->root = graph->arrivals[end].root;
+    vector_reserve(&explanation->chain, length);
+    explanation->chain.count = length;
+    for (uint32_t row = end, at = length; at--; row = graph->arrivals[row].from) {
+        const struct arrival *arrival = &graph->arrivals[row];
+        explanation->chain.items[at] = (struct hop){row, named_symbol(graph->link, arrival->symbol),
+                                                    arrival->from != NO_ROW && arrival->symbol == NO_ROW};
+    }
+}
+
+void find_keepers(struct explanation *explanation, const struct link_graph *graph)
+{
+    const struct link *link = graph->link;
+    const bool is_piece = explanation->piece != NO_ROW;
+    if (!is_piece && explanation->section == NO_ROW)
+        return;
+    list_referrers(explanation, link,
+                   is_piece ? references_to_piece(graph, explanation->piece)
+                            : references_to_section(graph, explanation->section));
+    if (!link_shows_chains(link) || explanation->fate == FATE_DISCARDED)
+        return;
+    const uint32_t end = is_piece ? nearest_referrer(explanation, graph) : explanation->section;
+    if (end != NO_ROW && graph->arrivals[end].length)
+        trace_chain(explanation, graph, end);
+    const bool is_loaded =
+        explanation->output != NO_ROW && (link->output_sections.items[explanation->output].flags & SHF_ALLOC);
+    if (explanation->root || (is_loaded && !is_piece && explanation->fate != FATE_REBUILT))
+        explanation->kept_because = root_sentence(link, explanation->root);
+}

@@ -1,0 +1,146 @@
+#include "core/analyze/why/names.h"
+
+#include <ctype.h>
+
+#include "core/analyze/demangle.h"
+#include "core/analyze/place_key.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
+
+struct name_search {
+    const struct link *link;
+    const char *what;
+    size_t length;
+    /* Demangling is slow, so the first pass tries only the names that hold this word. */
+    const char *word;
+    size_t word_length;
+    struct number_table claimed; /* output places that have a subject of this name, by claim_key() */
+    subject_list *found;
+};
+
+static size_t unversioned_length(const char *name)
+{
+    return strcspn(name, "@");
+}
+
+/* A template's demangled name starts with its return type. */
+static bool ends_with_name(const struct name_search *search, const char *demangled, size_t length)
+{
+    if (length < search->length ||
+        memcmp(demangled + length - search->length, search->what, search->length) != 0)
+        return false;
+    const size_t before = length - search->length;
+    return !before || (demangled[before - 1] == ' ' && strchr(search->what, '<') &&
+                       !strstr(demangled, " for ") && !strstr(demangled, "thunk to "));
+}
+
+static bool name_matches(const struct name_search *search, const struct symbol *symbol)
+{
+    const char *name = symbol->name;
+    if (strncmp(name, search->what, search->length) == 0 &&
+        (!name[search->length] || name[search->length] == '@'))
+        return symbol->type != STT_SECTION && symbol->type != STT_FILE;
+    if (name[0] != '_' || !symbol_is_named(symbol) ||
+        (search->word_length && !memmem(name, strlen(name), search->word, search->word_length)))
+        return false;
+    char *demangled = demangle_copy(name);
+    const bool matches = demangled && (ends_with_name(search, demangled, strlen(demangled)) ||
+                                       ends_with_name(search, demangled, demangled_name_length(demangled)));
+    free(demangled);
+    return matches;
+}
+
+/* True the first time. */
+static bool claim(struct name_search *search, const char *name, uint32_t output, uint64_t offset)
+{
+    const uint64_t key = hash_combine(hash_bytes(name, unversioned_length(name)), place_key(output, offset));
+    uint32_t *slot = number_table_slot(&search->claimed, key);
+    const bool is_new = *slot == NO_ROW;
+    *slot = 0;
+    return is_new;
+}
+
+static void add_definition(struct name_search *search, uint32_t row)
+{
+    const struct link *link = search->link;
+    const struct symbol *symbol = &link->symbols.items[row];
+    vector_push(search->found, (struct subject){.kind = SUBJECT_SYMBOL, .row = row});
+    if (symbol->section == NO_ROW) {
+        claim(search, symbol->name, NO_ROW, symbol->value);
+        return;
+    }
+    const struct input_section *section = &link->sections.items[symbol->section];
+    if (section_has_offset(section) && !section->shrunk_by)
+        claim(search, symbol->name, section->output, section->offset + symbol->value);
+    else if (section_has_offset(section) || (section->fate == FATE_MERGED && section->data))
+        claim(search, symbol->name, section->output, UINT64_MAX);
+}
+
+/* Where the input gives no exact offset, its claim is on the whole output section. */
+static bool is_accounted_for(struct name_search *search, const struct symbol *symbol)
+{
+    const uint64_t whole = hash_combine(hash_bytes(symbol->name, unversioned_length(symbol->name)),
+                                        place_key(symbol->section, UINT64_MAX));
+    return number_table_find(&search->claimed, whole) != NO_ROW ||
+           !claim(search, symbol->name, symbol->section, symbol->value);
+}
+
+static void search_names(struct name_search *search)
+{
+    const struct link *link = search->link;
+    const uint32_t before = search->found->count;
+    struct subject undefined = {.row = NO_ROW};
+    for (uint32_t row = 0; row < link->symbols.count; row++) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        if ((symbol->undefined && undefined.row != NO_ROW) || !name_matches(search, symbol))
+            continue;
+        if (symbol->undefined)
+            undefined = (struct subject){.kind = SUBJECT_SYMBOL, .row = row};
+        else
+            add_definition(search, row);
+    }
+    for (uint32_t row = 0; row < link->output_symbols.count; row++) {
+        const struct symbol *symbol = &link->output_symbols.items[row];
+        const struct subject subject = {.kind = SUBJECT_OUTPUT_SYMBOL, .row = row};
+        if (!name_matches(search, symbol))
+            continue;
+        if (!symbol->undefined && !is_accounted_for(search, symbol))
+            vector_push(search->found, subject);
+        else if (symbol->undefined && (undefined.row == NO_ROW || symbol->exported))
+            undefined = subject;
+    }
+    /* An archive member that was not extracted may define what the output imports. */
+    if (undefined.row != NO_ROW &&
+        (search->found->count == before || undefined.kind == SUBJECT_OUTPUT_SYMBOL))
+        vector_push(search->found, undefined);
+}
+
+static bool is_word_letter(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* The last identifier before any parameters or template arguments. */
+static void pick_word(struct name_search *search)
+{
+    const char *end = search->what + strcspn(search->what, "(<");
+    const char *start = end;
+    while (start > search->what && is_word_letter(start[-1]))
+        start--;
+    search->word = start;
+    search->word_length = (size_t)(end - start);
+}
+
+void find_symbols(subject_list *found, const struct link *link, const char *what)
+{
+    struct name_search search = {.link = link, .what = what, .length = strlen(what), .found = found};
+    const uint32_t before = found->count;
+    pick_word(&search);
+    search_names(&search);
+    /* Mangling abbreviates some words, such as `operator` and `allocator`. */
+    if (found->count == before && search.word_length && strpbrk(what, " :<(")) {
+        search.word_length = 0;
+        search_names(&search);
+    }
+    number_table_free(&search.claimed);
+}
