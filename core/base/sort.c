@@ -68,3 +68,16 @@ uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t k
     }
     return low;
 }
+
+void sort_items_by(void *items, size_t item_size, keyed_list *order)
+{
+    if (order->count > 1) {
+        sort_keyed_rows(order->items, order->count);
+        uint8_t *sorted = memory_resize(NULL, order->count, item_size);
+        for (size_t i = 0; i < order->count; i++)
+            memcpy(sorted + i * item_size, (uint8_t *)items + order->items[i].row * item_size, item_size);
+        memcpy(items, sorted, order->count * item_size);
+        free(sorted);
+    }
+    vector_free(order);
+}

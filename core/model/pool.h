@@ -24,7 +24,8 @@ enum pool_basis {
     POOL_PREDICTED, /* inputs alone: what merging of equal pieces would give */
     /* The output alone: a section that is flagged as merged. Only output_bytes is known, and the pieces are
      * those that it stores. */
-    POOL_OUTPUT_ONLY
+    POOL_OUTPUT_ONLY,
+    POOL_BASES
 };
 
 struct pool {
@@ -47,8 +48,12 @@ struct pool {
 enum piece_fate {
     PIECE_STORED,
     PIECE_TAIL,
-    PIECE_DROPPED
+    PIECE_DROPPED,
+    PIECE_FATES
 };
+
+extern const char *const pool_basis_words[POOL_BASES];
+extern const char *const piece_fate_words[PIECE_FATES];
 
 /* A distinct piece of one pool. */
 struct piece {

@@ -1,6 +1,7 @@
 #include "core/model/terms.h"
 
 #include "core/base/text.h"
+#include "core/model/pool.h"
 
 const char *const output_kind_words[OUTPUT_KINDS] = {"executable", "pie",    "static",
                                                      "static-pie", "shared", "relocatable"};
@@ -16,6 +17,8 @@ const char *const reason_words[REASONS] = {NULL,       "comdat",     "unreferenc
                                            "mismatch", "no-evidence"};
 const char *const evidence_words[EVIDENCES] = {NULL, "map", "symbol", "relocation", "content", "order"};
 const char *const span_kind_words[SPAN_KINDS] = {"inputs", "merged", "linker", "padding", "unknown"};
+const char *const pool_basis_words[POOL_BASES] = {"observed", "predicted", "output-only"};
+const char *const piece_fate_words[PIECE_FATES] = {"stored", "tail", "dropped"};
 
 bool term_from_word(const char *const *words, unsigned count, const char *word, unsigned *index)
 {

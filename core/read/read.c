@@ -8,6 +8,7 @@
 #include "core/read/map/map.h"
 #include "core/read/output.h"
 #include "core/read/report/report.h"
+#include "core/read/report/report.h"
 
 static bool reserve_linked(struct sources *sources, uint32_t *output)
 {
@@ -149,7 +150,7 @@ static bool read_report(struct sources *sources, uint32_t output)
                          "%s: is a saved report, which stands for a whole link; give it alone, or compare it "
                          "with a build as 'secmap diff %s --vs FILE...'",
                          report->name, report->name);
-    return error_set(sources->error, "%s: saved reports cannot be read yet", report->name);
+    return report_read(sources->link, report->name, report->bytes, request->jobs, sources->error);
 }
 
 static bool read_sources(struct sources *sources)

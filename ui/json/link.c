@@ -1,5 +1,7 @@
 #include "ui/json/link.h"
 
+#include "core/read/report/report.h"
+
 void json_output(struct json *json, const char *key, const struct link *link)
 {
     const struct output *output = &link->output;

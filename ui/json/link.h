@@ -5,10 +5,6 @@
 #include "core/model/link.h"
 #include "ui/json/writer.h"
 
-enum {
-    JSON_SCHEMA = 1
-};
-
 /* Opens the outermost object, with `schema`, `output` and `warnings`. End it with json_close_object(). */
 void json_open_report(struct json *json, const struct link *link);
 /* The link's output as an object, or null. */

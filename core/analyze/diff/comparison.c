@@ -1,7 +1,6 @@
 #include "core/analyze/diff/comparison.h"
 
 #include "core/analyze/diff/identity.h"
-#include "core/base/memory.h"
 #include "core/base/text.h"
 
 enum {
@@ -80,17 +79,4 @@ bool holds_only_names(const char *section_name)
         if (text_equals(section_name, names[i]))
             return true;
     return false;
-}
-
-void reorder(void *items, size_t item_size, keyed_list *order)
-{
-    if (order->count > 1) {
-        sort_keyed_rows(order->items, order->count);
-        uint8_t *sorted = memory_resize(NULL, order->count, item_size);
-        for (size_t i = 0; i < order->count; i++)
-            memcpy(sorted + i * item_size, (uint8_t *)items + order->items[i].row * item_size, item_size);
-        memcpy(items, sorted, order->count * item_size);
-        free(sorted);
-    }
-    vector_free(order);
 }

@@ -105,18 +105,4 @@ static inline uint64_t change_size(const uint64_t size[DIFF_SIDES])
     return larger_of(size[DIFF_OLD], size[DIFF_NEW]) - smaller_of(size[DIFF_OLD], size[DIFF_NEW]);
 }
 
-/* Sorts a vector, stably, so that the largest `key` comes first. `key` is an expression in `item`. */
-// NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared
-#define sort_largest_first(item, vector, key)                                                                \
-    do {                                                                                                     \
-        keyed_list order = {0};                                                                              \
-        vector_each (item, vector)                                                                           \
-            vector_push(&order, (struct keyed_row){~(uint64_t)(key), (uint32_t)(item - (vector)->items)});   \
-        reorder((vector)->items, sizeof *(vector)->items, &order);                                           \
-    } while (0)
-// NOLINTEND(bugprone-macro-parentheses)
-
-/* Sorts `order`, puts the items in it, and frees it. */
-void reorder(void *items, size_t item_size, keyed_list *order);
-
 #endif

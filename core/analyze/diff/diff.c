@@ -125,8 +125,10 @@ void diff_free(struct diff *diff)
     vector_free(&diff->changed_contents);
     vector_free(&diff->members_added);
     vector_free(&diff->members_removed);
-    each_side (side)
+    each_side (side) {
+        findings_free(&diff->findings[side]);
         free(diff->input_partners[side]);
+    }
     arena_free(&diff->arena);
     *diff = (struct diff){0};
 }

@@ -5,7 +5,7 @@
 #ifndef SECMAP_ANALYZE_DIFF_DIFF_H
 #define SECMAP_ANALYZE_DIFF_DIFF_H
 
-#include "core/model/link.h"
+#include "core/analyze/findings.h"
 #include "core/model/request.h"
 
 /* What to load each side with. */
@@ -112,10 +112,9 @@ struct diff_symbol {
 };
 
 struct diff_string {
-    const uint8_t *data;
+    const struct link *link; /* the side that has it */
+    uint32_t pool, piece;
     uint32_t size; /* with its terminator */
-    uint32_t entsize;
-    bool big_endian;
     const char *output;
     struct diff_owner owner;
     uint64_t stored_bytes; /* 0 if it is the tail of another */
@@ -183,6 +182,7 @@ struct diff {
     VECTOR(struct diff_prefix_move) prefix_moves;
     diff_input_section_list output_moves, changed_contents;
     diff_member_list members_added, members_removed;
+    struct findings findings[DIFF_SIDES]; /* those that only this side has, after diff_findings() */
 
     /* By input row: the same input on the other side, or NO_ROW. */
     uint32_t *input_partners[DIFF_SIDES];
@@ -191,6 +191,9 @@ struct diff {
 
 void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link);
 void diff_free(struct diff *diff);
+
+/* Whether its pieces are compared, so that a saved report must hold them. Debug strings are not. */
+bool pool_is_compared(const struct pool *pool);
 
 /* An input's label, or "(padding)" and the like. */
 const char *diff_owner_label(struct arena *arena, struct diff_owner owner);

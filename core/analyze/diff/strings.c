@@ -26,6 +26,11 @@ struct texts {
     bool *skipped_groups;
 };
 
+bool pool_is_compared(const struct pool *pool)
+{
+    return pool->allocated || text_equals(pool->name, ".comment");
+}
+
 bool pool_is_itemized(const struct pool *pool)
 {
     return pool->allocated && pool->basis == POOL_OBSERVED;
@@ -91,7 +96,7 @@ static void add_pool(struct texts *texts, enum diff_side side, uint32_t pool_row
     const struct diff *diff = texts->comparison->diff;
     const struct side *own = &texts->comparison->sides[side];
     const struct pool *pool = &own->link->pools.items[pool_row];
-    if (!pool->allocated && !text_equals(pool->name, ".comment"))
+    if (!pool_is_compared(pool))
         return;
     if (diff->basis == DIFF_OF_OUTPUTS && pool->output != NO_ROW)
         for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count; row++)
@@ -200,10 +205,8 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
     vector_each (row, &rows) {
         const struct text *text = &texts->rows.items[*row];
         vector_push(list, (struct diff_string){
-                              .data = piece_at(texts, side, text)->data,
+                              .link = link, .pool = text->places[side].pool, .piece = text->places[side].piece,
                               .size = piece_at(texts, side, text)->size,
-                              .entsize = pool_at(texts, side, text)->entsize,
-                              .big_endian = link->has_output ? link->output.big_endian : link->inputs.items[0].big_endian,
                               .output = comparison->groups.items[text->places[side].group].name,
                               .owner = owner_named(comparison, text->owner),
                               .stored_bytes = text->places[side].stored_bytes});

@@ -1,0 +1,124 @@
+/* The output, its sections, and the spans that tile them. */
+#include "core/read/report/tables.h"
+
+void read_output(struct reader *reader)
+{
+    struct link *link = reader->link;
+    link->has_output = !json_is_null(reader->row);
+    if (!link->has_output)
+        return;
+    struct output *output = &link->output;
+    output->path = name_at(reader, "file");
+    output->kind = word_at(reader, "kind", output_kind_words, OUTPUT_KINDS);
+    output->machine = (uint16_t)number_at(reader, "machine", UINT16_MAX);
+    output->is_64 = number_at(reader, "bits", 64) == 64;
+    output->big_endian = flag_at(reader, "big_endian");
+    output->file_size = size_at(reader, "size");
+    output->entry = number_at(reader, "entry", UINT64_MAX);
+    output->linker = word_at(reader, "linker", linker_words, LINKERS);
+    output->linker_version = optional_name_at(reader, "linker_version");
+    output->build_id = optional_name_at(reader, "build_id");
+    output->symbol_file = optional_name_at(reader, "symbol_file");
+    output->has_symbol_table = flag_at(reader, "has_symbol_table");
+    output->has_relro = flag_at(reader, "has_relro");
+    output->rewritten = flag_at(reader, "rewritten");
+}
+
+void read_link_model(struct reader *reader)
+{
+    struct link *link = reader->link;
+    insist(reader, json_is_object(reader->row), "this is not an object");
+    link->has_relocation_table = flag_at(reader, "has_relocation_table");
+    link->saw_gc = flag_at(reader, "saw_gc");
+    link->saw_icf = flag_at(reader, "saw_icf");
+    link->map_path = optional_name_at(reader, "map");
+    link->output.elf_flags = small_number_at(reader, "elf_flags");
+    link->output.tls_address = number_at(reader, "tls_address", UINT64_MAX);
+    link->output.tls_size = number_at(reader, "tls_size", UINT64_MAX);
+    link->output.tls_alignment = number_at(reader, "tls_alignment", UINT64_MAX);
+}
+
+void read_warning(struct reader *reader)
+{
+    vector_push(&reader->link->warnings, (const char *)text_of_value(reader, "warnings", reader->row).data);
+}
+
+void read_output_section(struct reader *reader)
+{
+    struct output_section section = {.name = name_at(reader, "name")};
+    section.address = number_at(reader, "address", UINT64_MAX);
+    section.size = size_at(reader, "size");
+    section.prefix = word_at(reader, "prefix", prefix_words, PREFIXES);
+    section.flags = flag_at(reader, "allocated") ? SHF_ALLOC : 0;
+    reader->row = json_object_get(reader->row, "bytes");
+    uint64_t sum = 0;
+    for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
+        sum += section.bytes[kind] = size_at(reader, span_kind_words[kind]);
+    insist(reader, sum == section.size, "`bytes` do not add up to `size`");
+    insist(reader, reader->link->has_output, "there is no output");
+    vector_push(&reader->link->output_sections, section);
+}
+
+void read_output_section_model(struct reader *reader)
+{
+    struct output_section *section = &reader->link->output_sections.items[reader->position];
+    const uint64_t flags = number_at(reader, "flags", UINT64_MAX);
+    insist(reader, (flags & SHF_ALLOC) == section->flags, "`flags` disagree with `allocated`");
+    section->flags = flags;
+    section->type = small_number_at(reader, "type");
+    section->stored_size = size_at(reader, "stored_size");
+    section->alignment = alignment_at(reader);
+    section->entsize = number_at(reader, "entsize", UINT64_MAX);
+    section->family = word_at(reader, "family", family_words, FAMILIES);
+    section->in_relro = flag_at(reader, "in_relro");
+    section->span_count = small_number_at(reader, "spans");
+    insist(reader, section->family || !section->prefix, "a section with a prefix has no `family`");
+    section->first_span = claim_rows(reader, &reader->span_count, section->span_count);
+}
+
+static bool input_lies_at(const struct link *link, uint32_t output, const struct span *span)
+{
+    const struct input_section *section = &link->sections.items[span->row];
+    return section->fate == FATE_PLACED && section->output == output && span->offset >= section->offset &&
+           range_fits(span->offset - section->offset, span->size, section_output_size(section));
+}
+
+void read_span(struct reader *reader)
+{
+    struct link *link = reader->link;
+    const struct output_section *section = &link->output_sections.items[reader->filling];
+    for (; reader->position >= section->first_span + section->span_count; section++)
+        reader->filling++;
+    struct span span = {.size = size_at(reader, "size"), .row = NO_ROW};
+    span.kind = word_at(reader, "kind", span_kind_words, SPAN_KINDS);
+    if (reader->position > section->first_span) {
+        const struct span *before = &link->spans.items[reader->position - 1];
+        span.offset = before->offset + before->size;
+    }
+    insist(reader, range_fits(span.offset, span.size, section->size), "it lies outside its output section");
+    if (span.kind == SPAN_INPUT) {
+        span.row = section_at(reader, "section");
+        insist(reader, span.row != NO_ROW && input_lies_at(link, reader->filling, &span),
+               "its input section lies elsewhere");
+    } else if (span.kind == SPAN_MERGED) {
+        span.row = index_at(reader, "pool", link->pools.count);
+        insist(reader, span.row != NO_ROW && link->pools.items[span.row].output == reader->filling,
+               "its pool lies elsewhere");
+    }
+    vector_push(&link->spans, span);
+}
+
+bool verify_spans(struct reader *reader)
+{
+    const struct link *link = reader->link;
+    reader->table = "output_sections";
+    for (reader->position = 0; reader->position < link->output_sections.count; reader->position++) {
+        const struct output_section *section = &link->output_sections.items[reader->position];
+        uint64_t bytes[SPAN_KINDS] = {0};
+        for (uint32_t row = section->first_span; row < section->first_span + section->span_count; row++)
+            bytes[link->spans.items[row].kind] += link->spans.items[row].size;
+        if (memcmp(bytes, section->bytes, sizeof bytes) != 0)
+            return refuse(reader, "`bytes` disagree with its spans");
+    }
+    return true;
+}
