@@ -32,6 +32,7 @@ struct output {
     bool is_64, big_endian;
     bool has_symbol_table; /* a .symtab, its own or from `symbol_file` */
     bool has_relro;
+    bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SHT_NOBITS */
     bool rewritten; /* changed after the link, as by BOLT or patchelf */
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/read/limits.h"
+#include "core/read/lto.h"
 #include "core/read/object.h"
 
 enum {
@@ -28,7 +29,7 @@ struct pass {
 static bool measure_step(struct sources *sources, struct source *source, struct worker *worker)
 {
     (void)sources;
-    return object_measure(&source->input, source->bytes, &worker->attempt);
+    return object_measure(&source->input, source->bytes, &source->has_gcc_bytecode, &worker->attempt);
 }
 
 static bool read_step(struct sources *sources, struct source *source, struct worker *worker)
@@ -106,6 +107,7 @@ static bool refuse_machine(const struct sources *sources, const struct input *in
 
 static bool assign_rows(struct sources *sources)
 {
+    lto_set_fat_objects_aside(sources);
     struct link *link = sources->link;
     uint64_t sections = 0;
     uint64_t symbols = 0;

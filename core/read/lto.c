@@ -1,6 +1,7 @@
 #include "core/read/lto.h"
 
 #include "core/base/text.h"
+#include "core/read/marks.h"
 
 bool lto_is_temporary(const char *path)
 {
@@ -10,10 +11,34 @@ bool lto_is_temporary(const char *path)
            text_starts_with(name, "llvmcache-") || text_ends_with(name, ".thinlto.o");
 }
 
+static bool link_used_gcc_lto(const struct sources *sources)
+{
+    vector_each (source, &sources->objects)
+        if (!source->input.optional && strstr(path_base_name(source->input.file), ".ltrans"))
+            return true;
+    return marks_show_gcc_lto(sources->output);
+}
+
+void lto_set_fat_objects_aside(struct sources *sources)
+{
+    bool asked = false;
+    vector_each (source, &sources->objects) {
+        struct input *input = &source->input;
+        if (!sources->output || !source->has_gcc_bytecode || input->kind != INPUT_ELF ||
+            (input->symbol_count && lto_is_temporary(input->file)))
+            continue;
+        if (!asked && !link_used_gcc_lto(sources))
+            return;
+        asked = true;
+        input->kind = INPUT_SLIM_LTO;
+        input->section_count = input->symbol_count = 0;
+    }
+}
+
 static const char *way_to_keep(const struct link *link, bool is_gcc)
 {
     if (is_gcc)
-        return "link with -save-temps, and give the OUTPUT.ltrans*.ltrans.o files too";
+        return "link with -save-temps, and give the *.ltrans.o and *.debug.temp.o files too";
     if (link->output.linker == LINKER_LLD)
         return "link with -Wl,--save-temps, and give the *.lto.*o files too";
     if (link->output.linker)
@@ -40,7 +65,8 @@ void lto_warn(struct link *link)
         const bool is_gcc = first->kind == INPUT_SLIM_LTO;
         const char *others = count > 1 ? arena_format(&link->arena, " (as are %u more)", count - 1) : "";
         link_warn(link, "%s: is %s%s, so the linker's real inputs were the LTO temporaries; %s",
-                  input_label(&link->arena, first), is_gcc ? "a GCC slim LTO object" : "LLVM bitcode", others,
+                  input_label(&link->arena, first),
+                  is_gcc ? "GCC LTO bytecode (a slim or fat object)" : "LLVM bitcode", others,
                   way_to_keep(link, is_gcc));
     } else if (gone) {
         link_warn(link, "%s: is an LTO temporary that is gone, so only what the map says is known of it; %s",

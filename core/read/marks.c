@@ -106,3 +106,46 @@ void marks_find_linker(const struct elf_file *file, struct output *output, struc
         was_written_by_bfd(file))
         output->linker = LINKER_BFD;
 }
+
+static bool is_in_data_segment(const struct elf_file *file, const char *name)
+{
+    struct elf_section section;
+    const uint32_t index = elf_file_find_name(file, name);
+    if (!index || !elf_file_section(file, index, &section) || (section.header.sh_flags & SHF_WRITE))
+        return false;
+    GElf_Phdr segment;
+    for (int i = 0; i < file->header.e_phnum && gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags == (PF_R | PF_W) &&
+            section.header.sh_addr - segment.p_vaddr < segment.p_memsz)
+            return true;
+    return false;
+}
+
+const char *marks_rewriter(const struct elf_file *file)
+{
+    if (elf_file_find_name(file, ".note.bolt_info") || elf_file_find_name(file, ".bolt.org.text") ||
+        elf_file_find_name(file, ".bolt.org.eh_frame"))
+        return "BOLT";
+    /* patchelf moves what it enlarges to a new writable segment, where no linker puts these. */
+    const bool moved = is_in_data_segment(file, ".interp") || is_in_data_segment(file, ".dynstr");
+    return moved ? "patchelf or a tool like it" : NULL;
+}
+
+/* The file symbol of an LTO partition is "<artificial>", or empty. GNU ld writes an empty one too, but last.
+ */
+bool marks_show_gcc_lto(const struct elf_file *file)
+{
+    struct elf_symbols table;
+    struct elf_symbol symbol;
+    bool after_empty = false;
+    if (!elf_file_symbols(file, SHT_SYMTAB, &table))
+        return false;
+    for (uint32_t index = 0; index < table.count && elf_file_symbol(file, &table, index, &symbol); index++) {
+        if (symbol.row.type != STT_FILE)
+            continue;
+        if (after_empty || text_equals(symbol.row.name, "<artificial>"))
+            return true;
+        after_empty = !symbol.row.name[0];
+    }
+    return false;
+}

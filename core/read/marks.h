@@ -10,4 +10,10 @@ const char *marks_build_id(const struct elf_file *file, struct arena *arena);
 /* Sets the linker and its version where the file shows them. */
 void marks_find_linker(const struct elf_file *file, struct output *output, struct arena *arena);
 
+/* The tool that moved parts of the file after the link, or null. */
+const char *marks_rewriter(const struct elf_file *file);
+
+/* Whether the symbols show that GCC compiled some of the file at link time. */
+bool marks_show_gcc_lto(const struct elf_file *file);
+
 #endif

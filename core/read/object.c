@@ -39,11 +39,18 @@ static bool measure(const struct elf_file *file, struct input *input)
     return true;
 }
 
-bool object_measure(struct input *input, struct bytes bytes, struct error *error)
+static bool names_gcc_bytecode(struct bytes section_names)
+{
+    static const char name[] = ".gnu.lto_.opts";
+    return memmem(section_names.data, (size_t)section_names.size, name, sizeof name);
+}
+
+bool object_measure(struct input *input, struct bytes bytes, bool *has_gcc_bytecode, struct error *error)
 {
     struct elf_file file;
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
+    *has_gcc_bytecode = sound && names_gcc_bytecode(file.section_names);
     elf_file_close(&file);
     return sound;
 }

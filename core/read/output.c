@@ -116,6 +116,24 @@ static bool read_section(struct link *link, const struct elf_file *file, uint32_
     return true;
 }
 
+static void warn_of_later_changes(struct link *link, const struct elf_file *file)
+{
+    const char *tool = marks_rewriter(file);
+    link->output.rewritten = tool;
+    if (tool)
+        link_warn(
+            link,
+            "%s: was rewritten after the link, by %s, so what was moved cannot be placed; give the file "
+            "that the linker wrote",
+            file->path, tool);
+    link->output.debug_only = output_is_debug_only(file);
+    if (link->output.debug_only)
+        link_warn(link,
+                  "%s: is a debug-only file, without the code and data that verify a placement; give the "
+                  "stripped program too",
+                  file->path);
+}
+
 bool output_read_headers(struct link *link, const struct elf_file *file)
 {
     const struct segments segments = read_segments(file);
@@ -140,6 +158,7 @@ bool output_read_headers(struct link *link, const struct elf_file *file)
         if (!read_section(link, file, index, &segments))
             return false;
     marks_find_linker(file, &link->output, &link->arena);
+    warn_of_later_changes(link, file);
     return true;
 }
 
@@ -193,17 +212,32 @@ static bool add_relocations(struct link *link, struct relocation_list *list, uin
     return true;
 }
 
+static bool is_packed(const struct output_section *section)
+{
+    return section->type == SHT_ANDROID_REL || section->type == SHT_ANDROID_RELA;
+}
+
+static bool decode_relocations(const struct elf_file *file, const struct output_section *section,
+                               struct relocation_list *list)
+{
+    const struct relocation_table table = {output_bytes(section), section->type, file->header.e_machine,
+                                           file->is_64, file->big_endian};
+    /* Each relocation changes a word of the file. */
+    return is_packed(section) ? relocation_table_unpack(&table, file->bytes.size / 4, list)
+                              : relocation_table_decode(&table, list);
+}
+
 bool output_read_relocations(struct link *link, const struct elf_file *file, uint32_t first_symbol)
 {
     struct relocation_list list = {0};
     bool sound = true;
     vector_each (section, &link->output_sections) {
-        if (!sound || !is_relocation_table(section->type) || !(section->flags & SHF_ALLOC) ||
-            link->output.kind == OUTPUT_RELOCATABLE)
+        if (!sound || !(is_relocation_table(section->type) || is_packed(section)) ||
+            !(section->flags & SHF_ALLOC) || link->output.kind == OUTPUT_RELOCATABLE)
             continue;
-        const struct relocation_table table = {output_bytes(section), section->type, link->output.machine,
-                                               file->is_64, file->big_endian};
-        if (!relocation_table_decode(&table, &list) || !add_relocations(link, &list, first_symbol))
+        /* Tables that overlap could multiply a small file without end. */
+        if (!decode_relocations(file, section, &list) || !add_relocations(link, &list, first_symbol) ||
+            link->dynamic_relocations.count > file->bytes.size)
             sound = elf_file_damaged(file, "cannot read the relocations in %.200s", section->name);
     }
     vector_free(&list);

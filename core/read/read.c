@@ -21,30 +21,56 @@ static bool reserve_linked(struct sources *sources, uint32_t *output)
                      format_describe(bytes));
 }
 
-static bool is_program(const struct known_file *known)
+enum role {
+    ROLE_LIBRARY,
+    ROLE_PROGRAM,
+    ROLE_DEBUG_FILE
+};
+
+static enum role role_of(const struct known_file *known)
 {
     struct error ignored;
     struct elf_file file;
-    const bool program = elf_file_open(&file, known->bytes, known->name, NULL, &ignored) &&
-                         output_kind_of(&file) != OUTPUT_SHARED;
+    enum role role = ROLE_LIBRARY;
+    if (elf_file_open(&file, known->bytes, known->name, NULL, &ignored)) {
+        if (output_is_debug_only(&file))
+            role = ROLE_DEBUG_FILE;
+        else if (output_kind_of(&file) != OUTPUT_SHARED)
+            role = ROLE_PROGRAM;
+    }
     elf_file_close(&file);
-    return program;
+    return role;
 }
 
 /* Shared libraries among the inputs bring no bytes. A second program is a mistake that must not pass. */
+static bool check_other_linked_files(struct sources *sources, uint32_t *output)
+{
+    const struct known_file *files = sources->files.items;
+    vector_each (file, &sources->linked_files) {
+        const enum role role = *file == *output ? ROLE_LIBRARY : role_of(&files[*file]);
+        if (role == ROLE_DEBUG_FILE && !sources->debug_file) {
+            sources->debug_file = files[*file].path;
+        } else if (role == ROLE_PROGRAM && !sources->debug_file &&
+                   role_of(&files[*output]) == ROLE_DEBUG_FILE) {
+            sources->debug_file = files[*output].path;
+            *output = *file;
+        } else if (role == ROLE_PROGRAM) {
+            return error_set(sources->error,
+                             "%s: is a program, and %s is the output already; give one link at a time, with "
+                             "its output first, or compare two with 'secmap diff'",
+                             files[*file].name, files[*output].name);
+        }
+    }
+    return true;
+}
+
 static bool choose_output(struct sources *sources, uint32_t *output)
 {
     const struct known_file *files = sources->files.items;
     vector_each (file, &sources->linked_files)
         if (*output == NO_ROW || files[*file].origin < files[*output].origin)
             *output = *file;
-    vector_each (file, &sources->linked_files)
-        if (*file != *output && is_program(&files[*file]))
-            return error_set(sources->error,
-                             "%s: is a program, and %s is the output already; give one link at a time, with "
-                             "its output first, or compare two with 'secmap diff'",
-                             files[*file].name, files[*output].name);
-    return true;
+    return check_other_linked_files(sources, output);
 }
 
 static bool gather(struct sources *sources, uint32_t *output)
@@ -58,9 +84,10 @@ static bool gather(struct sources *sources, uint32_t *output)
     return choose_output(sources, output);
 }
 
-static bool needs_symbols(struct link *link, const struct link_request *request)
+static bool needs_symbols(const struct sources *sources)
 {
-    if (link->inputs.count || request->debug_file || (request->needs & NEED_OUTPUT_SYMBOLS))
+    const struct link *link = sources->link;
+    if (link->inputs.count || sources->debug_file || (sources->request->needs & NEED_OUTPUT_SYMBOLS))
         return true;
     vector_each (section, &link->output_sections)
         if (section_name_has_prefix(section->name))
@@ -68,11 +95,11 @@ static bool needs_symbols(struct link *link, const struct link_request *request)
     return false;
 }
 
-static bool read_static_symbols(struct link *link, const struct link_request *request,
-                                const struct elf_file *file)
+static bool read_static_symbols(const struct sources *sources, const struct elf_file *file)
 {
-    if (request->debug_file)
-        return debug_file_read(link, file, request->debug_file);
+    struct link *link = sources->link;
+    if (sources->debug_file)
+        return debug_file_read(link, file, sources->debug_file);
     if (!link->output.has_symbol_table) {
         debug_file_search(link, file);
         return true;
@@ -80,15 +107,16 @@ static bool read_static_symbols(struct link *link, const struct link_request *re
     return output_read_symbols(link, file, SHT_SYMTAB);
 }
 
-static bool read_output_contents(struct link *link, const struct link_request *request,
-                                 const struct elf_file *file)
+static bool read_output_contents(const struct sources *sources, const struct elf_file *file)
 {
+    struct link *link = sources->link;
+    const struct link_request *request = sources->request;
     const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
     if (needs_bytes && !output_decompress(link, file, request->jobs))
         return false;
-    if (!needs_symbols(link, request))
+    if (!needs_symbols(sources))
         return true;
-    if (!read_static_symbols(link, request, file))
+    if (!read_static_symbols(sources, file))
         return false;
     const uint32_t first_dynamic_symbol = link->output_symbols.count;
     return output_read_symbols(link, file, SHT_DYNSYM) &&
@@ -123,10 +151,12 @@ static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
     struct elf_file file;
+    sources->output = &file;
     const bool done = elf_file_open(&file, output.bytes, output.name, NULL, sources->error) &&
                       output_read_headers(link, &file) && read_inputs(sources) &&
-                      read_output_contents(link, sources->request, &file);
+                      read_output_contents(sources, &file);
     elf_file_close(&file);
+    sources->output = NULL;
     return done;
 }
 
@@ -167,7 +197,11 @@ static bool read_sources(struct sources *sources)
 bool link_read(struct link *link, const struct link_request *request, struct error *error)
 {
     elf_library_start();
-    struct sources sources = {.link = link, .request = request, .error = error, .report = NO_ROW};
+    struct sources sources = {.link = link,
+                              .request = request,
+                              .error = error,
+                              .debug_file = request->debug_file,
+                              .report = NO_ROW};
     const bool done = read_sources(&sources);
     sources_free(&sources);
     return done;

@@ -1,4 +1,4 @@
-/* The encodings of a table of relocations: REL, RELA, and LLVM's compact CREL. */
+/* The encodings of a table of relocations: REL, RELA, LLVM's compact CREL, and Android's packed ones. */
 #ifndef SECMAP_READ_RELOCATION_TABLE_H
 #define SECMAP_READ_RELOCATION_TABLE_H
 
@@ -6,6 +6,10 @@
 
 #ifndef SHT_CREL
 #define SHT_CREL 0x40000014
+#endif
+#ifndef SHT_ANDROID_REL
+#define SHT_ANDROID_REL 0x60000001
+#define SHT_ANDROID_RELA 0x60000002
 #endif
 
 struct relocation_table {
@@ -22,5 +26,10 @@ static inline bool is_relocation_table(uint32_t section_type)
 
 /* Replaces the list's contents with the entries as they stand: in file order, with ELF symbol indexes. */
 bool relocation_table_decode(const struct relocation_table *table, struct relocation_list *list);
+
+/* The same for SHT_ANDROID_REL and SHT_ANDROID_RELA. An entry may take no bytes there, so `most` bounds them.
+ */
+bool relocation_table_unpack(const struct relocation_table *table, uint64_t most,
+                             struct relocation_list *list);
 
 #endif

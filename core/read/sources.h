@@ -3,8 +3,8 @@
 #define SECMAP_READ_SOURCES_H
 
 #include "core/base/hash.h"
-#include "core/model/link.h"
 #include "core/model/request.h"
+#include "core/read/elf_file.h"
 
 /* How a file came up, which decides what to do with one that is no object. */
 enum origin {
@@ -22,6 +22,7 @@ struct source {
     uint32_t file; /* the row of the known_file that holds its bytes */
     uint32_t row;  /* among the link's inputs, once they are read; NO_ROW if it was left out */
     bool left_out;
+    bool has_gcc_bytecode;
 };
 
 /* A file or a directory, once for all the names that it has. */
@@ -37,11 +38,13 @@ struct sources {
     struct link *link;
     const struct link_request *request;
     struct error *error;
+    const struct elf_file *output; /* while the inputs are read; null if there is none */
     VECTOR(struct source) objects;
     VECTOR(struct known_file) files;
     struct text_table files_by_identity;
-    row_list linked_files; /* executables and shared objects that the user named */
-    uint32_t report;       /* the row of a saved report, or NO_ROW */
+    row_list linked_files;  /* executables and shared objects that the user named */
+    const char *debug_file; /* or null */
+    uint32_t report;        /* the row of a saved report, or NO_ROW */
     unsigned nesting;
     struct arena scratch;
 };

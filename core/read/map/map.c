@@ -137,9 +137,6 @@ bool map_entry_may_be_synthetic(const struct map *map, const struct map_entry *e
                                         ".note.gnu.property",
                                         ".note.package",
                                         ".plt",
-                                        ".rel",
-                                        ".rela",
-                                        ".relr",
                                         ".sframe",
                                         ".sfpr",
                                         ".tdata.dyn",
@@ -151,5 +148,8 @@ bool map_entry_may_be_synthetic(const struct map *map, const struct map_entry *e
     for (size_t i = 0; i < COUNT_OF(stems); i++)
         if (text_has_stem(entry->name, stems[i]))
             return true;
-    return text_ends_with(entry->name, ".stub") || text_ends_with(entry->name, ".__stub");
+    const bool holds_relocations =
+        text_starts_with(entry->name, ".rel") && !text_starts_with(entry->name, ".relo");
+    return holds_relocations || text_ends_with(entry->name, ".stub") ||
+           text_ends_with(entry->name, ".__stub");
 }

@@ -1,0 +1,20 @@
+/* What the fuzzers share. Each runs in a folder that holds the files which tests/fuzz/make-seeds built. */
+#ifndef SECMAP_TESTS_FUZZ_HARNESS_H
+#define SECMAP_TESTS_FUZZ_HARNESS_H
+
+#include "core/base/bytes.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+void write_file(const char *path, struct bytes bytes);
+
+/* Takes from `*bytes` what comes before the next "<part>", or all of it. */
+struct bytes take_part(struct bytes *bytes);
+
+/* Runs a command line, with words split at spaces, as the program would. Returns its exit status. */
+int run_command(const char *line);
+
+/* Runs every command that takes one link on `files`, and compares them with `other_files`. */
+void run_analyses(const char *files, const char *other_files);
+
+#endif
