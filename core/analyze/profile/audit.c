@@ -44,6 +44,7 @@ static void count_unmatched(struct gathering *gathering)
             vector_push(&stale, (struct keyed_row){~entry->samples, row});
         } else {
             count_entry(&audit->unchecked, entry);
+            audit->unchecked_names |= !entry->is_literal;
         }
     }
     sort_keyed_rows(stale.items, stale.count);

@@ -106,6 +106,7 @@ struct profile_audit {
 
     /* An entry that matches nothing is stale, or unchecked if the files could not have shown a match. */
     struct entry_count all, stale, unchecked;
+    bool unchecked_names; /* not only literals are unchecked */
     row_list stale_entries; /* most samples first */
 
     VECTOR(struct conflict_outcome) conflicts; /* most bytes at stake first */

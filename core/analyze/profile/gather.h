@@ -2,7 +2,7 @@
 #ifndef SECMAP_ANALYZE_PROFILE_GATHER_H
 #define SECMAP_ANALYZE_PROFILE_GATHER_H
 
-#include "core/analyze/place_key.h"
+#include "core/analyze/places.h"
 #include "core/analyze/profile/audit.h"
 
 /* The profile's entry names this datum, perhaps through an alias. */

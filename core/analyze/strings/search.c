@@ -28,7 +28,8 @@ void pieces_find(piece_list *found, const struct link *link, const row_list *poo
 {
     struct search search = {found, pattern};
     vector_each (pool, pools)
-        pool_visit_texts(link, *pool, try_piece, &search);
+        if (!pattern || link->pools.items[*pool].is_strings)
+            pool_visit_texts(link, *pool, try_piece, &search);
 }
 
 void pieces_rank(piece_list *ranked, const struct link *link, const piece_list *among, enum piece_order order,

@@ -14,7 +14,7 @@ enum piece_order {
 /* Compiles an extended regular expression. On success, release it with regfree(). */
 bool piece_pattern_compile(regex_t *pattern, const char *text, bool ignore_case, struct error *error);
 
-/* The pieces whose piece_text() matches, or all for a null pattern. */
+/* The strings whose piece_text() matches, or for a null pattern all pieces, constants too. */
 void pieces_find(piece_list *found, const struct link *link, const row_list *pools, const regex_t *pattern);
 /* The first `limit` of `among` in that order. */
 void pieces_rank(piece_list *ranked, const struct link *link, const piece_list *among, enum piece_order order,

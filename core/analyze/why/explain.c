@@ -49,6 +49,7 @@ static void describe_piece(struct explanation *explanation, const struct link *l
     const struct piece *piece = &link->pieces.items[which.piece];
     explanation->pool = which.pool;
     explanation->piece = which.piece;
+    explanation->text = piece_text(&explanation->arena, link, which);
     explanation->outcome = piece_outcome(&explanation->arena, link, which);
     piece_owners(link, which, &explanation->owners);
     if (pool->output == NO_ROW)
@@ -315,10 +316,9 @@ static void describe(struct explanation *explanation, const struct link_graph *g
         describe_output_section(explanation, link, subject.row);
         break;
     case SUBJECT_PIECE:
-        explanation->name =
-            piece_text(&explanation->arena, link, (struct pooled_piece){subject.pool, subject.row});
         explanation->size = link->pieces.items[subject.row].size;
         describe_piece(explanation, link, (struct pooled_piece){subject.pool, subject.row});
+        explanation->name = explanation->text;
         break;
     case SUBJECT_ADDRESS:
         explanation->name = arena_format(&explanation->arena, "0x%" PRIx64,
@@ -347,6 +347,19 @@ enum topic subject_topic(struct subject subject)
     return topics[subject.kind];
 }
 
+static enum prefix prefix_of(const struct explanation *explanation, const struct link *link)
+{
+    if (explanation->section != NO_ROW)
+        return link->sections.items[explanation->section].prefix;
+    if (!explanation->owners.count || explanation->piece == NO_ROW)
+        return explanation->output == NO_ROW ? PREFIX_NONE : link->output_sections.items[explanation->output].prefix;
+    const enum prefix first = link->sections.items[explanation->owners.items[0].section].prefix;
+    vector_each (owner, &explanation->owners)
+        if (link->sections.items[owner->section].prefix != first)
+            return PREFIX_NONE;
+    return first;
+}
+
 void explain(struct explanation *explanation, const struct link_graph *graph, struct subject subject)
 {
     *explanation = (struct explanation){.topic = subject_topic(subject),
@@ -354,8 +367,9 @@ void explain(struct explanation *explanation, const struct link_graph *graph, st
                                         .pool = NO_ROW,
                                         .piece = NO_ROW,
                                         .output = NO_ROW,
-                                        .limit = files_limit(graph->link)};
+                                        .limit = graph->limit};
     describe(explanation, graph, subject);
+    explanation->prefix = prefix_of(explanation, graph->link);
     find_keepers(explanation, graph);
 }
 

@@ -170,9 +170,27 @@ static void find_chains(struct link_graph *graph)
     vector_free(&walk.queue);
 }
 
+static const char *files_limit(const struct link *link)
+{
+    if (!link->inputs.count)
+        return "Add the objects, or --deps or --map, to see where it came from and what refers to it.";
+    if (!link->has_output)
+        return "Add the linked file to see where it went and what keeps it.";
+    if (link->from_report)
+        return "A saved report has no relocations. Give the linked file and its objects to see what refers "
+               "to "
+               "it.";
+    vector_each (input, &link->inputs)
+        if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
+            return "Some inputs are LTO bitcode or are gone, so their references are not known. Give the "
+                   "objects that the linker read or LTO made.";
+    return NULL;
+}
+
 void link_graph_build(struct link_graph *graph, const struct link *link)
 {
     graph->link = link;
+    graph->limit = files_limit(link);
     graph->arrivals = memory_zeroed(link->sections.count, sizeof *graph->arrivals);
     index_references(graph);
     index_symbols(graph);

@@ -3,7 +3,7 @@
 #ifndef SECMAP_ANALYZE_WHY_GRAPH_H
 #define SECMAP_ANALYZE_WHY_GRAPH_H
 
-#include "core/analyze/place_key.h"
+#include "core/analyze/places.h"
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 
@@ -29,6 +29,7 @@ struct arrival {
 
 struct link_graph {
     const struct link *link;
+    const char *limit; /* a sentence on what these files cannot tell and what would, or null */
     struct arrival *arrivals;  /* by input section */
     keyed_list incoming;       /* references from kept sections, by target_key() */
     keyed_list folded;         /* folded sections, by twin */

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "core/analyze/demangle.h"
-#include "core/analyze/place_key.h"
+#include "core/analyze/places.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 

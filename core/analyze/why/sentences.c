@@ -171,20 +171,3 @@ const char *root_sentence(const struct link *link, enum root_kind root)
     return "not reached from the entry point or an exported symbol, and nothing shows that the link used "
            "--gc-sections, which may remove it";
 }
-
-const char *files_limit(const struct link *link)
-{
-    if (!link->inputs.count)
-        return "Add the objects, or --deps or --map, to see where it came from and what refers to it.";
-    if (!link->has_output)
-        return "Add the linked file to see where it went and what keeps it.";
-    if (link->from_report)
-        return "A saved report has no relocations. Give the linked file and its objects to see what refers "
-               "to "
-               "it.";
-    vector_each (input, &link->inputs)
-        if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
-            return "Some inputs are LTO bitcode or are gone, so their references are not known. Give the "
-                   "objects that the linker read or LTO made.";
-    return NULL;
-}

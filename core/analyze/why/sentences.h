@@ -17,7 +17,5 @@ const char *place_outcome(struct arena *arena, const struct link *link, uint32_t
 
 /* What a chain starts from, or for ROOT_NONE, why a section that has none may be in the output. */
 const char *root_sentence(const struct link *link, enum root_kind root);
-/* What these files cannot tell, or null. */
-const char *files_limit(const struct link *link);
 
 #endif

@@ -1,0 +1,21 @@
+#include "ui/json/places.h"
+
+#include "core/analyze/places.h"
+
+void json_section_name(struct json *json, const struct link *link, uint32_t row)
+{
+    const struct input_section *section =
+        row == NO_ROW ? &(const struct input_section){.input = NO_ROW} : &link->sections.items[row];
+    json_input_name(json, link, section->input);
+    json_string(json, "section", section->name);
+    json_unsigned_if(json, "index", row != NO_ROW, section->index);
+}
+
+void json_place(struct json *json, const struct link *link, bool located, uint32_t output, uint64_t offset)
+{
+    json_unsigned_if(json, "offset", located, offset);
+    if (located && output_has_address(link, output))
+        json_address(json, "address", link->output_sections.items[output].address + offset);
+    else
+        json_null(json, "address");
+}

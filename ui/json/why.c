@@ -1,0 +1,68 @@
+#include "ui/json/why.h"
+
+#include "ui/json/places.h"
+#include "ui/json/strings.h"
+
+static void write_symbol(struct json *json, const struct symbol *symbol)
+{
+    if (symbol)
+        json_symbol(json, "symbol", symbol->name);
+    else
+        json_null(json, "symbol");
+}
+
+static void write_hops(struct json *json, const char *key, const struct link *link, const hop_list *hops)
+{
+    json_open_array(json, key);
+    vector_each (hop, hops) {
+        json_open_object(json, NULL);
+        json_section_name(json, link, hop->section);
+        write_symbol(json, hop->symbol == NO_ROW ? NULL : &link->symbols.items[hop->symbol]);
+        if (hop->is_twin)
+            json_boolean(json, "twin", true);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_explanation(struct json *json, const struct link *link, const struct explanation *explanation)
+{
+    json_open_object(json, NULL);
+    json_string(json, "kind", topic_words[explanation->topic]);
+    json_string(json, "name", explanation->name);
+    json_unsigned_if(json, "size", explanation->topic != TOPIC_ADDRESS, explanation->size);
+    write_symbol(json, explanation->symbol);
+    json_unsigned_if(json, "symbol_offset", explanation->symbol, explanation->symbol_offset);
+    json_string(json, "text", explanation->text);
+    json_section_name(json, link, explanation->section);
+    json_owners(json, link, &explanation->owners);
+    json_string(json, "prefix", prefix_words[explanation->prefix]);
+    json_string(json, "fate", fate_words[explanation->fate]);
+    json_string(json, "reason", reason_words[explanation->reason]);
+    json_output_name(json, "output", link, explanation->output);
+    json_place(json, link, explanation->located, explanation->output, explanation->offset);
+    json_string(json, "outcome", explanation->outcome);
+    json_string(json, "evidence", evidence_words[explanation->evidence]);
+    json_string(json, "grounds", explanation->grounds);
+    write_hops(json, "referrers", link, &explanation->referrers);
+    json_string(json, "root", root_kind_words[explanation->root]);
+    write_hops(json, "chain", link, &explanation->chain);
+    json_string(json, "kept_because", explanation->kept_because);
+    json_close_object(json);
+}
+
+void json_why(struct json *json, const struct link_graph *graph, const char *what, const subject_list *subjects)
+{
+    json_open_object(json, "why");
+    json_string(json, "query", what);
+    json_open_rows(json, "matches");
+    vector_each (subject, subjects) {
+        struct explanation explanation;
+        explain(&explanation, graph, *subject);
+        write_explanation(json, graph->link, &explanation);
+        explanation_free(&explanation);
+    }
+    json_close_array(json);
+    json_string(json, "limit", graph->limit);
+    json_close_object(json);
+}
