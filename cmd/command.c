@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-const struct command *const commands[] = {&map_command, &diff_command, &profile_command, &browse_command,
-                                          NULL};
+const struct command *const commands[] = {&map_command,     &strings_command, &why_command, &diff_command,
+                                          &profile_command, &browse_command,  NULL};
 
 enum status command_error(struct invocation *invocation, const char *format, ...)
 {

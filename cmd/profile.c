@@ -1,13 +1,63 @@
-#include "cmd/command.h"
+#include "ui/json/profile.h"
+
+#include "cmd/failure.h"
+#include "cmd/load.h"
+#include "cmd/options.h"
+#include "ui/text/profile.h"
+
+enum {
+    DEFAULT_ROWS = 20
+};
+
+static const struct option_spec options[] = {
+    {"top", "N", "show N rows of each list (default 20)", 0}, {"all", NULL, "show every row", 0}, {0}};
+
+static enum status report(struct invocation *invocation, const struct profile *profile, uint32_t limit)
+{
+    struct link *link = load_side(invocation, 0, PROFILE_NEEDS);
+    if (!link)
+        return STATUS_ERROR;
+    if (profile->warning) {
+        print_warning(profile->warning);
+        link_warn(link, "%s", profile->warning);
+    }
+    struct profile_audit audit = {0};
+    profile_audit(&audit, link, profile);
+    if (invocation->format == FORMAT_JSON) {
+        json_open_report(&invocation->json, link);
+        json_profile(&invocation->json, &audit);
+        json_close_object(&invocation->json);
+    } else {
+        print_profile(&invocation->printer, &audit, limit);
+    }
+    profile_audit_free(&audit);
+    return STATUS_DONE;
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return command_error(invocation, "profile is not available in this build");
+    uint32_t limit = DEFAULT_ROWS;
+    if (!option_row_limit(invocation, &limit))
+        return STATUS_ERROR;
+    struct profile profile = {0};
+    const bool is_read = profile_read_file(&profile, invocation->operand, &invocation->error);
+    const enum status status = is_read ? report(invocation, &profile, limit) : STATUS_ERROR;
+    profile_free(&profile);
+    return status;
 }
 
-const struct command profile_command = {.name = "profile",
-                                        .usage = "[OPTION]... PROFILE FILE...",
-                                        .summary = "hold the prefixes against a MemProf profile",
-                                        .example = "secmap profile memprof.yaml app build/*.o",
-                                        .operand = "PROFILE",
-                                        .run = run};
+const struct command profile_command = {
+    .name = "profile",
+    .usage = "[OPTION]... PROFILE FILE...",
+    .summary = "hold the prefixes against a MemProf profile",
+    .description =
+        "PROFILE is the YAML of `llvm-profdata show --memory`, or - for standard input. For each variable "
+        "and string literal, prints what the profile says, the prefix that the compiler gave and the "
+        "output section, and which step lost a label. It also shows how well each family is "
+        "partitioned, how stale the profile is, and heap contexts that disagree. JSON has every row. To "
+        "fail a build, use `secmap check --profile`.",
+    .example = "secmap profile memprof.yaml app build/*.o\n"
+               "llvm-profdata show --memory memprof.profdata | secmap profile - app --deps app.d",
+    .operand = "PROFILE",
+    .options = options,
+    .run = run};

@@ -9,8 +9,10 @@ enum {
 };
 
 static const struct option_spec options[] = {
-    {"by", "WHAT", "pool (the default), file for each object's share, or string for the most repeated and the largest", 0},
-    {"grep", "REGEX", "the strings that match this extended regular expression, with their objects and places", 0},
+    {"by", "WHAT",
+     "pool (the default), file for each object's share, or string for the most repeated and the largest", 0},
+    {"grep", "REGEX",
+     "the strings that match this extended regular expression, with their objects and places", 0},
     {"ignore-case", NULL, "let --grep match either case", 'i'},
     {"section", "GLOB", "only the pools of these output sections; repeatable", 0},
     {"top", "N", "show N rows of each list (default 20)", 0},
@@ -37,7 +39,8 @@ static enum status answer(struct invocation *invocation, const struct pool_quest
 
 static enum status run(struct invocation *invocation)
 {
-    struct pool_question question = {.sections = option_texts(invocation, "section"), .most_ranked = DEFAULT_ROWS};
+    struct pool_question question = {.sections = option_texts(invocation, "section"),
+                                     .most_ranked = DEFAULT_ROWS};
     unsigned grouping = BY_POOL;
     if (!option_choice(invocation, "by", grouping_words, GROUPINGS, &grouping) ||
         !option_row_limit(invocation, &question.most_ranked))
@@ -47,9 +50,11 @@ static enum status run(struct invocation *invocation)
     if (!expression)
         return answer(invocation, &question);
     if (grouping == BY_FILE)
-        return command_error(invocation, "--grep does not go with --by file: alone, it names each string's objects");
+        return command_error(invocation,
+                             "--grep does not go with --by file: alone, it names each string's objects");
     regex_t pattern;
-    if (!piece_pattern_compile(&pattern, expression, option_given(invocation, "ignore-case"), &invocation->error))
+    if (!piece_pattern_compile(&pattern, expression, option_given(invocation, "ignore-case"),
+                               &invocation->error))
         return STATUS_ERROR;
     question.pattern = &pattern;
     const enum status status = answer(invocation, &question);
@@ -61,9 +66,10 @@ const struct command strings_command = {
     .name = "strings",
     .usage = "[OPTION]... FILE...",
     .summary = "what merging strings and constants saved, and who brings them",
-    .description = "Prints each pool of merged strings or constants: input - dropped - duplicate - tails + added "
-                   "= output. Then it says what more could be saved, and how. With objects alone it is a "
-                   "prediction. In JSON, --top limits only the lists of --by string.",
+    .description =
+        "Prints each pool of merged strings or constants: input - dropped - duplicate - tails + added "
+        "= output. Then it says what more could be saved, and how. With objects alone it is a "
+        "prediction. In JSON, --top limits only the lists of --by string.",
     .example = "secmap strings app build/*.o\n"
                "secmap strings app --deps app.d --by file --section .debug_str\n"
                "secmap strings app --deps app.d --grep '^/home/'",

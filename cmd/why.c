@@ -34,7 +34,8 @@ static enum status run(struct invocation *invocation)
 {
     unsigned topic = TOPICS;
     uint32_t limit = DEFAULT_ROWS;
-    if (!option_choice(invocation, "as", topic_words, TOPICS, &topic) || !option_row_limit(invocation, &limit))
+    if (!option_choice(invocation, "as", topic_words, TOPICS, &topic) ||
+        !option_row_limit(invocation, &limit))
         return STATUS_ERROR;
     const struct link *link = load_side(invocation, 0, WHY_NEEDS);
     if (!link)
@@ -51,10 +52,11 @@ const struct command why_command = {
     .name = "why",
     .usage = "[OPTION]... WHAT FILE...",
     .summary = "where a symbol, address, section or string came from, and what keeps it",
-    .description = "WHAT is a raw or demangled symbol, an address in hex, a section's name or a whole string; "
-                   "FILE:(NAME) picks one object's symbol or section. Prints its object and input section, where "
-                   "it went or why it is gone, the evidence, the sections that refer to it, and the shortest "
-                   "chain of references from the entry point or an exported symbol. JSON has every row.",
+    .description =
+        "WHAT is a raw or demangled symbol, an address in hex, a section's name or a whole string; "
+        "FILE:(NAME) picks one object's symbol or section. Prints its object and input section, where "
+        "it went or why it is gone, the evidence, the sections that refer to it, and the shortest "
+        "chain of references from the entry point or an exported symbol. JSON has every row.",
     .example = "secmap why 'cache::lookup' app build/*.o\n"
                "secmap why 0x401a30 app --deps app.d\n"
                "secmap why 'out of memory' app --deps app.d",

@@ -96,7 +96,8 @@ void json_owners(struct json *json, const struct link *link, const owner_list *o
     vector_each (owner, owners) {
         json_open_object(json, NULL);
         json_input_name(json, link, owner->input);
-        json_string(json, "section", owner->section == NO_ROW ? NULL : link->sections.items[owner->section].name);
+        json_string(json, "section",
+                    owner->section == NO_ROW ? NULL : link->sections.items[owner->section].name);
         json_unsigned(json, "copies", owner->copies);
         json_close_object(json);
     }
@@ -124,7 +125,8 @@ static void write_piece(struct json *json, const struct link *link, struct poole
     arena_free(&scratch);
 }
 
-static void write_pieces(struct json *json, const char *key, const struct link *link, const piece_list *pieces)
+static void write_pieces(struct json *json, const char *key, const struct link *link,
+                         const piece_list *pieces)
 {
     json_open_rows(json, key);
     vector_each (which, pieces)

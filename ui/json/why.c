@@ -25,7 +25,8 @@ static void write_hops(struct json *json, const char *key, const struct link *li
     json_close_array(json);
 }
 
-static void write_explanation(struct json *json, const struct link *link, const struct explanation *explanation)
+static void write_explanation(struct json *json, const struct link *link,
+                              const struct explanation *explanation)
 {
     json_open_object(json, NULL);
     json_string(json, "kind", topic_words[explanation->topic]);
@@ -51,7 +52,8 @@ static void write_explanation(struct json *json, const struct link *link, const 
     json_close_object(json);
 }
 
-void json_why(struct json *json, const struct link_graph *graph, const char *what, const subject_list *subjects)
+void json_why(struct json *json, const struct link_graph *graph, const char *what,
+              const subject_list *subjects)
 {
     json_open_object(json, "why");
     json_string(json, "query", what);

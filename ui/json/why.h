@@ -5,6 +5,7 @@
 #include "core/analyze/why/explain.h"
 #include "ui/json/link.h"
 
-void json_why(struct json *json, const struct link_graph *graph, const char *what, const subject_list *subjects);
+void json_why(struct json *json, const struct link_graph *graph, const char *what,
+              const subject_list *subjects);
 
 #endif

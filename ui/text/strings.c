@@ -63,11 +63,11 @@ static void add_figures(struct table *table, const struct pool_figures *figures,
 
 static void print_pool_table(struct printer *printer, const struct pool_study *study)
 {
-    static const struct column columns[] = {
-        {"Section", COLUMN_NAME},   {"Pool", COLUMN_WORDS},       {"Pieces", COLUMN_NUMBER},
-        {"Unique", COLUMN_NUMBER},  {"Input", COLUMN_NUMBER},     {"Dropped", COLUMN_NUMBER},
-        {"Duplicate", COLUMN_NUMBER}, {"Tails", COLUMN_NUMBER},   {"Added", COLUMN_NUMBER},
-        {"Output", COLUMN_NUMBER}};
+    static const struct column columns[] = {{"Section", COLUMN_NAME},     {"Pool", COLUMN_WORDS},
+                                            {"Pieces", COLUMN_NUMBER},    {"Unique", COLUMN_NUMBER},
+                                            {"Input", COLUMN_NUMBER},     {"Dropped", COLUMN_NUMBER},
+                                            {"Duplicate", COLUMN_NUMBER}, {"Tails", COLUMN_NUMBER},
+                                            {"Added", COLUMN_NUMBER},     {"Output", COLUMN_NUMBER}};
     const struct pool_totals *totals = &study->totals;
     struct table table = TABLE(printer, columns);
     vector_each (row, &study->pools) {
@@ -102,7 +102,8 @@ static void print_pools(struct printer *printer, const struct pool_study *study)
     vector_each (saving, &study->missed.list) {
         print_line(printer, STYLE_PLAIN, "  %s: %s", size_phrase(printer, saving->bytes), saving->message);
         /* A run of savings with one remedy gives it once. */
-        if (saving + 1 < study->missed.list.items + study->missed.list.count && saving[1].hint == saving->hint)
+        if (saving + 1 < study->missed.list.items + study->missed.list.count &&
+            saving[1].hint == saving->hint)
             continue;
         print(printer, STYLE_FAINT, "    hint: ");
         print_wrapped(printer, STYLE_FAINT, 10, saving->hint);
@@ -117,8 +118,10 @@ static const char *label_of(struct printer *printer, const struct link *link, ui
 static void print_section_shares(struct printer *printer, const struct link *link,
                                  const struct file_share *shares, uint32_t count, uint32_t limit)
 {
-    static const struct column columns[] = {{"Exclusive", COLUMN_NUMBER}, {"Shared", COLUMN_NUMBER},
-                                            {"Input", COLUMN_NUMBER},     {"Pieces", COLUMN_NUMBER},
+    static const struct column columns[] = {{"Exclusive", COLUMN_NUMBER},
+                                            {"Shared", COLUMN_NUMBER},
+                                            {"Input", COLUMN_NUMBER},
+                                            {"Pieces", COLUMN_NUMBER},
                                             {"Object", COLUMN_NAME}};
     print_line(printer, STYLE_STRONG, "%s, from %s", link->pools.items[shares->pool].name,
                count_phrase(printer, count, "object"));
@@ -145,8 +148,9 @@ static void print_shares(struct printer *printer, const struct pool_study *study
         print_section_shares(printer, study->link, shares->items + first, end - first, limit);
     }
     print_line(printer, STYLE_FAINT, "%s",
-               shares->count ? "Exclusive: what removing the object would save. Shared: what others bring too."
-                             : "No object is known to bring a string or a constant.");
+               shares->count
+                   ? "Exclusive: what removing the object would save. Shared: what others bring too."
+                   : "No object is known to bring a string or a constant.");
 }
 
 const char *piece_label(struct printer *printer, const struct link *link, struct pooled_piece which)
@@ -164,15 +168,18 @@ static const char *owners_text(struct printer *printer, const struct link *link,
     if (owners->count == 1)
         return first;
     return owners->count == OWNERS_IN_A_CELL
-               ? arena_format(&printer->arena, "%s, %s", first, label_of(printer, link, owners->items[1].input))
+               ? arena_format(&printer->arena, "%s, %s", first,
+                              label_of(printer, link, owners->items[1].input))
                : arena_format(&printer->arena, "%s and %s more", first, format_count(owners->count - 1).text);
 }
 
 static void print_ranking(struct printer *printer, const struct link *link, const char *title,
                           const piece_list *pieces)
 {
-    static const struct column columns[] = {{"Copies", COLUMN_NUMBER}, {"Size", COLUMN_NUMBER},
-                                            {"Section", COLUMN_WORDS}, {"From", COLUMN_NAME},
+    static const struct column columns[] = {{"Copies", COLUMN_NUMBER},
+                                            {"Size", COLUMN_NUMBER},
+                                            {"Section", COLUMN_WORDS},
+                                            {"From", COLUMN_NAME},
                                             {"Piece", COLUMN_NAME}};
     print_line(printer, STYLE_STRONG, "%s%s", title, pieces->count ? "" : ": none");
     struct table table = TABLE(printer, columns);
@@ -185,7 +192,8 @@ static void print_ranking(struct printer *printer, const struct link *link, cons
         table_format(&table, STYLE_PLAIN, "%s",
                      pool->basis == POOL_OUTPUT_ONLY ? "" : format_count(piece->copies).text);
         table_size(&table, piece->size);
-        table_format(&table, STYLE_PLAIN, "%s%s", pool->name, piece->fate == PIECE_DROPPED ? " (dropped)" : "");
+        table_format(&table, STYLE_PLAIN, "%s%s", pool->name,
+                     piece->fate == PIECE_DROPPED ? " (dropped)" : "");
         table_text(&table, STYLE_PLAIN, owners_text(printer, link, &owners));
         table_text(&table, STYLE_PLAIN, piece_label(printer, link, *which));
     }
@@ -207,7 +215,8 @@ static void print_match(struct printer *printer, const struct link *link, struct
     owner_list owners = {0};
     piece_owners(link, which, &owners);
     for (uint32_t i = 0; i < owners.count && i < limit; i++)
-        print_line(printer, STYLE_PLAIN, "  %s %s", i ? "    " : "from", owner_text(printer, link, &owners.items[i]));
+        print_line(printer, STYLE_PLAIN, "  %s %s", i ? "    " : "from",
+                   owner_text(printer, link, &owners.items[i]));
     print_rest(printer, 7, owners.count, limit);
     vector_free(&owners);
 }

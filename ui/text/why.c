@@ -39,11 +39,14 @@ static const char *symbol_kind(struct printer *printer, const struct symbol *sym
         type = "variable";
     else if (symbol->type == STT_TLS)
         type = "thread-local variable";
-    const char *binding = symbol->binding == STB_LOCAL ? "local " : symbol->binding == STB_WEAK ? "weak " : "";
+    const char *binding = symbol->binding == STB_LOCAL  ? "local "
+                          : symbol->binding == STB_WEAK ? "weak "
+                                                        : "";
     return arena_format(&printer->arena, "%s%s", binding, type);
 }
 
-static void print_heading(struct printer *printer, const struct link *link, const struct explanation *explanation)
+static void print_heading(struct printer *printer, const struct link *link,
+                          const struct explanation *explanation)
 {
     const char *name = explanation->name;
     const char *kind = topic_words[explanation->topic];
@@ -53,7 +56,8 @@ static void print_heading(struct printer *printer, const struct link *link, cons
     } else if (explanation->topic == TOPIC_SECTION) {
         kind = explanation->section == NO_ROW ? "output section" : "input section";
     } else if (explanation->topic == TOPIC_STRING) {
-        const bool is_constant = explanation->pool != NO_ROW && !link->pools.items[explanation->pool].is_strings;
+        const bool is_constant =
+            explanation->pool != NO_ROW && !link->pools.items[explanation->pool].is_strings;
         name = is_constant ? name : quoted_text(printer, name);
         kind = is_constant ? "constant" : kind;
     }
@@ -66,18 +70,22 @@ static void print_heading(struct printer *printer, const struct link *link, cons
         print_field(printer, "raw name", explanation->name);
 }
 
-static void print_origin(struct printer *printer, const struct link *link, const struct explanation *explanation,
-                         uint32_t limit)
+static void print_origin(struct printer *printer, const struct link *link,
+                         const struct explanation *explanation, uint32_t limit)
 {
     if (explanation->topic != TOPIC_SYMBOL && explanation->symbol)
         print_field(printer, "within",
                     arena_format(&printer->arena, "%s+0x%" PRIx64,
-                                 demangle(&printer->arena, explanation->symbol->name), explanation->symbol_offset));
+                                 demangle(&printer->arena, explanation->symbol->name),
+                                 explanation->symbol_offset));
     if (explanation->topic == TOPIC_ADDRESS && explanation->text)
-        print_field(printer, "within", piece_label(printer, link, (struct pooled_piece){explanation->pool, explanation->piece}));
+        print_field(printer, "within",
+                    piece_label(printer, link, (struct pooled_piece){explanation->pool, explanation->piece}));
     if (explanation->section != NO_ROW)
         print_field(printer, "from", section_label(&printer->arena, link, explanation->section));
-    const char *label = explanation->piece == NO_ROW ? "used in" : explanation->section == NO_ROW ? "from" : "copies";
+    const char *label = explanation->piece == NO_ROW     ? "used in"
+                        : explanation->section == NO_ROW ? "from"
+                                                         : "copies";
     for (uint32_t i = 0; i < explanation->owners.count && i < limit; i++)
         print_field(printer, i ? "" : label, owner_text(printer, link, &explanation->owners.items[i]));
     print_rest(printer, VALUE_COLUMN, explanation->owners.count, limit);
@@ -85,7 +93,8 @@ static void print_origin(struct printer *printer, const struct link *link, const
         print_field(printer, "prefix", prefix_words[explanation->prefix]);
 }
 
-static void print_place(struct printer *printer, const struct link *link, const struct explanation *explanation)
+static void print_place(struct printer *printer, const struct link *link,
+                        const struct explanation *explanation)
 {
     if (!explanation->located)
         return;
@@ -137,7 +146,8 @@ static void print_referrers(struct printer *printer, const struct link *link,
     print_rest(printer, VALUE_COLUMN, explanation->referrers.count, limit);
 }
 
-static void print_chain(struct printer *printer, const struct link *link, const struct explanation *explanation)
+static void print_chain(struct printer *printer, const struct link *link,
+                        const struct explanation *explanation)
 {
     print_sentence(printer, "kept", explanation->kept_because);
     vector_each (step, &explanation->chain) {

@@ -100,13 +100,14 @@ struct profile_audit {
     VECTOR(struct datum) data; /* by verdict, then most samples first, then largest first */
     uint32_t verdicts[VERDICTS];
 
+    bool has_pages; /* only an executable or a shared object has */
     uint64_t page_size;
     struct family_figures families[FAMILIES];
     struct family_figures total; /* also has the samples of namesakes that lie in several families */
 
     /* An entry that matches nothing is stale, or unchecked if the files could not have shown a match. */
     struct entry_count all, stale, unchecked;
-    bool unchecked_names; /* not only literals are unchecked */
+    bool unchecked_names;   /* not only literals are unchecked */
     row_list stale_entries; /* most samples first */
 
     VECTOR(struct conflict_outcome) conflicts; /* most bytes at stake first */

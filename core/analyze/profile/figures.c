@@ -119,6 +119,7 @@ void count_figures(struct gathering *gathering)
     const struct link *link = gathering->link;
     count_samples(gathering);
     count_bytes(gathering->audit);
-    if (link->has_output && link->output.kind != OUTPUT_RELOCATABLE)
+    gathering->audit->has_pages = link->has_output && link->output.kind != OUTPUT_RELOCATABLE;
+    if (gathering->audit->has_pages)
         count_pages(gathering->audit);
 }

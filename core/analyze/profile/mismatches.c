@@ -17,7 +17,8 @@ static const char *remedy(const struct datum *datum)
     if (datum->step == STEP_LINKER)
         return "a rule of the linker script sends more than .unlikely input sections there";
     if (datum->verdict == VERDICT_LOST && datum->is_literal)
-        return "compile with -fpartition-static-data-sections and -fmemory-profile-use= this profile; clang 22 "
+        return "compile with -fpartition-static-data-sections and -fmemory-profile-use= this profile; clang "
+               "22 "
                "labels a string literal only by the counters of -fprofile-use";
     if (datum->verdict == VERDICT_LOST)
         return "compile with -fpartition-static-data-sections and -fmemory-profile-use= this profile";
@@ -35,7 +36,8 @@ static const char *describe(struct arena *arena, const struct link *link, const 
     const char *output = datum->output == NO_ROW ? NULL : link->output_sections.items[datum->output].name;
     const char *where = output ? arena_format(arena, ", and is in %s", output) : "";
     if (datum->verdict == VERDICT_AMBIGUOUS)
-        return arena_format(arena, "data that shares its name with other %s is not labelled %s%s", subject, label, where);
+        return arena_format(arena, "data that shares its name with other %s is not labelled %s%s", subject,
+                            label, where);
     if (datum->verdict == VERDICT_LOST)
         return arena_format(arena, "%s lost its %s label%s%s", subject, label, culprits[datum->step], where);
     if (datum->step == STEP_COMPILER)
@@ -55,8 +57,10 @@ static enum severity severity_of(enum verdict verdict)
 /* Data with one key make one finding. */
 static uint64_t finding_key(const struct datum *datum)
 {
-    const bool own_remedy = datum->is_literal && datum->verdict == VERDICT_LOST && datum->step == STEP_COMPILER;
-    const uint64_t kind = ((datum->verdict * HEATS + (HEAT_HOT - datum->heat)) * STEPS + datum->step) * 2 + own_remedy;
+    const bool own_remedy =
+        datum->is_literal && datum->verdict == VERDICT_LOST && datum->step == STEP_COMPILER;
+    const uint64_t kind =
+        ((datum->verdict * HEATS + (HEAT_HOT - datum->heat)) * STEPS + datum->step) * 2 + own_remedy;
     return kind << 32 | datum->output;
 }
 
@@ -83,12 +87,13 @@ static void add_datum(struct findings *findings, const struct link *link, const 
                                                 .hint = remedy(datum),
                                                 .output = datum->output});
     if (!previous || previous->section != datum->section || datum->section == NO_ROW)
-        findings_add_cause(findings, datum->section == NO_ROW ? NO_ROW : link->sections.items[datum->section].input,
+        findings_add_cause(findings,
+                           datum->section == NO_ROW ? NO_ROW : link->sections.items[datum->section].input,
                            datum->section, 0);
     findings->list.items[findings->list.count - 1].bytes += datum->size;
     findings->causes.items[findings->causes.count - 1].bytes += datum->size;
-    findings_add_symbol(findings,
-                        datum->is_literal ? arena_format(&findings->arena, "\"%s\"", datum->name) : datum->name);
+    findings_add_symbol(findings, datum->is_literal ? arena_format(&findings->arena, "\"%s\"", datum->name)
+                                                    : datum->name);
 }
 
 static void add_note(struct findings *findings, const char *message, const char *hint)
@@ -103,7 +108,8 @@ static void add_note(struct findings *findings, const char *message, const char 
 void profile_findings(struct findings *findings, const struct profile_audit *audit)
 {
     if (!audit->has_data_access) {
-        add_note(findings, "the profile has no data-access part, so counters may label any data and none was checked",
+        add_note(findings,
+                 "the profile has no data-access part, so counters may label any data and none was checked",
                  NULL);
         return;
     }
@@ -115,7 +121,8 @@ void profile_findings(struct findings *findings, const struct profile_audit *aud
     }
     vector_free(&rows);
     if (audit->stale.entries == audit->all.entries)
-        add_note(findings, "no entry of the profile matches this build", "it may be the profile of another program");
+        add_note(findings, "no entry of the profile matches this build",
+                 "it may be the profile of another program");
 }
 
 static bool has_unlikely_data(const struct link *link)
@@ -130,13 +137,15 @@ const char *profile_doubt(const struct profile_audit *audit)
 {
     const struct link *link = audit->link;
     if (!link->has_output)
-        return audit->unchecked.samples ? "some objects are LTO bitcode, whose data has no section yet: give the "
-                                          "linked file, or the objects that LTO made"
-                                        : NULL;
+        return audit->unchecked.samples
+                   ? "some objects are LTO bitcode, whose data has no section yet: give the "
+                     "linked file, or the objects that LTO made"
+                   : NULL;
     if (!has_unlikely_data(link))
         return NULL;
     if (audit->unchecked_names && audit->unchecked.samples)
-        return "the linked file is stripped, so sampled variables may lie unseen in its unlikely sections: add the "
+        return "the linked file is stripped, so sampled variables may lie unseen in its unlikely sections: "
+               "add the "
                "objects, or give --debug-file";
     vector_each (datum, &audit->data)
         if (datum->samples && datum->output == NO_ROW)
@@ -158,24 +167,31 @@ bool profile_check_coverage(struct findings *findings, const struct profile_audi
     const uint64_t undecided = saturating_sum(audit->total.undecided_samples, audit->unchecked.samples);
     const uint64_t whole = saturating_sum(audit->total.samples, audit->unchecked.samples);
     if (!audit->all.samples)
-        return error_set(error, "%s: --min-hot-coverage needs data-access samples, and the profile has none", path);
+        return error_set(error, "%s: --min-hot-coverage needs data-access samples, and the profile has none",
+                         path);
     if (!whole)
-        return error_set(error, "%s: --min-hot-coverage cannot be judged: no sample matches this build", path);
+        return error_set(error, "%s: --min-hot-coverage cannot be judged: no sample matches this build",
+                         path);
     if (reaches(hot, whole, percent))
         return true;
     if (reaches(saturating_sum(hot, undecided), whole, percent))
         return error_set(error,
                          "%s: --min-hot-coverage cannot be judged: of %" PRIu64 " samples, %" PRIu64
-                         " are in hot sections and %" PRIu64 " more may be; give the objects and the unstripped "
+                         " are in hot sections and %" PRIu64
+                         " more may be; give the objects and the unstripped "
                          "file, and see `secmap profile` for names that several objects define",
                          path, whole, hot, undecided);
-    const char *message =
-        arena_format(&findings->arena, "hot sections hold %" PRIu64 " of %" PRIu64 " samples (%.1f%%), under the budget of %g%%",
-                     hot, whole, (double)(uint64_t)((long double)hot * 1000 / whole) / 10, percent);
-    findings_add(findings, (struct finding){.rule = RULE_BUDGET,
-                                            .severity = SEVERITY_ERROR,
-                                            .message = message,
-                                            .hint = "`secmap profile` lists the sampled data that is not hot, and which step lost its label",
-                                            .output = NO_ROW});
+    const char *message = arena_format(
+        &findings->arena,
+        "hot sections hold %" PRIu64 " of %" PRIu64 " samples (%.1f%%), under the budget of %g%%", hot, whole,
+        (double)(uint64_t)((long double)hot * 1000 / whole) / 10, percent);
+    findings_add(
+        findings,
+        (struct finding){
+            .rule = RULE_BUDGET,
+            .severity = SEVERITY_ERROR,
+            .message = message,
+            .hint = "`secmap profile` lists the sampled data that is not hot, and which step lost its label",
+            .output = NO_ROW});
     return true;
 }

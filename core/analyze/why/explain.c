@@ -352,7 +352,8 @@ static enum prefix prefix_of(const struct explanation *explanation, const struct
     if (explanation->section != NO_ROW)
         return link->sections.items[explanation->section].prefix;
     if (!explanation->owners.count || explanation->piece == NO_ROW)
-        return explanation->output == NO_ROW ? PREFIX_NONE : link->output_sections.items[explanation->output].prefix;
+        return explanation->output == NO_ROW ? PREFIX_NONE
+                                             : link->output_sections.items[explanation->output].prefix;
     const enum prefix first = link->sections.items[explanation->owners.items[0].section].prefix;
     vector_each (owner, &explanation->owners)
         if (link->sections.items[owner->section].prefix != first)

@@ -30,9 +30,10 @@ struct explanation {
 
     uint32_t section; /* the input section that holds it */
     uint32_t pool, piece;
-    const char *text; /* of the piece, or null */
-    enum prefix prefix; /* of the input section; without one, the one that all owners have; without those, the output's */
-    owner_list owners; /* of the piece; of an undefined symbol, the objects that use it, without a section */
+    const char *text;   /* of the piece, or null */
+    enum prefix prefix; /* of the input section; without one, the one that all owners have; without those, the
+                           output's */
+    owner_list owners;  /* of the piece; of an undefined symbol, the objects that use it, without a section */
 
     uint32_t output;
     uint64_t offset; /* in `output`, if `located` */

@@ -29,7 +29,7 @@ struct arrival {
 
 struct link_graph {
     const struct link *link;
-    const char *limit; /* a sentence on what these files cannot tell and what would, or null */
+    const char *limit;         /* a sentence on what these files cannot tell and what would, or null */
     struct arrival *arrivals;  /* by input section */
     keyed_list incoming;       /* references from kept sections, by target_key() */
     keyed_list folded;         /* folded sections, by twin */
