@@ -4,9 +4,6 @@
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 
-const char *const pool_basis_words[3] = {"observed", "predicted", "output-only"};
-const char *const piece_fate_words[3] = {"stored", "tail", "dropped"};
-
 void pools_select(row_list *pools, const struct link *link, const text_list *patterns)
 {
     struct text_table firsts = {0};

@@ -4,9 +4,6 @@
 
 #include "core/analyze/patterns.h"
 
-extern const char *const pool_basis_words[3];
-extern const char *const piece_fate_words[3];
-
 struct pool_totals {
     uint32_t pools;
     enum pool_basis basis; /* with POOL_OUTPUT_ONLY, only output_bytes is known */
