@@ -1,5 +1,6 @@
 #include "cmd/arguments.h"
 
+#include "cmd/gate.h"
 #include "cmd/options.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -46,9 +47,15 @@ static const struct option_spec *match_word(const struct option_spec *table, con
 
 static const struct option_spec *match_for_command(const struct command *command, const char *word)
 {
-    const struct option_spec *const tables[] = {
-        command ? command->options : NULL, side_options, shared_options,
-        !command || command->sides != SIDES_ONE ? versus_options : NULL};
+    /* Without a command, the summary, the browser or the whole report runs. */
+    const enum gate_use gate_use = command ? command->gate_use : GATE_WHOLE;
+    const struct option_spec *const tables[] = {command ? command->options : NULL,
+                                                gate_use >= GATE_LAYOUTS ? layout_options : NULL,
+                                                gate_use == GATE_WHOLE ? limit_options : NULL,
+                                                side_options,
+                                                shared_options,
+                                                !command || command->sides != SIDES_ONE ? versus_options
+                                                                                        : NULL};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct option_spec *spec = match_word(tables[i], word);
         if (spec)

@@ -2,7 +2,7 @@
 #ifndef SECMAP_CMD_COMMAND_H
 #define SECMAP_CMD_COMMAND_H
 
-#include "core/analyze/patterns.h"
+#include "core/analyze/gate/gate.h"
 #include "core/model/request.h"
 #include "ui/json/writer.h"
 #include "ui/text/printer.h"
@@ -33,6 +33,8 @@ struct given_option {
     const char *value;
 };
 
+typedef VECTOR(struct given_option) option_list;
+
 /* The files of one link. */
 struct side {
     text_list files;
@@ -45,17 +47,28 @@ enum sides {
     SIDES_TWO         /* split by --vs, or two files */
 };
 
+/* Which of the gate's options a command takes: see gate.h. */
+enum gate_use {
+    GATE_NONE,
+    GATE_LAYOUTS,
+    GATE_WHOLE
+};
+
 /* One run of the program. */
 struct invocation {
     const struct command *command;
     const char *operand; /* the word before the files, where the command takes one */
     struct side sides[2];
     unsigned side_count;
-    VECTOR(struct given_option) options;
+    option_list options;
     enum format format;
     unsigned jobs;
 
-    struct link links[2];   /* for load_side(); they last as long as the program */
+    /* These last as long as the program. */
+    struct link links[2], baseline;
+    struct profile profile;
+    struct gate gate;
+
     struct printer printer; /* for text and Markdown results */
     struct json json;       /* for JSON results */
     struct error error;
@@ -71,12 +84,13 @@ struct command {
     const char *operand;     /* the placeholder of a word that comes before the files, or null */
     enum sides sides;
     bool has_markdown;
+    enum gate_use gate_use;
     const struct option_spec *options; /* beside the shared ones; may be null */
     enum status (*run)(struct invocation *invocation);
 };
 
 extern const struct command summary_command, map_command, prefixes_command, strings_command, check_command,
-    why_command, diff_command, profile_command, browse_command;
+    why_command, diff_command, profile_command, browse_command, report_command;
 
 /* In the order of the help. Ends with null. */
 extern const struct command *const commands[];

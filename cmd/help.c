@@ -1,6 +1,7 @@
 #include "cmd/help.h"
 
 #include "cmd/arguments.h"
+#include "cmd/gate.h"
 
 enum {
     HELP_WIDTH = 80,
@@ -88,6 +89,11 @@ static void print_command_help(struct printer *printer, const struct command *co
     if (command->options && command->options->name) {
         print_heading(printer, "Options:");
         print_options(printer, command->options);
+    }
+    if (command->gate_use != GATE_NONE) {
+        print_heading(printer, "Options of the gate:");
+        print_options(printer, layout_options);
+        print_options(printer, command->gate_use == GATE_WHOLE ? limit_options : NULL);
     }
     print_shared_options(printer, command->sides != SIDES_ONE);
     print_heading(printer, strchr(command->example, '\n') ? "Examples:" : "Example:");

@@ -66,11 +66,9 @@ struct link_request side_request(const struct invocation *invocation, unsigned s
                                  .jobs = invocation->jobs};
 }
 
-struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs)
+bool load_request(struct invocation *invocation, struct link *link, struct link_request request)
 {
-    struct link *link = &invocation->links[side];
     struct progress_line line = {.next_draw = milliseconds() + QUIET_MILLISECONDS};
-    struct link_request request = side_request(invocation, side, needs);
     if (isatty(STDERR_FILENO)) {
         request.progress = show_progress;
         request.progress_context = &line;
@@ -78,5 +76,11 @@ struct link *load_side(struct invocation *invocation, unsigned side, unsigned ne
     const bool loaded = link_load(link, &request, &invocation->error);
     clear_progress(&line);
     print_warnings(invocation, link);
-    return loaded ? link : NULL;
+    return loaded;
+}
+
+struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs)
+{
+    struct link *link = &invocation->links[side];
+    return load_request(invocation, link, side_request(invocation, side, needs)) ? link : NULL;
 }

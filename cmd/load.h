@@ -10,5 +10,7 @@ struct link_request side_request(const struct invocation *invocation, unsigned s
 /* Loads into invocation->links[side], shows progress on a terminal, and prints the link's warnings. `needs`
  * is of enum need. Null, with the error set, on failure. */
 struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs);
+/* The same for any request, into an empty link. */
+bool load_request(struct invocation *invocation, struct link *link, struct link_request request);
 
 #endif

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cmd/arguments.h"
+#include "cmd/config.h"
 #include "cmd/destination.h"
 #include "cmd/failure.h"
 #include "cmd/help.h"
@@ -14,7 +15,9 @@ static const struct command *default_command(const struct invocation *invocation
         isatty(STDOUT_FILENO))
         return &browse_command;
 #endif
-    return invocation->side_count == 2 ? &diff_command : &map_command;
+    if (invocation->side_count == 2)
+        return &diff_command;
+    return invocation->format == FORMAT_JSON ? &report_command : &summary_command;
 }
 
 static bool asks_about_program(const struct invocation *invocation)
@@ -44,7 +47,7 @@ static bool prepare(struct invocation *invocation, char *const *words)
         return false;
     if (!invocation->command)
         invocation->command = default_command(invocation);
-    return arguments_finish(invocation);
+    return arguments_finish(invocation) && config_apply(invocation);
 }
 
 static enum status run(struct invocation *invocation, struct destination *destination)

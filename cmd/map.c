@@ -1,6 +1,7 @@
 #include "ui/json/map.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "ui/text/map.h"
 
 static const struct option_spec options[] = {
     {"section", "GLOB", "only these input or output sections; repeatable", 0},
@@ -25,19 +26,37 @@ static bool read_filter(struct invocation *invocation, struct filter *filter)
     return true;
 }
 
+/* A filter leaves fewer rows, and asks for more of them. */
+static bool read_limits(struct invocation *invocation, const struct filter *filter,
+                        struct tree_limits *limits)
+{
+    const bool is_filtered = filter->sections.count || filter->files.count || filter->fates;
+    *limits = is_filtered ? (struct tree_limits){20, 20, 10} : (struct tree_limits){10, 4, 2};
+    return option_row_limit(invocation, &limits->outputs) && option_row_limit(invocation, &limits->owners) &&
+           option_row_limit(invocation, &limits->sections);
+}
+
 static enum status run(struct invocation *invocation)
 {
     struct filter filter = {0};
-    if (!read_filter(invocation, &filter))
+    struct tree_limits limits;
+    if (!read_filter(invocation, &filter) || !read_limits(invocation, &filter, &limits))
         return STATUS_ERROR;
     const struct link *link = load_side(invocation, 0, 0);
     if (!link)
         return STATUS_ERROR;
     struct selection selection;
     selection_make(&selection, link, &filter);
-    json_open_report(&invocation->json, link);
-    json_map(&invocation->json, link, &selection);
-    json_close_object(&invocation->json);
+    if (invocation->format == FORMAT_JSON) {
+        json_open_report(&invocation->json, link);
+        json_map(&invocation->json, link, &selection);
+        json_close_object(&invocation->json);
+    } else {
+        struct tree tree;
+        tree_make(&tree, link, &selection, option_given(invocation, "all"));
+        print_map(&invocation->printer, link, &tree, limits);
+        tree_free(&tree);
+    }
     selection_free(&selection);
     return STATUS_DONE;
 }

@@ -1,6 +1,5 @@
 #include "core/analyze/findings.h"
 
-#include "core/base/memory.h"
 #include "core/base/sort.h"
 
 const char *const rule_words[RULES] = {
@@ -18,8 +17,14 @@ void findings_add(struct findings *findings, struct finding finding)
 
 void findings_add_cause(struct findings *findings, uint32_t input, uint32_t section, uint64_t bytes)
 {
-    vector_push(&findings->causes, (struct cause){input, section, bytes, findings->symbols.count, 0});
+    vector_push(&findings->causes, (struct cause){input, section, bytes, findings->symbols.count, 0, NULL});
     findings->list.items[findings->list.count - 1].cause_count++;
+}
+
+void findings_add_part(struct findings *findings, const char *part, uint64_t bytes)
+{
+    findings_add_cause(findings, NO_ROW, NO_ROW, bytes);
+    findings->causes.items[findings->causes.count - 1].part = part;
 }
 
 void findings_add_symbol(struct findings *findings, const char *name)
@@ -36,34 +41,16 @@ void findings_add_section(struct findings *findings, const struct link *link, ui
         findings_add_symbol(findings, link->symbols.items[symbol].name);
 }
 
-/* Puts `items` in the order of their keys. */
-static void reorder(void *items, size_t item_size, keyed_list *order)
-{
-    sort_keyed_rows(order->items, order->count);
-    char *before = memcpy(memory_resize(NULL, order->count, item_size), items, order->count * item_size);
-    for (uint32_t i = 0; i < order->count; i++)
-        memcpy((char *)items + i * item_size, before + order->items[i].row * item_size, item_size);
-    free(before);
-    order->count = 0;
-}
-
 void findings_sort(struct findings *findings)
 {
-    keyed_list order = {0};
     vector_each (finding, &findings->list) {
         if (finding->cause_count < 2)
             continue;
-        struct cause *causes = findings->causes.items + finding->first_cause;
-        for (uint32_t i = 0; i < finding->cause_count; i++)
-            vector_push(&order, (struct keyed_row){~causes[i].bytes, i});
-        reorder(causes, sizeof *causes, &order);
+        const VECTOR(struct cause) causes = {findings->causes.items + finding->first_cause,
+                                             finding->cause_count, 0};
+        sort_largest_first(cause, &causes, cause->bytes);
     }
-    if (findings->list.items) {
-        for (uint32_t i = 0; i < findings->list.count; i++)
-            vector_push(&order, (struct keyed_row){findings->list.items[i].severity, i});
-        reorder(findings->list.items, sizeof *findings->list.items, &order);
-    }
-    vector_free(&order);
+    sort_largest_first(finding, &findings->list, SEVERITIES - finding->severity);
 }
 
 uint32_t findings_count(const struct findings *findings, enum severity severity)

@@ -44,6 +44,7 @@ struct cause {
     uint32_t section; /* or NO_ROW */
     uint64_t bytes;
     uint32_t first_symbol, symbol_count; /* in the list's `symbols` */
+    const char *part; /* without an input, perhaps what the bytes are, such as "padding"; else null */
 };
 
 struct finding {
@@ -69,6 +70,8 @@ void findings_add(struct findings *findings, struct finding finding);
 /* Adds a cause to the last finding, and a symbol to the last cause. */
 void findings_add_cause(struct findings *findings, uint32_t input, uint32_t section, uint64_t bytes);
 void findings_add_symbol(struct findings *findings, const char *name);
+/* Adds a cause for bytes that no input owns. */
+void findings_add_part(struct findings *findings, const char *part, uint64_t bytes);
 /* Adds an input section as a cause, with the symbols that it defines. */
 void findings_add_section(struct findings *findings, const struct link *link, uint32_t row);
 

@@ -42,6 +42,15 @@ const char *markdown_text(struct printer *printer, const char *text)
     return escaped;
 }
 
+void markdown_paragraph(struct printer *printer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(printer, STYLE_PLAIN, "%s", arena_format_list(&printer->arena, format, arguments));
+    va_end(arguments);
+    print_newline(printer);
+}
+
 /* A table is split at its pipes before code spans are read, so even there they need a backslash. */
 static void print_code_cell(struct printer *printer, const char *text)
 {

@@ -10,6 +10,8 @@ const char *markdown_code(struct printer *printer, const char *text);
 /* Prose in which nothing is markup, HTML, a link or a mention. */
 const char *markdown_text(struct printer *printer, const char *text);
 
+/* Prints a line of Markdown, and a blank line. */
+PRINTF_LIKE(2, 3) void markdown_paragraph(struct printer *printer, const char *format, ...);
 /* Draws the table and a blank line, if it has rows, and frees it. Names are set as code, unless faint. */
 void markdown_table(struct table *table);
 

@@ -89,6 +89,14 @@ void print_wrapped(struct printer *printer, enum style style, size_t column, con
     }
 }
 
+void print_flowing(struct printer *printer, enum style style, size_t column, const char *text)
+{
+    if (printer->width)
+        print_wrapped(printer, style, column, text);
+    else
+        print_line(printer, style, "%s", text);
+}
+
 const char *size_text(struct printer *printer, uint64_t bytes)
 {
     return arena_copy_string(&printer->arena, format_size(bytes, printer->exact_sizes).text);
@@ -104,4 +112,18 @@ const char *size_phrase(struct printer *printer, uint64_t bytes)
 const char *count_phrase(struct printer *printer, uint64_t count, const char *noun)
 {
     return arena_format(&printer->arena, "%s %s%s", format_count(count).text, noun, plural(count));
+}
+
+const char *list_phrase(struct printer *printer, const char *const *parts, size_t count)
+{
+    static const char comma[] = ", ";
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += parts[i] ? strlen(parts[i]) + strlen(comma) : 0;
+    char *list = arena_allocate(&printer->arena, size, 1);
+    char *end = list;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i])
+            end = stpcpy(end == list ? end : stpcpy(end, comma), parts[i]);
+    return list;
 }

@@ -1,0 +1,64 @@
+#include "cmd/failure.h"
+#include "cmd/gate.h"
+#include "cmd/options.h"
+#include "ui/json/gate.h"
+#include "ui/markdown/gate.h"
+#include "ui/text/gate.h"
+
+enum {
+    DEFAULT_ROWS = 10
+};
+
+static const struct option_spec options[] = {
+    {"top", "N", "show N findings of each rule, and N causes of each (default: 10)", 0},
+    {"all", NULL, "show every finding, cause and symbol", 0},
+    {0}};
+
+/* Doubts end a run that found no error, and are warnings in one that did. */
+static enum status refuse_to_pass(struct invocation *invocation)
+{
+    const text_list *doubts = &invocation->gate.doubts;
+    for (uint32_t i = 0; i + 1 < doubts->count; i++)
+        print_error(doubts->items[i]);
+    return command_error(invocation, "%s", doubts->items[doubts->count - 1]);
+}
+
+static enum status run(struct invocation *invocation)
+{
+    uint32_t limit = DEFAULT_ROWS;
+    const struct link *link = option_row_limit(invocation, &limit) ? load_and_check(invocation, 0) : NULL;
+    if (!link)
+        return STATUS_ERROR;
+    const struct gate *gate = &invocation->gate;
+    if (gate->outcome == OUTCOME_UNDECIDED)
+        return refuse_to_pass(invocation);
+    vector_each (doubt, &gate->doubts)
+        print_warning(*doubt);
+
+    if (invocation->format == FORMAT_JSON) {
+        json_open_report(&invocation->json, link);
+        json_gate(&invocation->json, link, gate);
+        json_close_object(&invocation->json);
+    } else if (invocation->format == FORMAT_MARKDOWN) {
+        markdown_gate(&invocation->printer, link, gate, limit);
+    } else {
+        print_gate(&invocation->printer, link, gate, limit);
+    }
+    return gate->outcome == OUTCOME_PASSED ? STATUS_DONE : STATUS_FAILED;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .usage = "[OPTION]... FILE...",
+    .summary = "the gate: fail on a leaked .hot section or a broken budget",
+    .description =
+        "Holds the link against a layout for data and one for code, and against size budgets. By default it "
+        "fails if a hot section reached the output. Exits with 0 if the link passes, 1 if it fails, and 2 if "
+        "these files cannot show which.",
+    .example = "secmap check app build/*.o libfoo.a\n"
+               "secmap check app --deps app.d --data=split --allow 'libc.a'\n"
+               "secmap check app --deps app.d --baseline main.json --max-growth total=2%",
+    .has_markdown = true,
+    .gate_use = GATE_WHOLE,
+    .options = options,
+    .run = run};

@@ -1,0 +1,103 @@
+#include "cmd/gate.h"
+
+#include "cmd/failure.h"
+#include "cmd/load.h"
+#include "cmd/options.h"
+
+const struct option_spec layout_options[] = {
+    {"data", "LAYOUT",
+     "where hot and unlikely data belongs: no-hot (the default), merged, cold, split or any", 0},
+    {"text", "LAYOUT", "the same for code", 0},
+    {"allow", "GLOB", "accept a known section, object or symbol, which stays as a note; repeatable", 0},
+    {"config", "FILE", "take options from FILE, one a line", 0},
+    {0}};
+
+const struct option_spec limit_options[] = {
+    {"max-size", "GLOB=SIZE", "limit the sum of these output sections, or the 'total'; repeatable", 0},
+    {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},
+    {"baseline", "REPORT", "an earlier build: a saved report, or a linked file", 0},
+    {"new-only", NULL, "fail only on findings that the baseline lacks", 0},
+    {"profile", "PROFILE", "hold the prefixes against a MemProf profile in YAML", 0},
+    {"min-hot-coverage", "PERCENT", "the least share of the profile's samples in hot sections", 0},
+    {0}};
+
+static bool read_budgets(struct invocation *invocation, struct policy *policy)
+{
+    policy->budgets.items =
+        arena_allocate(&invocation->arena, invocation->options.count, sizeof(struct budget));
+    vector_each (option, &invocation->options) {
+        unsigned kind = 0;
+        if (term_from_word(budget_kind_words, BUDGET_KINDS, option->spec->name, &kind) &&
+            !budget_parse(&policy->budgets.items[policy->budgets.count++], &invocation->arena, kind,
+                          option->value))
+            return error_set(&invocation->error, "--%s: '%s' is not SECTION=SIZE, such as %s",
+                             option->spec->name, option->value,
+                             kind == BUDGET_SIZE ? ".text=2M or total=0x200000" : ".rodata=4096 or total=2%");
+    }
+    return true;
+}
+
+bool policy_from_options(struct invocation *invocation, struct policy *policy)
+{
+    for (unsigned domain = 0; domain < DOMAINS; domain++) {
+        unsigned layout = LAYOUT_NO_HOT;
+        if (!option_choice(invocation, domain_words[domain], layout_words, LAYOUTS, &layout))
+            return false;
+        policy->layouts[domain] = layout;
+    }
+    policy->allowed = option_texts(invocation, "allow");
+    policy->new_only = option_given(invocation, "new-only");
+    policy->has_min_hot_coverage = option_given(invocation, "min-hot-coverage");
+    return option_percent(invocation, "min-hot-coverage", &policy->min_hot_coverage) &&
+           read_budgets(invocation, policy);
+}
+
+static bool has_companion(struct invocation *invocation, const char *name, const char *companion,
+                          const char *advice)
+{
+    return !option_given(invocation, name) || option_given(invocation, companion) ||
+           error_set(&invocation->error, "--%s needs --%s %s", name, companion, advice);
+}
+
+static bool load_profile(struct invocation *invocation, struct policy *policy)
+{
+    const char *path = option_text(invocation, "profile");
+    if (!path)
+        return true;
+    if (!profile_read_file(&invocation->profile, path, &invocation->error))
+        return false;
+    if (invocation->profile.warning)
+        print_warning(invocation->profile.warning);
+    policy->profile = &invocation->profile;
+    return true;
+}
+
+static bool load_baseline(struct invocation *invocation, struct policy *policy)
+{
+    const char *path = option_text(invocation, "baseline");
+    if (!path)
+        return true;
+    policy->baseline = &invocation->baseline;
+    const struct link_request request = {
+        .files = &path, .file_count = 1, .needs = policy_needs(policy), .jobs = invocation->jobs};
+    return load_request(invocation, &invocation->baseline, request);
+}
+
+bool policy_load(struct invocation *invocation, struct policy *policy)
+{
+    static const char report_advice[] = "REPORT; save one with 'secmap --json FILE... -o REPORT'";
+    return policy_from_options(invocation, policy) &&
+           has_companion(invocation, "max-growth", "baseline", report_advice) &&
+           has_companion(invocation, "new-only", "baseline", report_advice) &&
+           has_companion(invocation, "min-hot-coverage", "profile", "PROFILE") &&
+           load_profile(invocation, policy) && load_baseline(invocation, policy);
+}
+
+const struct link *load_and_check(struct invocation *invocation, unsigned needs)
+{
+    struct policy policy = {0};
+    if (!policy_load(invocation, &policy))
+        return NULL;
+    const struct link *link = load_side(invocation, 0, needs | policy_needs(&policy));
+    return link && gate_check(&invocation->gate, link, &policy, &invocation->error) ? link : NULL;
+}

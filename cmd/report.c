@@ -1,0 +1,44 @@
+#include "ui/json/report.h"
+
+#include "cmd/gate.h"
+#include "ui/json/gate.h"
+#include "ui/json/map.h"
+#include "ui/json/prefixes.h"
+#include "ui/json/strings.h"
+#include "ui/json/summary.h"
+
+static void write_overview(struct json *json, const struct link *link)
+{
+    struct summary summary;
+    summary_make(&summary, link);
+    json_summary(json, &summary);
+    summary_free(&summary);
+
+    struct prefixes prefixes;
+    prefixes_make(&prefixes, link, DEFAULT_PAGE_SIZE);
+    json_prefixes(json, link, &prefixes);
+    prefixes_free(&prefixes);
+}
+
+static enum status run(struct invocation *invocation)
+{
+    const struct link *link = load_and_check(invocation, REPORT_NEEDS);
+    if (!link)
+        return STATUS_ERROR;
+    struct json *json = &invocation->json;
+    struct selection everything;
+    selection_make(&everything, link, &(struct filter){0});
+    json_open_report(json, link);
+    json_map(json, link, &everything);
+    write_overview(json, link);
+    json_pools(json, link);
+    json_gate(json, link, &invocation->gate);
+    json_model(json, link);
+    json_close_object(json);
+    selection_free(&everything);
+    return STATUS_DONE;
+}
+
+/* It has no name to type: `secmap --json` without a command runs it. */
+const struct command report_command = {
+    .name = "--json", .usage = "[OPTION]... FILE...", .gate_use = GATE_WHOLE, .run = run};

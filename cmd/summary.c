@@ -1,0 +1,41 @@
+#include "ui/json/summary.h"
+#include "cmd/gate.h"
+#include "ui/json/gate.h"
+#include "ui/json/strings.h"
+#include "ui/markdown/summary.h"
+#include "ui/text/summary.h"
+
+static enum status run(struct invocation *invocation)
+{
+    const struct link *link = load_and_check(invocation, NEED_OUTPUT_POOLS);
+    if (!link)
+        return STATUS_ERROR;
+    struct summary summary;
+    summary_make(&summary, link);
+    if (invocation->format == FORMAT_JSON) {
+        json_open_report(&invocation->json, link);
+        json_summary(&invocation->json, &summary);
+        json_pools(&invocation->json, link);
+        json_gate(&invocation->json, link, &invocation->gate);
+        json_close_object(&invocation->json);
+    } else if (invocation->format == FORMAT_MARKDOWN) {
+        markdown_summary(&invocation->printer, link, &summary, &invocation->gate);
+    } else {
+        print_summary(&invocation->printer, link, &summary, &invocation->gate);
+    }
+    summary_free(&summary);
+    return STATUS_DONE;
+}
+
+const struct command summary_command = {
+    .name = "summary",
+    .usage = "[OPTION]... FILE...",
+    .summary = "the link on one screen",
+    .description =
+        "Prints the output and its linker, how much of it was placed, its layout, what merging saved, the "
+        "largest sections and owners, and the findings of 'secmap check'. Findings do not change the exit "
+        "status.",
+    .example = "secmap summary app build/*.o libfoo.a",
+    .has_markdown = true,
+    .gate_use = GATE_WHOLE,
+    .run = run};

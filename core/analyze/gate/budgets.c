@@ -1,0 +1,234 @@
+/* Limits on sizes and on growth. A size is that of the section's header, decompressed, as in a diff. */
+#include <inttypes.h>
+
+#include "core/analyze/gate/passes.h"
+#include "core/analyze/quantity.h"
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+enum {
+    MOST_OWNERS = 10,
+    MOST_SYMBOLS = 5
+};
+
+const char *const budget_kind_words[BUDGET_KINDS] = {"max-size", "max-growth"};
+
+bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind kind, const char *text)
+{
+    const char *equals = strrchr(text, '=');
+    if (!equals || equals == text)
+        return false;
+    *budget = (struct budget){.kind = kind,
+                              .pattern = arena_copy(arena, text, (size_t)(equals - text)),
+                              .is_percent = kind == BUDGET_GROWTH && text_ends_with(text, "%")};
+    return budget->is_percent ? parse_percent(equals + 1, &budget->percent)
+                              : parse_size(equals + 1, &budget->bytes);
+}
+
+static bool budget_covers(const struct budget *budget, const char *name)
+{
+    return text_equals(budget->pattern, "total") || pattern_matches(budget->pattern, name);
+}
+
+struct matches {
+    uint32_t count, last;
+    uint64_t bytes;
+};
+
+static struct matches match_sections(const struct link *link, const struct budget *budget)
+{
+    struct matches matches = {0};
+    for (uint32_t row = 0; link && row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        if (budget_covers(budget, section->name))
+            matches = (struct matches){matches.count + 1, row,
+                                       matches.bytes + smaller_of(section->size, ~matches.bytes)};
+    }
+    return matches;
+}
+
+static const enum diff_owner_kind owner_of_span[SPAN_KINDS] = {OWNER_INPUT, OWNER_SHARED, OWNER_LINKER,
+                                                               OWNER_PADDING, OWNER_UNKNOWN};
+
+struct blamed_symbol {
+    const char *name;
+    uint64_t bytes;
+    uint32_t owner;
+};
+
+/* Who answers for a budget's bytes: the inputs by row, then the other kinds of owner. */
+struct blame {
+    const struct link *link;
+    int64_t *bytes;
+    uint32_t owner_count;
+    VECTOR(struct blamed_symbol) symbols;
+};
+
+static void blame_growth(struct blame *blame, const struct diff *diff, const struct budget *budget)
+{
+    const struct link *link = blame->link;
+    vector_each (section, &diff->sections) {
+        for (uint32_t i = 0; budget_covers(budget, section->name) && i < section->part_count; i++) {
+            const struct diff_part *part = &diff->parts.items[section->first_part + i];
+            if (part->owner.input && part->status == DIFF_REMOVED)
+                continue;
+            const uint32_t owner = part->owner.input ? (uint32_t)(part->owner.input - link->inputs.items)
+                                                     : link->inputs.count + part->owner.kind;
+            blame->bytes[owner] += diff_delta(part->size);
+            for (uint32_t at = part->first_detail; at < part->first_detail + part->detail_count; at++) {
+                const struct diff_detail *detail = &diff->details.items[at];
+                if (detail->symbol && diff_delta(detail->size) > 0)
+                    vector_push(
+                        &blame->symbols,
+                        (struct blamed_symbol){detail->symbol, (uint64_t)diff_delta(detail->size), owner});
+            }
+        }
+    }
+}
+
+static void blame_size(struct blame *blame, const struct budget *budget)
+{
+    const struct link *link = blame->link;
+    const uint32_t nobody = link->inputs.count + OWNER_UNKNOWN;
+    bool *covered = memory_zeroed(link->output_sections.count, sizeof *covered);
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        covered[row] = budget_covers(budget, section->name);
+        for (unsigned kind = SPAN_MERGED; covered[row] && kind < SPAN_KINDS; kind++)
+            blame->bytes[link->inputs.count + owner_of_span[kind]] += (int64_t)section->bytes[kind];
+    }
+    vector_each (section, &link->sections) {
+        if (section->fate != FATE_PLACED || !covered[section->output])
+            continue;
+        blame->bytes[section->input] += (int64_t)section_output_size(section);
+        each_defined_symbol (row, link, section) {
+            const struct symbol *symbol = &link->symbols.items[row];
+            vector_push(&blame->symbols, (struct blamed_symbol){symbol->name, symbol->size, section->input});
+        }
+    }
+    vector_each (symbol, &link->output_symbols)
+        if (!link->inputs.count && symbol->section != NO_ROW && covered[symbol->section] &&
+            symbol_is_named(symbol) && !(symbol->exported && link->output.has_symbol_table))
+            vector_push(&blame->symbols, (struct blamed_symbol){symbol->name, symbol->size, nobody});
+    free(covered);
+}
+
+static void add_owner(struct findings *findings, const struct blame *blame, uint32_t owner)
+{
+    const uint32_t input_count = blame->link->inputs.count;
+    if (owner < input_count)
+        findings_add_cause(findings, owner, NO_ROW, (uint64_t)blame->bytes[owner]);
+    else
+        findings_add_part(findings, diff_owner_words[owner - input_count], (uint64_t)blame->bytes[owner]);
+    keyed_list order = {0};
+    for (uint32_t row = 0; row < blame->symbols.count; row++)
+        if (blame->symbols.items[row].owner == owner && blame->symbols.items[row].bytes)
+            vector_push(&order, (struct keyed_row){~blame->symbols.items[row].bytes, row});
+    sort_keyed_rows(order.items, order.count);
+    for (uint32_t i = 0; i < order.count && i < MOST_SYMBOLS; i++)
+        findings_add_symbol(findings, blame->symbols.items[order.items[i].row].name);
+    vector_free(&order);
+}
+
+/* With a baseline, the owners that grew most; without, the largest. */
+static void add_causes(struct findings *findings, const struct link *link, const struct diff *diff,
+                       const struct budget *budget)
+{
+    const uint32_t owner_count = link->inputs.count + OWNER_KINDS;
+    struct blame blame = {.link = link, .bytes = memory_zeroed(owner_count, sizeof *blame.bytes)};
+    if (diff)
+        blame_growth(&blame, diff, budget);
+    else
+        blame_size(&blame, budget);
+    keyed_list order = {0};
+    for (uint32_t owner = 0; owner < owner_count; owner++)
+        if (blame.bytes[owner] > 0)
+            vector_push(&order, (struct keyed_row){~(uint64_t)blame.bytes[owner], owner});
+    sort_keyed_rows(order.items, order.count);
+    for (uint32_t i = 0; i < order.count && i < MOST_OWNERS; i++)
+        add_owner(findings, &blame, order.items[i].row);
+    vector_free(&order);
+    vector_free(&blame.symbols);
+    free(blame.bytes);
+}
+
+static const char *describe_excess(struct arena *arena, const struct budget_result *result)
+{
+    const struct budget *budget = &result->budget;
+    const char *subject =
+        text_equals(budget->pattern, "total") ? "the total" : arena_format(arena, "'%s'", budget->pattern);
+    if (budget->kind == BUDGET_SIZE)
+        return arena_format(arena, "%s is %" PRIu64 " bytes, %" PRIu64 " over its limit of %" PRIu64, subject,
+                            result->size, result->size - result->limit, result->limit);
+    const uint64_t growth = result->size - result->baseline_size;
+    return arena_format(
+        arena, "%s grew by %" PRIu64 " byte%s, from %" PRIu64 " to %" PRIu64 "; the limit is %" PRIu64 "%s",
+        subject, growth, growth == 1 ? "" : "s", result->baseline_size, result->size, result->limit,
+        budget->is_percent ? arena_format(arena, " (%g%%)", budget->percent) : "");
+}
+
+static void report_excess(struct findings *findings, const struct link *link, const struct policy *policy,
+                          const struct diff *diff, const struct budget_result *result, uint32_t output)
+{
+    const bool is_size = result->budget.kind == BUDGET_SIZE;
+    const bool is_old = policy->new_only && is_size && result->baseline_size > result->limit;
+    const bool names_growth = diff && result->size > result->baseline_size;
+    findings_add(findings,
+                 (struct finding){
+                     .rule = RULE_BUDGET,
+                     .severity = is_old ? SEVERITY_NOTE : SEVERITY_ERROR,
+                     .accepted = is_old ? ACCEPTED_BY_BASELINE : ACCEPTED_NOT,
+                     .message = describe_excess(&findings->arena, result),
+                     .hint = names_growth
+                                 ? "these grew most since the baseline; 'secmap diff' has the whole change"
+                                 : "these are its largest parts; with --baseline, the causes are what grew",
+                     .output = output});
+    add_causes(findings, link, names_growth ? diff : NULL, &result->budget);
+}
+
+static uint64_t limit_of(const struct budget *budget, uint64_t baseline_size)
+{
+    if (!budget->is_percent)
+        return budget->bytes;
+    /* In millionths of a percent, so that 0.7% of 1000 is 7 and not 6.999. */
+    const long double millionths =
+        (long double)(uint64_t)((budget->percent < 1e12 ? budget->percent : 1e12) * 1e6 + 0.5);
+    const long double limit = (long double)baseline_size * millionths / 1e8L;
+    return limit < 0x1p63L ? (uint64_t)limit : UINT64_MAX;
+}
+
+static bool check_budget(struct gate *gate, const struct link *link, const struct policy *policy,
+                         const struct diff *diff, const struct budget *budget, struct error *error)
+{
+    const char *option = budget_kind_words[budget->kind];
+    const bool is_growth = budget->kind == BUDGET_GROWTH;
+    if (!link->has_output)
+        return error_set(error, "--%s limits output sections; give the linked file too", option);
+    if (is_growth && !policy->baseline->has_output)
+        return error_set(error,
+                         "--%s: the baseline has no linked file; save one with 'secmap --json APP OBJECT...'",
+                         option);
+    const struct matches now = match_sections(link, budget);
+    const struct matches before = match_sections(policy->baseline, budget);
+    if (!now.count && !(is_growth && before.count))
+        return error_set(error, "--%s: '%s' matches no section of %s; 'secmap map --all %s' lists them",
+                         option, budget->pattern, link->output.path, link->output.path);
+
+    struct budget_result result = {*budget, now.bytes, before.bytes, limit_of(budget, before.bytes), false};
+    result.exceeded = now.bytes - (is_growth ? smaller_of(before.bytes, now.bytes) : 0) > result.limit;
+    vector_push(&gate->budgets, result);
+    if (result.exceeded)
+        report_excess(&gate->findings, link, policy, diff, &result, now.count == 1 ? now.last : NO_ROW);
+    return true;
+}
+
+bool gate_check_budgets(struct gate *gate, const struct link *link, const struct policy *policy,
+                        const struct diff *diff, struct error *error)
+{
+    if (diff && diff->basis != DIFF_OF_OUTPUTS)
+        diff = NULL;
+    vector_each (budget, &policy->budgets)
+        if (!check_budget(gate, link, policy, diff, budget, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,67 @@
+/* What a hot or unlikely output section holds where no input explains it: the output's own symbols. */
+#include "core/analyze/gate/passes.h"
+
+static bool needs_explaining(const struct output_section *section)
+{
+    return prefix_is_hotness(section->prefix) && section->bytes[SPAN_UNKNOWN];
+}
+
+void unexplained_gather(struct unexplained *unexplained, const struct link *link)
+{
+    *unexplained = (struct unexplained){.link = link};
+    keyed_list *symbols = &unexplained->symbols;
+    for (uint32_t row = 0; row < link->output_symbols.count; row++) {
+        const struct symbol *symbol = &link->output_symbols.items[row];
+        if (symbol->section != NO_ROW && needs_explaining(&link->output_sections.items[symbol->section]) &&
+            !(symbol->exported && link->output.has_symbol_table) &&
+            (symbol->size || symbol->type != STT_NOTYPE) && symbol_is_named(symbol))
+            vector_push(symbols, (struct keyed_row){symbol->value, row});
+    }
+    sort_keyed_rows(symbols->items, symbols->count);
+    vector_each (item, symbols)
+        item->key = link->output_symbols.items[item->row].section;
+    sort_keyed_rows(symbols->items, symbols->count);
+}
+
+/* `span` only moves forward, so offsets must come in order. */
+static bool is_unknown_at(const struct link *link, const struct output_section *section, uint32_t *span,
+                          uint64_t offset)
+{
+    for (; *span < section->span_count; ++*span) {
+        const struct span *at = &link->spans.items[section->first_span + *span];
+        if (offset < at->offset + at->size)
+            return at->kind == SPAN_UNKNOWN;
+    }
+    return !section->span_count;
+}
+
+void unexplained_add_causes(struct findings *findings, const struct unexplained *unexplained, uint32_t output)
+{
+    const struct link *link = unexplained->link;
+    const struct output_section *section = &link->output_sections.items[output];
+    const keyed_list *symbols = &unexplained->symbols;
+    uint64_t named = 0;
+    uint64_t named_or_padding = 0;
+    uint32_t span = 0;
+    const struct symbol *previous = NULL;
+    for (uint32_t at = first_key_from(symbols->items, symbols->count, output);
+         at < symbols->count && symbols->items[at].key == output; at++) {
+        const struct symbol *symbol = &link->output_symbols.items[symbols->items[at].row];
+        if (!is_unknown_at(link, section, &span, symbol->value))
+            continue;
+        if (!previous || previous->value != symbol->value) {
+            findings_add_cause(findings, NO_ROW, NO_ROW, symbol->size);
+            named += symbol->size;
+            named_or_padding += align_up(symbol->size, section->alignment);
+        }
+        findings_add_symbol(findings, symbol->name);
+        previous = symbol;
+    }
+    if (section->bytes[SPAN_UNKNOWN] > larger_of(named, named_or_padding))
+        findings_add_part(findings, "unknown", section->bytes[SPAN_UNKNOWN] - named);
+}
+
+void unexplained_free(struct unexplained *unexplained)
+{
+    vector_free(&unexplained->symbols);
+}

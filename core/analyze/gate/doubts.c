@@ -1,0 +1,111 @@
+/* What the gate could not see. */
+#include "core/analyze/gate/passes.h"
+
+/* The first of some rows, and how many there are. */
+struct instances {
+    uint32_t first, count;
+};
+
+static void note_instance(struct instances *instances, uint32_t row)
+{
+    if (!instances->count++)
+        instances->first = row;
+}
+
+static const char *others(struct arena *arena, struct instances instances)
+{
+    return instances.count > 1 ? arena_format(arena, " (and %u more)", instances.count - 1) : "";
+}
+
+PRINTF_LIKE(2, 3) static void doubt(struct gate *gate, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vector_push(&gate->doubts, arena_format_list(&gate->findings.arena, format, arguments));
+    va_end(arguments);
+}
+
+static bool follows_inputs(enum layout layout)
+{
+    return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
+}
+
+static void doubt_inputs(struct gate *gate, const struct link *link, const struct policy *policy)
+{
+    struct instances rebuilt = {0};
+    struct instances unread = {0};
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        const struct input *input = &link->inputs.items[row];
+        /* An object that was found below a directory may be another program's. */
+        if (input->rebuilt && (input->member || !input->optional))
+            note_instance(&rebuilt, row);
+        if ((input->kind == INPUT_BITCODE || input->kind == INPUT_SLIM_LTO) && input->used != USAGE_UNUSED &&
+            !patterns_match_input(&policy->allowed, input))
+            note_instance(&unread, row);
+    }
+    struct arena *arena = &gate->findings.arena;
+    if (rebuilt.count)
+        doubt(gate, "%s%s was rebuilt since %s was linked; link again, or give the objects of that link",
+              input_label(arena, &link->inputs.items[rebuilt.first]), others(arena, rebuilt),
+              link->output.path);
+
+    bool needs_sections = false;
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        needs_sections |= link->has_output ? follows_inputs(policy->layouts[domain])
+                                           : policy->layouts[domain] != LAYOUT_ANY;
+    if (unread.count && needs_sections)
+        doubt(gate,
+              "%s%s is an LTO object, which has no sections yet; give the linked file with the objects that "
+              "LTO made, "
+              "in place of it",
+              input_label(arena, &link->inputs.items[unread.first]), others(arena, unread));
+}
+
+static bool has_linked_input(const struct link *link)
+{
+    vector_each (input, &link->inputs)
+        if (input->used != USAGE_UNUSED)
+            return true;
+    return false;
+}
+
+static void doubt_layout(struct gate *gate, const struct link *link, const struct policy *policy,
+                         enum domain domain)
+{
+    struct arena *arena = &gate->findings.arena;
+    const char *option =
+        arena_format(arena, "--%s=%s", domain_words[domain], layout_words[policy->layouts[domain]]);
+    if (!has_linked_input(link)) {
+        doubt(gate,
+              "%s follows each input section, and no input of this link was given; add its objects and "
+              "archives, "
+              "or --deps or --map",
+              option);
+        return;
+    }
+    struct instances unfollowed = {0};
+    for (uint32_t row = 0; row < link->sections.count; row++) {
+        const struct input_section *section = &link->sections.items[row];
+        if (prefix_is_hotness(section->prefix) && domain_of(section->family) == domain &&
+            section_is_unfollowed(link, section) && !section_is_allowed(link, section, &policy->allowed))
+            note_instance(&unfollowed, row);
+    }
+    if (!unfollowed.count)
+        return;
+    const struct input_section *section = &link->sections.items[unfollowed.first];
+    const char *remedy = !link->has_output ? "give the linked file too"
+                         : link->map_path  ? "accept it with --allow"
+                                           : "give the linker's map with --map, or accept it with --allow";
+    doubt(gate, "%s needs to know where %s of %s%s went; %s", option, section->name,
+          input_label(arena, &link->inputs.items[section->input]), others(arena, unfollowed), remedy);
+}
+
+void gate_find_doubts(struct gate *gate, const struct link *link, const struct policy *policy)
+{
+    if (!link->has_output && !link->inputs.count)
+        doubt(gate, "these files hold no object; give the linked file, its objects, or both");
+    doubt_inputs(gate, link, policy);
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        if (follows_inputs(policy->layouts[domain]))
+            doubt_layout(gate, link, policy, domain);
+}

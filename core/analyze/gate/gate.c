@@ -1,0 +1,78 @@
+#include "core/analyze/gate/passes.h"
+#include "core/analyze/profile/mismatches.h"
+#include "core/analyze/strings/missed.h"
+
+unsigned policy_needs(const struct policy *policy)
+{
+    return (policy->baseline ? DIFF_NEEDS : 0) | (policy->profile ? PROFILE_NEEDS : 0) |
+           (policy->budgets.count ? NEED_OUTPUT_SYMBOLS : 0);
+}
+
+static bool check_profile(struct findings *findings, const struct link *link, const struct policy *policy,
+                          struct error *error)
+{
+    struct profile_audit audit = {0};
+    profile_audit(&audit, link, policy->profile);
+    profile_findings(findings, &audit);
+    const bool judged = !policy->has_min_hot_coverage ||
+                        profile_check_coverage(findings, &audit, policy->min_hot_coverage, error);
+    profile_audit_free(&audit);
+    return judged;
+}
+
+static bool apply_rules(struct findings *findings, const struct link *link, const struct policy *policy,
+                        struct error *error)
+{
+    gate_check_layouts(findings, link, policy->layouts);
+    return !policy->profile || check_profile(findings, link, policy, error);
+}
+
+static void accept_baseline(struct findings *findings, const struct policy *policy, struct diff *diff)
+{
+    struct findings lists[DIFF_SIDES] = {[DIFF_NEW] = *findings};
+    struct error ignored; /* what cannot be judged of the baseline excuses nothing */
+    (void)apply_rules(&lists[DIFF_OLD], policy->baseline, policy, &ignored);
+    gate_accept_old(findings, findings_only_on(diff, DIFF_NEW, lists));
+    findings_free(&lists[DIFF_OLD]);
+}
+
+static bool compare_and_weigh(struct gate *gate, const struct link *link, const struct policy *policy,
+                              struct error *error)
+{
+    if (!policy->baseline)
+        return gate_check_budgets(gate, link, policy, NULL, error);
+    struct diff diff = {0};
+    diff_links(&diff, policy->baseline, link);
+    if (policy->new_only)
+        accept_baseline(&gate->findings, policy, &diff);
+    const bool judged = gate_check_budgets(gate, link, policy, &diff, error);
+    diff_free(&diff);
+    return judged;
+}
+
+bool gate_check(struct gate *gate, const struct link *link, const struct policy *policy, struct error *error)
+{
+    *gate = (struct gate){0};
+    memcpy(gate->layouts, policy->layouts, sizeof gate->layouts);
+    if (!apply_rules(&gate->findings, link, policy, error))
+        return false;
+    if (policy->allowed.count)
+        gate_accept_allowed(&gate->findings, link, &policy->allowed);
+    if (!compare_and_weigh(gate, link, policy, error))
+        return false;
+    missed_savings_add_notes(&gate->findings, link);
+    findings_sort(&gate->findings);
+    gate_find_doubts(gate, link, policy);
+    if (findings_count(&gate->findings, SEVERITY_ERROR))
+        gate->outcome = OUTCOME_FAILED;
+    else
+        gate->outcome = gate->doubts.count ? OUTCOME_UNDECIDED : OUTCOME_PASSED;
+    return true;
+}
+
+void gate_free(struct gate *gate)
+{
+    findings_free(&gate->findings);
+    vector_free(&gate->doubts);
+    vector_free(&gate->budgets);
+}

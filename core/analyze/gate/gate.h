@@ -1,0 +1,71 @@
+/* The gate: holds a link against a policy. It never passes on what it could not see. */
+#ifndef SECMAP_ANALYZE_GATE_GATE_H
+#define SECMAP_ANALYZE_GATE_GATE_H
+
+#include "core/analyze/findings.h"
+#include "core/analyze/layout.h"
+#include "core/analyze/patterns.h"
+#include "core/read/profile/profile.h"
+
+enum budget_kind {
+    BUDGET_SIZE,
+    BUDGET_GROWTH,
+    BUDGET_KINDS
+};
+
+/* A limit on the sum of the output sections that match. */
+struct budget {
+    enum budget_kind kind;
+    const char *pattern; /* or "total" */
+    bool is_percent;     /* of the baseline's size; only of growth */
+    uint64_t bytes;
+    double percent;
+};
+
+/* A zeroed policy is the default: no hot section may leak. */
+struct policy {
+    enum layout layouts[DOMAINS];
+    text_list allowed;
+    VECTOR(struct budget) budgets;
+    const struct link *baseline; /* may be null, if no budget is of growth and `new_only` is false */
+    bool new_only;
+    const struct profile *profile; /* may be null */
+    bool has_min_hot_coverage;
+    double min_hot_coverage; /* percent */
+};
+
+struct budget_result {
+    struct budget budget;
+    uint64_t size, baseline_size; /* the second is 0 without a baseline */
+    uint64_t limit;               /* in bytes: the largest size, or the largest growth, that passes */
+    bool exceeded;
+};
+
+enum outcome {
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,
+    OUTCOME_UNDECIDED /* no error was found, and there are doubts */
+};
+
+struct gate {
+    enum outcome outcome;
+    enum layout layouts[DOMAINS];
+    struct findings findings; /* sorted */
+    text_list doubts;         /* what could not be seen, and what to give so that it can */
+    VECTOR(struct budget_result) budgets;
+};
+
+extern const char *const budget_kind_words[BUDGET_KINDS];
+
+/* SECTION=SIZE, or for growth also SECTION=PERCENT%. */
+bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind kind, const char *text);
+
+/* What the link, and the baseline, must be loaded with: of enum need. */
+unsigned policy_needs(const struct policy *policy);
+
+/* Fills the gate, which borrows names from the link, the baseline and the policy. Free it whatever the
+ * result. It fails only for a budget that cannot be judged, such as one that matches no section. */
+bool gate_check(struct gate *gate, const struct link *link, const struct policy *policy, struct error *error);
+void gate_free(struct gate *gate);
+
+#endif

@@ -1,0 +1,46 @@
+/* The passes of the gate. */
+#ifndef SECMAP_ANALYZE_GATE_PASSES_H
+#define SECMAP_ANALYZE_GATE_PASSES_H
+
+#include "core/analyze/diff/findings.h"
+#include "core/analyze/gate/gate.h"
+#include "core/base/sort.h"
+
+/* rules.c */
+void gate_check_layouts(struct findings *findings, const struct link *link, const enum layout *layouts);
+/* doubts.c */
+void gate_find_doubts(struct gate *gate, const struct link *link, const struct policy *policy);
+/* budgets.c. The diff, which names what grew, is null without a baseline. */
+bool gate_check_budgets(struct gate *gate, const struct link *link, const struct policy *policy,
+                        const struct diff *diff, struct error *error);
+
+/* accept.c: these turn errors and warnings into notes, and split a finding of which only a part is accepted.
+ */
+void gate_accept_allowed(struct findings *findings, const struct link *link, const text_list *patterns);
+void gate_accept_old(struct findings *findings, struct novelties novelties);
+/* Whether the patterns name the section, its file, or all that it defines. */
+bool section_is_allowed(const struct link *link, const struct input_section *section,
+                        const text_list *patterns);
+
+/* contents.c: by output section, the causes that its symbols give for bytes that no input explains. */
+struct unexplained {
+    const struct link *link;
+    keyed_list symbols; /* by output section, then by address */
+};
+
+void unexplained_gather(struct unexplained *unexplained, const struct link *link);
+void unexplained_add_causes(struct findings *findings, const struct unexplained *unexplained,
+                            uint32_t output);
+void unexplained_free(struct unexplained *unexplained);
+
+/* hints.c. `input` is an input section of the finding, and may be null where an output is given. */
+const char *hint_for_leak(struct arena *arena, const struct link *link, const struct output_section *output,
+                          const struct input_section *input);
+const char *hint_for_unlinked_leak(struct arena *arena, const struct input_section *input);
+const char *hint_for_grouping(struct arena *arena, const struct link *link, enum family family,
+                              enum prefix prefix);
+const char *hint_for_orphan(struct arena *arena, const struct output_section *output);
+const char *hint_for_crossing(struct arena *arena, const struct output_section *output);
+const char *hint_for_relro(const struct link *link, const struct output_section *output);
+
+#endif

@@ -1,0 +1,79 @@
+/* What a link does with hot and unlikely sections: the layouts that can be asked for, and those found. */
+#ifndef SECMAP_ANALYZE_LAYOUT_H
+#define SECMAP_ANALYZE_LAYOUT_H
+
+#include "core/model/link.h"
+#include "core/model/section_name.h"
+
+/* Data and code each have a layout of their own. */
+enum domain {
+    DOMAIN_DATA,
+    DOMAIN_TEXT,
+    DOMAINS
+};
+
+enum layout {
+    LAYOUT_NO_HOT, /* hot inputs in the plain section; unlikely ones in either */
+    LAYOUT_MERGED, /* both in the plain section */
+    LAYOUT_COLD,   /* hot inputs in the plain section; unlikely ones in their own */
+    LAYOUT_SPLIT,  /* each in its own */
+    LAYOUT_ANY,
+    LAYOUTS
+};
+
+enum found_layout {
+    FOUND_UNKNOWN,     /* there is no output, or no prefixed input could be followed */
+    FOUND_NO_PREFIXES, /* in none of the files that were given */
+    FOUND_MERGED,
+    FOUND_COLD,
+    FOUND_SPLIT,
+    FOUND_MIXED,
+    FOUND_LAYOUTS
+};
+
+extern const char *const domain_words[DOMAINS];
+extern const char *const layout_words[LAYOUTS];
+extern const char *const found_layout_words[FOUND_LAYOUTS];
+
+enum found_layout layout_find(const struct link *link, enum domain domain);
+
+static inline enum domain domain_of(enum family family)
+{
+    return family_is_code(family) ? DOMAIN_TEXT : DOMAIN_DATA;
+}
+
+/* The two prefixes that layouts speak of. */
+static inline bool prefix_is_hotness(enum prefix prefix)
+{
+    return prefix == PREFIX_HOT || prefix == PREFIX_UNLIKELY;
+}
+
+/* Whether `cold` and `split` give it variants. TLS, large and small sections stay whole. */
+static inline bool family_has_variants(enum family family)
+{
+    return family == FAMILY_TEXT || family == FAMILY_RODATA || family == FAMILY_DATA_REL_RO ||
+           family == FAMILY_DATA || family == FAMILY_BSS;
+}
+
+/* Whether the section has bytes of its own in a known output section. A folded one lies where its twin does.
+ */
+static inline bool section_reached_output(const struct input_section *section)
+{
+    return section->size && section->output != NO_ROW && section->fate != FATE_FOLDED &&
+           section->fate != FATE_DISCARDED;
+}
+
+/* Whether it has bytes that may be in the output, and nothing says where. */
+static inline bool section_is_unfollowed(const struct link *link, const struct input_section *section)
+{
+    return section->size && section->fate == FATE_UNKNOWN && section->output == NO_ROW &&
+           section_is_listed(link, section);
+}
+
+/* Whether an input sits in a hot or unlikely output section that is not meant for it. */
+static inline bool prefixes_cross(enum prefix input, enum prefix output)
+{
+    return prefix_is_hotness(output) && input != output && (!input || prefix_is_hotness(input));
+}
+
+#endif

@@ -1,0 +1,187 @@
+#include "core/analyze/prefixes.h"
+
+#include "core/base/hash.h"
+#include "core/base/sort.h"
+
+enum {
+    CELLS = FAMILIES * PREFIXES
+};
+
+struct range {
+    uint64_t start, size;
+};
+
+typedef VECTOR(struct range) range_list;
+
+struct tally {
+    struct prefix_cell cell;
+    VECTOR(struct prefix_destination) destinations;
+    struct number_table destination_rows;
+    range_list ranges;
+};
+
+static struct tally *tally_of(struct tally *tallies, enum family family, enum prefix prefix)
+{
+    return &tallies[(size_t)family * PREFIXES + prefix];
+}
+
+static void add_destination(struct tally *tally, uint32_t output, uint64_t bytes)
+{
+    uint32_t *row = number_table_slot(&tally->destination_rows, output);
+    if (*row == NO_ROW) {
+        *row = tally->destinations.count;
+        vector_push(&tally->destinations, (struct prefix_destination){output, 0});
+    }
+    tally->destinations.items[*row].bytes += bytes;
+}
+
+static void add_range(struct tally *tally, const struct link *link, uint32_t output, struct range range)
+{
+    const struct output_section *section = &link->output_sections.items[output];
+    if (link->output.kind != OUTPUT_RELOCATABLE && (section->flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC)
+        vector_push(&tally->ranges, (struct range){section->address + range.start, range.size});
+}
+
+static void count_section(struct tally *tally, const struct link *link, const struct input_section *section)
+{
+    struct prefix_cell *cell = &tally->cell;
+    cell->input_sections++;
+    cell->input_bytes += section->size;
+    if (section->fate == FATE_DISCARDED)
+        cell->discarded_bytes += section->size;
+    else if (section->fate == FATE_FOLDED)
+        cell->folded_bytes += section->size;
+    else if (section->output == NO_ROW)
+        cell->unknown_bytes += section->size;
+    else if (section->size)
+        add_destination(tally, section->output, section->size);
+    if (section->fate == FATE_PLACED || section->fate == FATE_FOLDED)
+        add_range(tally, link, section->output,
+                  (struct range){section->offset, section_output_size(section)});
+}
+
+/* A prefixed output section is listed even if no input that was given explains it. */
+static void count_outputs(struct tally *tallies, const struct link *link)
+{
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        struct tally *tally = tally_of(tallies, section->family, section->prefix);
+        if (!section->family || tally->cell.input_sections || (!section->prefix && link->inputs.count))
+            continue;
+        add_destination(tally, row, section->size);
+        add_range(tally, link, row, (struct range){0, section->size});
+    }
+}
+
+static void weigh_piece(struct mixed_pool *mix, unsigned prefix_bits, uint64_t size)
+{
+    if (prefix_bits >> PREFIX_HOT & 1) {
+        mix->hot_bytes += size;
+        mix->both_bytes += prefix_bits >> PREFIX_UNLIKELY & 1 ? size : 0;
+    } else if (prefix_bits == 1U << PREFIX_UNLIKELY) {
+        mix->unlikely_bytes += size;
+    }
+}
+
+static struct mixed_pool count_pool(struct tally *tallies, const struct link *link, uint32_t row)
+{
+    const struct pool *pool = &link->pools.items[row];
+    struct mixed_pool mix = {.pool = row};
+    unsigned prefix_bits = 0;
+    for (uint32_t at = pool->first_copy, end = at + pool->copy_count; at < end; at++) {
+        const struct piece_copy *copy = &link->piece_copies.items[at];
+        const struct piece *piece = &link->pieces.items[copy->piece];
+        const struct input_section *section = &link->sections.items[copy->section];
+        if (piece->fate == PIECE_DROPPED)
+            continue;
+        if (section->family)
+            add_range(tally_of(tallies, section->family, section->prefix), link, pool->output,
+                      (struct range){piece->offset, piece->size});
+        prefix_bits |= 1U << section->prefix;
+        if (at + 1 == end || copy[1].piece != copy->piece) {
+            weigh_piece(&mix, prefix_bits, piece->size);
+            prefix_bits = 0;
+        }
+    }
+    return mix;
+}
+
+static struct page_count count_pages(range_list *ranges, uint64_t page_size)
+{
+    sort_largest_first(range, ranges, ~range->start); /* so the lowest address is first */
+    struct footprint footprint = {0};
+    vector_each (range, ranges)
+        footprint_cover(&footprint, range->start, range->size, page_size);
+    return (struct page_count){footprint.pages, footprint_ideal_pages(&footprint, page_size)};
+}
+
+/* Each family is packed by itself, though two may happen to share a page. */
+static struct page_count count_hot_pages(struct tally *tallies, enum domain domain, uint64_t page_size)
+{
+    struct page_count total = {0};
+    range_list all = {0};
+    for (unsigned family = FAMILY_TEXT; family < FAMILIES; family++) {
+        const struct tally *tally = tally_of(tallies, family, PREFIX_HOT);
+        if (domain_of(family) != domain)
+            continue;
+        total.ideal_pages += tally->cell.ideal_pages;
+        vector_each (range, &tally->ranges)
+            vector_push(&all, *range);
+    }
+    total.pages = count_pages(&all, page_size).pages;
+    total.ideal_pages = smaller_of(total.ideal_pages, total.pages);
+    vector_free(&all);
+    return total;
+}
+
+static void add_cell(struct prefixes *prefixes, struct tally *tally)
+{
+    const struct page_count count = count_pages(&tally->ranges, prefixes->page_size);
+    tally->cell.has_pages = tally->ranges.count > 0;
+    tally->cell.pages = count.pages;
+    tally->cell.ideal_pages = count.ideal_pages;
+    sort_largest_first(destination, &tally->destinations, destination->bytes);
+    tally->cell.first_destination = prefixes->destinations.count;
+    tally->cell.destination_count = tally->destinations.count;
+    vector_each (destination, &tally->destinations)
+        vector_push(&prefixes->destinations, *destination);
+    vector_push(&prefixes->cells, tally->cell);
+}
+
+void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t page_size)
+{
+    struct tally tallies[CELLS] = {0};
+    *prefixes = (struct prefixes){.page_size = page_size};
+    vector_each (section, &link->sections)
+        if (section->family && section_is_listed(link, section))
+            count_section(tally_of(tallies, section->family, section->prefix), link, section);
+    count_outputs(tallies, link);
+    for (uint32_t row = 0; row < link->pools.count; row++) {
+        if (!link->pools.items[row].allocated || link->pools.items[row].basis != POOL_OBSERVED)
+            continue;
+        const struct mixed_pool mix = count_pool(tallies, link, row);
+        if (mix.hot_bytes && (mix.unlikely_bytes || mix.both_bytes))
+            vector_push(&prefixes->mixed_pools, mix);
+    }
+    for (unsigned index = 0; index < CELLS; index++) {
+        struct tally *tally = &tallies[index];
+        tally->cell.family = index / PREFIXES;
+        tally->cell.prefix = index % PREFIXES;
+        if (tally->cell.input_sections || tally->destinations.count)
+            add_cell(prefixes, tally);
+    }
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        prefixes->hot_pages[domain] = count_hot_pages(tallies, domain, page_size);
+    for (struct tally *tally = tallies; tally < tallies + CELLS; tally++) {
+        vector_free(&tally->destinations);
+        vector_free(&tally->ranges);
+        number_table_free(&tally->destination_rows);
+    }
+}
+
+void prefixes_free(struct prefixes *prefixes)
+{
+    vector_free(&prefixes->cells);
+    vector_free(&prefixes->destinations);
+    vector_free(&prefixes->mixed_pools);
+}
