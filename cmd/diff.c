@@ -1,14 +1,64 @@
-#include "cmd/command.h"
+#include "ui/json/diff.h"
+
+#include "cmd/load.h"
+#include "cmd/options.h"
+#include "ui/markdown/diff.h"
+#include "ui/text/diff.h"
+
+static const struct option_spec options[] = {
+    {"by", "WHAT", "one flat list: by section, owner, archive, symbol or string", 0},
+    {"top", "N", "show the N largest changes of each list, and at each level of the tree", 0},
+    {"all", NULL, "show every change", 0},
+    {"exit-code", NULL, "exit with 1 if the builds differ", 0},
+    {0}};
+
+static bool read_options(struct invocation *invocation, struct diff_options *view)
+{
+    unsigned listing = LIST_OVERVIEW;
+    if (!option_choice(invocation, "by", diff_listing_words, DIFF_LISTINGS, &listing))
+        return false;
+    view->listing = listing;
+    view->has_limit = option_given(invocation, "top") || option_given(invocation, "all");
+    return option_row_limit(invocation, &view->limit);
+}
+
+static void show(struct invocation *invocation, const struct diff *diff, struct diff_options view)
+{
+    if (invocation->format == FORMAT_JSON)
+        json_diff(&invocation->json, diff);
+    else if (invocation->format == FORMAT_MARKDOWN)
+        markdown_diff(&invocation->printer, diff, view);
+    else
+        print_diff(&invocation->printer, diff, view);
+}
 
 static enum status run(struct invocation *invocation)
 {
-    return command_error(invocation, "diff is not available in this build");
+    struct diff_options view = {0};
+    if (!read_options(invocation, &view))
+        return STATUS_ERROR;
+    each_side (side)
+        if (!load_side(invocation, side, DIFF_NEEDS))
+            return STATUS_ERROR;
+    struct diff diff;
+    diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW]);
+    show(invocation, &diff, view);
+    const bool fails = diff.differs && option_given(invocation, "exit-code");
+    diff_free(&diff);
+    return fails ? STATUS_FAILED : STATUS_DONE;
 }
 
-const struct command diff_command = {.name = "diff",
-                                     .usage = "[OPTION]... OLD NEW\n[OPTION]... FILE... --vs FILE...",
-                                     .summary = "what changed between two builds",
-                                     .example = "secmap diff old.json --vs app build/*.o",
-                                     .sides = SIDES_TWO,
-                                     .has_markdown = true,
-                                     .run = run};
+const struct command diff_command = {
+    .name = "diff",
+    .usage = "[OPTION]... OLD NEW\n[OPTION]... FILE... --vs FILE...",
+    .summary = "what changed between two builds",
+    .description = "Says which sections grew or shrank, and which objects, symbols and strings made them. Each side "
+                   "is a linked file, with or without its inputs, inputs alone, or a report saved by "
+                   "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
+                   "stand. JSON always holds every change.",
+    .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --by symbol\n"
+               "secmap diff base.json head.json --format markdown",
+    .sides = SIDES_TWO,
+    .has_markdown = true,
+    .options = options,
+    .run = run};

@@ -72,6 +72,12 @@ const char *section_first_name(const struct link *link, const struct input_secti
     return NULL;
 }
 
+bool is_symbol_table(const char *section_name)
+{
+    return text_equals(section_name, ".symtab") || text_equals(section_name, ".strtab") ||
+           text_equals(section_name, ".shstrtab");
+}
+
 bool holds_only_names(const char *section_name)
 {
     static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line_str"};

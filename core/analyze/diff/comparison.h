@@ -82,6 +82,7 @@ const char *section_first_name(const struct link *link, const struct input_secti
 
 /* Whether the pool's bytes are charged piece by piece, and not as one shared lump. */
 bool pool_is_itemized(const struct pool *pool);
+bool is_symbol_table(const char *section_name);
 /* Sections that spell out paths and symbol names, and so change with the build directory. */
 bool holds_only_names(const char *section_name);
 
@@ -98,11 +99,6 @@ static inline enum diff_status status_of(bool in_old, bool in_new)
 static inline bool status_is_one_sided(enum diff_status status)
 {
     return status == DIFF_ADDED || status == DIFF_REMOVED;
-}
-
-static inline uint64_t change_size(const uint64_t size[DIFF_SIDES])
-{
-    return larger_of(size[DIFF_OLD], size[DIFF_NEW]) - smaller_of(size[DIFF_OLD], size[DIFF_NEW]);
 }
 
 #endif

@@ -58,7 +58,7 @@ static bool anything_differs(const struct diff *diff)
         if (section->status != DIFF_CHANGED || !holds_only_names(section->name))
             return true;
     vector_each (merging, &diff->merging)
-        if (!holds_only_names(merging->output))
+        if (!holds_only_names(merging->pool->name))
             return true;
     return diff->symbols.count || diff->strings_added.count || diff->strings_removed.count ||
            diff->prefix_moves.count || diff->output_moves.count || diff->changed_contents.count ||

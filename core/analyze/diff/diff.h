@@ -31,6 +31,11 @@ static inline int64_t diff_delta(const uint64_t size[DIFF_SIDES])
     return (int64_t)(size[DIFF_NEW] - size[DIFF_OLD]);
 }
 
+static inline uint64_t change_size(const uint64_t size[DIFF_SIDES])
+{
+    return larger_of(size[DIFF_OLD], size[DIFF_NEW]) - smaller_of(size[DIFF_OLD], size[DIFF_NEW]);
+}
+
 /* What the sizes are sizes of: the most that both sides know. */
 enum diff_basis {
     DIFF_OF_OUTPUTS,
@@ -71,6 +76,7 @@ struct diff_section {
     uint64_t size[DIFF_SIDES];
     enum diff_status status;
     bool allocated;
+    bool is_symbol_table; /* or a table of names, which changes whenever a symbol does */
     uint32_t first_part, part_count;
 };
 
@@ -146,9 +152,7 @@ struct diff_member {
 
 /* What merging saved, in all the pools of one output section and kind. */
 struct diff_merging {
-    const char *output;
-    bool is_strings, allocated;
-    uint32_t entsize;
+    const struct pool *pool; /* the first of them */
     uint64_t saved[DIFF_SIDES]; /* the sum of the next two */
     uint64_t duplicate_bytes[DIFF_SIDES], tail_bytes[DIFF_SIDES];
 };

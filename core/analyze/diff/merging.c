@@ -8,10 +8,7 @@ static void add_pool(struct diff *diff, struct number_table *rows, enum diff_sid
         rows, hash_combine(name_identity(pool->name), (uint64_t)pool->entsize << 1 | pool->is_strings));
     if (*row == NO_ROW) {
         *row = diff->merging.count;
-        vector_push(&diff->merging, (struct diff_merging){.output = pool->name,
-                                                          .is_strings = pool->is_strings,
-                                                          .allocated = pool->allocated,
-                                                          .entsize = pool->entsize});
+        vector_push(&diff->merging, (struct diff_merging){.pool = pool});
     }
     struct diff_merging *merging = &diff->merging.items[*row];
     merging->duplicate_bytes[side] += pool->figures.duplicate_bytes;

@@ -66,6 +66,7 @@ static void list_tree(struct comparison *comparison, const struct detail_range *
                                               .size = {group->size[DIFF_OLD], group->size[DIFF_NEW]},
                                               .status = status_of(group->present[DIFF_OLD], group->present[DIFF_NEW]),
                                               .allocated = group->allocated,
+.is_symbol_table = is_symbol_table(group->name),
                                               .first_part = first,
                                               .part_count = next - first});
     }

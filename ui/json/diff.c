@@ -1,0 +1,238 @@
+#include "ui/json/diff.h"
+
+#include "core/analyze/strings/pieces.h"
+#include "core/analyze/strings/pools.h"
+#include "ui/json/findings.h"
+
+static void write_sizes(struct json *json, const uint64_t size[DIFF_SIDES])
+{
+    json_unsigned(json, "old", size[DIFF_OLD]);
+    json_unsigned(json, "new", size[DIFF_NEW]);
+    json_signed(json, "delta", diff_delta(size));
+}
+
+static void write_sizes_object(struct json *json, const char *key, const uint64_t size[DIFF_SIDES])
+{
+    json_open_object(json, key);
+    write_sizes(json, size);
+    json_close_object(json);
+}
+
+static void write_input(struct json *json, const struct input *input)
+{
+    json_string(json, "file", input ? input->file : NULL);
+    json_string(json, "member", input ? input->member : NULL);
+    if (input && input->namesake)
+        json_unsigned(json, "namesake", input->namesake);
+}
+
+static void write_owner(struct json *json, struct diff_owner owner)
+{
+    write_input(json, owner.input);
+    json_string(json, "kind", diff_owner_words[owner.kind]);
+}
+
+static void write_owner_row(struct json *json, struct diff_owner owner, const uint64_t size[DIFF_SIDES],
+                            enum diff_status status)
+{
+    struct arena scratch = {0};
+    json_open_object(json, NULL);
+    json_string(json, "name", diff_owner_label(&scratch, owner));
+    write_owner(json, owner);
+    write_sizes(json, size);
+    json_string(json, "status", diff_status_words[status]);
+    json_close_object(json);
+    arena_free(&scratch);
+}
+
+static void write_scope(struct json *json, const struct diff *diff)
+{
+    json_output(json, "old_output", diff->links[DIFF_OLD]);
+    json_open_rows(json, "old_warnings");
+    vector_each (warning, &diff->links[DIFF_OLD]->warnings)
+        json_string(json, NULL, *warning);
+    json_close_array(json);
+    json_boolean(json, "differs", diff->differs);
+    json_string(json, "basis", diff_basis_words[diff->basis]);
+    json_open_object(json, "compared");
+    json_boolean(json, "owners", diff->compared.owners);
+    json_boolean(json, "symbols", diff->compared.symbols);
+    json_boolean(json, "strings", diff->compared.strings);
+    json_boolean(json, "contents", diff->compared.contents);
+    json_close_object(json);
+    json_open_rows(json, "notes");
+    vector_each (note, &diff->notes)
+        json_string(json, NULL, *note);
+    json_close_array(json);
+}
+
+static void write_sections(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "output_sections");
+    vector_each (section, &diff->sections) {
+        json_open_object(json, NULL);
+        json_string(json, "name", section->name);
+        write_sizes(json, section->size);
+        json_string(json, "status", diff_status_words[section->status]);
+        json_boolean(json, "allocated", section->allocated);
+        json_open_array(json, "owners");
+        for (uint32_t row = section->first_part; row < section->first_part + section->part_count; row++) {
+            const struct diff_part *part = &diff->parts.items[row];
+            if (diff_delta(part->size))
+                write_owner_row(json, part->owner, part->size, part->status);
+        }
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_owners(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "owners");
+    vector_each (row, &diff->owners)
+        write_owner_row(json, row->owner, row->size, row->status);
+    json_close_array(json);
+
+    json_open_rows(json, "archives");
+    vector_each (archive, &diff->archives) {
+        json_open_object(json, NULL);
+        json_string(json, "file", archive->file);
+        write_sizes(json, archive->size);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_symbols(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "symbols");
+    vector_each (symbol, &diff->symbols) {
+        json_open_object(json, NULL);
+        json_symbol(json, "name", symbol->name);
+        write_sizes(json, symbol->size);
+        json_string(json, "status", diff_status_words[symbol->status]);
+        json_string(json, "output", symbol->output);
+        write_owner(json, symbol->owner);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_strings(struct json *json, const char *key, const diff_string_list *strings)
+{
+    struct arena texts = {0};
+    json_open_rows(json, key);
+    vector_each (string, strings) {
+        json_open_object(json, NULL);
+        json_string(json, "text", piece_text(&texts, string->link, (struct pooled_piece){string->pool, string->piece}));
+        json_string(json, "output", string->output);
+        json_unsigned(json, "size", string->size);
+        json_unsigned(json, "stored_bytes", string->stored_bytes);
+        write_owner(json, string->owner);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    arena_free(&texts);
+}
+
+static void write_merging(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "merging");
+    vector_each (merging, &diff->merging) {
+        json_open_object(json, NULL);
+        json_string(json, "output", merging->pool->name);
+        json_string(json, "kind", pool_kind_word(merging->pool));
+        json_unsigned(json, "entsize", merging->pool->entsize);
+        write_sizes(json, merging->saved);
+        write_sizes_object(json, "duplicate_bytes", merging->duplicate_bytes);
+        write_sizes_object(json, "tail_bytes", merging->tail_bytes);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_move(struct json *json, const uint64_t size[DIFF_SIDES], const char *const output[DIFF_SIDES])
+{
+    json_unsigned(json, "old_size", size[DIFF_OLD]);
+    json_unsigned(json, "new_size", size[DIFF_NEW]);
+    json_string(json, "old_output", output[DIFF_OLD]);
+    json_string(json, "new_output", output[DIFF_NEW]);
+}
+
+static void write_prefix_moves(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "prefix_moves");
+    vector_each (move, &diff->prefix_moves) {
+        json_open_object(json, NULL);
+        json_symbol(json, "name", move->name);
+        json_string(json, "old", prefix_words[move->prefix[DIFF_OLD]]);
+        json_string(json, "new", prefix_words[move->prefix[DIFF_NEW]]);
+        write_move(json, move->size, move->output);
+        write_owner(json, move->owner);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_input_sections(struct json *json, const char *key, const diff_input_section_list *sections)
+{
+    json_open_rows(json, key);
+    vector_each (section, sections) {
+        json_open_object(json, NULL);
+        write_input(json, section->input);
+        json_string(json, "section", section->name);
+        json_symbol(json, "symbol", section->symbol);
+        write_move(json, section->size, section->output);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_members(struct json *json, const char *key, const diff_member_list *members)
+{
+    json_open_rows(json, key);
+    vector_each (member, members) {
+        json_open_object(json, NULL);
+        write_input(json, member->input);
+        json_unsigned(json, "bytes", member->bytes);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void json_diff(struct json *json, const struct diff *diff)
+{
+    json_open_report(json, diff->links[DIFF_NEW]);
+    json_open_object(json, "diff");
+    write_scope(json, diff);
+    write_sizes_object(json, "total", diff->total);
+    write_sizes_object(json, "allocated", diff->allocated);
+    write_sections(json, diff);
+    write_owners(json, diff);
+    write_symbols(json, diff);
+
+    json_open_object(json, "strings");
+    write_strings(json, "added", &diff->strings_added);
+    write_strings(json, "removed", &diff->strings_removed);
+    json_boolean(json, "reordered", diff->strings_reordered);
+    json_close_object(json);
+    write_merging(json, diff);
+
+    write_prefix_moves(json, diff);
+    write_input_sections(json, "output_moves", &diff->output_moves);
+    write_input_sections(json, "changed", &diff->changed_contents);
+
+    json_open_object(json, "members");
+    write_members(json, "added", &diff->members_added);
+    write_members(json, "removed", &diff->members_removed);
+    json_close_object(json);
+
+    json_open_object(json, "findings");
+    json_findings(json, "added", diff->links[DIFF_NEW], &diff->findings[DIFF_NEW]);
+    json_findings(json, "removed", diff->links[DIFF_OLD], &diff->findings[DIFF_OLD]);
+    json_close_object(json);
+
+    json_close_object(json);
+    json_close_object(json);
+}

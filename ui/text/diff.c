@@ -1,0 +1,28 @@
+#include "ui/text/diff.h"
+
+static void draw(struct diff_view *view, const char *title, struct table *table)
+{
+    if (view->has_drawn)
+        print_newline(view->printer);
+    if (title) {
+        print_line(view->printer, STYLE_STRONG, "%s:", title);
+        table->indent = 2;
+    }
+    table_print(table);
+}
+
+void print_diff(struct printer *printer, const struct diff *diff, struct diff_options options)
+{
+    static const char label[] = "note: ";
+    struct diff_view view = {.printer = printer, .diff = diff, .options = options, .indents = true, .draw = draw};
+    draw_diff_tables(&view);
+    const char *verdict = diff_verdict(&view);
+    if (verdict)
+        print_line(printer, STYLE_PLAIN, "%s", verdict);
+    if (diff->strings_reordered)
+        print_line(printer, STYLE_FAINT, "%s", reordered_remark);
+    vector_each (note, &diff->notes) {
+        print_text(printer, STYLE_NOTE, label);
+        print_wrapped(printer, STYLE_PLAIN, sizeof label - 1, *note);
+    }
+}

@@ -1,0 +1,192 @@
+/* The flat lists of `diff --by`, and the cells that all tables of a diff share. */
+#include "ui/text/diff_tables.h"
+
+#include "core/analyze/demangle.h"
+#include "core/analyze/strings/pieces.h"
+#include "ui/text/escape.h"
+
+enum {
+    DEFAULT_ROWS = 20,
+    LONGEST_STRING = 60
+};
+
+const char *const diff_listing_words[DIFF_LISTINGS] = {NULL, "section", "owner", "archive", "symbol", "string"};
+const char reordered_remark[] = "Strings were reordered, which is not counted as a change.";
+
+void draw_if_filled(struct diff_view *view, const char *title, struct table *table)
+{
+    const bool filled = table->cells.count > 0;
+    if (filled)
+        view->draw(view, title, table);
+    view->has_drawn |= filled;
+}
+
+uint32_t rows_within(uint32_t count, uint32_t limit)
+{
+    return count && count - 1 > limit ? limit : count;
+}
+
+static void table_exact_change(struct table *table, const uint64_t size[DIFF_SIDES])
+{
+    const bool grew = size[DIFF_NEW] > size[DIFF_OLD];
+    if (table->printer->exact_sizes || !diff_delta(size))
+        table_size_change(table, diff_delta(size));
+    else
+        table_format(table, grew ? STYLE_BAD : STYLE_GOOD, "%c%s", grew ? '+' : '-',
+                     format_count(change_size(size)).text);
+}
+
+void table_sizes(struct table *table, const uint64_t size[DIFF_SIDES], enum diff_status status)
+{
+    table_exact_change(table, size);
+    each_side (side) {
+        if (!size[side] && status == (side == DIFF_OLD ? DIFF_ADDED : DIFF_REMOVED))
+            table_text(table, STYLE_FAINT, "-");
+        else
+            table_size(table, size[side]);
+    }
+}
+
+void table_owner(const struct diff_view *view, struct table *table, const struct diff_owner *owner)
+{
+    const bool named = owner && view->diff->compared.owners;
+    table_text(table, named && owner->input ? STYLE_PLAIN : STYLE_FAINT,
+               named ? diff_owner_label(&table->printer->arena, *owner) : NULL);
+}
+
+const char *quoted_string(struct printer *printer, const struct diff_string *string)
+{
+    struct arena *arena = &printer->arena;
+    const char *text = piece_text(arena, string->link, (struct pooled_piece){string->pool, string->piece});
+    return arena_format(arena, "\"%s\"", text_shorten(arena, escape_text(arena, text), LONGEST_STRING));
+}
+
+struct listed_row {
+    uint64_t size[DIFF_SIDES];
+    enum diff_status status;
+    const char *name, *output;
+    const struct diff_owner *owner;
+};
+
+static struct listed_row listed(const uint64_t size[DIFF_SIDES], enum diff_status status, const char *name)
+{
+    return (struct listed_row){.size = {size[DIFF_OLD], size[DIFF_NEW]}, .status = status, .name = name};
+}
+
+/* Takes from the added and the removed strings in turn, longest first. `next` counts those taken of each. */
+static struct listed_row next_string(const struct diff_view *view, uint32_t next[DIFF_SIDES], bool named)
+{
+    const diff_string_list *removed = &view->diff->strings_removed;
+    const diff_string_list *added = &view->diff->strings_added;
+    const bool takes_added = next[DIFF_OLD] == removed->count ||
+                             (next[DIFF_NEW] < added->count &&
+                              added->items[next[DIFF_NEW]].size >= removed->items[next[DIFF_OLD]].size);
+    const enum diff_side side = takes_added ? DIFF_NEW : DIFF_OLD;
+    const struct diff_string *string = &(takes_added ? added : removed)->items[next[side]++];
+    struct listed_row row = {.status = takes_added ? DIFF_ADDED : DIFF_REMOVED,
+                             .name = named ? quoted_string(view->printer, string) : NULL,
+                             .output = string->output,
+                             .owner = &string->owner};
+    row.size[side] = string->stored_bytes;
+    return row;
+}
+
+static struct listed_row row_at(const struct diff_view *view, uint32_t index, uint32_t next[DIFF_SIDES], bool named)
+{
+    const struct diff *diff = view->diff;
+    struct arena *arena = &view->printer->arena;
+    switch (view->options.listing) {
+    case LIST_SECTIONS: {
+        const struct diff_section *section = &diff->sections.items[index];
+        return listed(section->size, section->status, section->name);
+    }
+    case LIST_OWNERS: {
+        const struct diff_owner_row *owner = &diff->owners.items[index];
+        return listed(owner->size, owner->status, diff_owner_label(arena, owner->owner));
+    }
+    case LIST_ARCHIVES:
+        return listed(diff->archives.items[index].size, DIFF_CHANGED, diff->archives.items[index].file);
+    case LIST_SYMBOLS: {
+        const struct diff_symbol *symbol = &diff->symbols.items[index];
+        struct listed_row row = listed(symbol->size, symbol->status, named ? demangle(arena, symbol->name) : NULL);
+        row.output = symbol->output;
+        row.owner = &symbol->owner;
+        return row;
+    }
+    default:
+        return next_string(view, next, named);
+    }
+}
+
+static uint32_t row_count(const struct diff_view *view)
+{
+    const struct diff *diff = view->diff;
+    const uint32_t counts[DIFF_LISTINGS] = {[LIST_SECTIONS] = diff->sections.count,
+                                            [LIST_OWNERS] = diff->owners.count,
+                                            [LIST_ARCHIVES] = diff->archives.count,
+                                            [LIST_SYMBOLS] = diff->symbols.count,
+                                            [LIST_STRINGS] = diff->strings_added.count + diff->strings_removed.count};
+    return counts[view->options.listing];
+}
+
+static void add_listed(const struct diff_view *view, struct table *table, enum style style, struct listed_row row)
+{
+    table_sizes(table, row.size, row.status);
+    table_text(table, STYLE_PLAIN, row.output);
+    table_owner(view, table, row.owner);
+    table_text(table, style, row.name);
+}
+
+static void draw_list(struct diff_view *view)
+{
+    const struct column columns[] = {{"change", COLUMN_NUMBER}, {"old", COLUMN_NUMBER},
+                                     {"new", COLUMN_NUMBER},    {"section", COLUMN_NAME},
+                                     {"owner", COLUMN_NAME},    {diff_listing_words[view->options.listing], COLUMN_NAME}};
+    struct table table = TABLE(view->printer, columns);
+    const uint32_t count = row_count(view);
+    const uint32_t shown = rows_within(count, view->options.has_limit ? view->options.limit : DEFAULT_ROWS);
+    uint32_t next[DIFF_SIDES] = {0, 0};
+    struct listed_row rest = {.name = left_out_phrase(view->printer, count - shown)};
+    for (uint32_t index = 0; index < count; index++) {
+        const struct listed_row row = row_at(view, index, next, index < shown);
+        if (index < shown)
+            add_listed(view, &table, STYLE_PLAIN, row);
+        else
+            each_side (side)
+                rest.size[side] += row.size[side];
+    }
+    if (shown < count)
+        add_listed(view, &table, STYLE_FAINT, rest);
+    if (count && (view->options.listing == LIST_SECTIONS || view->options.listing == LIST_OWNERS))
+        add_listed(view, &table, STYLE_FAINT, listed(view->diff->total, DIFF_CHANGED, "total"));
+    draw_if_filled(view, NULL, &table);
+}
+
+const char *left_out_phrase(struct printer *printer, uint32_t count)
+{
+    return arena_format(&printer->arena, "%s more", format_count(count).text);
+}
+
+void draw_diff_tables(struct diff_view *view)
+{
+    if (view->options.listing == LIST_OVERVIEW && view->diff->basis == DIFF_OF_SYMBOLS)
+        view->options.listing = LIST_SYMBOLS;
+    if (view->options.listing != LIST_OVERVIEW) {
+        draw_list(view);
+        return;
+    }
+    draw_diff_tree(view);
+    draw_diff_events(view);
+}
+
+const char *diff_verdict(const struct diff_view *view)
+{
+    const struct diff *diff = view->diff;
+    if (diff->differs && view->options.listing != LIST_OVERVIEW && !row_count(view))
+        return arena_format(&view->printer->arena, "No change by %s.", diff_listing_words[view->options.listing]);
+    if (diff->differs)
+        return NULL;
+    if (diff->sections.count)
+        return "Only tables of names and paths changed.";
+    return diff->notes.count ? "No change in what could be compared." : "No change.";
+}
