@@ -1,7 +1,9 @@
 #include "ui/json/diff.h"
 
+#include "cmd/gate.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "core/analyze/diff/findings.h"
 #include "ui/markdown/diff.h"
 #include "ui/text/diff.h"
 
@@ -32,20 +34,35 @@ static void show(struct invocation *invocation, const struct diff *diff, struct 
         print_diff(&invocation->printer, diff, view);
 }
 
+static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF_SIDES])
+{
+    struct policy policy = {0};
+    if (!policy_from_options(invocation, &policy))
+        return false;
+    each_side (side) {
+        const struct link *link = load_side(invocation, side, DIFF_NEEDS);
+        if (!link || !gate_check(&gates[side], link, &policy, &invocation->error))
+            return false;
+    }
+    return true;
+}
+
 static enum status run(struct invocation *invocation)
 {
     struct diff_options view = {0};
-    if (!read_options(invocation, &view))
-        return STATUS_ERROR;
+    struct gate gates[DIFF_SIDES] = {0};
+    enum status status = STATUS_ERROR;
+    if (read_options(invocation, &view) && load_and_judge(invocation, gates)) {
+        struct diff diff;
+        diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW]);
+        diff_findings(&diff, (const struct findings[]){gates[DIFF_OLD].findings, gates[DIFF_NEW].findings});
+        show(invocation, &diff, view);
+        status = diff.differs && option_given(invocation, "exit-code") ? STATUS_FAILED : STATUS_DONE;
+        diff_free(&diff);
+    }
     each_side (side)
-        if (!load_side(invocation, side, DIFF_NEEDS))
-            return STATUS_ERROR;
-    struct diff diff;
-    diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW]);
-    show(invocation, &diff, view);
-    const bool fails = diff.differs && option_given(invocation, "exit-code");
-    diff_free(&diff);
-    return fails ? STATUS_FAILED : STATUS_DONE;
+        gate_free(&gates[side]);
+    return status;
 }
 
 const struct command diff_command = {
@@ -55,10 +72,11 @@ const struct command diff_command = {
     .description = "Says which sections grew or shrank, and which objects, symbols and strings made them. Each side "
                    "is a linked file, with or without its inputs, inputs alone, or a report saved by "
                    "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
-                   "stand. JSON always holds every change.",
+                   "stand. --data, --text and --allow decide what counts as a finding. JSON always holds every change.",
     .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --by symbol\n"
                "secmap diff base.json head.json --format markdown",
     .sides = SIDES_TWO,
     .has_markdown = true,
+    .gate_use = GATE_LAYOUTS,
     .options = options,
     .run = run};

@@ -2,7 +2,7 @@
 
 #include "core/analyze/strings/pieces.h"
 #include "core/analyze/strings/pools.h"
-#include "ui/json/findings.h"
+#include "ui/json/gate.h"
 
 static void write_sizes(struct json *json, const uint64_t size[DIFF_SIDES])
 {
