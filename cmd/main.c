@@ -11,8 +11,9 @@
 static const struct command *default_command(const struct invocation *invocation)
 {
 #ifdef HAVE_NCURSES
+    const char *terminal = getenv("TERM");
     if (invocation->format == FORMAT_TEXT && !option_given(invocation, "output") && isatty(STDIN_FILENO) &&
-        isatty(STDOUT_FILENO))
+        isatty(STDOUT_FILENO) && terminal && *terminal && strcmp(terminal, "dumb") != 0)
         return &browse_command;
 #endif
     if (invocation->side_count == 2)

@@ -1,0 +1,169 @@
+"""What each view shows of a real link. Sizes follow from the sources, and addresses come from nm."""
+
+import re
+
+import pytest
+from lab import Lab
+from tmux import Terminal
+
+FILES = "app main.o tables.o shape.o libgreet.a"
+
+
+def address_of(build, symbol):
+    return hex(int(re.search(rf"^(\w+) . {symbol}$", build.sh("nm app"), re.MULTILINE)[1], 16))
+
+
+def test_sections_lead_to_input_sections_and_symbols(build, browser):
+    size = re.search(r"^\.data +(\d+)", build.sh("size -A app"), re.MULTILINE)[1]
+    browser.press("b")
+    browser.wait_match(rf"^> +{size} .*█.* \.data ")
+    browser.press("Enter")
+    browser.wait_match(r"^> +4000 .*\.data\.big_table +tables\.o")
+    browser.wait("app › .data", f"4,000 bytes at {address_of(build, 'big_table')} in .data, aligned to 32")
+    browser.wait_match(r"^ evidence +\w")
+    browser.press("Enter")
+    browser.wait_match(rf"^> +4000 .* big_table +{address_of(build, 'big_table')} +variable +global")
+    browser.press("Enter")
+    browser.wait_match(r"Details(.|\n)*used by +main in main\.o")
+
+
+@pytest.mark.parametrize("locale, glyphs", [("C.UTF-8", "▒▄░"), ("C", "=*-")])
+def test_the_strip_shows_four_hot_bytes_among_six_thousand(terminal, locale, glyphs):
+    terminal.open(FILES.replace("app", "folded"), f"LC_ALL={locale}")
+    plain, hot, unlikely = glyphs
+    screen = terminal.wait(f"{hot} some hot", f"{plain} plain", f"{unlikely} unlikely")
+    lines = screen.splitlines()
+    strip = lines[next(i for i, line in enumerate(lines) if "some hot" in line) + 1].strip()
+    assert len(strip) == 78 and strip.count(hot) == 1
+    assert abs(strip.count(unlikely) - 78 * 2000 / 6004) < 2
+    assert screen.isascii() == (locale == "C")
+
+
+def test_inputs_show_fates_and_hide_what_was_left_out(browser):
+    browser.press("2")
+    browser.enter("libgreet.a")
+    assert "spare.o" not in browser.wait("inputs › libgreet.a", "greet.o", "1 hidden")
+    browser.press("h")
+    browser.enter("tables.o")
+    screen = browser.wait_match(r"\.data\.hot\.counter +placed +\.data\.hot")
+    assert "never_used" not in screen
+    browser.press("x")
+    browser.wait_match(r"200 B .*- \.data\.never_used +discarded +\(unreferenced\)")
+    browser.press("h")
+    browser.enter("libgreet.a")
+    browser.wait_match(r"unused .*- spare\.o")
+
+
+def test_prefixes_lead_to_the_symbols_of_a_cell(browser):
+    browser.press("3", "b")
+    browser.wait_match(r"plain +hot +unlikely(.|\n)*^>.* data +4200 +4 +2000")
+    browser.press("Enter")
+    browser.wait_match(r" 4 .*hot +1 +\.data\.hot +1 +1")
+    browser.enter("unlikely")
+    browser.wait_match(r"^> +2000 .*\.data\.unlikely\.crash_log +tables\.o")
+    browser.press("Enter")
+    browser.wait_selected("crash_log")
+
+
+def test_strings_lead_to_pieces_and_their_owners(browser):
+    browser.press("4")
+    browser.find(".rodata")
+    browser.wait_match(r"^> +32 B .*\.rodata +strings +50 B +18 B +36\.0%")
+    browser.press("Enter")
+    browser.wait_match(r"^> +18 B +2 +a shared greeting(.|\n)* 14 B +1 +only in greet")
+    browser.press("Enter")
+    browser.wait_order("main.o", "libgreet.a(greet.o)")
+    browser.press("h", "h", "o")
+    browser.wait_match(r"^> +14 B .*libgreet\.a\(greet\.o\) +18 B +32 B")
+
+
+def test_a_finding_jumps_to_its_cause_and_back(browser):
+    browser.wait("Findings(1)")
+    browser.press("5")
+    browser.wait_match(r"^> error +hot-leak")
+    browser.press("Enter")
+    browser.wait("Findings › .data.hot", "q return")
+    browser.wait_match(r"^>.*\.data\.hot\.counter +tables\.o")
+    browser.press("q")
+    browser.wait_match(r"^> error +hot-leak")
+    browser.press("o")
+    browser.wait("findings › hot-leak", ".data.hot.counter")
+
+
+def test_the_options_of_check_decide_the_findings(terminal):
+    terminal.open(f"browse {FILES} --data=any --max-size .data=1K")
+    terminal.press("5")
+    assert "hot-leak" not in terminal.wait_match(r"^> error +budget")
+
+
+def test_the_diff_leads_to_the_symbol_that_grew(terminal):
+    terminal.open("browse old/app main.o old/tables.o shape.o libgreet.a --vs " + FILES.replace("app", "folded"))
+    terminal.wait_match(r"Change.*Old +New(.|\n)*^> +\+400 B .* \.data ")
+    terminal.press("Enter")
+    terminal.wait_match(r"^> +\+400 B .* tables\.o ")
+    terminal.press("Enter", "b")
+    terminal.wait_match(r"^> +\+400 .* big_table +3600 +4000")
+    terminal.press("v")
+    terminal.wait_match(r"changes by owner(.|\n)*^> +\+400 .* tables\.o ")
+    terminal.press("o")
+    terminal.wait_match(r"Diff › inputs(.|\n)*^>.* tables\.o ")
+
+
+def test_a_profile_puts_samples_on_symbols(build, terminal):
+    build.write("samples.yaml", "---\nDataAccessProfiles:\n  SampledRecords:\n    - Symbol: counter\n"
+                "      AccessCount: 12345\n  KnownColdSymbols: [crash_log]\n...\n")
+    terminal.open(f"{FILES} --profile samples.yaml")
+    terminal.press("v")
+    terminal.wait_match(r"Samples(.|\n)* crash_log +cold ")
+    terminal.find("counter")
+    terminal.wait_match(r"^>.* counter +12,345 (.|\n)*hot, with 12,345 samples")
+
+
+def test_an_output_alone_shows_symbols_and_says_what_it_lacks(terminal):
+    terminal.open("app")
+    terminal.press("Enter")
+    terminal.wait_order("big_table", "crash_log")
+    terminal.press("2")
+    terminal.wait("Only the linked file was given", "--deps")
+    terminal.press("6")
+    terminal.wait("--vs")
+
+
+def test_objects_alone_open_on_the_inputs(terminal):
+    terminal.open("tables.o main.o")
+    terminal.wait_order("tables.o", "main.o")
+    terminal.press("1")
+    terminal.wait("Only inputs were given")
+
+
+def test_a_saved_report_shows_the_same_tables(build, browser):
+    build.run("--json", *FILES.split(), "-o", "report.json")
+
+    def tables():
+        seen = []
+        for key, title in zip("12345", ["Section", "Members", "Family", "Holds", "Severity"]):
+            browser.press(key)
+            screen = browser.wait_match(rf"\A.*\n.*\n.*{title}(.|\n)*q quit")
+            seen.append(screen.split("─")[0])
+        return seen
+
+    live = tables()
+    browser.press("Q")
+    browser.wait_gone("q quit")
+    browser.open("report.json")
+    assert tables() == live
+
+
+def test_odd_names_are_escaped_and_wide_ones_keep_the_columns_straight(tmp_path):
+    lab = Lab(tmp_path)
+    names = {"plain": 30, "世界世界": 20, "bell\\a\\033[2J".replace("\\a", "\\007"): 10}
+    lab.compile("a.s", "".join(f'.section "{name}","a"\n.zero {size}\n' for name, size in names.items()))
+    terminal = Terminal(tmp_path)
+    try:
+        terminal.open("a.o")
+        terminal.press("Enter")
+        rows = terminal.wait("世界世界", r"bell\x07\x1b[2J").splitlines()[3:6]
+        assert len(rows[0]) == len(rows[1]) + 4 == len(rows[2])
+        terminal.find("界")
+    finally:
+        terminal.close()
