@@ -53,6 +53,15 @@ bool option_size(struct invocation *invocation, const char *name, uint64_t *valu
                      name, text);
 }
 
+bool option_page_size(struct invocation *invocation, uint64_t *value)
+{
+    if (!option_size(invocation, "page-size", value))
+        return false;
+    return (*value && !(*value & (*value - 1))) ||
+           error_set(&invocation->error, "--page-size: '%s' is not a power of two, such as 4K, 16K or 2M",
+                     option_text(invocation, "page-size"));
+}
+
 bool option_percent(struct invocation *invocation, const char *name, double *value)
 {
     const char *text = option_text(invocation, name);

@@ -14,6 +14,8 @@ text_list option_texts(struct invocation *invocation, const char *name);
 bool option_number(struct invocation *invocation, const char *name, uint32_t least, uint32_t most,
                    uint32_t *value);
 bool option_size(struct invocation *invocation, const char *name, uint64_t *value);
+/* --page-size, a power of two. */
+bool option_page_size(struct invocation *invocation, uint64_t *value);
 /* From 0 to 100, with or without a percent sign. */
 bool option_percent(struct invocation *invocation, const char *name, double *value);
 bool option_choice(struct invocation *invocation, const char *name, const char *const *words, unsigned count,

@@ -11,11 +11,8 @@ static const struct option_spec options[] = {
 static enum status run(struct invocation *invocation)
 {
     uint64_t page_size = DEFAULT_PAGE_SIZE;
-    if (!option_size(invocation, "page-size", &page_size))
+    if (!option_page_size(invocation, &page_size))
         return STATUS_ERROR;
-    if (!page_size || page_size & (page_size - 1))
-        return command_error(invocation, "--page-size: '%s' is not a power of two, such as 4K, 16K or 2M",
-                             option_text(invocation, "page-size"));
     const struct link *link = load_side(invocation, 0, 0);
     if (!link)
         return STATUS_ERROR;

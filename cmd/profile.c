@@ -3,6 +3,7 @@
 #include "cmd/failure.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "core/analyze/footprint.h"
 #include "ui/text/profile.h"
 
 enum {
@@ -10,9 +11,13 @@ enum {
 };
 
 static const struct option_spec options[] = {
-    {"top", "N", "show N rows of each list (default 20)", 0}, {"all", NULL, "show every row", 0}, {0}};
+    {"page-size", "SIZE", "count pages of this size, a power of two (default: 4K)", 0},
+    {"top", "N", "show N rows of each list (default: 20)", 0},
+    {"all", NULL, "show every row", 0},
+    {0}};
 
-static enum status report(struct invocation *invocation, const struct profile *profile, uint32_t limit)
+static enum status report(struct invocation *invocation, const struct profile *profile, uint64_t page_size,
+                          uint32_t limit)
 {
     struct link *link = load_side(invocation, 0, PROFILE_NEEDS);
     if (!link)
@@ -22,7 +27,7 @@ static enum status report(struct invocation *invocation, const struct profile *p
         link_warn(link, "%s", profile->warning);
     }
     struct profile_audit audit = {0};
-    profile_audit(&audit, link, profile);
+    profile_audit(&audit, link, profile, page_size);
     if (invocation->format == FORMAT_JSON) {
         json_open_report(&invocation->json, link);
         json_profile(&invocation->json, &audit);
@@ -37,11 +42,12 @@ static enum status report(struct invocation *invocation, const struct profile *p
 static enum status run(struct invocation *invocation)
 {
     uint32_t limit = DEFAULT_ROWS;
-    if (!option_row_limit(invocation, &limit))
+    uint64_t page_size = DEFAULT_PAGE_SIZE;
+    if (!option_row_limit(invocation, &limit) || !option_page_size(invocation, &page_size))
         return STATUS_ERROR;
     struct profile profile = {0};
     const bool is_read = profile_read_file(&profile, invocation->operand, &invocation->error);
-    const enum status status = is_read ? report(invocation, &profile, limit) : STATUS_ERROR;
+    const enum status status = is_read ? report(invocation, &profile, page_size, limit) : STATUS_ERROR;
     profile_free(&profile);
     return status;
 }

@@ -15,7 +15,7 @@ static const struct option_spec options[] = {
      "the strings that match this extended regular expression, with their objects and places", 0},
     {"ignore-case", NULL, "let --grep match either case", 'i'},
     {"section", "GLOB", "only the pools of these output sections; repeatable", 0},
-    {"top", "N", "show N rows of each list (default 20)", 0},
+    {"top", "N", "show N rows of each list (default: 20)", 0},
     {"all", NULL, "show every row", 0},
     {0}};
 

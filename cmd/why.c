@@ -11,7 +11,7 @@ enum {
 
 static const struct option_spec options[] = {
     {"as", "KIND", "read WHAT only as a symbol, address, section or string", 0},
-    {"top", "N", "show N matches, and N rows of each list (default 10)", 0},
+    {"top", "N", "show N matches, and N rows of each list (default: 10)", 0},
     {"all", NULL, "show every row", 0},
     {0}};
 

@@ -278,7 +278,7 @@ def test_statics_of_one_name(lab):
     assert locks == {"a.o": (2, "agrees"), "b.o": (2, "ambiguous")}
     assert (report["total"]["samples"], report["total"]["undecided_samples"]) == (8, 8)
     done = lab.run("check", "--data=any", "--profile=p.yaml", "--min-hot-coverage=50", "app", "a.o", "b.o", status=2)
-    assert "cannot be judged" in done.stderr
+    assert "cannot be judged" in done.stdout + done.stderr
 
 
 def test_pages(lab):

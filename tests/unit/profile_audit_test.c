@@ -98,7 +98,7 @@ TEST(each_path_through_compiler_and_linker_has_its_verdict)
         define(&build, "v", cases[i].input, cases[i].output, 0, 4);
         sample(&build, "v", cases[i].heat == HEAT_HOT);
         build.profile.entries.items[0].known_cold = cases[i].heat != HEAT_UNKNOWN;
-        profile_audit(&build.audit, &build.link, &build.profile);
+        profile_audit(&build.audit, &build.link, &build.profile, 4096);
         assert_int_equal(build.audit.data.count, 1);
         assert_int_equal(build.audit.data.items[0].verdict, cases[i].verdict);
         assert_int_equal(build.audit.data.items[0].step, cases[i].step);
@@ -116,7 +116,7 @@ TEST(namesakes_share_their_samples_and_their_doubt)
     define(&build, "both", HOT, HOT, 16, 4);
     sample(&build, "lock", 10);
     sample(&build, "both", 100);
-    profile_audit(&build.audit, &build.link, &build.profile);
+    profile_audit(&build.audit, &build.link, &build.profile, 4096);
     assert_int_equal(build.audit.verdicts[VERDICT_AMBIGUOUS], 1);
     assert_int_equal(build.audit.verdicts[VERDICT_AGREES], 3);
     assert_int_equal(build.audit.total.samples, 110);
@@ -135,7 +135,7 @@ TEST(pages_count_overlaps_once)
     define(&build, "idle", PLAIN, PLAIN, 20000, 9000);
     vector_each (symbol, &build.link.symbols)
         sample(&build, symbol->name, !text_equals(symbol->name, "idle"));
-    profile_audit(&build.audit, &build.link, &build.profile);
+    profile_audit(&build.audit, &build.link, &build.profile, 4096);
     assert_int_equal(build.audit.families[FAMILY_DATA].pages, 3);
     assert_int_equal(build.audit.families[FAMILY_DATA].ideal_pages, 1);
     free_build(&build);

@@ -181,7 +181,7 @@ static void print_heap(struct printer *printer, const struct profile_audit *audi
         print_conflict(printer, audit->profile, &audit->conflicts.items[i], limit);
     print_rest(printer, 2, audit->conflicts.count, limit);
     if (audit->conflicts.count)
-        print_wrapped(
+        print_flowing(
             printer, STYLE_FAINT, 0,
             "The context with more bytes wins, and on a tie the warm one. A compiler without that rule "
             "lets a small warm duplicate hide a large cold context.");
@@ -202,6 +202,6 @@ void print_profile(struct printer *printer, const struct profile_audit *audit, u
         print_heap(printer, audit, limit);
     vector_each (sentence, &audit->limits) {
         print_newline(printer);
-        print_wrapped(printer, STYLE_FAINT, 0, *sentence);
+        print_flowing(printer, STYLE_FAINT, 0, *sentence);
     }
 }

@@ -106,7 +106,7 @@ static void print_pools(struct printer *printer, const struct pool_study *study)
             saving[1].hint == saving->hint)
             continue;
         print(printer, STYLE_FAINT, "    hint: ");
-        print_wrapped(printer, STYLE_FAINT, 10, saving->hint);
+        print_flowing(printer, STYLE_FAINT, 10, saving->hint);
     }
 }
 
@@ -258,6 +258,6 @@ void print_pool_study(struct printer *printer, const struct pool_study *study, u
     }
     if (study->limit) {
         print_newline(printer);
-        print_wrapped(printer, STYLE_FAINT, 0, study->limit);
+        print_flowing(printer, STYLE_FAINT, 0, study->limit);
     }
 }

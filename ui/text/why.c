@@ -27,7 +27,7 @@ static void print_sentence(struct printer *printer, const char *label, const cha
     if (!sentence)
         return;
     print_label(printer, label);
-    print_wrapped(printer, STYLE_PLAIN, VALUE_COLUMN, sentence);
+    print_flowing(printer, STYLE_PLAIN, VALUE_COLUMN, sentence);
 }
 
 static const char *symbol_kind(struct printer *printer, const struct symbol *symbol)
@@ -180,6 +180,6 @@ void print_why(struct printer *printer, const struct link_graph *graph, const su
     print_rest(printer, 0, subjects->count, limit);
     if (graph->limit) {
         print_newline(printer);
-        print_wrapped(printer, STYLE_FAINT, 0, graph->limit);
+        print_flowing(printer, STYLE_FAINT, 0, graph->limit);
     }
 }

@@ -8,30 +8,21 @@ unsigned policy_needs(const struct policy *policy)
            (policy->budgets.count ? NEED_OUTPUT_SYMBOLS : 0);
 }
 
-static bool check_profile(struct findings *findings, const struct link *link, const struct policy *policy,
-                          struct error *error)
-{
-    struct profile_audit audit = {0};
-    profile_audit(&audit, link, policy->profile);
-    profile_findings(findings, &audit);
-    const bool judged = !policy->has_min_hot_coverage ||
-                        profile_check_coverage(findings, &audit, policy->min_hot_coverage, error);
-    profile_audit_free(&audit);
-    return judged;
-}
-
-static bool apply_rules(struct findings *findings, const struct link *link, const struct policy *policy,
-                        struct error *error)
+static void apply_rules(struct findings *findings, text_list *doubts, const struct link *link,
+                        const struct policy *policy)
 {
     gate_check_layouts(findings, link, policy->layouts);
-    return !policy->profile || check_profile(findings, link, policy, error);
+    if (policy->profile)
+        profile_check(findings, doubts, link, policy->profile,
+                      policy->has_min_hot_coverage ? &policy->min_hot_coverage : NULL);
 }
 
 static void accept_baseline(struct findings *findings, const struct policy *policy, struct diff *diff)
 {
     struct findings lists[DIFF_SIDES] = {[DIFF_NEW] = *findings};
-    struct error ignored; /* what cannot be judged of the baseline excuses nothing */
-    (void)apply_rules(&lists[DIFF_OLD], policy->baseline, policy, &ignored);
+    text_list ignored = {0}; /* what cannot be judged of the baseline excuses nothing */
+    apply_rules(&lists[DIFF_OLD], &ignored, policy->baseline, policy);
+    vector_free(&ignored);
     gate_accept_old(findings, findings_only_on(diff, DIFF_NEW, lists));
     findings_free(&lists[DIFF_OLD]);
 }
@@ -54,8 +45,7 @@ bool gate_check(struct gate *gate, const struct link *link, const struct policy 
 {
     *gate = (struct gate){0};
     memcpy(gate->layouts, policy->layouts, sizeof gate->layouts);
-    if (!apply_rules(&gate->findings, link, policy, error))
-        return false;
+    apply_rules(&gate->findings, &gate->doubts, link, policy);
     if (policy->allowed.count)
         gate_accept_allowed(&gate->findings, link, &policy->allowed);
     if (!compare_and_weigh(gate, link, policy, error))

@@ -101,13 +101,14 @@ static int compare_data(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-void profile_audit(struct profile_audit *audit, const struct link *link, const struct profile *profile)
+void profile_audit(struct profile_audit *audit, const struct link *link, const struct profile *profile,
+                   uint64_t page_size)
 {
     audit->link = link;
     audit->profile = profile;
     audit->has_data_access = profile->entries.count > 0;
     audit->knows_literals = profile->hashes.count > 0;
-    audit->page_size = 4096;
+    audit->page_size = page_size;
 
     struct gathering gathering = {.audit = audit, .link = link, .profile = profile};
     gathering.tallies = memory_zeroed(profile->entries.count, sizeof *gathering.tallies);

@@ -119,7 +119,8 @@ struct profile_audit {
 #define PROFILE_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS)
 
 /* Fills a zeroed audit, which borrows the link and the profile. */
-void profile_audit(struct profile_audit *audit, const struct link *link, const struct profile *profile);
+void profile_audit(struct profile_audit *audit, const struct link *link, const struct profile *profile,
+                   uint64_t page_size);
 void profile_audit_free(struct profile_audit *audit);
 
 struct symbol_heat {

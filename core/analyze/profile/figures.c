@@ -1,6 +1,8 @@
 /* What partitioning achieved in each family: samples in hot sections, bytes in unlikely ones, and pages. */
+#include "core/analyze/footprint.h"
 #include "core/analyze/profile/gather.h"
 #include "core/base/sort.h"
+#include "core/model/section_name.h"
 
 static enum family family_of(const struct link *link, const struct datum *datum)
 {
@@ -39,7 +41,7 @@ static void count_samples(struct gathering *gathering)
 
 static void add_bytes(struct profile_audit *audit, enum family family, enum prefix prefix, uint64_t size)
 {
-    if (family == FAMILY_NONE || family == FAMILY_TEXT || family == FAMILY_LTEXT)
+    if (family == FAMILY_NONE || family_is_code(family))
         return;
     const uint64_t unlikely = prefix == PREFIX_UNLIKELY ? size : 0;
     audit->families[family].bytes += size;
@@ -64,28 +66,10 @@ static void count_bytes(struct profile_audit *audit)
     }
 }
 
-/* Counts ranges that come in address order. They may overlap, as folded data and tail-merged strings do. */
-struct footprint {
-    uint64_t bytes, pages;
-    uint64_t next_byte, next_page;
-};
-
-static void cover(struct footprint *footprint, uint64_t start, uint64_t size, uint64_t page_size)
-{
-    const uint64_t end = saturating_sum(start, size);
-    if (end <= footprint->next_byte || end == start)
-        return;
-    const uint64_t end_page = (end - 1) / page_size + 1;
-    footprint->bytes += end - larger_of(start, footprint->next_byte);
-    footprint->pages += end_page - larger_of(start / page_size, footprint->next_page);
-    footprint->next_byte = end;
-    footprint->next_page = end_page;
-}
-
 static void set_pages(struct family_figures *figures, const struct footprint *footprint, uint64_t page_size)
 {
     figures->pages = footprint->pages;
-    figures->ideal_pages = footprint->bytes / page_size + (footprint->bytes % page_size != 0);
+    figures->ideal_pages = footprint_ideal_pages(footprint, page_size);
 }
 
 static void count_pages(struct profile_audit *audit)
@@ -104,7 +88,7 @@ static void count_pages(struct profile_audit *audit)
     struct footprint families[FAMILIES] = {0};
     vector_each (item, &sampled) {
         const struct datum *datum = &audit->data.items[item->row];
-        cover(&families[family_of(link, datum)], item->key, datum->size, audit->page_size);
+        footprint_cover(&families[family_of(link, datum)], item->key, datum->size, audit->page_size);
     }
     for (unsigned family = 0; family < FAMILIES; family++) {
         set_pages(&audit->families[family], &families[family], audit->page_size);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/analyze/footprint.h"
 #include "core/base/sort.h"
 
 static const char *remedy(const struct datum *datum)
@@ -105,7 +106,7 @@ static void add_note(struct findings *findings, const char *message, const char 
                                             .output = NO_ROW});
 }
 
-void profile_findings(struct findings *findings, const struct profile_audit *audit)
+static void add_mismatches(struct findings *findings, const struct profile_audit *audit)
 {
     if (!audit->has_data_access) {
         add_note(findings,
@@ -133,7 +134,7 @@ static bool has_unlikely_data(const struct link *link)
     return false;
 }
 
-const char *profile_doubt(const struct profile_audit *audit)
+static const char *hidden_mismatch(const struct profile_audit *audit)
 {
     const struct link *link = audit->link;
     if (!link->has_output)
@@ -159,39 +160,58 @@ static bool reaches(uint64_t part, uint64_t whole, double percent)
     return (long double)part * 100 >= (long double)whole * percent;
 }
 
-bool profile_check_coverage(struct findings *findings, const struct profile_audit *audit, double percent,
-                            struct error *error)
+static void add_shortfall(struct findings *findings, uint64_t hot, uint64_t whole, double percent)
 {
-    const char *path = audit->profile->path;
-    const uint64_t hot = audit->total.hot_samples;
-    const uint64_t undecided = saturating_sum(audit->total.undecided_samples, audit->unchecked.samples);
-    const uint64_t whole = saturating_sum(audit->total.samples, audit->unchecked.samples);
-    if (!audit->all.samples)
-        return error_set(error, "%s: --min-hot-coverage needs data-access samples, and the profile has none",
-                         path);
-    if (!whole)
-        return error_set(error, "%s: --min-hot-coverage cannot be judged: no sample matches this build",
-                         path);
-    if (reaches(hot, whole, percent))
-        return true;
-    if (reaches(saturating_sum(hot, undecided), whole, percent))
-        return error_set(error,
-                         "%s: --min-hot-coverage cannot be judged: of %" PRIu64 " samples, %" PRIu64
-                         " are in hot sections and %" PRIu64
-                         " more may be; give the objects and the unstripped "
-                         "file, and see `secmap profile` for names that several objects define",
-                         path, whole, hot, undecided);
-    const char *message = arena_format(
-        &findings->arena,
-        "hot sections hold %" PRIu64 " of %" PRIu64 " samples (%.1f%%), under the budget of %g%%", hot, whole,
-        (double)(uint64_t)((long double)hot * 1000 / whole) / 10, percent);
+    const uint64_t per_mille = (uint64_t)((long double)hot * 1000 / whole);
     findings_add(
         findings,
         (struct finding){
             .rule = RULE_BUDGET,
             .severity = SEVERITY_ERROR,
-            .message = message,
-            .hint = "`secmap profile` lists the sampled data that is not hot, and which step lost its label",
+            .message = arena_format(&findings->arena,
+                                    "hot sections hold %" PRIu64 " of %" PRIu64
+                                    " samples (%.1f%%), under the budget of %g%%",
+                                    hot, whole, (double)per_mille / 10, percent),
+            .hint = "'secmap profile' lists the sampled data that is not hot, and which step lost its label",
             .output = NO_ROW});
-    return true;
+}
+
+/* Why it cannot be judged, or null. */
+static const char *check_coverage(struct findings *findings, const struct profile_audit *audit,
+                                  double percent)
+{
+    const uint64_t hot = audit->total.hot_samples;
+    const uint64_t undecided = saturating_sum(audit->total.undecided_samples, audit->unchecked.samples);
+    const uint64_t whole = saturating_sum(audit->total.samples, audit->unchecked.samples);
+    if (!audit->all.samples)
+        return "the profile has no data-access samples";
+    if (!whole)
+        return "no sample of the profile matches this build";
+    if (reaches(hot, whole, percent))
+        return NULL;
+    if (reaches(saturating_sum(hot, undecided), whole, percent))
+        return arena_format(
+            &findings->arena,
+            "of %" PRIu64 " samples, %" PRIu64 " are in hot sections and %" PRIu64
+            " more may be; give the objects and the unstripped file, and see 'secmap profile' "
+            "for names that several objects define",
+            whole, hot, undecided);
+    add_shortfall(findings, hot, whole, percent);
+    return NULL;
+}
+
+void profile_check(struct findings *findings, text_list *doubts, const struct link *link,
+                   const struct profile *profile, const double *min_hot_coverage)
+{
+    struct profile_audit audit = {0};
+    profile_audit(&audit, link, profile, DEFAULT_PAGE_SIZE);
+    add_mismatches(findings, &audit);
+    const char *hidden = hidden_mismatch(&audit);
+    if (hidden)
+        vector_push(doubts, hidden);
+    const char *obstacle = min_hot_coverage ? check_coverage(findings, &audit, *min_hot_coverage) : NULL;
+    if (obstacle)
+        vector_push(doubts,
+                    arena_format(&findings->arena, "--min-hot-coverage cannot be judged: %s", obstacle));
+    profile_audit_free(&audit);
 }
