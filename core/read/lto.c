@@ -42,7 +42,7 @@ static const char *way_to_keep(const struct link *link, bool is_gcc)
     if (link->output.linker == LINKER_LLD)
         return "link with -Wl,--save-temps, and give the *.lto.*o files too";
     if (link->output.linker)
-        return "link with -Wl,-plugin-opt=save-temps, and give the OUTPUT.lto.o* files too";
+        return "link with -Wl,-plugin-opt=save-temps, and give the *.lto.o* files too";
     return "link with -Wl,--save-temps (lld) or -Wl,-plugin-opt=save-temps (other linkers), and give the "
            "*.lto.*o* files too";
 }
