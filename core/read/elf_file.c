@@ -94,6 +94,17 @@ static bool has_too_many_sections(struct bytes bytes)
     return first && load_unsigned(first + count_field, width, big_endian) > MAX_FILE_SECTIONS;
 }
 
+/* Sections that all claim the same bytes would make a small file cost as much as a huge one. */
+static bool sections_overlap(const struct elf_file *file)
+{
+    uint64_t total = 0;
+    GElf_Shdr header;
+    for (uint32_t index = 1; read_header(file, index, &header); index++)
+        if (header.sh_type != SHT_NOBITS && bytes_at(file->bytes, header.sh_offset, header.sh_size))
+            total += header.sh_size;
+    return total / MAX_OVERLAP > file->bytes.size;
+}
+
 static bool open_sections(struct elf_file *file)
 {
     if (!file->header.e_shoff)
@@ -110,6 +121,8 @@ static bool open_sections(struct elf_file *file)
     GElf_Shdr first;
     if (!read_header(file, 0, &first))
         return library_failed(file, "its section headers");
+    if (sections_overlap(file))
+        return elf_file_damaged(file, "its sections overlap, and claim over %d times its size", MAX_OVERLAP);
     const bool extended = file->header.e_shstrndx == SHN_XINDEX;
     file->section_names = string_table(file, extended ? first.sh_link : file->header.e_shstrndx);
     return file->section_names.data || elf_file_damaged(file, "its table of section names is missing");

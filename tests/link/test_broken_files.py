@@ -107,6 +107,16 @@ def test_small_file_that_claims_huge_tables(lab):
         assert_refused(lab, ["map", "huge.o"], phrase, **with_memory(100))
 
 
+def test_sections_that_all_claim_the_whole_file(lab):
+    compile_sample(lab)
+    file = Elf64(lab.read("scale.o"))
+    for index in range(1, file.count):
+        file.put(index, "offset", 0)
+        file.put(index, "size", len(file.bytes))
+    lab.write("overlapping.o", bytes(file.bytes))
+    assert_refused(lab, ["map", "overlapping.o"], "overlapping.o: its sections overlap")
+
+
 def test_huge_bss_costs_nothing(lab):
     lab.compile("a.s", ".globl _start, big\n_start: ret\n.bss\nbig: .skip 1 << 40\n")
     lab.sh("ld a.o -o app")
