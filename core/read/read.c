@@ -8,7 +8,6 @@
 #include "core/read/map/map.h"
 #include "core/read/output.h"
 #include "core/read/report/report.h"
-#include "core/read/report/report.h"
 
 static bool reserve_linked(struct sources *sources, uint32_t *output)
 {
