@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cmd/arguments.h"
+#include "cmd/config.h"
 #include "core/base/memory.h"
 
 enum {
@@ -42,6 +43,10 @@ static void free_invocation(struct invocation *invocation)
         link_free(&invocation->links[side]);
         vector_free(&invocation->sides[side].files);
     }
+    link_free(&invocation->baseline);
+    profile_free(&invocation->profile);
+    gate_free(&invocation->gate);
+    arena_free(&invocation->printer.arena);
     vector_free(&invocation->options);
     arena_free(&invocation->arena);
     free(invocation);
@@ -57,12 +62,12 @@ int run_command(const char *line)
     if (!arguments_parse(invocation, words) || !arguments_read_format(invocation))
         abort();
     if (!invocation->command)
-        invocation->command = &summary_command;
+        invocation->command = &report_command;
     if (!arguments_finish(invocation))
         abort();
     invocation->json.stream = nowhere();
     invocation->printer = printer_for(nowhere());
-    const enum status status = invocation->command->run(invocation);
+    const enum status status = config_apply(invocation) ? invocation->command->run(invocation) : STATUS_ERROR;
     if (status == STATUS_ERROR && !invocation->error.message[0])
         abort();
     free_invocation(invocation);

@@ -167,9 +167,10 @@ static void find_sources(struct finder *finder)
     for (uint32_t i = 0; i < map->files.count; i++) {
         struct map_file *file = &map->files.items[i];
         file->source = find_source(finder, finder->names[i]);
-        struct input *input = file->source == NO_ROW ? NULL : &sources->objects.items[file->source].input;
-        if (input && file->has_sections && !input->namesake)
-            input->optional = false;
+        if (file->source == NO_ROW || !file->has_sections)
+            continue;
+        struct input *input = &sources->objects.items[file->source].input;
+        input->optional &= input->namesake > 0;
     }
     count_entries(map);
     find_stand_ins(map, sources);
