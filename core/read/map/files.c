@@ -34,24 +34,31 @@ static const char *find_member(const char *printed)
     return NULL;
 }
 
-static void split_names(struct finder *finder)
+static void split_name(struct finder *finder, struct text_table *paths, uint32_t file)
 {
     struct arena *scratch = &finder->sources->scratch;
-    struct text_table rows = {0};
-    for (uint32_t i = 0; i < finder->map->files.count; i++) {
-        const char *printed = finder->map->files.items[i].printed;
-        const char *open = find_member(printed);
-        const size_t size = open ? (size_t)(open - printed) : strlen(printed);
-        uint32_t *row = text_table_slot(&rows, 0, printed, size);
-        if (*row == NO_ROW) {
-            *row = finder->recorded.paths.count;
-            vector_push(&finder->recorded.paths,
-                        (struct recorded_path){arena_copy(scratch, printed, size), NO_ROW});
-        }
-        finder->names[i] =
-            (struct split_name){*row, open ? arena_copy(scratch, open + 1, strlen(open) - 2) : NULL};
+    const char *printed = finder->map->files.items[file].printed;
+    const char *open = find_member(printed);
+    const size_t size = open ? (size_t)(open - printed) : strlen(printed);
+    uint32_t *row = text_table_slot(paths, 0, printed, size);
+    if (*row == NO_ROW) {
+        *row = finder->recorded.paths.count;
+        vector_push(&finder->recorded.paths,
+                    (struct recorded_path){arena_copy(scratch, printed, size), NO_ROW});
     }
-    text_table_free(&rows);
+    finder->names[file] =
+        (struct split_name){*row, open ? arena_copy(scratch, open + 1, strlen(open) - 2) : NULL};
+}
+
+/* GNU ld prints a thin archive's member as a plain object, so the archive has to come up before it. */
+static void split_names(struct finder *finder)
+{
+    struct text_table paths = {0};
+    vector_each (file, &finder->map->loaded)
+        split_name(finder, &paths, *file);
+    for (uint32_t file = 0; file < finder->map->files.count; file++)
+        split_name(finder, &paths, file);
+    text_table_free(&paths);
 }
 
 static void index_members(struct finder *finder)

@@ -103,7 +103,8 @@ void map_parse_gnu(struct map *map)
         wrapped_name = NULL;
         struct row row;
         if (text_starts_with(line, "LOAD ") && line[strlen("LOAD ")] != ' ') {
-            map_name_file(map, line_trim(line + strlen("LOAD ")));
+            const uint32_t file = map_name_file(map, line_trim(line + strlen("LOAD ")));
+            vector_push(&map->loaded, file);
         } else if (text_starts_with(line, "OUTPUT(")) {
             map->output_name = take_output_name(line);
         } else if (split_indented_row(line, &row)) {

@@ -49,6 +49,7 @@ void map_free(struct map *map)
     vector_free(&map->outputs);
     vector_free(&map->entries);
     vector_free(&map->files);
+    vector_free(&map->loaded);
     vector_free(&map->stand_ins);
     text_table_free(&map->files_by_name);
 }

@@ -38,6 +38,7 @@ struct map {
     VECTOR(struct map_entry) entries;
     VECTOR(struct map_file) files;
     struct text_table files_by_name;
+    row_list loaded;    /* the files of GNU ld's LOAD lines, in link order */
     row_list stand_ins; /* sources */
 };
 
