@@ -93,5 +93,10 @@ static bool walk(struct sources *sources, const char *path, unsigned depth)
 
 bool sources_add_directory(struct sources *sources, const char *path)
 {
-    return walk(sources, path, 0);
+    const uint32_t earlier = sources->objects.count;
+    if (!walk(sources, path, 0))
+        return false;
+    if (!earlier && !sources->objects.count)
+        link_warn(sources->link, "%s: found no objects below this directory", path);
+    return true;
 }

@@ -50,10 +50,14 @@ static bool add_lines(struct sources *sources, uint32_t file)
 {
     struct lines lines;
     bool done = lines_open(&lines, sources->files.items[file].path, "a list of files", sources->error);
+    bool is_blank = true;
     for (char *line; done && (line = lines_next(&lines));) {
         line = line_trim(line);
         done = !*line || add_line(sources, &lines, line);
+        is_blank &= !*line;
     }
+    if (done && is_blank)
+        link_warn(sources->link, "%s: this list names no files", lines.path);
     lines_close(&lines);
     return done;
 }

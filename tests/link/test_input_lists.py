@@ -40,6 +40,13 @@ def test_broken_lists(lab):
     assert_refused(lab, ["map", "app", "@main.o"], "main.o: holds binary data")
 
 
+def test_list_or_directory_without_inputs(lab):
+    link_sample(lab)
+    lab.sh("mkdir folder; echo >blank.txt")
+    assert lab.json("map", "app", "@blank.txt")["warnings"] == ["blank.txt: this list names no files"]
+    assert lab.json("map", "app", "folder")["warnings"] == ["folder: found no objects below this directory"]
+
+
 def test_shared_libraries_and_scripts_among_the_inputs(lab):
     compile_sample(lab)
     lab.sh("ar rc libparts.a shift.o spare.o")

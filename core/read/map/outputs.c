@@ -99,6 +99,8 @@ static bool check_map_rows(struct matcher *matcher)
 static bool check_output_sections(const struct matcher *matcher)
 {
     const struct link *link = matcher->link;
+    if (matcher->map->linker == LINKER_GOLD && link->output.kind == OUTPUT_RELOCATABLE)
+        return true; /* gold -r leaves out all that is loaded */
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         if (!matcher->taken[row] && section->size && (section->flags & SHF_ALLOC) &&
