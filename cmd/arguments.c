@@ -56,7 +56,8 @@ static const struct option_spec *match_for_command(const struct command *command
                                                 shared_options,
                                                 !command || command->sides != SIDES_ONE ? versus_options
                                                                                         : NULL};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+    for (size_t i = 0; i < COUNT_OF(tables);
+         i++) { // NOLINT(bugprone-sizeof-expression): an array of pointers
         const struct option_spec *spec = match_word(tables[i], word);
         if (spec)
             return spec;
@@ -66,6 +67,8 @@ static const struct option_spec *match_for_command(const struct command *command
 
 static const struct command *command_with_option(const char *word)
 {
+    if (match_for_command(&check_command, word)) /* the gate's options are first of all its own */
+        return &check_command;
     for (const struct command *const *command = commands; *command; command++)
         if (match_for_command(*command, word))
             return *command;

@@ -24,20 +24,34 @@ static bool is_same_file(const char *path, const struct stat *other)
            status.st_ino == other->st_ino;
 }
 
-static bool is_named_as_input(const struct invocation *invocation, const struct stat *target)
+static bool was_read(const struct link *link, const struct stat *target)
+{
+    vector_each (path, &link->read_paths)
+        if (is_same_file(*path, target))
+            return true;
+    return false;
+}
+
+/* Before the links are loaded, only the files on the command line are known. */
+static bool is_input(const struct invocation *invocation, const struct stat *target)
 {
     for (unsigned i = 0; i < invocation->side_count; i++) {
         const struct side *side = &invocation->sides[i];
         vector_each (file, &side->files)
             if (is_same_file(*file + (**file == '@'), target))
                 return true;
-        if (is_same_file(side->map, target) || is_same_file(side->deps, target))
+        if (is_same_file(side->map, target) || is_same_file(side->deps, target) ||
+            was_read(&invocation->links[i], target))
             return true;
     }
-    return is_same_file(invocation->operand, target) ||
-           is_same_file(option_text(invocation, "config"), target) ||
-           is_same_file(option_text(invocation, "profile"), target) ||
-           is_same_file(option_text(invocation, "baseline"), target);
+    vector_each (option, &invocation->options) {
+        const char *name = option->spec->name;
+        if ((text_equals(name, "config") || text_equals(name, "profile") || text_equals(name, "baseline")) &&
+            is_same_file(option->value, target))
+            return true;
+    }
+    return (invocation->command == &profile_command && is_same_file(invocation->operand, target)) ||
+           was_read(&invocation->baseline, target);
 }
 
 /* To a linker, -o names the program. Someone who means that here must not lose it. */
@@ -47,10 +61,18 @@ static bool holds_code(const char *path)
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    const bool was_read = read(descriptor, magic, sizeof magic - 1) > 0;
+    const bool has_magic = read(descriptor, magic, sizeof magic - 1) > 0;
     close(descriptor);
-    return was_read && (text_starts_with(magic, ELFMAG) || text_equals(magic, "!<arch>\n") ||
-                        text_equals(magic, "!<thin>\n"));
+    return has_magic && (text_starts_with(magic, ELFMAG) || text_equals(magic, "!<arch>\n") ||
+                         text_equals(magic, "!<thin>\n"));
+}
+
+static bool may_replace(const char *name, struct invocation *invocation)
+{
+    struct stat status;
+    return stat(name, &status) != 0 || !(is_input(invocation, &status) || holds_code(name)) ||
+           error_set(&invocation->error,
+                     "-o %s would overwrite an input or a binary; -o names where the results go", name);
 }
 
 static mode_t new_file_mode(void)
@@ -90,10 +112,7 @@ bool destination_open(struct destination *destination, struct invocation *invoca
         destination->stream.descriptor = open(name, O_WRONLY | O_CLOEXEC);
         return destination->stream.descriptor >= 0 || cannot_write(destination, errno, &invocation->error);
     }
-    if (is_named_as_input(invocation, &status) || holds_code(name))
-        return error_set(&invocation->error,
-                         "-o %s would overwrite an input or a binary; -o names where the results go", name);
-    return open_temporary(destination, invocation, status.st_mode & 0777);
+    return may_replace(name, invocation) && open_temporary(destination, invocation, status.st_mode & 0777);
 }
 
 static void forget_temporary(struct destination *destination)
@@ -102,8 +121,13 @@ static void forget_temporary(struct destination *destination)
     destination->temporary = NULL;
 }
 
-bool destination_commit(struct destination *destination, struct error *error)
+bool destination_commit(struct destination *destination, struct invocation *invocation)
 {
+    struct error *error = &invocation->error;
+    if (destination->temporary && !may_replace(destination->name, invocation)) {
+        destination_abandon(destination);
+        return false;
+    }
     stream_flush(&destination->stream);
     int failure = destination->stream.failure;
     /* A network file system reports a full disk as late as this. */

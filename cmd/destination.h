@@ -14,7 +14,7 @@ struct destination {
 
 bool destination_open(struct destination *destination, struct invocation *invocation);
 /* Makes the results final. False if any write failed; the message is empty if the reader closed its pipe. */
-bool destination_commit(struct destination *destination, struct error *error);
+bool destination_commit(struct destination *destination, struct invocation *invocation);
 /* Leaves a named file as it was. */
 void destination_abandon(struct destination *destination);
 

@@ -7,6 +7,7 @@
 #include "cmd/failure.h"
 #include "cmd/help.h"
 #include "cmd/options.h"
+#include "core/read/file.h"
 
 static const struct command *default_command(const struct invocation *invocation)
 {
@@ -19,6 +20,15 @@ static const struct command *default_command(const struct invocation *invocation
     if (invocation->side_count == 2)
         return &diff_command;
     return invocation->format == FORMAT_JSON ? &report_command : &summary_command;
+}
+
+/* A plain word that names no file is likely a misspelt command. */
+static bool check_first_word(struct invocation *invocation)
+{
+    const text_list *files = &invocation->sides[0].files;
+    return !files->count || strpbrk(files->items[0], "./@") || file_exists(files->items[0]) ||
+           error_set(&invocation->error, "%s: no such file or command; 'secmap --help' lists the commands",
+                     files->items[0]);
 }
 
 static bool asks_about_program(const struct invocation *invocation)
@@ -46,6 +56,8 @@ static bool prepare(struct invocation *invocation, char *const *words)
         return true;
     if (!arguments_read_format(invocation))
         return false;
+    if (!invocation->command && !check_first_word(invocation))
+        return false;
     if (!invocation->command)
         invocation->command = default_command(invocation);
     return arguments_finish(invocation) && config_apply(invocation);
@@ -66,7 +78,7 @@ static enum status run(struct invocation *invocation, struct destination *destin
         destination_abandon(destination);
         return status;
     }
-    return destination_commit(destination, &invocation->error) ? status : STATUS_ERROR;
+    return destination_commit(destination, invocation) ? status : STATUS_ERROR;
 }
 
 int main(int count, char **words)
@@ -82,9 +94,5 @@ int main(int count, char **words)
     const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;
     if (status == STATUS_ERROR && invocation.error.message[0])
         print_error(invocation.error.message);
-#ifdef __SANITIZE_ADDRESS__
-    link_free(&invocation.links[0]);
-    link_free(&invocation.links[1]);
-#endif
     return (int)status;
 }

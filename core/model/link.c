@@ -9,6 +9,7 @@ void link_free(struct link *link)
     vector_each (file, &link->mapped_files)
         munmap(file->start, file->size);
     vector_free(&link->mapped_files);
+    vector_free(&link->read_paths);
     vector_free(&link->output_sections);
     vector_free(&link->output_symbols);
     vector_free(&link->dynamic_relocations);

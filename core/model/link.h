@@ -193,6 +193,7 @@ struct link {
     VECTOR(uint64_t) digests;
 
     VECTOR(const char *) warnings;
+    VECTOR(const char *) read_paths; /* with the files that lists and scripts led to */
     VECTOR(struct mapped_file) mapped_files;
     struct arena arena;
 };

@@ -32,6 +32,7 @@ static bool identify(struct sources *sources, const char *path, struct stat *sta
     *text_table_slot(&sources->files_by_identity, 0, key, sizeof identity) = *file;
     path = arena_copy_string(&sources->link->arena, path);
     vector_push(&sources->files, (struct known_file){.path = path, .name = path});
+    vector_push(&sources->link->read_paths, path);
     return true;
 }
 
