@@ -56,8 +56,8 @@ static const struct option_spec *match_for_command(const struct command *command
                                                 shared_options,
                                                 !command || command->sides != SIDES_ONE ? versus_options
                                                                                         : NULL};
-    for (size_t i = 0; i < COUNT_OF(tables);
-         i++) { // NOLINT(bugprone-sizeof-expression): an array of pointers
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct option_spec *spec = match_word(tables[i], word);
         if (spec)
             return spec;

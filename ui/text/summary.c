@@ -102,7 +102,8 @@ static const char *describe_layouts(struct printer *printer, const struct link *
         words[domain] = summary->layouts[domain] == FOUND_UNKNOWN && !link->has_output
                             ? "has prefixes"
                             : found_layout_words[summary->layouts[domain]];
-    return arena_format(&printer->arena, "data: %s; text: %s", words[DOMAIN_DATA], words[DOMAIN_TEXT]);
+    return arena_format(&printer->arena, "data: %s; text: %s%s", words[DOMAIN_DATA], words[DOMAIN_TEXT],
+                        link->inputs.count ? "" : " (as far as the output shows)");
 }
 
 static const char *describe_pools(struct printer *printer, const struct pool_totals *totals)
