@@ -131,8 +131,8 @@ TEST(texts_are_ordered_as_by_strcmp_and_ties_keep_their_order)
             rows[row].row = row;
         sort_rows_by_text(rows, COUNT, texts, sign < 0);
         for (uint32_t i = 1; i < COUNT; i++) {
-            const int order = sign * strcmp(texts[rows[i - 1].row], texts[rows[i].row]);
-            assert_true(order < 0 || (order == 0 && rows[i - 1].row < rows[i].row));
+            const int order = strcmp(texts[rows[i - 1].row], texts[rows[i].row]);
+            assert_true(sign * order < 0 || (order == 0 && rows[i - 1].row < rows[i].row));
         }
     }
 }

@@ -44,8 +44,8 @@ void help_write(struct sheet *sheet, const struct canvas *canvas)
 
 struct hint {
     enum action action;
-    const char *label; /* null leaves it out */
     unsigned rank;     /* a narrow window drops the highest first */
+    const char *label; /* null leaves it out */
 };
 
 static void draw_hints(struct pen pen, const struct hint *hints, unsigned count)
@@ -87,10 +87,10 @@ static const char *open_label(const struct browser *browser)
 void help_draw_key_bar(const struct browser *browser, struct pen pen)
 {
     if (browser->panel) {
-        static const struct hint hints[] = {{ACTION_DOWN, "scroll", 1},
-                                            {ACTION_PAGE_DOWN, "page", 2},
-                                            {ACTION_CLOSE, "close", 0},
-                                            {ACTION_QUIT, "quit", 1}};
+        static const struct hint hints[] = {{ACTION_DOWN, 1, "scroll"},
+                                            {ACTION_PAGE_DOWN, 2, "page"},
+                                            {ACTION_CLOSE, 0, "close"},
+                                            {ACTION_QUIT, 1, "quit"}};
         draw_hints(pen, hints, COUNT_OF(hints));
         return;
     }
@@ -100,24 +100,24 @@ void help_draw_key_bar(const struct browser *browser, struct pen pen)
     const unsigned grouping = browser->trails[browser->view].grouping;
     const unsigned next = view_next_grouping(browser->view, grouping);
     const struct hint hints[] = {
-        {ACTION_OPEN, open_label(browser), 1},
-        {ACTION_CANCEL, browser->search.length || page->filter.length ? "clear" : NULL, 1},
-        {ACTION_NEXT_MATCH, browser->search.length ? "next" : NULL, 1},
-        {ACTION_NEXT_VIEW, at_top ? "view" : NULL, 7},
-        {ACTION_REGROUP, at_top && next != grouping ? views[browser->view].groupings[next].label : NULL, 4},
-        {ACTION_RELATED, has_rows ? page->type->related_label : NULL, 5},
-        {ACTION_SEARCH, has_rows ? "search" : NULL, 2},
-        {ACTION_FILTER, has_rows ? "filter" : NULL, 3},
-        {ACTION_NEXT_SORT, has_rows ? "sort" : NULL, 2},
+        {ACTION_OPEN, 1, open_label(browser)},
+        {ACTION_CANCEL, 1, browser->search.length || page->filter.length ? "clear" : NULL},
+        {ACTION_NEXT_MATCH, 1, browser->search.length ? "next" : NULL},
+        {ACTION_NEXT_VIEW, 7, at_top ? "view" : NULL},
+        {ACTION_REGROUP, 4, at_top && next != grouping ? views[browser->view].groupings[next].label : NULL},
+        {ACTION_RELATED, 5, has_rows ? page->type->related_label : NULL},
+        {ACTION_SEARCH, 2, has_rows ? "search" : NULL},
+        {ACTION_FILTER, 3, has_rows ? "filter" : NULL},
+        {ACTION_NEXT_SORT, 2, has_rows ? "sort" : NULL},
         {ACTION_TOGGLE_GONE,
          !page->gone_count  ? NULL
          : page->shows_gone ? "hide"
                             : "show all",
          3},
-        {ACTION_DETAILS, has_rows ? "details" : NULL, 6},
-        {ACTION_TOGGLE_EXACT, has_rows ? "bytes" : NULL, 8},
-        {ACTION_TOGGLE_DEMANGLE, has_rows ? "demangle" : NULL, 9},
-        {ACTION_HELP, "help", 0},
+        {ACTION_DETAILS, 6, has_rows ? "details" : NULL},
+        {ACTION_TOGGLE_EXACT, 8, has_rows ? "bytes" : NULL},
+        {ACTION_TOGGLE_DEMANGLE, 9, has_rows ? "demangle" : NULL},
+        {ACTION_HELP, 0, "help"},
         {ACTION_CLOSE,
          at_top            ? "quit"
          : page->jumped_to ? "return"
