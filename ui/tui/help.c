@@ -109,20 +109,18 @@ void help_draw_key_bar(const struct browser *browser, struct pen pen)
         {ACTION_SEARCH, 2, has_rows ? "search" : NULL},
         {ACTION_FILTER, 3, has_rows ? "filter" : NULL},
         {ACTION_NEXT_SORT, 2, has_rows ? "sort" : NULL},
-        {ACTION_TOGGLE_GONE,
+        {ACTION_TOGGLE_GONE, 3,
          !page->gone_count  ? NULL
          : page->shows_gone ? "hide"
-                            : "show all",
-         3},
+                            : "show all"},
         {ACTION_DETAILS, 6, has_rows ? "details" : NULL},
         {ACTION_TOGGLE_EXACT, 8, has_rows ? "bytes" : NULL},
         {ACTION_TOGGLE_DEMANGLE, 9, has_rows ? "demangle" : NULL},
         {ACTION_HELP, 0, "help"},
-        {ACTION_CLOSE,
+        {ACTION_CLOSE, 0,
          at_top            ? "quit"
          : page->jumped_to ? "return"
-                           : "back",
-         0},
+                           : "back"},
     };
     draw_hints(pen, hints, COUNT_OF(hints));
 }
