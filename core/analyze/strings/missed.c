@@ -112,7 +112,7 @@ static void find_across_pools(struct missed_savings *missed, const struct link *
         if (*first == row)
             continue;
         uint32_t *pair = number_table_slot(&stored->pairs, (uint64_t)row << 32 | *first);
-        if (*pair == NO_ROW) {
+        if (*pair >= missed->list.count) {
             *pair = missed->list.count;
             vector_push(&missed->list, split_saving(&missed->arena, link, row, *first));
         }
