@@ -20,6 +20,8 @@ static void write_hops(struct json *json, const char *key, const struct link *li
         write_symbol(json, hop->symbol == NO_ROW ? NULL : &link->symbols.items[hop->symbol]);
         if (hop->is_twin)
             json_boolean(json, "twin", true);
+        if (hop->is_indirect)
+            json_boolean(json, "indirect", true);
         json_close_object(json);
     }
     json_close_array(json);

@@ -136,11 +136,10 @@ static void print_referrers(struct printer *printer, const struct link *link,
         const struct hop *referrer = &explanation->referrers.items[i];
         print_label(printer, i ? "" : "used by");
         print_section(printer, link, referrer->section, NO_ROW);
-        if (referrer->symbol != NO_ROW && &link->symbols.items[referrer->symbol] != explanation->symbol)
-            print(printer, STYLE_PLAIN, ", for %s", symbol_name(printer, link, referrer->symbol));
-        else if (referrer->symbol == NO_ROW && explanation->symbol && explanation->piece == NO_ROW &&
-                 section_sole_symbol(link, explanation->section) == NO_ROW)
+        if (referrer->is_indirect && referrer->symbol == NO_ROW)
             print(printer, STYLE_PLAIN, ", for some part of its section");
+        else if (referrer->is_indirect || (referrer->symbol != NO_ROW && explanation->topic == TOPIC_SECTION))
+            print(printer, STYLE_PLAIN, ", for %s", symbol_name(printer, link, referrer->symbol));
         print_newline(printer);
     }
     print_rest(printer, VALUE_COLUMN, explanation->referrers.count, limit);

@@ -15,7 +15,8 @@ struct hop {
     uint32_t section;
     /* The named symbol that is referred to, or NO_ROW: a referrer's target, or what the step before uses. */
     uint32_t symbol;
-    bool is_twin; /* the step before was folded onto this one */
+    bool is_twin;     /* the step before was folded onto this one */
+    bool is_indirect; /* a referrer that means, or may mean, another part of the subject's section */
 };
 
 typedef VECTOR(struct hop) hop_list;

@@ -8,28 +8,41 @@ static uint32_t named_symbol(const struct link *link, uint32_t row)
     return row != NO_ROW && symbol_is_named(&link->symbols.items[row]) ? row : NO_ROW;
 }
 
-/* Lowest first. A section symbol may stand for any symbol of its section. */
+enum aim {
+    AIM_SUBJECT,
+    AIM_UNCLEAR, /* through a section symbol, which may stand for any symbol of its section */
+    AIM_NEIGHBOUR,
+    AIMS
+};
+
+/* Lowest first: by aim, and tables such as .eh_frame after all else. */
 static uint64_t relevance(const struct explanation *explanation, const struct link *link,
-                          const struct reference *reference)
+                          const struct reference *reference, bool fills_section)
 {
     const struct input_section *from = &link->sections.items[reference->from];
     const uint32_t target = named_symbol(link, reference->symbol);
     const bool is_table = !(from->flags & SHF_ALLOC) || text_equals(from->name, ".eh_frame");
-    unsigned distance = 1;
-    if (explanation->symbol && target != NO_ROW)
-        distance = &link->symbols.items[target] == explanation->symbol ? 0 : 2;
-    return 3U * is_table + distance;
+    enum aim aim = AIM_SUBJECT;
+    if (explanation->symbol && !fills_section && target == NO_ROW)
+        aim = AIM_UNCLEAR;
+    else if (explanation->symbol && !fills_section &&
+             link->symbols.items[target].value != explanation->symbol->value)
+        aim = AIM_NEIGHBOUR;
+    return (uint64_t)AIMS * is_table + aim;
 }
 
 /* Each referring section once, by its most relevant reference. */
 static void list_referrers(struct explanation *explanation, const struct link *link,
                            struct keyed_range references)
 {
+    const bool fills_section =
+        explanation->piece != NO_ROW || section_sole_symbol(link, explanation->section) != NO_ROW;
     keyed_list best = {0};
     uint32_t last_from = NO_ROW;
     for (uint32_t i = 0; i < references.count; i++) {
         const struct reference *reference = &link->references.items[references.items[i].row];
-        const struct keyed_row rated = {relevance(explanation, link, reference), references.items[i].row};
+        const struct keyed_row rated = {relevance(explanation, link, reference, fills_section),
+                                        references.items[i].row};
         if (!best.count || reference->from != last_from)
             vector_push(&best, rated);
         else if (rated.key < best.items[best.count - 1].key)
@@ -39,8 +52,9 @@ static void list_referrers(struct explanation *explanation, const struct link *l
     sort_keyed_rows(best.items, best.count);
     vector_each (item, &best) {
         const struct reference *reference = &link->references.items[item->row];
-        vector_push(&explanation->referrers,
-                    (struct hop){reference->from, named_symbol(link, reference->symbol), false});
+        vector_push(&explanation->referrers, (struct hop){.section = reference->from,
+                                                          .symbol = named_symbol(link, reference->symbol),
+                                                          .is_indirect = item->key % AIMS != AIM_SUBJECT});
     }
     vector_free(&best);
 }
@@ -70,8 +84,10 @@ static void trace_chain(struct explanation *explanation, const struct link_graph
     explanation->chain.count = length;
     for (uint32_t row = end, at = length; at--; row = graph->arrivals[row].from) {
         const struct arrival *arrival = &graph->arrivals[row];
-        explanation->chain.items[at] = (struct hop){row, named_symbol(graph->link, arrival->symbol),
-                                                    arrival->from != NO_ROW && arrival->symbol == NO_ROW};
+        explanation->chain.items[at] =
+            (struct hop){.section = row,
+                         .symbol = named_symbol(graph->link, arrival->symbol),
+                         .is_twin = arrival->from != NO_ROW && arrival->symbol == NO_ROW};
     }
 }
 
