@@ -2,16 +2,10 @@
 
 #include "ui/markdown/markdown.h"
 
-static void print_paragraph(struct printer *printer, const char *start, const char *text)
-{
-    print_line(printer, STYLE_PLAIN, "%s%s", start, markdown_text(printer, text));
-    print_newline(printer);
-}
-
 static void draw(struct diff_view *view, const char *title, struct table *table)
 {
     if (title)
-        print_paragraph(view->printer, "#### ", title);
+        markdown_paragraph(view->printer, "#### %s", title);
     markdown_table(table);
 }
 
@@ -34,9 +28,9 @@ void markdown_diff(struct printer *printer, const struct diff *diff, struct diff
     draw_diff_tables(&view);
     const char *verdict = diff_verdict(&view);
     if (verdict)
-        print_paragraph(printer, "", verdict);
+        markdown_paragraph(printer, "%s", verdict);
     if (diff->strings_reordered)
-        print_paragraph(printer, "", reordered_remark);
+        markdown_paragraph(printer, "%s", reordered_remark);
     vector_each (note, &diff->notes)
-        print_paragraph(printer, "> ", *note);
+        markdown_paragraph(printer, "> %s", markdown_text(printer, *note));
 }

@@ -23,6 +23,6 @@ void print_diff(struct printer *printer, const struct diff *diff, struct diff_op
         print_line(printer, STYLE_FAINT, "%s", reordered_remark);
     vector_each (note, &diff->notes) {
         print_text(printer, STYLE_NOTE, label);
-        print_wrapped(printer, STYLE_PLAIN, sizeof label - 1, *note);
+        print_flowing(printer, STYLE_PLAIN, sizeof label - 1, *note);
     }
 }

@@ -1,0 +1,97 @@
+"""Runs the recipes of docs/ci.md as they are written there."""
+
+import json
+import os
+import pathlib
+import re
+import textwrap
+
+import pytest
+from builds import MAIN, messages, section_sizes
+from lab import SECMAP, need
+
+PAGE = (pathlib.Path(__file__).parents[2] / "docs" / "ci.md").read_text()
+GROWTH = "const char table[5000] = {1};\n"
+
+
+def recipe(language):
+    (text,) = re.findall(rf"^```{language}\n(.*?)^```$", PAGE, re.S | re.M)
+    return text
+
+
+@pytest.fixture
+def project(lab, monkeypatch):
+    need("make", "cc")
+    monkeypatch.setenv("PATH", f"{os.path.dirname(SECMAP)}:{os.environ['PATH']}")
+    for name in ("CC", "CFLAGS", "CPPFLAGS", "LDFLAGS"):
+        monkeypatch.delenv(name, raising=False)
+    lab.write("secmap.conf", recipe("conf"))
+    lab.write("Makefile", recipe("make"))
+    lab.write("main.c", MAIN)
+    lab.write("util.c", messages(["one"]))
+    return lab
+
+
+def grow(lab):
+    lab.write("util.c", messages(["one"], GROWTH))
+    lab.sh("find . -name 'util*.o' -delete")
+
+
+def failure_of(lab, command):
+    return lab.sh(f"if {command} 2>&1; then exit 1; fi")
+
+
+def test_make(project):
+    project.sh("make size-baseline && make size-check")
+    grow(project)
+    complaint = failure_of(project, "make size-check")
+    assert "budget" in complaint and "util.o" in complaint and "table" in complaint
+    assert re.search(r"\+5,000 .* table", project.sh("make size-diff"))
+
+
+@pytest.mark.parametrize("generator, tool", [("Unix Makefiles", "make"), ("Ninja", "ninja")])
+def test_cmake(project, generator, tool):
+    need("cmake", tool)
+    project.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.18)\nproject(p C)\n{recipe('cmake')}add_subdirectory(src)\n")
+    project.write("src/CMakeLists.txt", "add_executable(app ../main.c ../util.c)\nadd_size_targets(app)\n")
+    project.sh(f"cmake -G '{generator}' -B build && cmake --build build --target size-baseline")
+    project.sh("cmake --build build --target size-check")
+    grow(project)
+    complaint = failure_of(project, "cmake --build build --target size-check")
+    assert "budget" in complaint and "util.c.o" in complaint
+
+
+def test_the_local_steps_of_the_github_job(project, monkeypatch):
+    need("git")
+
+    def step(name):
+        (script,) = re.findall(rf"- name: {name}\n +run: \|?\n?(.*?)(?= +- name|\Z)", recipe("yaml"), re.S)
+        return textwrap.dedent(script)
+
+    project.sh("git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm base")
+    monkeypatch.setenv("BASE", project.sh("git rev-parse HEAD").strip())
+    monkeypatch.setenv("RUNNER_TEMP", str(project.folder / "runner"))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    grow(project)
+    project.sh(step("Build the base") + step("Compare"))
+    assert re.search(r"\| \+5,000 \|.* `table` \|", project.read("summary.md").decode())
+    assert "budget" in failure_of(project, step("Check").strip())
+
+
+def test_the_jq_lines(project):
+    need("jq")
+    project.sh("make size-baseline")
+    before = section_sizes(project, "app")
+    grow(project)
+    project.sh("make app.json")
+    after = section_sizes(project, "app")
+    total, sections, owners, hot, growth = (
+        project.sh(line) for line in recipe("sh").splitlines() if not line.startswith("#")
+    )
+    unloaded = (".comment", ".symtab", ".strtab", ".shstrtab")
+    loaded = {name: size for name, size in after.items() if name not in unloaded}
+    assert int(total) == sum(loaded.values())
+    assert sections.split() == [f'"{name}",{size}' for name, size in loaded.items()]
+    assert owners.splitlines()[0].split()[1] == "util.o"
+    assert json.loads(hot)["hot"] == 0 and json.loads(hot)["saved"] > 0
+    assert json.loads(growth) == {"growth": sum(size - before[name] for name, size in loaded.items()), "owner": "util.o"}
