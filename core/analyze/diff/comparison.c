@@ -80,7 +80,7 @@ bool is_symbol_table(const char *section_name)
 
 bool holds_only_names(const char *section_name)
 {
-    static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line_str"};
+    static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line", ".debug_line_str"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_equals(section_name, names[i]))
             return true;
