@@ -39,7 +39,8 @@ static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF
     struct policy policy = {0};
     if (!policy_from_options(invocation, &policy))
         return false;
-    each_side (side) {
+    each_side(side)
+    {
         const struct link *link = load_side(invocation, side, DIFF_NEEDS);
         if (!link || !gate_check(&gates[side], link, &policy, &invocation->error))
             return false;
@@ -60,8 +61,7 @@ static enum status run(struct invocation *invocation)
         status = diff.differs && option_given(invocation, "exit-code") ? STATUS_FAILED : STATUS_DONE;
         diff_free(&diff);
     }
-    each_side (side)
-        gate_free(&gates[side]);
+    each_side(side) gate_free(&gates[side]);
     return status;
 }
 
@@ -69,10 +69,11 @@ const struct command diff_command = {
     .name = "diff",
     .usage = "[OPTION]... OLD NEW\n[OPTION]... FILE... --vs FILE...",
     .summary = "what changed between two builds",
-    .description = "Says which sections grew or shrank, and which objects, symbols and strings made them. Each side "
-                   "is a linked file, with or without its inputs, inputs alone, or a report saved by "
-                   "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
-                   "stand. --data, --text and --allow decide what counts as a finding. JSON always holds every change.",
+    .description =
+        "Says which sections grew or shrank, and which objects, symbols and strings made them. Each side "
+        "is a linked file, with or without its inputs, inputs alone, or a report saved by "
+        "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
+        "stand. --data, --text and --allow decide what counts as a finding. JSON always holds every change.",
     .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --by symbol\n"
                "secmap diff base.json head.json --format markdown",
     .sides = SIDES_TWO,

@@ -26,7 +26,7 @@ uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t k
         keyed_list order = {0};                                                                              \
         vector_each (item, vector)                                                                           \
             vector_push(&order, (struct keyed_row){~(uint64_t)(key), (uint32_t)(item - (vector)->items)});   \
-        sort_items_by((vector)->items, sizeof *(vector)->items, &order);                                           \
+        sort_items_by((vector)->items, sizeof *(vector)->items, &order);                                     \
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 

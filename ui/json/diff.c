@@ -125,7 +125,8 @@ static void write_strings(struct json *json, const char *key, const diff_string_
     json_open_rows(json, key);
     vector_each (string, strings) {
         json_open_object(json, NULL);
-        json_string(json, "text", piece_text(&texts, string->link, (struct pooled_piece){string->pool, string->piece}));
+        json_string(json, "text",
+                    piece_text(&texts, string->link, (struct pooled_piece){string->pool, string->piece}));
         json_string(json, "output", string->output);
         json_unsigned(json, "size", string->size);
         json_unsigned(json, "stored_bytes", string->stored_bytes);
@@ -152,7 +153,8 @@ static void write_merging(struct json *json, const struct diff *diff)
     json_close_array(json);
 }
 
-static void write_move(struct json *json, const uint64_t size[DIFF_SIDES], const char *const output[DIFF_SIDES])
+static void write_move(struct json *json, const uint64_t size[DIFF_SIDES],
+                       const char *const output[DIFF_SIDES])
 {
     json_unsigned(json, "old_size", size[DIFF_OLD]);
     json_unsigned(json, "new_size", size[DIFF_NEW]);

@@ -102,8 +102,10 @@ static void write_input(const struct model *model, const struct input *input)
     json_unsigned(json, "bits", input->is_64 ? 64 : 32);
     write_flag(json, "big_endian", input->big_endian);
     write_flag(json, "optional", input->optional);
-    write_number(json, "sections", count_kept(model->section_positions, input->first_section, input->section_count));
-    write_number(json, "symbols", count_kept(model->symbol_positions, input->first_symbol, input->symbol_count));
+    write_number(json, "sections",
+                 count_kept(model->section_positions, input->first_section, input->section_count));
+    write_number(json, "symbols",
+                 count_kept(model->symbol_positions, input->first_symbol, input->symbol_count));
     json_close_object(json);
 }
 
@@ -225,7 +227,8 @@ static void write_hex(struct json *json, const uint8_t *bytes, size_t size)
 
 static void write_piece_bytes(struct json *json, const struct pool *pool, const struct piece *piece)
 {
-    if (pool->is_strings && pool->entsize == 1 && strnlen((const char *)piece->data, piece->size) == piece->size - 1)
+    if (pool->is_strings && pool->entsize == 1 &&
+        strnlen((const char *)piece->data, piece->size) == piece->size - 1)
         json_bytes(json, "text", piece->data, piece->size - 1);
     else
         write_hex(json, piece->data, piece->size);
@@ -242,7 +245,8 @@ static void write_pieces(const struct model *model, const struct pool *pool)
         json_open_object(json, NULL);
         write_piece_bytes(json, pool, piece);
         json_string(json, "fate", piece_fate_words[piece->fate]);
-        write_number(json, "offset", piece->fate == PIECE_DROPPED || pool->output == NO_ROW ? 0 : piece->offset);
+        write_number(json, "offset",
+                     piece->fate == PIECE_DROPPED || pool->output == NO_ROW ? 0 : piece->offset);
         write_number(json, "copies", piece->copies);
         write_number(json, "times_stored", piece->times_stored);
         json_open_array(json, "sections");

@@ -16,7 +16,8 @@ static void print_heading(struct printer *printer, const struct diff *diff)
     if (link->has_output)
         print(printer, STYLE_PLAIN, " of %s", markdown_code(printer, link->output.path));
     if (diff->sections.count)
-        print(printer, STYLE_PLAIN, ": %s in memory", format_size_change(diff_delta(diff->allocated), false).text);
+        print(printer, STYLE_PLAIN, ": %s in memory",
+              format_size_change(diff_delta(diff->allocated), false).text);
     print_newline(printer);
     print_newline(printer);
 }

@@ -14,7 +14,8 @@ static void draw(struct diff_view *view, const char *title, struct table *table)
 void print_diff(struct printer *printer, const struct diff *diff, struct diff_options options)
 {
     static const char label[] = "note: ";
-    struct diff_view view = {.printer = printer, .diff = diff, .options = options, .indents = true, .draw = draw};
+    struct diff_view view = {
+        .printer = printer, .diff = diff, .options = options, .indents = true, .draw = draw};
     draw_diff_tables(&view);
     const char *verdict = diff_verdict(&view);
     if (verdict)

@@ -24,20 +24,22 @@ static void finish(struct diff_view *view, const char *title, struct table *tabl
 
 static void table_prefix(struct table *table, enum prefix prefix)
 {
-    const enum style style = prefix == PREFIX_HOT ? STYLE_HOT : prefix == PREFIX_UNLIKELY ? STYLE_COLD : STYLE_PLAIN;
+    const enum style style = prefix == PREFIX_HOT        ? STYLE_HOT
+                             : prefix == PREFIX_UNLIKELY ? STYLE_COLD
+                                                         : STYLE_PLAIN;
     table_text(table, style, prefix ? prefix_words[prefix] : "plain");
 }
 
 static void draw_prefix_moves(struct diff_view *view)
 {
-    static const struct column columns[] = {{"old", COLUMN_WORDS},    {"new", COLUMN_WORDS},  {"size", COLUMN_NUMBER},
-                                            {"now in", COLUMN_NAME},  {"owner", COLUMN_NAME}, {"symbol", COLUMN_NAME}};
+    static const struct column columns[] = {{"old", COLUMN_WORDS},   {"new", COLUMN_WORDS},
+                                            {"size", COLUMN_NUMBER}, {"now in", COLUMN_NAME},
+                                            {"owner", COLUMN_NAME},  {"symbol", COLUMN_NAME}};
     const struct diff *diff = view->diff;
     struct table table = TABLE(view->printer, columns);
     for (uint32_t i = 0; i < shown_of(view, diff->prefix_moves.count); i++) {
         const struct diff_prefix_move *move = &diff->prefix_moves.items[i];
-        each_side (side)
-            table_prefix(&table, move->prefix[side]);
+        each_side(side) table_prefix(&table, move->prefix[side]);
         table_size(&table, move->size[DIFF_NEW]);
         table_text(&table, STYLE_PLAIN, move->output[DIFF_NEW]);
         table_owner(view, &table, &move->owner);
@@ -46,7 +48,8 @@ static void draw_prefix_moves(struct diff_view *view)
     finish(view, "Hotness changed", &table, diff->prefix_moves.count);
 }
 
-static void draw_input_sections(struct diff_view *view, const char *title, const diff_input_section_list *list)
+static void draw_input_sections(struct diff_view *view, const char *title,
+                                const diff_input_section_list *list)
 {
     static const struct column columns[] = {{"was in", COLUMN_NAME},
                                             {"in", COLUMN_NAME},
@@ -80,22 +83,26 @@ static void draw_members(struct diff_view *view, const char *title, const diff_m
 
 static void draw_merging(struct diff_view *view)
 {
-    static const struct column columns[] = {{"change", COLUMN_NUMBER}, {"old", COLUMN_NUMBER},
-                                            {"new", COLUMN_NUMBER},    {"of", COLUMN_WORDS},
+    static const struct column columns[] = {{"change", COLUMN_NUMBER},
+                                            {"old", COLUMN_NUMBER},
+                                            {"new", COLUMN_NUMBER},
+                                            {"of", COLUMN_WORDS},
                                             {"section", COLUMN_NAME}};
     const struct diff *diff = view->diff;
     struct table table = TABLE(view->printer, columns);
     for (uint32_t i = 0; i < shown_of(view, diff->merging.count); i++) {
         const struct diff_merging *merging = &diff->merging.items[i];
         table_sizes(&table, merging->saved, DIFF_CHANGED);
-        table.cells.items[table.cells.count - DIFF_SIDES - 1].style = STYLE_PLAIN; /* more is not worse here */
+        table.cells.items[table.cells.count - DIFF_SIDES - 1].style =
+            STYLE_PLAIN; /* more is not worse here */
         table_text(&table, STYLE_PLAIN, pool_contents(&view->printer->arena, merging->pool));
         table_text(&table, STYLE_PLAIN, merging->pool->name);
     }
     finish(view, "Bytes saved by merging", &table, diff->merging.count);
 }
 
-static const char *first_cause(const struct diff_view *view, enum diff_side side, const struct finding *finding)
+static const char *first_cause(const struct diff_view *view, enum diff_side side,
+                               const struct finding *finding)
 {
     struct arena *arena = &view->printer->arena;
     const struct link *link = view->diff->links[side];
@@ -113,7 +120,8 @@ static const char *first_cause(const struct diff_view *view, enum diff_side side
 
 static void draw_findings(struct diff_view *view, const char *title, enum diff_side side)
 {
-    static const struct column columns[] = {{"rule", COLUMN_WORDS}, {"cause", COLUMN_NAME}, {"finding", COLUMN_WORDS}};
+    static const struct column columns[] = {
+        {"rule", COLUMN_WORDS}, {"cause", COLUMN_NAME}, {"finding", COLUMN_WORDS}};
     const struct findings *findings = &view->diff->findings[side];
     struct table table = TABLE(view->printer, columns);
     for (uint32_t i = 0; i < shown_of(view, findings->list.count); i++) {

@@ -10,7 +10,8 @@ enum {
     LONGEST_STRING = 60
 };
 
-const char *const diff_listing_words[DIFF_LISTINGS] = {NULL, "section", "owner", "archive", "symbol", "string"};
+const char *const diff_listing_words[DIFF_LISTINGS] = {NULL,      "section", "owner",
+                                                       "archive", "symbol",  "string"};
 const char reordered_remark[] = "Strings were reordered, which is not counted as a change.";
 
 void draw_if_filled(struct diff_view *view, const char *title, struct table *table)
@@ -39,7 +40,8 @@ static void table_exact_change(struct table *table, const uint64_t size[DIFF_SID
 void table_sizes(struct table *table, const uint64_t size[DIFF_SIDES], enum diff_status status)
 {
     table_exact_change(table, size);
-    each_side (side) {
+    each_side(side)
+    {
         if (!size[side] && status == (side == DIFF_OLD ? DIFF_ADDED : DIFF_REMOVED))
             table_text(table, STYLE_FAINT, "-");
         else
@@ -91,7 +93,8 @@ static struct listed_row next_string(const struct diff_view *view, uint32_t next
     return row;
 }
 
-static struct listed_row row_at(const struct diff_view *view, uint32_t index, uint32_t next[DIFF_SIDES], bool named)
+static struct listed_row row_at(const struct diff_view *view, uint32_t index, uint32_t next[DIFF_SIDES],
+                                bool named)
 {
     const struct diff *diff = view->diff;
     struct arena *arena = &view->printer->arena;
@@ -108,7 +111,8 @@ static struct listed_row row_at(const struct diff_view *view, uint32_t index, ui
         return listed(diff->archives.items[index].size, DIFF_CHANGED, diff->archives.items[index].file);
     case LIST_SYMBOLS: {
         const struct diff_symbol *symbol = &diff->symbols.items[index];
-        struct listed_row row = listed(symbol->size, symbol->status, named ? demangle(arena, symbol->name) : NULL);
+        struct listed_row row =
+            listed(symbol->size, symbol->status, named ? demangle(arena, symbol->name) : NULL);
         row.output = symbol->output;
         row.owner = &symbol->owner;
         return row;
@@ -125,11 +129,13 @@ static uint32_t row_count(const struct diff_view *view)
                                             [LIST_OWNERS] = diff->owners.count,
                                             [LIST_ARCHIVES] = diff->archives.count,
                                             [LIST_SYMBOLS] = diff->symbols.count,
-                                            [LIST_STRINGS] = diff->strings_added.count + diff->strings_removed.count};
+                                            [LIST_STRINGS] =
+                                                diff->strings_added.count + diff->strings_removed.count};
     return counts[view->options.listing];
 }
 
-static void add_listed(const struct diff_view *view, struct table *table, enum style style, struct listed_row row)
+static void add_listed(const struct diff_view *view, struct table *table, enum style style,
+                       struct listed_row row)
 {
     table_sizes(table, row.size, row.status);
     table_text(table, STYLE_PLAIN, row.output);
@@ -139,9 +145,10 @@ static void add_listed(const struct diff_view *view, struct table *table, enum s
 
 static void draw_list(struct diff_view *view)
 {
-    const struct column columns[] = {{"change", COLUMN_NUMBER}, {"old", COLUMN_NUMBER},
-                                     {"new", COLUMN_NUMBER},    {"section", COLUMN_NAME},
-                                     {"owner", COLUMN_NAME},    {diff_listing_words[view->options.listing], COLUMN_NAME}};
+    const struct column columns[] = {
+        {"change", COLUMN_NUMBER}, {"old", COLUMN_NUMBER},
+        {"new", COLUMN_NUMBER},    {"section", COLUMN_NAME},
+        {"owner", COLUMN_NAME},    {diff_listing_words[view->options.listing], COLUMN_NAME}};
     struct table table = TABLE(view->printer, columns);
     const uint32_t count = row_count(view);
     const uint32_t shown = rows_within(count, view->options.has_limit ? view->options.limit : DEFAULT_ROWS);
@@ -152,8 +159,7 @@ static void draw_list(struct diff_view *view)
         if (index < shown)
             add_listed(view, &table, STYLE_PLAIN, row);
         else
-            each_side (side)
-                rest.size[side] += row.size[side];
+            each_side(side) rest.size[side] += row.size[side];
     }
     if (shown < count)
         add_listed(view, &table, STYLE_FAINT, rest);
@@ -183,7 +189,8 @@ const char *diff_verdict(const struct diff_view *view)
 {
     const struct diff *diff = view->diff;
     if (diff->differs && view->options.listing != LIST_OVERVIEW && !row_count(view))
-        return arena_format(&view->printer->arena, "No change by %s.", diff_listing_words[view->options.listing]);
+        return arena_format(&view->printer->arena, "No change by %s.",
+                            diff_listing_words[view->options.listing]);
     if (diff->differs)
         return NULL;
     if (diff->sections.count)

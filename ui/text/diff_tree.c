@@ -1,5 +1,5 @@
-/* The tree of a diff: sections, their owners, and the symbols and strings of each. What is left out at a level
- * is summed in a row of its own, so the rows that are shown still add up. */
+/* The tree of a diff: sections, their owners, and the symbols and strings of each. What is left out at a
+ * level is summed in a row of its own, so the rows that are shown still add up. */
 #include "core/analyze/demangle.h"
 #include "ui/text/diff_tables.h"
 
@@ -27,8 +27,8 @@ struct label {
     enum style style;
 };
 
-static void add_row(struct tree *tree, const uint64_t size[DIFF_SIDES], enum diff_status status, unsigned depth,
-                    const struct label labels[LEVELS])
+static void add_row(struct tree *tree, const uint64_t size[DIFF_SIDES], enum diff_status status,
+                    unsigned depth, const struct label labels[LEVELS])
 {
     struct table *table = &tree->table;
     table_sizes(table, size, status);
@@ -45,8 +45,8 @@ static void add_row(struct tree *tree, const uint64_t size[DIFF_SIDES], enum dif
                  owner ? owner : "");
 }
 
-static void add_plain_row(struct tree *tree, const uint64_t size[DIFF_SIDES], unsigned depth, enum level level,
-                          const char *text)
+static void add_plain_row(struct tree *tree, const uint64_t size[DIFF_SIDES], unsigned depth,
+                          enum level level, const char *text)
 {
     struct label labels[LEVELS] = {0};
     labels[level] = (struct label){text, STYLE_FAINT};
@@ -55,8 +55,7 @@ static void add_plain_row(struct tree *tree, const uint64_t size[DIFF_SIDES], un
 
 static void add_sizes(uint64_t sum[DIFF_SIDES], const uint64_t size[DIFF_SIDES])
 {
-    each_side (side)
-        sum[side] += size[side];
+    each_side(side) sum[side] += size[side];
 }
 
 static const char *detail_text(struct printer *printer, const struct diff_detail *detail)
@@ -66,8 +65,8 @@ static const char *detail_text(struct printer *printer, const struct diff_detail
     const char *example = quoted_string(printer, detail->string);
     if (detail->string_count == 1)
         return example;
-    return arena_format(&printer->arena, "%s, such as %s", count_phrase(printer, detail->string_count, "string"),
-                        example);
+    return arena_format(&printer->arena, "%s, such as %s",
+                        count_phrase(printer, detail->string_count, "string"), example);
 }
 
 static void add_details(struct tree *tree, const struct diff_part *part, unsigned depth)
@@ -100,7 +99,8 @@ static struct label owner_label(const struct tree *tree, const struct diff_part 
 
 static void add_section(struct tree *tree, const struct diff_section *section)
 {
-    const struct diff_part *parts = section->part_count ? &tree->view->diff->parts.items[section->first_part] : NULL;
+    const struct diff_part *parts =
+        section->part_count ? &tree->view->diff->parts.items[section->first_part] : NULL;
     struct label labels[LEVELS] = {{section->name, STYLE_STRONG}};
     if (section->part_count == 1)
         labels[LEVEL_OWNER] = owner_label(tree, parts, section->allocated);
@@ -121,7 +121,8 @@ static void add_section(struct tree *tree, const struct diff_section *section)
         add_details(tree, &parts[i], 2);
     }
     if (shown < section->part_count)
-        add_plain_row(tree, rest, 1, LEVEL_OWNER, left_out_phrase(tree->view->printer, section->part_count - shown));
+        add_plain_row(tree, rest, 1, LEVEL_OWNER,
+                      left_out_phrase(tree->view->printer, section->part_count - shown));
 }
 
 static void add_sections(struct tree *tree)
@@ -141,8 +142,8 @@ static void add_sections(struct tree *tree)
     vector_each (section, &diff->sections) {
         if (folds_tables && section->is_symbol_table) {
             add_sizes(tables, section->size);
-            table_names =
-                table_names ? arena_format(&printer->arena, "%s, %s", table_names, section->name) : section->name;
+            table_names = table_names ? arena_format(&printer->arena, "%s, %s", table_names, section->name)
+                                      : section->name;
         } else if (taken++ < shown) {
             add_section(tree, section);
         } else {
@@ -167,7 +168,8 @@ void draw_diff_tree(struct diff_view *view)
     if (!view->diff->sections.count)
         return;
     struct tree tree = {.view = view,
-                        .table = view->indents ? TABLE(view->printer, indented) : TABLE(view->printer, spread),
+                        .table =
+                            view->indents ? TABLE(view->printer, indented) : TABLE(view->printer, spread),
                         .section_limit = view->options.has_limit ? view->options.limit : MOST_ROWS,
                         .limit = view->options.has_limit ? view->options.limit : MOST_ROWS};
     add_sections(&tree);

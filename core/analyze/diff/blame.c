@@ -13,7 +13,8 @@
 static int64_t *unknown_surplus(const struct comparison *comparison, enum diff_side side)
 {
     int64_t *surplus = memory_zeroed(comparison->groups.count + 1, sizeof *surplus);
-    each_side (each) {
+    each_side(each)
+    {
         const struct side *from = &comparison->sides[each];
         for (uint32_t row = 0; row < from->link->output_sections.count; row++) {
             const uint64_t bytes = from->link->output_sections.items[row].bytes[SPAN_UNKNOWN];
@@ -60,11 +61,12 @@ static void find_unseen_inputs(struct comparison *comparison, enum diff_side sid
         return;
     struct arena *arena = &comparison->diff->arena;
     const char *others = count > 1 ? arena_format(arena, " and %u more", count - 1) : "";
-    vector_push(&comparison->diff->notes,
-                arena_format(arena,
-                             "Only the %s side names %s%s, which may lie among the other side's unknown bytes, "
-                             "so counts as unknown. Give both sides all their inputs.",
-                             side == DIFF_OLD ? "old" : "new", input_label(arena, first), others));
+    vector_push(
+        &comparison->diff->notes,
+        arena_format(arena,
+                     "Only the %s side names %s%s, which may lie among the other side's unknown bytes, "
+                     "so counts as unknown. Give both sides all their inputs.",
+                     side == DIFF_OLD ? "old" : "new", input_label(arena, first), others));
 }
 
 static uint32_t owner_in_output(const struct input_section *section, const struct input_section *partner,
@@ -93,7 +95,8 @@ static uint64_t comdat_key(const void *context, unsigned pass, enum diff_side si
 static void share_comdats_that_changed_hands(struct comparison *comparison)
 {
     struct matching matching = {0};
-    each_side (side) {
+    each_side(side)
+    {
         const struct link *link = comparison->sides[side].link;
         matching.partners[side] = no_rows(link->sections.count);
         for (uint32_t row = 0; row < link->sections.count; row++) {
@@ -106,7 +109,8 @@ static void share_comdats_that_changed_hands(struct comparison *comparison)
         }
     }
     match_rows(&matching, 1, comdat_key, comparison);
-    each_side (side) {
+    each_side(side)
+    {
         const struct side *own = &comparison->sides[side];
         for (uint32_t row = 0; row < own->link->sections.count; row++)
             if (matching.partners[side][row] != NO_ROW)
@@ -122,9 +126,10 @@ static void choose_in_output(struct comparison *comparison, enum diff_side side)
     for (uint32_t row = 0; row < own->link->sections.count; row++) {
         const struct input_section *section = &own->link->sections.items[row];
         const uint32_t owner = own->input_owners[section->input];
-        own->section_owners[row] = comparison->owners.items[owner].unseen
-                                       ? OWNER_UNKNOWN
-                                       : owner_in_output(section, partner_section(comparison, side, row), owner);
+        own->section_owners[row] =
+            comparison->owners.items[owner].unseen
+                ? OWNER_UNKNOWN
+                : owner_in_output(section, partner_section(comparison, side, row), owner);
         if (section->size && section->fate != FATE_UNKNOWN && section->fate != FATE_DISCARDED &&
             section->output != NO_ROW)
             own->section_groups[row] = own->output_groups[section->output];
@@ -137,10 +142,11 @@ static uint32_t group_of_input(struct comparison *comparison, const struct input
 {
     struct arena *arena = &comparison->diff->arena;
     if (section->family == FAMILY_NONE) {
-        const char *dot = section->flags & SHF_ALLOC && section->name[0] ? strchr(section->name + 1, '.') : NULL;
+        const char *dot =
+            section->flags & SHF_ALLOC && section->name[0] ? strchr(section->name + 1, '.') : NULL;
         const bool cut = dot && section->type != SHT_NOTE && strncmp(section->name, ".ARM.", 5) != 0;
-        return group_named(comparison,
-                           cut ? arena_copy(arena, section->name, (size_t)(dot - section->name)) : section->name);
+        return group_named(comparison, cut ? arena_copy(arena, section->name, (size_t)(dot - section->name))
+                                           : section->name);
     }
     uint32_t *group = &known[section->family][section->prefix];
     if (*group == NO_ROW) {
@@ -151,7 +157,8 @@ static uint32_t group_of_input(struct comparison *comparison, const struct input
     return *group;
 }
 
-/* Without an output every member counts as used, so one that the other side knows to be unused is left out. */
+/* Without an output every member counts as used, so one that the other side knows to be unused is left out.
+ */
 static bool is_left_out(const struct comparison *comparison, enum diff_side side, uint32_t input)
 {
     return comparison->diff->input_partners[side][input] != NO_ROW &&
@@ -174,7 +181,8 @@ static void choose_among_inputs(struct comparison *comparison, enum diff_side si
 void choose_owners(struct comparison *comparison)
 {
     const bool in_output = comparison->diff->basis == DIFF_OF_OUTPUTS;
-    each_side (side) {
+    each_side(side)
+    {
         struct side *own = &comparison->sides[side];
         own->section_owners = no_rows(own->link->sections.count);
         own->section_groups = no_rows(own->link->sections.count);

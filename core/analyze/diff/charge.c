@@ -16,7 +16,8 @@ static void add_to_group(struct comparison *comparison, enum diff_side side, uin
 void group_outputs(struct comparison *comparison)
 {
     /* The new side goes first, so that it names the groups. */
-    each_side (other) {
+    each_side(other)
+    {
         struct side *own = &comparison->sides[other_side(other)];
         own->output_groups = no_rows(own->link->output_sections.count);
         for (uint32_t row = 0; row < own->link->output_sections.count; row++)
@@ -26,7 +27,8 @@ void group_outputs(struct comparison *comparison)
 
 /* On RISC-V the linker shortens code by an amount that depends on addresses. What it left in on one side and
  * took out on the other is the linker's doing. */
-static uint64_t relaxed_only_on_other_side(const struct comparison *comparison, enum diff_side side, uint32_t row)
+static uint64_t relaxed_only_on_other_side(const struct comparison *comparison, enum diff_side side,
+                                           uint32_t row)
 {
     const struct input_section *section = &comparison->sides[side].link->sections.items[row];
     const struct input_section *partner = partner_section(comparison, side, row);
@@ -35,7 +37,8 @@ static uint64_t relaxed_only_on_other_side(const struct comparison *comparison, 
     return partner->shrunk_by > section->shrunk_by ? partner->shrunk_by - section->shrunk_by : 0;
 }
 
-static void charge_span(struct comparison *comparison, enum diff_side side, uint32_t group, const struct span *span)
+static void charge_span(struct comparison *comparison, enum diff_side side, uint32_t group,
+                        const struct span *span)
 {
     const struct side *own = &comparison->sides[side];
     uint64_t bytes = span->size;
@@ -95,7 +98,8 @@ static void charge_inputs(struct comparison *comparison, enum diff_side side)
 
 void charge_sections(struct comparison *comparison)
 {
-    each_side (side) {
+    each_side(side)
+    {
         if (comparison->diff->basis == DIFF_OF_OUTPUTS)
             charge_outputs(comparison, side);
         else if (comparison->diff->basis == DIFF_OF_INPUTS)

@@ -27,7 +27,8 @@ uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner)
     return *cell;
 }
 
-void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner, uint64_t bytes)
+void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner,
+            uint64_t bytes)
 {
     const uint32_t cell = cell_of(comparison, group, owner);
     comparison->cells.items[cell].size[side] += bytes;
@@ -80,7 +81,8 @@ bool is_symbol_table(const char *section_name)
 
 bool holds_only_names(const char *section_name)
 {
-    static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line", ".debug_line_str"};
+    static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line",
+                                        ".debug_line_str"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_equals(section_name, names[i]))
             return true;

@@ -69,7 +69,8 @@ void list_sizes(struct comparison *comparison);
 uint32_t group_named(struct comparison *comparison, const char *name);
 uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner);
 
-void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner, uint64_t bytes);
+void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner,
+            uint64_t bytes);
 struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner);
 
 /* The other side's section that pairs with `row` of `side`, or null. */

@@ -22,7 +22,8 @@ static void choose_basis(struct diff *diff)
 {
     bool has_output[DIFF_SIDES];
     bool has_inputs[DIFF_SIDES];
-    each_side (side) {
+    each_side(side)
+    {
         has_output[side] = diff->links[side]->has_output;
         /* All is known of a link with nothing in it. */
         has_inputs[side] = diff->links[side]->inputs.count || !diff->links[side]->output_sections.count;
@@ -34,18 +35,20 @@ static void choose_basis(struct diff *diff)
     if (has_output[DIFF_OLD] && has_output[DIFF_NEW]) {
         diff->basis = DIFF_OF_OUTPUTS;
         if (!diff->compared.owners)
-            note = arena_format(&diff->arena,
-                                "%s inputs, so owners, contents and strings among other data are not compared. "
-                                "Give each side its objects: secmap diff OLD INPUTS --vs NEW INPUTS.",
-                                lacking_side(has_inputs));
+            note =
+                arena_format(&diff->arena,
+                             "%s inputs, so owners, contents and strings among other data are not compared. "
+                             "Give each side its objects: secmap diff OLD INPUTS --vs NEW INPUTS.",
+                             lacking_side(has_inputs));
     } else if (diff->compared.owners) {
         diff->basis = DIFF_OF_INPUTS;
-        note = arena_format(&diff->arena, "%s linked file, so these are the sizes of the inputs, before linking.",
-                            has_output[DIFF_OLD] == has_output[DIFF_NEW] ? "Neither side has a"
-                                                                         : lacking_side(has_output));
+        note = arena_format(
+            &diff->arena, "%s linked file, so these are the sizes of the inputs, before linking.",
+            has_output[DIFF_OLD] == has_output[DIFF_NEW] ? "Neither side has a" : lacking_side(has_output));
     } else {
         diff->basis = DIFF_OF_SYMBOLS;
-        note = "One side is a linked file alone and the other is inputs alone, so only the sizes of symbols that "
+        note = "One side is a linked file alone and the other is inputs alone, so only the sizes of symbols "
+               "that "
                "both define are compared.";
     }
     if (note)
@@ -67,7 +70,8 @@ static bool anything_differs(const struct diff *diff)
 
 static void comparison_free(struct comparison *comparison)
 {
-    each_side (side) {
+    each_side(side)
+    {
         struct side *own = &comparison->sides[side];
         free(own->output_groups);
         free(own->input_owners);
@@ -85,8 +89,9 @@ static void comparison_free(struct comparison *comparison)
 
 void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link)
 {
-    *diff = (struct diff){.links = {old_link, new_link},
-                          .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
+    *diff =
+        (struct diff){.links = {old_link, new_link},
+                      .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
     struct comparison comparison = {.diff = diff, .sides = {{.link = old_link}, {.link = new_link}}};
     for (unsigned kind = 0; kind < OWNER_INPUT; kind++)
         vector_push(&comparison.owners, (struct owner){.inputs = {NO_ROW, NO_ROW}});
@@ -125,7 +130,8 @@ void diff_free(struct diff *diff)
     vector_free(&diff->changed_contents);
     vector_free(&diff->members_added);
     vector_free(&diff->members_removed);
-    each_side (side) {
+    each_side(side)
+    {
         findings_free(&diff->findings[side]);
         free(diff->input_partners[side]);
     }

@@ -152,7 +152,7 @@ struct diff_member {
 
 /* What merging saved, in all the pools of one output section and kind. */
 struct diff_merging {
-    const struct pool *pool; /* the first of them */
+    const struct pool *pool;    /* the first of them */
     uint64_t saved[DIFF_SIDES]; /* the sum of the next two */
     uint64_t duplicate_bytes[DIFF_SIDES], tail_bytes[DIFF_SIDES];
 };

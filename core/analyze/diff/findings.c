@@ -66,7 +66,8 @@ static bool could_be_seen(const struct diff *diff, enum diff_side side, const st
 static enum novelty judge_cause(const struct judge *judge, enum diff_side side, const struct finding *finding,
                                 const struct cause *cause)
 {
-    const uint32_t other_symbols = number_table_find(&judge->known, finding_key(judge->diff->links[side], finding));
+    const uint32_t other_symbols =
+        number_table_find(&judge->known, finding_key(judge->diff->links[side], finding));
     const bool comparable = judge->diff->compared.owners || (cause->symbol_count && other_symbols);
     for (uint32_t index = 0; index < key_count(cause); index++)
         if (number_table_find(&judge->known, cause_key(judge, side, finding, cause, index)) == NO_ROW)
@@ -74,30 +75,35 @@ static enum novelty judge_cause(const struct judge *judge, enum diff_side side, 
     return NOVELTY_NONE;
 }
 
-static enum novelty judge_finding(const struct judge *judge, enum diff_side side, const struct finding *finding,
-                                  enum novelty *causes)
+static enum novelty judge_finding(const struct judge *judge, enum diff_side side,
+                                  const struct finding *finding, enum novelty *causes)
 {
-    const bool is_known = number_table_find(&judge->known, finding_key(judge->diff->links[side], finding)) != NO_ROW;
+    const bool is_known =
+        number_table_find(&judge->known, finding_key(judge->diff->links[side], finding)) != NO_ROW;
     /* The causes of a mere note are examples. */
     const bool causes_count = is_known && (finding->severity != SEVERITY_NOTE || finding->accepted);
-    const enum novelty own =
-        is_known ? NOVELTY_NONE : could_be_seen(judge->diff, side, finding) ? NOVELTY_NEW : NOVELTY_UNSURE;
+    const enum novelty own = is_known                                    ? NOVELTY_NONE
+                             : could_be_seen(judge->diff, side, finding) ? NOVELTY_NEW
+                                                                         : NOVELTY_UNSURE;
     enum novelty whole = own;
     for (uint32_t row = finding->first_cause; row < finding->first_cause + finding->cause_count; row++) {
-        causes[row] = causes_count ? judge_cause(judge, side, finding, &judge->lists[side].causes.items[row]) : own;
+        causes[row] =
+            causes_count ? judge_cause(judge, side, finding, &judge->lists[side].causes.items[row]) : own;
         whole = causes[row] > whole ? causes[row] : whole;
     }
     return whole;
 }
 
-struct novelties findings_only_on(struct diff *diff, enum diff_side side, const struct findings lists[DIFF_SIDES])
+struct novelties findings_only_on(struct diff *diff, enum diff_side side,
+                                  const struct findings lists[DIFF_SIDES])
 {
     struct judge judge = {.diff = diff, .lists = lists};
     vector_each (finding, &lists[other_side(side)].list)
         learn(&judge, other_side(side), finding);
     const struct findings *own = &lists[side];
-    const struct novelties novelties = {arena_allocate(&diff->arena, own->list.count + 1, sizeof(enum novelty)),
-                                        arena_allocate(&diff->arena, own->causes.count + 1, sizeof(enum novelty))};
+    const struct novelties novelties = {
+        arena_allocate(&diff->arena, own->list.count + 1, sizeof(enum novelty)),
+        arena_allocate(&diff->arena, own->causes.count + 1, sizeof(enum novelty))};
     for (uint32_t row = 0; row < own->list.count; row++)
         novelties.findings[row] = judge_finding(&judge, side, &own->list.items[row], novelties.causes);
     number_table_free(&judge.known);
@@ -120,11 +126,13 @@ static void copy_finding(struct findings *to, const struct findings *from, const
 
 void diff_findings(struct diff *diff, const struct findings lists[DIFF_SIDES])
 {
-    each_side (side) {
+    each_side(side)
+    {
         const struct novelties novelties = findings_only_on(diff, side, lists);
         for (uint32_t row = 0; row < lists[side].list.count; row++)
             if (novelties.findings[row] == NOVELTY_NEW)
-                copy_finding(&diff->findings[side], &lists[side], &lists[side].list.items[row], novelties.causes);
+                copy_finding(&diff->findings[side], &lists[side], &lists[side].list.items[row],
+                             novelties.causes);
         diff->differs |= diff->findings[side].list.count > 0;
     }
 }

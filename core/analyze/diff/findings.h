@@ -15,7 +15,8 @@ struct novelties {
 };
 
 /* Judges the findings of `side`. Both lists must come from one policy. The result lasts as long as `diff`. */
-struct novelties findings_only_on(struct diff *diff, enum diff_side side, const struct findings lists[DIFF_SIDES]);
+struct novelties findings_only_on(struct diff *diff, enum diff_side side,
+                                  const struct findings lists[DIFF_SIDES]);
 
 /* Fills `findings` in the result with those that are surely new or gone, each with only such causes. Their
  * messages are borrowed from the lists. */

@@ -25,7 +25,8 @@ static bool part_equals(const char *part, size_t length, const char *word)
 
 static bool is_number(const char *part, size_t length)
 {
-    return strspn(part, digits) == length || (length >= RUST_HASH_DIGITS && strspn(part, hex_digits) == length);
+    return strspn(part, digits) == length ||
+           (length >= RUST_HASH_DIGITS && strspn(part, hex_digits) == length);
 }
 
 /* The length of the "llvm.123" or the like that starts at `part`, or 0. */

@@ -2,7 +2,8 @@
  * output section or changed their bytes. */
 #include "core/analyze/diff/comparison.h"
 
-static uint64_t linked_bytes(const struct comparison *comparison, enum diff_side side, const struct input *input)
+static uint64_t linked_bytes(const struct comparison *comparison, enum diff_side side,
+                             const struct input *input)
 {
     const struct side *own = &comparison->sides[side];
     uint64_t bytes = 0;
@@ -26,7 +27,8 @@ static void list_members(struct comparison *comparison)
             continue;
         const enum diff_side side = owner->status == DIFF_ADDED ? DIFF_NEW : DIFF_OLD;
         const struct input *input = &comparison->sides[side].link->inputs.items[owner->inputs[side]];
-        const bool only_assumed_used = diff->basis == DIFF_OF_INPUTS && owner->inputs[other_side(side)] != NO_ROW;
+        const bool only_assumed_used =
+            diff->basis == DIFF_OF_INPUTS && owner->inputs[other_side(side)] != NO_ROW;
         if (input->member && input->used == USAGE_USED && !only_assumed_used)
             vector_push(side == DIFF_NEW ? &diff->members_added : &diff->members_removed,
                         (struct diff_member){input, linked_bytes(comparison, side, input)});
@@ -48,13 +50,16 @@ static const char *sole_name(const struct link *link, const struct input_section
     return first && first->size == section->size ? first->name : NULL;
 }
 
-static struct diff_input_section describe(const struct comparison *comparison, const uint32_t rows[DIFF_SIDES])
+static struct diff_input_section describe(const struct comparison *comparison,
+                                          const uint32_t rows[DIFF_SIDES])
 {
     const struct link *link = comparison->sides[DIFF_NEW].link;
     const struct input_section *section = &link->sections.items[rows[DIFF_NEW]];
-    struct diff_input_section described = {
-        .input = &link->inputs.items[section->input], .name = section->name, .symbol = sole_name(link, section)};
-    each_side (side) {
+    struct diff_input_section described = {.input = &link->inputs.items[section->input],
+                                           .name = section->name,
+                                           .symbol = sole_name(link, section)};
+    each_side(side)
+    {
         const struct side *own = &comparison->sides[side];
         described.size[side] = own->link->sections.items[rows[side]].size;
         described.output[side] = comparison->groups.items[own->section_groups[rows[side]]].name;
@@ -68,7 +73,8 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
     const struct input_section *sections[DIFF_SIDES];
     uint32_t groups[DIFF_SIDES];
     uint64_t digests[DIFF_SIDES];
-    each_side (side) {
+    each_side(side)
+    {
         const struct side *own = &comparison->sides[side];
         sections[side] = &own->link->sections.items[rows[side]];
         groups[side] = own->section_groups[rows[side]];
@@ -81,7 +87,8 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
 
     /* Strings have lists of their own, and unwind records follow their code. */
     const struct input_section *section = sections[DIFF_NEW];
-    if (!(section->flags & SHF_ALLOC) || section->flags & SHF_STRINGS || strcmp(section->name, ".eh_frame") == 0)
+    if (!(section->flags & SHF_ALLOC) || section->flags & SHF_STRINGS ||
+        strcmp(section->name, ".eh_frame") == 0)
         return;
     if (section->size == sections[DIFF_OLD]->size && digests[DIFF_OLD] && digests[DIFF_NEW] &&
         digests[DIFF_OLD] != digests[DIFF_NEW])

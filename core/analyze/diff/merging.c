@@ -2,7 +2,8 @@
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/identity.h"
 
-static void add_pool(struct diff *diff, struct number_table *rows, enum diff_side side, const struct pool *pool)
+static void add_pool(struct diff *diff, struct number_table *rows, enum diff_side side,
+                     const struct pool *pool)
 {
     uint32_t *row = number_table_slot(
         rows, hash_combine(name_identity(pool->name), (uint64_t)pool->entsize << 1 | pool->is_strings));
@@ -32,9 +33,7 @@ void compare_merging(struct comparison *comparison)
         has_unseen_inputs(comparison))
         return;
     struct number_table rows = {0};
-    each_side (side)
-        vector_each (pool, &diff->links[side]->pools)
-            add_pool(diff, &rows, side, pool);
+    each_side(side) vector_each (pool, &diff->links[side]->pools) add_pool(diff, &rows, side, pool);
     number_table_free(&rows);
 
     uint32_t kept = 0;

@@ -62,7 +62,8 @@ static uint64_t input_key(const void *context, unsigned pass, enum diff_side sid
     case BY_FIRST_GLOBAL:
         return first_global_key(link, input);
     case BY_SOURCE:
-        return input->source && input->used != USAGE_UNUSED ? hash_string(path_base_name(input->source)) : NO_KEY;
+        return input->source && input->used != USAGE_UNUSED ? hash_string(path_base_name(input->source))
+                                                            : NO_KEY;
     case BY_BEING_ALONE:
         return link->inputs.count == 1 && !link->has_output ? 1 : NO_KEY;
     default:
@@ -74,7 +75,8 @@ static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_
 {
     struct owner owner = {.inputs = {old_input, new_input}};
     bool linked[DIFF_SIDES] = {false, false};
-    each_side (side) {
+    each_side(side)
+    {
         if (owner.inputs[side] == NO_ROW)
             continue;
         comparison->sides[side].input_owners[owner.inputs[side]] = comparison->owners.count;
@@ -88,7 +90,8 @@ void pair_inputs(struct comparison *comparison)
 {
     uint32_t **partners = comparison->diff->input_partners;
     struct matching matching = {.partners = {partners[DIFF_OLD], partners[DIFF_NEW]}};
-    each_side (side) {
+    each_side(side)
+    {
         const uint32_t count = comparison->sides[side].link->inputs.count;
         comparison->sides[side].input_owners = no_rows(count);
         for (uint32_t row = 0; row < count; row++)

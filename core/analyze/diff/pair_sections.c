@@ -19,8 +19,8 @@ static uint64_t section_key(const void *context, unsigned pass, enum diff_side s
     const struct input_section *section = &link->sections.items[row];
     const bool loose = pass == BY_LOOSE_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_SYMBOL;
     const char *symbol = pass == BY_NAME ? NULL : section_first_name(link, section);
-    uint64_t key =
-        loose ? name_loose_identity(section->name, prefix_words[section->prefix]) : name_identity(section->name);
+    uint64_t key = loose ? name_loose_identity(section->name, prefix_words[section->prefix])
+                         : name_identity(section->name);
     if (symbol)
         key = hash_combine(key, loose ? name_loose_identity(symbol, NULL) : name_identity(symbol));
     if (pass == BY_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_CONTENT)
@@ -86,14 +86,16 @@ static void list_sections(const struct link *link, uint32_t input_row, row_list 
 void pair_sections(struct comparison *comparison)
 {
     struct matching matching = {0};
-    each_side (side) {
+    each_side(side)
+    {
         matching.partners[side] = no_rows(comparison->sides[side].link->sections.count);
         comparison->sides[side].section_partners = matching.partners[side];
     }
     vector_each (owner, &comparison->owners) {
-        if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW || owner->status != DIFF_CHANGED)
+        if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW ||
+            owner->status != DIFF_CHANGED)
             continue;
-        each_side (side)
+        each_side(side)
             list_sections(comparison->sides[side].link, owner->inputs[side], &matching.waiting[side]);
         if (!pair_in_order(comparison, &matching))
             match_rows(&matching, SECTION_PASSES, section_key, comparison);

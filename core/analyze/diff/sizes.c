@@ -54,21 +54,23 @@ static void list_tree(struct comparison *comparison, const struct detail_range *
         const uint32_t first = next;
         for (; next < rows.count && cells[rows.items[next]].group == row; next++) {
             const struct cell *cell = &cells[rows.items[next]];
-            vector_push(&diff->parts, (struct diff_part){.owner = owner_named(comparison, cell->owner),
-                                                         .size = {cell->size[DIFF_OLD], cell->size[DIFF_NEW]},
-                                                         .status = comparison->owners.items[cell->owner].status,
-                                                         .first_detail = ranges[rows.items[next]].first,
-                                                         .detail_count = ranges[rows.items[next]].count});
+            vector_push(&diff->parts,
+                        (struct diff_part){.owner = owner_named(comparison, cell->owner),
+                                           .size = {cell->size[DIFF_OLD], cell->size[DIFF_NEW]},
+                                           .status = comparison->owners.items[cell->owner].status,
+                                           .first_detail = ranges[rows.items[next]].first,
+                                           .detail_count = ranges[rows.items[next]].count});
         }
         if (changed[row])
-            vector_push(&diff->sections,
-                        (struct diff_section){.name = group->name,
-                                              .size = {group->size[DIFF_OLD], group->size[DIFF_NEW]},
-                                              .status = status_of(group->present[DIFF_OLD], group->present[DIFF_NEW]),
-                                              .allocated = group->allocated,
-.is_symbol_table = is_symbol_table(group->name),
-                                              .first_part = first,
-                                              .part_count = next - first});
+            vector_push(
+                &diff->sections,
+                (struct diff_section){.name = group->name,
+                                      .size = {group->size[DIFF_OLD], group->size[DIFF_NEW]},
+                                      .status = status_of(group->present[DIFF_OLD], group->present[DIFF_NEW]),
+                                      .allocated = group->allocated,
+                                      .is_symbol_table = is_symbol_table(group->name),
+                                      .first_part = first,
+                                      .part_count = next - first});
     }
     sort_largest_first(section, &diff->sections, change_size(section->size));
     vector_free(&rows);
@@ -82,8 +84,7 @@ static void add_to_archive(struct diff *diff, struct text_table *rows, const str
         *row = diff->archives.count;
         vector_push(&diff->archives, (struct diff_archive){.file = file});
     }
-    each_side (side)
-        diff->archives.items[*row].size[side] += owner->size[side];
+    each_side(side) diff->archives.items[*row].size[side] += owner->size[side];
 }
 
 /* A member that only the old side has is named by the old path of its archive. This maps that to the new. */
@@ -110,9 +111,8 @@ static void list_owners(struct comparison *comparison, const bool *changed)
     struct diff *diff = comparison->diff;
     uint64_t(*sizes)[DIFF_SIDES] = memory_zeroed(comparison->owners.count, sizeof *sizes);
     vector_each (cell, &comparison->cells)
-        each_side (side)
-            sizes[cell->owner][side] +=
-                changed[cell->group] ? cell->size[side] : smaller_of(cell->size[DIFF_OLD], cell->size[DIFF_NEW]);
+        each_side(side) sizes[cell->owner][side] +=
+            changed[cell->group] ? cell->size[side] : smaller_of(cell->size[DIFF_OLD], cell->size[DIFF_NEW]);
 
     struct text_table archive_rows = {0};
     learn_archive_paths(comparison, &archive_rows);

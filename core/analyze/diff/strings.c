@@ -1,5 +1,5 @@
-/* Compares the pieces of pools by their bytes, since their order is the linker's whim, and charges each to the
- * one input that brings it on either side. A piece that several bring is shared. */
+/* Compares the pieces of pools by their bytes, since their order is the linker's whim, and charges each to
+ * the one input that brings it on either side. A piece that several bring is shared. */
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
 #include "core/base/memory.h"
@@ -55,7 +55,8 @@ static struct text *add_piece(struct texts *texts, enum diff_side side, uint32_t
     uint32_t *row = text_table_slot(&texts->by_bytes, scope, piece->data, piece->size);
     if (*row == NO_ROW) {
         *row = texts->rows.count;
-        vector_push(&texts->rows, (struct text){.places = {{.piece = NO_ROW}, {.piece = NO_ROW}}, .owner = NO_ROW});
+        vector_push(&texts->rows,
+                    (struct text){.places = {{.piece = NO_ROW}, {.piece = NO_ROW}}, .owner = NO_ROW});
     }
     texts->of_piece[side][piece_row] = *row;
     struct text *text = &texts->rows.items[*row];
@@ -112,15 +113,17 @@ static bool *find_unequally_known_groups(const struct comparison *comparison)
 {
     bool *differs = memory_zeroed(comparison->groups.count + 1, sizeof *differs);
     bool(*split)[DIFF_SIDES] = memory_zeroed(comparison->groups.count + 1, sizeof *split);
-    each_side (side)
-        vector_each (pool, &comparison->sides[side].link->pools)
-            if (pool->basis == POOL_OUTPUT_ONLY && pool->output != NO_ROW && comparison->sides[side].output_groups)
-                split[comparison->sides[side].output_groups[pool->output]][side] = true;
+    each_side(side)
+        vector_each (pool, &comparison->sides[side].link->pools) if (pool->basis == POOL_OUTPUT_ONLY &&
+                                                                     pool->output != NO_ROW &&
+                                                                     comparison->sides[side].output_groups)
+            split[comparison->sides[side].output_groups[pool->output]][side] = true;
     for (uint32_t row = 0; row < comparison->groups.count; row++) {
         const bool *present = comparison->groups.items[row].present;
         const bool both_split = split[row][DIFF_OLD] && split[row][DIFF_NEW];
         if (comparison->diff->compared.owners)
-            differs[row] = split[row][DIFF_OLD] != split[row][DIFF_NEW] && present[DIFF_OLD] && present[DIFF_NEW];
+            differs[row] =
+                split[row][DIFF_OLD] != split[row][DIFF_NEW] && present[DIFF_OLD] && present[DIFF_NEW];
         else
             differs[row] = !both_split;
     }
@@ -154,7 +157,8 @@ static void charge_pieces(struct texts *texts, enum diff_side side)
             if (texts->of_piece[side][row] == NO_ROW)
                 continue;
             const uint64_t bytes = stored_bytes(texts, &own->link->pieces.items[row]);
-            charge(texts->comparison, side, group, texts->rows.items[texts->of_piece[side][row]].owner, bytes);
+            charge(texts->comparison, side, group, texts->rows.items[texts->of_piece[side][row]].owner,
+                   bytes);
             charge(texts->comparison, side, group, OWNER_PADDING, -bytes);
         }
     }
@@ -176,14 +180,15 @@ static bool is_comparable_string(const struct texts *texts, enum diff_side side,
            !texts->skipped_groups[text->places[side].group];
 }
 
-static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_cell, enum diff_side side,
-                          const struct text *text, const struct diff_string *string)
+static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_cell,
+                          enum diff_side side, const struct text *text, const struct diff_string *string)
 {
     const uint32_t cell = cell_of(comparison, text->places[side].group, text->owner);
     uint32_t *row = number_table_slot(detail_of_cell, cell);
     if (*row == NO_ROW) {
         *row = comparison->details.count;
-        const struct diff_detail detail = {.string = string, .status = side == DIFF_NEW ? DIFF_ADDED : DIFF_REMOVED};
+        const struct diff_detail detail = {.string = string,
+                                           .status = side == DIFF_NEW ? DIFF_ADDED : DIFF_REMOVED};
         vector_push(&comparison->details, (struct cell_detail){cell, detail});
     }
     comparison->details.items[*row].detail.string_count++;
@@ -204,12 +209,14 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
     vector_reserve(list, rows.count); /* the details point into it */
     vector_each (row, &rows) {
         const struct text *text = &texts->rows.items[*row];
-        vector_push(list, (struct diff_string){
-                              .link = link, .pool = text->places[side].pool, .piece = text->places[side].piece,
-                              .size = piece_at(texts, side, text)->size,
-                              .output = comparison->groups.items[text->places[side].group].name,
-                              .owner = owner_named(comparison, text->owner),
-                              .stored_bytes = text->places[side].stored_bytes});
+        vector_push(list,
+                    (struct diff_string){.link = link,
+                                         .pool = text->places[side].pool,
+                                         .piece = text->places[side].piece,
+                                         .size = piece_at(texts, side, text)->size,
+                                         .output = comparison->groups.items[text->places[side].group].name,
+                                         .owner = owner_named(comparison, text->owner),
+                                         .stored_bytes = text->places[side].stored_bytes});
         add_to_detail(comparison, &detail_of_cell, side, text, &list->items[list->count - 1]);
     }
     number_table_free(&detail_of_cell);
@@ -222,10 +229,10 @@ static bool were_reordered(const struct texts *texts)
     keyed_list by_old_offset = {0};
     vector_each (text, &texts->rows) {
         bool kept = text->places[DIFF_OLD].group == text->places[DIFF_NEW].group;
-        each_side (side)
-            kept = kept && is_comparable_string(texts, side, text) && pool_at(texts, side, text)->allocated &&
-                   text->places[side].stored_bytes == piece_at(texts, side, text)->size &&
-                   piece_at(texts, side, text)->fate == PIECE_STORED;
+        each_side(side) kept = kept && is_comparable_string(texts, side, text) &&
+                               pool_at(texts, side, text)->allocated &&
+                               text->places[side].stored_bytes == piece_at(texts, side, text)->size &&
+                               piece_at(texts, side, text)->fate == PIECE_STORED;
         if (kept)
             vector_push(&by_old_offset, (struct keyed_row){piece_at(texts, DIFF_OLD, text)->offset,
                                                            (uint32_t)(text - texts->rows.items)});
@@ -248,8 +255,10 @@ static bool were_reordered(const struct texts *texts)
 void compare_strings(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    struct texts texts = {.comparison = comparison, .skipped_groups = find_unequally_known_groups(comparison)};
-    each_side (side) {
+    struct texts texts = {.comparison = comparison,
+                          .skipped_groups = find_unequally_known_groups(comparison)};
+    each_side(side)
+    {
         const struct link *link = comparison->sides[side].link;
         texts.of_piece[side] = no_rows(link->pieces.count);
         for (uint32_t row = 0; row < link->pools.count; row++)
@@ -261,7 +270,8 @@ void compare_strings(struct comparison *comparison)
     list_strings_only_on(&texts, DIFF_NEW, &diff->strings_added);
     diff->strings_reordered = diff->basis == DIFF_OF_OUTPUTS && were_reordered(&texts);
 
-    each_side (side) {
+    each_side(side)
+    {
         if (diff->basis == DIFF_OF_OUTPUTS && diff->compared.owners)
             charge_pieces(&texts, side);
         free(texts.of_piece[side]);

@@ -13,8 +13,8 @@ static bool takes_space(const struct symbol *symbol)
     return symbol->size && symbol->section != NO_ROW && symbol_is_named(symbol);
 }
 
-static bool same_symbols(const struct link *link, const struct input_section *section, const struct link *other_link,
-                         const struct input_section *partner)
+static bool same_symbols(const struct link *link, const struct input_section *section,
+                         const struct link *other_link, const struct input_section *partner)
 {
     uint32_t other_row = partner->first_symbol;
     each_defined_symbol (row, link, section) {
@@ -68,7 +68,8 @@ static void list_paired_inputs(const struct comparison *comparison, enum diff_si
         const struct input_section *section = &own->link->sections.items[row];
         if (section->first_symbol == NO_ROW || !(section->flags & SHF_ALLOC))
             continue;
-        const bool untraced = in_output && section->fate == FATE_UNKNOWN && section_has_content(own->link, section);
+        const bool untraced =
+            in_output && section->fate == FATE_UNKNOWN && section_has_content(own->link, section);
         if (untraced ? rest_is_listed : own->section_groups[row] == NO_ROW)
             continue;
         if (has_nothing_new(comparison, side, row))
@@ -93,14 +94,16 @@ static void list_lone_inputs(struct comparison *comparison, enum diff_side side,
         const bool linked = section->fate == FATE_PLACED || section->fate == FATE_FOLDED;
         if (!section_has_content(own->link, section) || (own->link->has_output && !linked))
             continue;
-        const struct listed_symbol listed = {.scope = source_scope(own->link->inputs.items[section->input].source),
+        const struct listed_symbol listed = {.scope =
+                                                 source_scope(own->link->inputs.items[section->input].source),
                                              .group = linked ? own->output_groups[section->output] : NO_ROW,
                                              .owner = OWNER_UNKNOWN};
         list_section(own->link, row, listed, list);
     }
 }
 
-static enum span_kind span_kind_at(const struct link *link, const struct output_section *section, uint64_t offset)
+static enum span_kind span_kind_at(const struct link *link, const struct output_section *section,
+                                   uint64_t offset)
 {
     if (!section->span_count)
         return SPAN_UNKNOWN;
@@ -113,7 +116,8 @@ static enum span_kind span_kind_at(const struct link *link, const struct output_
 }
 
 /* NO_ROW if the symbol is not wanted from this source. */
-static uint32_t output_symbol_owner(const struct link *link, const struct symbol *symbol, enum symbol_source source)
+static uint32_t output_symbol_owner(const struct link *link, const struct symbol *symbol,
+                                    enum symbol_source source)
 {
     if (symbol->exported != (source == FROM_EXPORTS) || symbol->section == NO_ROW || !symbol->size)
         return NO_ROW;
@@ -150,7 +154,8 @@ static void list_output(const struct side *own, enum symbol_source source, symbo
     }
 }
 
-void list_symbols(struct comparison *comparison, enum diff_side side, enum symbol_source source, symbol_list *list)
+void list_symbols(struct comparison *comparison, enum diff_side side, enum symbol_source source,
+                  symbol_list *list)
 {
     if (comparison->diff->compared.owners)
         list_paired_inputs(comparison, side, source == FROM_INPUTS_AND_REST, list);

@@ -5,7 +5,7 @@
 #include "core/analyze/diff/comparison.h"
 
 enum symbol_source {
-    FROM_INPUTS,        /* of the sections that were linked: they know their owner and prefix */
+    FROM_INPUTS,          /* of the sections that were linked: they know their owner and prefix */
     FROM_INPUTS_AND_REST, /* and from .symtab, what lies outside those sections */
     FROM_SYMBOL_TABLE,
     FROM_EXPORTS
@@ -27,6 +27,7 @@ struct listed_symbol {
 
 typedef VECTOR(struct listed_symbol) symbol_list;
 
-void list_symbols(struct comparison *comparison, enum diff_side side, enum symbol_source source, symbol_list *list);
+void list_symbols(struct comparison *comparison, enum diff_side side, enum symbol_source source,
+                  symbol_list *list);
 
 #endif

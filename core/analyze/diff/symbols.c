@@ -34,7 +34,8 @@ static uint64_t symbol_key(const void *context, unsigned pass, enum diff_side si
     case BY_SIZE:
         return hash_combine(symbol->identity, symbol->size);
     case BY_LOOSE_NAME_AND_SIZE:
-        return hash_combine(hash_combine(name_loose_identity(symbol->name, NULL), symbol->scope), symbol->size);
+        return hash_combine(hash_combine(name_loose_identity(symbol->name, NULL), symbol->scope),
+                            symbol->size);
     case BY_FILE:
         return in_file;
     default: {
@@ -57,9 +58,10 @@ static void add_detail(struct symbols *symbols, const struct listed_symbol *old_
     const struct listed_symbol *named = new_symbol ? new_symbol : old_symbol;
     if (!named || named->group == NO_ROW || symbols->comparison->diff->basis == DIFF_OF_SYMBOLS)
         return;
-    const struct diff_detail detail = {.symbol = named->name,
-                                       .status = status,
-                                       .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
+    const struct diff_detail detail = {
+        .symbol = named->name,
+        .status = status,
+        .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
     uint64_t key = hash_combine(old_symbol ? old_symbol->place : 0, detail.size[DIFF_OLD]);
     key = hash_combine(hash_combine(key, new_symbol ? new_symbol->place : 0), detail.size[DIFF_NEW]);
     uint32_t *seen = number_table_slot(&symbols->detailed_places, key);
@@ -73,7 +75,8 @@ static void add_detail(struct symbols *symbols, const struct listed_symbol *old_
 static void add_details(struct symbols *symbols, const struct listed_symbol *old_symbol,
                         const struct listed_symbol *new_symbol, enum diff_status status)
 {
-    if (old_symbol && new_symbol && old_symbol->group == new_symbol->group && old_symbol->owner == new_symbol->owner) {
+    if (old_symbol && new_symbol && old_symbol->group == new_symbol->group &&
+        old_symbol->owner == new_symbol->owner) {
         if (!old_symbol->weightless || !new_symbol->weightless)
             add_detail(symbols, old_symbol, new_symbol, status);
         return;
@@ -90,12 +93,12 @@ static void note_prefix_move(struct comparison *comparison, const struct listed_
     if (!old_symbol->prefix_known || !new_symbol->prefix_known || old_symbol->prefix == new_symbol->prefix)
         return;
     vector_push(&comparison->diff->prefix_moves,
-                (struct diff_prefix_move){
-                    .name = new_symbol->name,
-                    .owner = owner_named(comparison, new_symbol->owner),
-                    .size = {old_symbol->size, new_symbol->size},
-                    .prefix = {old_symbol->prefix, new_symbol->prefix},
-                    .output = {group_name(comparison, old_symbol->group), group_name(comparison, new_symbol->group)}});
+                (struct diff_prefix_move){.name = new_symbol->name,
+                                          .owner = owner_named(comparison, new_symbol->owner),
+                                          .size = {old_symbol->size, new_symbol->size},
+                                          .prefix = {old_symbol->prefix, new_symbol->prefix},
+                                          .output = {group_name(comparison, old_symbol->group),
+                                                     group_name(comparison, new_symbol->group)}});
 }
 
 static void compare(struct symbols *symbols, const struct listed_symbol *old_symbol,
@@ -112,7 +115,8 @@ static void compare(struct symbols *symbols, const struct listed_symbol *old_sym
 
     const struct diff_symbol row = {
         .name = named->name,
-        .output = group_name(comparison, named->group == NO_ROW && old_symbol ? old_symbol->group : named->group),
+        .output =
+            group_name(comparison, named->group == NO_ROW && old_symbol ? old_symbol->group : named->group),
         .owner = owner_named(comparison, named->owner),
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0},
         .status = status_of(old_symbol, new_symbol)};
@@ -139,22 +143,23 @@ static enum symbol_source best_source(const struct link *link)
 static void choose_sources(struct symbols *symbols, enum symbol_source sources[DIFF_SIDES])
 {
     struct diff *diff = symbols->comparison->diff;
-    each_side (side)
-        sources[side] = best_source(diff->links[side]);
-    const bool both_have_tables = sources[DIFF_OLD] == FROM_SYMBOL_TABLE && sources[DIFF_NEW] == FROM_SYMBOL_TABLE;
+    each_side(side) sources[side] = best_source(diff->links[side]);
+    const bool both_have_tables =
+        sources[DIFF_OLD] == FROM_SYMBOL_TABLE && sources[DIFF_NEW] == FROM_SYMBOL_TABLE;
     diff->compared.symbols = true;
     if (diff->compared.owners) {
-        each_side (side)
-            sources[side] = both_have_tables ? FROM_INPUTS_AND_REST : FROM_INPUTS;
+        each_side(side) sources[side] = both_have_tables ? FROM_INPUTS_AND_REST : FROM_INPUTS;
     } else if (diff->basis == DIFF_OF_OUTPUTS &&
                (sources[DIFF_OLD] == FROM_EXPORTS || sources[DIFF_NEW] == FROM_EXPORTS)) {
         sources[DIFF_OLD] = sources[DIFF_NEW] = FROM_EXPORTS;
         diff->compared.symbols = has_exports(diff->links[DIFF_OLD]) || has_exports(diff->links[DIFF_NEW]);
-        vector_push(&diff->notes, "Without a symbol table on both sides, only exported symbols are compared.");
+        vector_push(&diff->notes,
+                    "Without a symbol table on both sides, only exported symbols are compared.");
     } else if (!both_have_tables) {
         symbols->only_pairs_count = true;
         if (diff->basis == DIFF_OF_OUTPUTS)
-            vector_push(&diff->notes, "One side is stripped, so only symbols that both sides define are compared.");
+            vector_push(&diff->notes,
+                        "One side is stripped, so only symbols that both sides define are compared.");
     }
 }
 
@@ -165,7 +170,8 @@ void compare_symbols(struct comparison *comparison)
     struct matching matching = {0};
     enum symbol_source sources[DIFF_SIDES];
     choose_sources(&symbols, sources);
-    each_side (side) {
+    each_side(side)
+    {
         list_symbols(comparison, side, sources[side], &symbols.lists[side]);
         matching.partners[side] = no_rows(symbols.lists[side].count);
         for (uint32_t row = 0; row < symbols.lists[side].count; row++)
@@ -176,14 +182,16 @@ void compare_symbols(struct comparison *comparison)
     const struct listed_symbol *old_symbols = symbols.lists[DIFF_OLD].items;
     for (uint32_t row = 0; row < symbols.lists[DIFF_NEW].count; row++) {
         const uint32_t partner = matching.partners[DIFF_NEW][row];
-        compare(&symbols, partner == NO_ROW ? NULL : &old_symbols[partner], &symbols.lists[DIFF_NEW].items[row]);
+        compare(&symbols, partner == NO_ROW ? NULL : &old_symbols[partner],
+                &symbols.lists[DIFF_NEW].items[row]);
     }
     vector_each (row, &matching.waiting[DIFF_OLD])
         compare(&symbols, &old_symbols[*row], NULL);
     sort_largest_first(symbol, &diff->symbols, change_size(symbol->size));
     sort_largest_first(move, &diff->prefix_moves, larger_of(move->size[DIFF_OLD], move->size[DIFF_NEW]));
 
-    each_side (side) {
+    each_side(side)
+    {
         free(matching.partners[side]);
         vector_free(&symbols.lists[side]);
     }

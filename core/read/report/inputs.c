@@ -103,7 +103,8 @@ static void verify_place(struct reader *reader, const struct input_section *sect
            "a section of this fate needs an `output`");
     if (output && (section->fate == FATE_PLACED || section->fate == FATE_FOLDED))
         insist(reader,
-               has_key(reader, "offset") && range_fits(section->offset, section_output_size(section), output->size),
+               has_key(reader, "offset") &&
+                   range_fits(section->offset, section_output_size(section), output->size),
                "it lies outside its output section");
 }
 
@@ -136,7 +137,8 @@ bool verify_twins(struct reader *reader)
     reader->table = "model.input_sections";
     for (reader->position = 0; reader->position < reader->section_rows.count; reader->position++) {
         const struct input_section *section = section_at_hand(reader);
-        if (section->fate == FATE_FOLDED && (section->twin == NO_ROW || sections[section->twin].fate != FATE_PLACED))
+        if (section->fate == FATE_FOLDED &&
+            (section->twin == NO_ROW || sections[section->twin].fate != FATE_PLACED))
             return refuse(reader, "a folded section needs a `twin` that was placed");
         if (section->group != NO_ROW && sections[section->group].type != SHT_GROUP)
             return refuse(reader, "`group` is not a group");

@@ -45,8 +45,10 @@ void read_pool(struct reader *reader)
     pool.first_piece = claim_rows(reader, &reader->piece_count, pool.piece_count);
 
     insist(reader, pool.entsize > 0, "`entsize` is missing");
-    insist(reader, (pool.output == NO_ROW) == (pool.basis == POOL_PREDICTED), "`output` does not go with `basis`");
-    insist(reader, pool.basis == POOL_OUTPUT_ONLY || figures_add_up(&pool.figures), "its figures do not add up");
+    insist(reader, (pool.output == NO_ROW) == (pool.basis == POOL_PREDICTED),
+           "`output` does not go with `basis`");
+    insist(reader, pool.basis == POOL_OUTPUT_ONLY || figures_add_up(&pool.figures),
+           "its figures do not add up");
     if (pool.output != NO_ROW)
         insist(reader, pool.offset <= pool.end && pool.end <= link->output_sections.items[pool.output].size,
                "it lies outside its output section");

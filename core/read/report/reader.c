@@ -14,7 +14,8 @@ bool refuse(struct reader *reader, const char *format, ...)
     const char *cause = arena_format_list(arena, format, arguments);
     va_end(arguments);
     const char *position = reader->position == NO_ROW ? "" : arena_format(arena, "[%u]", reader->position);
-    return error_set(reader->error, "%s: the report is damaged at .%s%s: %s; save it again with 'secmap --json'",
+    return error_set(reader->error,
+                     "%s: the report is damaged at .%s%s: %s; save it again with 'secmap --json'",
                      reader->path, reader->table, position, cause);
 }
 
@@ -86,9 +87,9 @@ static uint64_t number_of_value(struct reader *reader, const char *key, const js
 {
     uint64_t number = (uint64_t)json_integer_value(value);
     const char *text = json_string_value(value);
-    const bool is_number = text ? text_starts_with(text, "0x") &&
-                                      parse_hex(text + 2, json_string_length(value) - 2, &number)
-                                : json_is_integer(value) && json_integer_value(value) >= 0;
+    const bool is_number =
+        text ? text_starts_with(text, "0x") && parse_hex(text + 2, json_string_length(value) - 2, &number)
+             : json_is_integer(value) && json_integer_value(value) >= 0;
     if (is_number && number <= most)
         return number;
     refuse(reader, is_number ? "`%s` is too large" : "`%s` is not a whole number from 0 up", key);

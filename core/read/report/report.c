@@ -27,14 +27,26 @@ enum key {
     KEYS
 };
 
-static const char *const key_paths[KEYS] = {
-    "schema",        "model",                "output",       "warnings",              "inputs",
-    "output_sections", "input_sections",     "model.link",   "model.inputs",          "model.output_sections",
-    "model.input_sections", "model.symbols", "model.output_symbols", "model.pools",   "model.pieces",
-    "model.spans"};
+static const char *const key_paths[KEYS] = {"schema",
+                                            "model",
+                                            "output",
+                                            "warnings",
+                                            "inputs",
+                                            "output_sections",
+                                            "input_sections",
+                                            "model.link",
+                                            "model.inputs",
+                                            "model.output_sections",
+                                            "model.input_sections",
+                                            "model.symbols",
+                                            "model.output_symbols",
+                                            "model.pools",
+                                            "model.pieces",
+                                            "model.spans"};
 
 /* Finds the keys that are `parent` and one name more. */
-static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent, struct bytes *values)
+static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent,
+                             struct bytes *values)
 {
     struct scan scan = {.text = text, .is_mapped = reader->is_mapped};
     const size_t skipped = strlen(parent);
@@ -62,7 +74,8 @@ static bool scan_is_whole(struct reader *reader, const struct scan *scan)
                          "'secmap --json -o FILE', which never leaves half a file",
                          reader->path, reader->text.size);
     if (scan->state == SCAN_MALFORMED)
-        return error_set(reader->error, "%s: is not valid JSON at byte %" PRIu64 "; save it again with 'secmap --json'",
+        return error_set(reader->error,
+                         "%s: is not valid JSON at byte %" PRIu64 "; save it again with 'secmap --json'",
                          reader->path, (uint64_t)(scan->text.data - reader->text.data) + scan->at);
     return !reader->failed;
 }
@@ -88,8 +101,9 @@ static bool find_all_keys(struct reader *reader, struct bytes *values)
     if (!scan_is_whole(reader, &outer))
         return false;
     if (!values[KEY_SCHEMA].data || !values[KEY_MODEL].data)
-        return error_set(reader->error, "%s: is %s, not a saved report; make one with 'secmap --json FILE...'",
-                         reader->path, values[KEY_SCHEMA].data ? "the JSON of one command" : "some other JSON");
+        return error_set(reader->error,
+                         "%s: is %s, not a saved report; make one with 'secmap --json FILE...'", reader->path,
+                         values[KEY_SCHEMA].data ? "the JSON of one command" : "some other JSON");
     const struct scan inner = find_keys(reader, values[KEY_MODEL], "model.", values);
     if (!scan_is_whole(reader, &inner))
         return false;
@@ -151,8 +165,8 @@ bool report_read(struct link *link, const char *path, struct bytes bytes, unsign
                             .position = NO_ROW};
     struct bytes values[KEYS] = {0};
     link->from_report = true;
-    const bool sound = find_all_keys(&reader, values) && read_tables(&reader, values) && verify_twins(&reader) &&
-                       verify_spans(&reader);
+    const bool sound = find_all_keys(&reader, values) && read_tables(&reader, values) &&
+                       verify_twins(&reader) && verify_spans(&reader);
     if (sound)
         chain_symbols(link);
     vector_free(&reader.section_rows);

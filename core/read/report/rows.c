@@ -76,7 +76,8 @@ bool read_rows(struct reader *reader, struct bytes text, uint32_t count, row_rea
     const uint32_t most = count == NO_ROW ? MAX_LINK_SYMBOLS : count;
     reader->position = reader->filling = 0;
     while (!reader->failed && fill_batch(batch, &scan, reader->jobs))
-        for (uint32_t i = 0; i < batch->count && insist(reader, reader->position < most, "one row too many"); i++)
+        for (uint32_t i = 0; i < batch->count && insist(reader, reader->position < most, "one row too many");
+             i++)
             reader->position += read_parsed(reader, batch->texts[i], batch->rows[i], read);
     for (uint32_t i = 0; i < BATCH_ROWS; i++)
         json_decref(batch->rows[i]);

@@ -38,7 +38,8 @@ void read_output_symbol(struct reader *reader)
     struct symbol symbol = symbol_at_hand(reader);
     symbol.exported = flag_at(reader, "exported");
     symbol.section = index_at(reader, "section", link->output_sections.count);
-    insist(reader, symbol.section == NO_ROW || symbol.value <= link->output_sections.items[symbol.section].size,
+    insist(reader,
+           symbol.section == NO_ROW || symbol.value <= link->output_sections.items[symbol.section].size,
            "it lies outside its section");
     vector_push(&link->output_symbols, symbol);
 }
