@@ -131,19 +131,21 @@ static bool *find_unequally_known_groups(const struct comparison *comparison)
     return differs;
 }
 
-static void settle_owner(const struct comparison *comparison, struct text *text)
+/* Whether it became, or ceased to be, the tail of another input's string. */
+static bool changed_through_others(const struct comparison *comparison, const struct text *text)
 {
     const struct piece_place *places = text->places;
-    if (!comparison->diff->compared.owners) {
+    return places[DIFF_OLD].piece != NO_ROW && places[DIFF_NEW].piece != NO_ROW &&
+           places[DIFF_OLD].stored_bytes != places[DIFF_NEW].stored_bytes &&
+           comparison->owners.items[text->owner].status == DIFF_RELINKED;
+}
+
+static void settle_owner(const struct comparison *comparison, struct text *text)
+{
+    if (!comparison->diff->compared.owners)
         text->owner = OWNER_UNKNOWN;
-    } else if (text->owner == NO_ROW) {
+    else if (text->owner == NO_ROW || changed_through_others(comparison, text))
         text->owner = OWNER_SHARED;
-    } else if (places[DIFF_OLD].piece != NO_ROW && places[DIFF_NEW].piece != NO_ROW &&
-               places[DIFF_OLD].stored_bytes != places[DIFF_NEW].stored_bytes &&
-               comparison->owners.items[text->owner].status == DIFF_RELINKED) {
-        /* It became, or ceased to be, the tail of another input's string. */
-        text->owner = OWNER_SHARED;
-    }
 }
 
 static void charge_pieces(struct texts *texts, enum diff_side side)

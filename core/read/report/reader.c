@@ -167,7 +167,7 @@ static size_t unescape(char *text)
     for (const char *from = to; *from;) {
         uint64_t byte = (uint8_t)*from;
         const bool escaped = text_starts_with(from, "\\x") && parse_hex(from + 2, 2, &byte);
-        *to++ = escaped ? (char)byte : *from;
+        *to++ = (char)(escaped ? byte : (uint8_t)*from);
         from += escaped ? sizeof "\\xNN" - 1 : 1;
     }
     *to = '\0';
