@@ -130,8 +130,10 @@ static void list_owners(struct comparison *comparison, const bool *changed)
 
     sort_largest_first(row, &diff->owners, change_size(row->size));
     sort_largest_first(archive, &diff->archives, change_size(archive->size));
-    while (diff->archives.count && !diff_delta(diff->archives.items[diff->archives.count - 1].size))
-        diff->archives.count--;
+    uint32_t changed_archives = 0;
+    vector_each (archive, &diff->archives)
+        changed_archives += diff_delta(archive->size) != 0;
+    diff->archives.count = changed_archives;
 }
 
 void list_sizes(struct comparison *comparison)
