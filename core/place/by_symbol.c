@@ -1,0 +1,110 @@
+/* A global symbol of an input section is in the output, so the section is, or a rival definition. */
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/place/claims.h"
+#include "core/place/evidence.h"
+
+enum {
+    MAX_SPOTS_OF_SECTION = 4
+};
+
+struct gathering {
+    const struct placer *placer;
+    proposal_list *proposals; /* by input */
+};
+
+/* Linkers give an ifunc, or a function of a shared library, the address of its PLT entry. */
+static uint64_t located_at(const struct placer *placer, const struct name *name)
+{
+    if (name->output_symbol == NO_ROW || name->is_doubtful || name->is_copied)
+        return NO_SPOT;
+    const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
+    return placer->image.sections[found->section].is_plt ? NO_SPOT : spot_at(found->section, found->value);
+}
+
+static void locate_shard(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct placer *placer = ((const struct gathering *)context)->placer;
+    vector_each (name, &placer->names.shards[index].names) {
+        name->spot = located_at(placer, name);
+        name->spot_is_firm = name->spot != NO_SPOT;
+    }
+}
+
+static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol, const struct name *name)
+{
+    const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
+    const struct input_section *section = placer_section(placer, symbol->section);
+    if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW && !name_has_one_definition(name))
+        return false;
+    return symbol->size == found->size || (placer->arch->find_deletions && (section->flags & SHF_EXECINSTR));
+}
+
+static void add_proposal(proposal_list *proposals, uint32_t first, struct proposal proposal, bool may_shrink)
+{
+    for (uint32_t i = first; i < proposals->count; i++) {
+        struct proposal *earlier = &proposals->items[i];
+        if (may_shrink ? earlier->certainty == proposal.certainty : earlier->spot - earlier->offset == proposal.spot - proposal.offset) {
+            if (proposal.certainty > earlier->certainty || (may_shrink && proposal.offset < earlier->offset))
+                *earlier = proposal;
+            return;
+        }
+    }
+    if (proposals->count - first < MAX_SPOTS_OF_SECTION)
+        vector_push(proposals, proposal);
+    else if (proposal.certainty == CERTAINTY_FIRM)
+        proposals->items[proposals->count - 1] = proposal;
+}
+
+static void gather_section(const struct placer *placer, uint32_t row, proposal_list *proposals)
+{
+    const struct link *link = placer->link;
+    const struct input_section *section = placer_section(placer, row);
+    const bool may_shrink = placer->arch->find_deletions && (section->flags & SHF_EXECINSTR);
+    const uint32_t first = proposals->count;
+    bool changed_size = false;
+    each_defined_symbol (index, link, section) {
+        const struct symbol *symbol = &link->symbols.items[index];
+        const struct name *name = name_of(&placer->names, link, index);
+        if (!name || !name->spot)
+            continue;
+        const bool is_own = name_has_one_definition(name);
+        const bool is_strong = symbol->binding == STB_GLOBAL && section->group == NO_ROW && section->index != SHN_COMMON;
+        placer->sections[row].is_mismatched |= is_strong;
+        if (may_be_the_definition(placer, symbol, name))
+            add_proposal(proposals, first,
+                         (struct proposal){row, name->spot, symbol->value, EVIDENCE_SYMBOL, is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL},
+                         may_shrink);
+        else
+            changed_size |= is_strong && is_own && link->output_symbols.items[name->output_symbol].size;
+    }
+    if (changed_size)
+        proposals->count = first;
+}
+
+static void gather_input(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct gathering *gathering = context;
+    const struct input *input = &gathering->placer->link->inputs.items[index];
+    proposal_list proposals = {0};
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+        if (gathering->placer->sections[row].role == ROLE_COPY)
+            gather_section(gathering->placer, row, &proposals);
+    gathering->proposals[index] = proposals;
+}
+
+void propose_by_global_symbols(struct placer *placer)
+{
+    const uint32_t inputs = placer->link->inputs.count;
+    struct gathering gathering = {placer, memory_zeroed(inputs, sizeof(proposal_list))};
+    parallel_for(placer->jobs, NAME_SHARDS, locate_shard, &gathering);
+    parallel_for(placer->jobs, inputs, gather_input, &gathering);
+    for (uint32_t index = 0; index < inputs; index++) {
+        vector_each (proposal, &gathering.proposals[index])
+            claims_propose(placer, *proposal);
+        vector_free(&gathering.proposals[index]);
+    }
+    free(gathering.proposals);
+}

@@ -1,0 +1,314 @@
+#include "core/place/claims.h"
+
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/place/verify.h"
+
+enum {
+    MAX_CLAIMS_OF_SECTION = 128,
+    CLAIMS_IN_BATCH = 256,
+    /* Threads cost more than they save on fewer batches. */
+    MIN_PARALLEL_BATCHES = 4
+};
+
+uint64_t claim_size(const struct placer *placer, const struct claim *claim)
+{
+    const uint64_t size = placer_section(placer, claim->section)->size;
+    return claim->deletion_count ? size - placer->deletions.items[claim->first_deletion + claim->deletion_count - 1].total : size;
+}
+
+bool claim_is_alive(const struct placer *placer, uint32_t row)
+{
+    const struct claim *claim = placer_claim(placer, row);
+    const uint32_t placement = placer->sections[claim->section].placement;
+    return claim->state == CLAIM_SOUND &&
+           (placement == row || (placement == NO_ROW && !placer_lost_group(placer, placer_section(placer, claim->section))));
+}
+
+/* A weak definition says where its name is only if it has no rival, or won with its group. */
+static void set_name_spots(struct placer *placer, const struct claim *claim, bool is_placed)
+{
+    const struct link *link = placer->link;
+    const struct input_section *section = placer_section(placer, claim->section);
+    each_defined_symbol (row, link, section) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        struct name *name = name_of(&placer->names, link, row);
+        if (!name || (name->spot_is_firm && (is_placed || name->output_symbol != NO_ROW)))
+            continue;
+        if (name_has_one_definition(name) || section->group != NO_ROW || (symbol->binding == STB_GLOBAL && section->index != SHN_COMMON)) {
+            name->spot = is_placed ? placer_spot_in(placer, claim->section, symbol->value) : NO_SPOT;
+            name->spot_is_firm = is_placed && claim->certainty >= CERTAINTY_RIVAL;
+        }
+    }
+}
+
+static void settle(struct placer *placer, uint32_t row, enum fate fate)
+{
+    const struct claim *claim = placer_claim(placer, row);
+    struct input_section *section = placer_section(placer, claim->section);
+    section->fate = fate;
+    section->evidence = claim->evidence;
+    section->output = spot_output(claim->spot);
+    section->offset = spot_offset(claim->spot);
+    section->shrunk_by = (uint32_t)(section->size - claim_size(placer, claim));
+    placer->sections[claim->section].placement = row;
+    placer->inputs[section->input].is_traced = true;
+    if (section->group != NO_ROW)
+        signature_of(&placer->names, placer->link, section->group)->kept_group = section->group;
+    set_name_spots(placer, claim, true);
+    vector_push(&placer->unfollowed, row);
+    placer->changes++;
+}
+
+void claims_place(struct placer *placer, uint32_t row)
+{
+    struct site *site = &placer->sites.items[placer_claim(placer, row)->site];
+    if (site->owner == row)
+        return;
+    if (site->owner != NO_ROW)
+        claims_unplace(placer, site->owner);
+    site->owner = row;
+    settle(placer, row, FATE_PLACED);
+}
+
+void claims_fold(struct placer *placer, uint32_t row)
+{
+    if (placer->sections[placer_claim(placer, row)->section].placement != row)
+        settle(placer, row, FATE_FOLDED);
+}
+
+void claims_unplace(struct placer *placer, uint32_t row)
+{
+    const struct claim *claim = placer_claim(placer, row);
+    struct input_section *section = placer_section(placer, claim->section);
+    if (placer->sections[claim->section].placement != row)
+        return;
+    struct site *site = &placer->sites.items[claim->site];
+    if (site->owner == row)
+        site->owner = NO_ROW;
+    site->is_open = true;
+    set_name_spots(placer, claim, false);
+    placer->sections[claim->section].placement = section->output = NO_ROW;
+    section->fate = FATE_UNKNOWN;
+    section->evidence = EVIDENCE_NONE;
+    section->offset = section->shrunk_by = 0;
+    placer->changes++;
+}
+
+void claims_overrule(struct placer *placer, uint32_t row)
+{
+    claims_unplace(placer, row);
+    placer_claim(placer, row)->state = CLAIM_OVERRULED;
+}
+
+static void strengthen(struct placer *placer, uint32_t row, struct proposal proposal)
+{
+    struct claim *claim = placer_claim(placer, row);
+    claim->certainty = proposal.certainty;
+    if (proposal.evidence < claim->evidence)
+        claim->evidence = proposal.evidence;
+    if (claim->state != CLAIM_SOUND)
+        return;
+    if (placer->sections[claim->section].placement == row) {
+        placer_section(placer, claim->section)->evidence = claim->evidence;
+        set_name_spots(placer, claim, true);
+    } else {
+        placer->sites.items[claim->site].is_open = true;
+    }
+    placer->changes++;
+}
+
+/* True if an earlier claim makes this one needless. */
+static bool merge_with_earlier(struct placer *placer, uint64_t start, struct proposal proposal)
+{
+    each_claim_of (row, placer, proposal.section) {
+        const struct claim *claim = placer_claim(placer, row);
+        if (claim->spot != start)
+            continue;
+        if (claim->certainty >= proposal.certainty)
+            return true;
+        if (claim->state <= CLAIM_SOUND) {
+            strengthen(placer, row, proposal);
+            return true;
+        }
+    }
+    return false;
+}
+
+void claims_propose(struct placer *placer, struct proposal proposal)
+{
+    struct section_state *state = &placer->sections[proposal.section];
+    const struct input_section *section = placer_section(placer, proposal.section);
+    const bool may_shrink = placer->arch->find_deletions && (section->flags & SHF_EXECINSTR);
+    const uint64_t start = spot_before(proposal.spot, proposal.offset);
+    if (!start || state->role != ROLE_COPY || proposal.offset > section->size || merge_with_earlier(placer, start, proposal) ||
+        state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, section))
+        return;
+    if (state->placement != NO_ROW &&
+        (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL || proposal.certainty < CERTAINTY_FIRM))
+        return;
+    vector_push(&placer->claims, (struct claim){.spot = start,
+                                                .section = proposal.section,
+                                                .site = NO_ROW,
+                                                .next_at_site = NO_ROW,
+                                                .next_of_section = state->first_claim,
+                                                .slack = may_shrink ? (uint32_t)proposal.offset : 0,
+                                                .evidence = proposal.evidence,
+                                                .certainty = proposal.certainty});
+    state->first_claim = placer->claims.count - 1;
+    state->claim_count++;
+}
+
+/* What the claims of one batch found. Their indexes count from the batch's own start until it is gathered. */
+struct batch {
+    lead_list leads;
+    deletion_list deletions;
+};
+
+struct checking {
+    const struct placer *placer;
+    struct workbench *benches;
+    struct batch *batches;
+};
+
+static uint32_t batch_start(const struct placer *placer, uint32_t batch)
+{
+    return (uint32_t)smaller_of(placer->checked_claims + (uint64_t)batch * CLAIMS_IN_BATCH, placer->claims.count);
+}
+
+static void check_batch(void *context, uint32_t index, unsigned worker)
+{
+    const struct checking *checking = context;
+    const struct placer *placer = checking->placer;
+    struct workbench *bench = &checking->benches[worker];
+    struct batch batch = {0};
+    for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
+        struct claim *claim = placer_claim(placer, row);
+        claim->first_lead = batch.leads.count;
+        const struct verdict verdict = verify(
+            placer, bench, (struct trial){claim->section, claim->spot, claim->slack, claim->certainty < CERTAINTY_RIVAL, &batch.leads});
+        claim->state = verdict.matches ? CLAIM_SOUND : CLAIM_MISMATCHED;
+        if (!verdict.matches)
+            continue;
+        claim->spot = verdict.spot;
+        claim->references = verdict.references;
+        claim->is_distinctive = verdict.is_distinctive;
+        claim->lead_count = batch.leads.count - claim->first_lead;
+        claim->first_deletion = batch.deletions.count;
+        claim->deletion_count = bench->deletions.count;
+        vector_each (deletion, &bench->deletions)
+            vector_push(&batch.deletions, *deletion);
+    }
+    checking->batches[index] = batch;
+}
+
+/* In code that shrinks, evidence of two bytes of one section makes two claims that turn out the same. */
+static bool repeats_earlier(struct placer *placer, struct claim *claim)
+{
+    for (uint32_t row = claim->next_of_section; row != NO_ROW; row = placer_claim(placer, row)->next_of_section) {
+        const struct claim *earlier = placer_claim(placer, row);
+        if (earlier->state == CLAIM_SOUND && earlier->spot == claim->spot) {
+            if (claim->certainty > earlier->certainty)
+                strengthen(placer, row, (struct proposal){.evidence = claim->evidence, .certainty = claim->certainty});
+            claim->state = CLAIM_OVERRULED;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void join_site(struct placer *placer, uint32_t row)
+{
+    struct claim *claim = placer_claim(placer, row);
+    const uint32_t placement = placer->sections[claim->section].placement;
+    if (placement != NO_ROW)
+        claims_overrule(placer, placement);
+    uint32_t *site_row = number_table_slot(&placer->site_at, claim->spot);
+    if (*site_row == NO_ROW) {
+        *site_row = placer->sites.count;
+        vector_push(&placer->sites, (struct site){claim->spot, NO_ROW, NO_ROW, true});
+    }
+    struct site *site = &placer->sites.items[*site_row];
+    claim->site = *site_row;
+    claim->next_at_site = site->first_claim;
+    site->first_claim = row;
+    site->is_open = true;
+    placer->changes++;
+}
+
+static void gather_batch(struct placer *placer, uint32_t index, struct batch *batch)
+{
+    for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
+        struct claim *claim = placer_claim(placer, row);
+        claim->first_lead += placer->leads.count;
+        claim->first_deletion += placer->deletions.count;
+        if (claim->state == CLAIM_SOUND && !repeats_earlier(placer, claim))
+            join_site(placer, row);
+    }
+    vector_each (lead, &batch->leads)
+        vector_push(&placer->leads, *lead);
+    vector_each (deletion, &batch->deletions)
+        vector_push(&placer->deletions, *deletion);
+    vector_free(&batch->leads);
+    vector_free(&batch->deletions);
+}
+
+/* Another claim of its section that is as good makes it doubtful. */
+static bool is_best_of_section(const struct placer *placer, uint32_t row)
+{
+    const struct claim *claim = placer_claim(placer, row);
+    each_claim_of (other, placer, claim->section)
+        if (other != row && placer_claim(placer, other)->state == CLAIM_SOUND && placer_claim(placer, other)->certainty >= claim->certainty)
+            return false;
+    return true;
+}
+
+/* The copies in a contest are all the same code, so the names that they all refer to can be followed now. */
+static void consider_site(struct placer *placer, struct site *site)
+{
+    uint32_t first = NO_ROW;
+    bool is_alone = true;
+    bool refer_alike = true;
+    each_claim_at (row, placer, site) {
+        if (!claim_is_alive(placer, row))
+            continue;
+        const struct claim *claim = placer_claim(placer, row);
+        if (claim->certainty == CERTAINTY_STATED) {
+            claims_place(placer, row);
+            return;
+        }
+        if (claim->certainty == CERTAINTY_FIRM && !claim->followed_locals)
+            vector_push(&placer->unfollowed, row);
+        is_alone = first == NO_ROW;
+        first = is_alone ? row : first;
+        refer_alike &= claim->references == placer_claim(placer, first)->references;
+    }
+    if (first == NO_ROW || placer_claim(placer, first)->certainty < CERTAINTY_RIVAL)
+        return;
+    if (is_alone && is_best_of_section(placer, first)) {
+        claims_place(placer, first);
+        site->is_open = false;
+    } else if (refer_alike) {
+        vector_push(&placer->unfollowed, first);
+    }
+}
+
+void claims_check(struct placer *placer)
+{
+    const uint32_t fresh = placer->claims.count - placer->checked_claims;
+    const uint32_t batches = (fresh + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH;
+    struct checking checking = {placer, workbenches_create(placer->jobs), memory_zeroed(batches, sizeof(struct batch))};
+    parallel_for(batches < MIN_PARALLEL_BATCHES ? 1 : placer->jobs, batches, check_batch, &checking);
+    number_table_reserve(&placer->site_at, (size_t)placer->sites.count + fresh);
+    for (uint32_t index = 0; index < batches; index++)
+        gather_batch(placer, index, &checking.batches[index]);
+    workbenches_destroy(checking.benches, placer->jobs);
+    free(checking.batches);
+
+    for (uint32_t row = placer->checked_claims; row < placer->claims.count; row++) {
+        const struct claim *claim = placer_claim(placer, row);
+        if (claim->site != NO_ROW && placer->sites.items[claim->site].first_claim == row)
+            consider_site(placer, &placer->sites.items[claim->site]);
+    }
+    placer->checked_claims = placer->claims.count;
+}

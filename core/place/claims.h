@@ -1,0 +1,41 @@
+/* Making claims, checking them, and giving sites their owners. */
+#ifndef SECMAP_PLACE_CLAIMS_H
+#define SECMAP_PLACE_CLAIMS_H
+
+#include "core/place/placer.h"
+
+struct proposal {
+    uint32_t section;
+    uint64_t spot;   /* of the byte at `offset` in the section */
+    uint64_t offset;
+    enum evidence evidence;
+    enum certainty certainty;
+};
+
+typedef VECTOR(struct proposal) proposal_list;
+
+void claims_propose(struct placer *placer, struct proposal proposal);
+/* Verifies the new claims, and gives each site that needs no contest its owner. */
+void claims_check(struct placer *placer);
+
+/* Whether it is sound, and its section has not been found elsewhere. */
+bool claim_is_alive(const struct placer *placer, uint32_t row);
+/* In the output. */
+uint64_t claim_size(const struct placer *placer, const struct claim *claim);
+
+void claims_place(struct placer *placer, uint32_t row);
+void claims_fold(struct placer *placer, uint32_t row);
+/* The claim no longer counts. If it placed or folded its section, that is taken back. */
+void claims_overrule(struct placer *placer, uint32_t row);
+/* Takes back a placement, and leaves the claim standing. */
+void claims_unplace(struct placer *placer, uint32_t row);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared
+#define each_claim_at(row, placer, site)                                                                     \
+    for (uint32_t row = (site)->first_claim; row != NO_ROW; row = placer_claim(placer, row)->next_at_site)
+#define each_claim_of(row, placer, section)                                                                  \
+    for (uint32_t row = (placer)->sections[section].first_claim; row != NO_ROW;                              \
+         row = placer_claim(placer, row)->next_of_section)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

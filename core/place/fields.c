@@ -1,0 +1,195 @@
+#include "core/place/fields.h"
+
+#include "core/place/pools/split.h"
+
+enum {
+    COMPARED_PIECE_BYTES = 64,
+    /* Debug info has millions of references to strings, and a few tell sections apart as well as all. */
+    CHECKED_DEBUG_STRINGS = 8,
+    MAX_THUNK_HOPS = 3
+};
+
+struct reading {
+    const struct placer *placer;
+    const struct workbench *bench;
+    struct trial trial;
+    struct field_findings findings;
+    bool is_allocated;
+    unsigned debug_strings;
+    uint32_t last_lead_symbol;
+};
+
+struct bytes rest_of_piece(const struct input_section *section, uint64_t offset, uint64_t limit)
+{
+    if (offset >= section->size)
+        return (struct bytes){0};
+    const uint64_t start = offset - offset % section->entsize;
+    struct bytes rest = bytes_slice(section_bytes(section), start, smaller_of(section->size - start, limit));
+    if (rest.data)
+        rest.size = first_piece_size(rest, section->entsize, section->flags & SHF_STRINGS);
+    return bytes_slice(rest, offset - start, rest.size - (offset - start));
+}
+
+static struct thunk thunk_at(const struct placer *placer, uint64_t spot)
+{
+    return placer->arch->read_thunk(image_bytes_from(&placer->image, spot), image_address(&placer->image, spot));
+}
+
+static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition)
+{
+    const struct bytes bytes = section_bytes(placer_section(placer, definition->section));
+    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0).size;
+}
+
+/* A branch out of range, or between Arm and Thumb, goes through a thunk. A function that only jumps looks
+ * just like one. The thunk of a section symbol's target includes the addend, so it says nothing. */
+static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const struct symbol *definition)
+{
+    if (!placer->image.may_have_thunks && !placer->arch->has_thumb_bit)
+        return spot;
+    if (definition->type == STT_SECTION)
+        return placer->image.may_have_thunks ? NO_SPOT : spot;
+    for (unsigned hop = 0; spot && hop < MAX_THUNK_HOPS; hop++) {
+        const struct thunk thunk = thunk_at(placer, spot);
+        if (!thunk.size)
+            return spot;
+        if (starts_like_thunk(placer, definition))
+            return placer->image.may_have_thunks ? NO_SPOT : spot;
+        spot = image_follow(&placer->image, (struct target){TARGET_ADDRESS, thunk.destination & ~UINT64_C(1)});
+    }
+    return NO_SPOT;
+}
+
+/* `inward` is added first, for a byte that the symbol's address alone would not reach. */
+static uint64_t read_spot(const struct reading *reading, const struct relocation *relocation,
+                          const struct symbol *definition, uint64_t inward)
+{
+    const struct placer *placer = reading->placer;
+    const struct input_section *home = placer_section(placer, definition->section);
+    struct target target = arch_read_target(placer->arch, &reading->bench->view, relocation);
+    if (target.kind == TARGET_NONE)
+        return NO_SPOT;
+    target.value += inward;
+    if (!(home->flags & SHF_ALLOC)) {
+        const uint32_t output = placer_output_named(placer, home->name);
+        const bool inside = output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
+        return inside && target.kind == TARGET_ADDRESS ? spot_at(output, target.value) : NO_SPOT;
+    }
+    uint64_t spot = image_follow(&placer->image, target);
+    if (placer->arch->has_thumb_bit && (definition->type == STT_FUNC || definition->type == STT_GNU_IFUNC))
+        spot &= ~UINT64_C(1);
+    return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition) : spot;
+}
+
+static void add_lead(struct reading *reading, struct lead lead)
+{
+    if (reading->trial.leads)
+        vector_push(reading->trial.leads, lead);
+    reading->last_lead_symbol = lead.spot ? lead.symbol : NO_ROW;
+}
+
+static void compare_spots(struct reading *reading, uint64_t read, uint64_t known)
+{
+    const struct image *image = &reading->placer->image;
+    if (!read || !known || !reading->trial.is_strict)
+        return;
+    if (image_address(image, read) == image_address(image, known))
+        reading->findings.agreements++;
+    else
+        reading->findings.contradicted = true;
+}
+
+/* Through a section symbol the addend picks the piece; through a label it is added afterwards. */
+static void read_piece(struct reading *reading, const struct relocation *relocation, const struct symbol *symbol)
+{
+    const struct placer *placer = reading->placer;
+    const struct input_section *home = placer_section(placer, symbol->section);
+    if (!reading->is_allocated && ((home->flags & SHF_ALLOC) || reading->debug_strings++ >= CHECKED_DEBUG_STRINGS))
+        return;
+    const uint64_t inward = symbol->type == STT_SECTION ? relocation->addend : 0;
+    const uint64_t offset = symbol->value + inward;
+    const uint64_t spot = offset < smaller_of(home->size, UINT32_MAX) ? read_spot(reading, relocation, symbol, inward) : NO_SPOT;
+    const struct bytes piece = rest_of_piece(home, offset, COMPARED_PIECE_BYTES);
+    if (spot && piece.data) {
+        const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, spot), 0, piece.size);
+        if (stored && memcmp(stored, piece.data, (size_t)piece.size) == 0)
+            reading->findings.agreements++;
+        else
+            reading->findings.contradicted = true;
+    }
+    if (reading->is_allocated)
+        add_lead(reading, (struct lead){spot, relocation->symbol, (uint32_t)offset});
+}
+
+/* What debug info says of code is no evidence for the code: linkers point it at a kept copy, or at a
+ * tombstone. It can only speak for the debug section. */
+static void read_symbol(struct reading *reading, const struct relocation *relocation, const struct symbol *definition,
+                        uint64_t known, bool is_firm)
+{
+    const struct input_section *home = placer_section(reading->placer, definition->section);
+    const bool may_lead = reading->is_allocated == !!(home->flags & SHF_ALLOC);
+    const bool wants_lead = may_lead && !is_firm && reading->trial.leads && relocation->symbol != reading->last_lead_symbol;
+    const bool may_compare = known && reading->trial.is_strict && (may_lead || home->fate == FATE_PLACED);
+    if (!wants_lead && !may_compare)
+        return;
+    const uint64_t spot = read_spot(reading, relocation, definition, 0);
+    if (may_compare && (may_lead || arch_rule(reading->placer->arch, relocation->type).form == FORM_ABSOLUTE))
+        compare_spots(reading, spot, known);
+    if (wants_lead)
+        add_lead(reading, (struct lead){spot, relocation->symbol, 0});
+}
+
+static void read_local(struct reading *reading, const struct relocation *relocation, const struct symbol *symbol)
+{
+    const struct placer *placer = reading->placer;
+    const struct section_state *home = &placer->sections[symbol->section];
+    if (home->role == ROLE_MERGE) {
+        read_piece(reading, relocation, symbol);
+    } else if (symbol->section == reading->trial.section) {
+        const uint64_t offset = relocated_offset(&reading->bench->view, symbol->value);
+        read_symbol(reading, relocation, symbol, reading->bench->view.reversed ? NO_SPOT : spot_after(reading->trial.spot, offset), true);
+    } else if (home->placement != NO_ROW) {
+        read_symbol(reading, relocation, symbol, placer_spot_in(placer, symbol->section, symbol->value),
+                    placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
+    } else if (home->role == ROLE_COPY) {
+        read_symbol(reading, relocation, symbol, NO_SPOT, false);
+    }
+}
+
+static void read_global(struct reading *reading, const struct relocation *relocation, uint32_t id)
+{
+    const struct placer *placer = reading->placer;
+    reading->findings.references = (uint32_t)hash_combine(reading->findings.references, id);
+    const struct name *name = name_at(&placer->names, id);
+    if ((name->spot_is_firm && !reading->trial.is_strict) || name->first_definition == NO_ROW || name->is_wrapped || name->is_copied)
+        return;
+    const struct symbol *definition = &placer->link->symbols.items[name->first_definition];
+    if (reading->is_allocated)
+        read_symbol(reading, relocation, definition, name->spot, name->spot_is_firm);
+}
+
+static void note_reference(struct reading *reading, const struct relocation *relocation)
+{
+    if (reading->is_allocated)
+        add_lead(reading, (struct lead){NO_SPOT, relocation->symbol, 0});
+}
+
+struct field_findings fields_read(const struct placer *placer, const struct workbench *bench, struct trial trial)
+{
+    struct reading reading = {placer, bench, trial, {0}, bench->section->flags & SHF_ALLOC, 0, NO_ROW};
+    vector_each (relocation, &bench->relocations) {
+        if (relocation->symbol == NO_ROW)
+            continue;
+        const struct symbol *symbol = &placer->link->symbols.items[relocation->symbol];
+        const uint32_t id = placer->names.of_symbol[relocation->symbol];
+        if (!placer->follows_relocations)
+            note_reference(&reading, relocation);
+        else if (symbol->binding != STB_LOCAL && id != NO_ROW)
+            read_global(&reading, relocation, id);
+        else if (symbol->section != NO_ROW)
+            read_local(&reading, relocation, symbol);
+        if (reading.findings.contradicted)
+            break;
+    }
+    return reading.findings;
+}

@@ -1,0 +1,19 @@
+/* Reads a section's relocated fields from the output, and holds them against what is known. */
+#ifndef SECMAP_PLACE_FIELDS_H
+#define SECMAP_PLACE_FIELDS_H
+
+#include "core/place/verify.h"
+
+struct field_findings {
+    bool contradicted;
+    uint32_t agreements;
+    uint32_t references;
+};
+
+/* The workbench holds the section, aimed at the trial's spot. */
+struct field_findings fields_read(const struct placer *placer, const struct workbench *bench, struct trial trial);
+
+/* The bytes from `offset` of a merge section to the end of their piece, or `limit` of them if that is less. */
+struct bytes rest_of_piece(const struct input_section *section, uint64_t offset, uint64_t limit);
+
+#endif

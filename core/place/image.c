@@ -1,0 +1,230 @@
+#include "core/place/image.h"
+
+#include "core/base/text.h"
+#include "core/place/roles.h"
+
+static unsigned word_size(const struct image *image)
+{
+    return image->link->output.is_64 ? 8 : 4;
+}
+
+static uint64_t wrap(const struct image *image, uint64_t value)
+{
+    return image->link->output.is_64 ? value : (uint32_t)value;
+}
+
+static void index_addresses(struct image *image)
+{
+    const struct link *link = image->link;
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        if (!(section->flags & SHF_ALLOC) || !section->size || link->output.kind == OUTPUT_RELOCATABLE)
+            continue;
+        if (section->flags & SHF_TLS)
+            vector_push(&image->tls_sections, row);
+        if (!(section->flags & SHF_TLS) || section->type != SHT_NOBITS)
+            vector_push(&image->by_address, (struct keyed_row){section->address, row});
+    }
+    sort_keyed_rows(image->by_address.items, image->by_address.count);
+
+    uint64_t last_address = 0;
+    uint32_t furthest = NO_ROW;
+    vector_each (entry, &image->by_address) {
+        if (furthest != NO_ROW && entry->key <= last_address)
+            image->sections[entry->row].shares_addresses = image->sections[furthest].shares_addresses = true;
+        const uint64_t last = entry->key + link->output_sections.items[entry->row].size - 1;
+        if (furthest == NO_ROW || last > last_address) {
+            last_address = last;
+            furthest = entry->row;
+        }
+    }
+}
+
+uint64_t image_spot(const struct image *image, uint64_t address)
+{
+    address = wrap(image, address);
+    const uint32_t after = first_key_from(image->by_address.items, image->by_address.count, address + 1);
+    if (!after)
+        return NO_SPOT;
+    const struct keyed_row entry = image->by_address.items[after - 1];
+    const bool inside = address - entry.key <= image->link->output_sections.items[entry.row].size;
+    return inside && !image->sections[entry.row].shares_addresses ? spot_at(entry.row, address - entry.key) : NO_SPOT;
+}
+
+uint64_t image_address(const struct image *image, uint64_t spot)
+{
+    return image->link->output_sections.items[spot_output(spot)].address + spot_offset(spot);
+}
+
+struct bytes image_bytes_from(const struct image *image, uint64_t spot)
+{
+    if (!spot)
+        return (struct bytes){0};
+    const struct bytes bytes = image->sections[spot_output(spot)].bytes;
+    return bytes_slice(bytes, spot_offset(spot), bytes.size - spot_offset(spot));
+}
+
+/* What the loader stores if nothing preempts the symbol: 0 for one of another file. */
+static bool relocated_value(const struct image *image, const struct dynamic_relocation *relocation, uint64_t stored,
+                            uint64_t *value)
+{
+    const struct dynamic_types types = image->arch->dynamic;
+    const uint32_t type = relocation->type;
+    const bool ignores_stored = type == types.jump_slot || (type == types.global_data && image->arch != &arch_riscv);
+    const uint64_t addend = relocation->has_addend ? relocation->addend : ignores_stored ? 0 : stored;
+    if (type == types.relative || type == types.indirect) {
+        *value = addend;
+        return true;
+    }
+    if (!type || type == types.copy)
+        return false;
+    *value = 0;
+    if (relocation->symbol != NO_ROW && (type == types.word || type == types.global_data || type == types.jump_slot)) {
+        const struct symbol *symbol = &image->link->output_symbols.items[relocation->symbol];
+        if (symbol->section != NO_ROW)
+            *value = image->link->output_sections.items[symbol->section].address + symbol->value + addend;
+    }
+    return true;
+}
+
+static void apply_dynamic_relocations(struct image *image)
+{
+    const struct link *link = image->link;
+    const unsigned width = word_size(image);
+    uint8_t **copies = arena_allocate(&image->arena, link->output_sections.count, sizeof *copies);
+    vector_each (relocation, &link->dynamic_relocations) {
+        const uint64_t spot = image_spot(image, relocation->address);
+        const uint8_t *field = bytes_at(image_bytes_from(image, spot), 0, width);
+        uint64_t value = 0;
+        if (!field || !relocated_value(image, relocation, load_unsigned(field, width, link->output.big_endian), &value))
+            continue;
+        struct bytes *bytes = &image->sections[spot_output(spot)].bytes;
+        uint8_t **copy = &copies[spot_output(spot)];
+        if (!*copy)
+            bytes->data = *copy = memcpy(arena_allocate(&image->arena, (size_t)bytes->size, 1), bytes->data, (size_t)bytes->size);
+        store_unsigned(*copy + spot_offset(spot), width, link->output.big_endian, value);
+    }
+}
+
+static uint64_t section_address(const struct link *link, const char *name)
+{
+    const uint32_t row = link_find_output_section(link, name);
+    return row == NO_ROW ? 0 : link->output_sections.items[row].address;
+}
+
+/* Without its symbol, the GOT's address is only known where all linkers agree on it. */
+static void find_bases(struct image *image)
+{
+    const struct link *link = image->link;
+    const uint16_t machine = link->output.machine;
+    if ((machine == EM_386 || machine == EM_X86_64) && link->output.linker != LINKER_MOLD)
+        image->got_address = section_address(link, ".got.plt");
+    if (!image->got_address && (machine == EM_AARCH64 || !section_address(link, ".got.plt") || link->output.linker == LINKER_MOLD))
+        image->got_address = section_address(link, ".got");
+    vector_each (symbol, &link->output_symbols) {
+        if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC || symbol->name[0] != '_')
+            continue;
+        const uint64_t base = symbol->section == NO_ROW ? 0 : link->output_sections.items[symbol->section].address;
+        if (text_equals(symbol->name, "_GLOBAL_OFFSET_TABLE_"))
+            image->got_address = base + symbol->value;
+        else if (text_equals(symbol->name, "__global_pointer$"))
+            image->global_pointer = base + symbol->value;
+    }
+}
+
+static bool code_outspans_branches(const struct image *image)
+{
+    uint64_t first = UINT64_MAX;
+    uint64_t end = 0;
+    vector_each (section, &image->link->output_sections) {
+        if (section->flags & SHF_EXECINSTR) {
+            first = smaller_of(first, section->address);
+            end = larger_of(end, section->address + section->size);
+        }
+    }
+    return end > first && end - first >= image->arch->branch_reach;
+}
+
+void image_init(struct image *image, const struct link *link)
+{
+    *image = (struct image){.link = link, .arch = arch_for_machine(link->output.machine)};
+    image->sections = arena_allocate(&image->arena, link->output_sections.count, sizeof *image->sections);
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        image->sections[row] = (struct image_section){.bytes = output_bytes(section),
+                                                      .linker_made = output_is_linker_made(section),
+                                                      .is_plt = output_is_plt(section)};
+    }
+    index_addresses(image);
+    if (image->arch->rules)
+        apply_dynamic_relocations(image);
+    find_bases(image);
+    image->may_have_thunks = image->arch->read_thunk && code_outspans_branches(image);
+}
+
+void image_free(struct image *image)
+{
+    vector_free(&image->by_address);
+    vector_free(&image->tls_sections);
+    arena_free(&image->arena);
+}
+
+static uint64_t read_slot(const struct image *image, uint64_t address)
+{
+    const uint8_t *slot = bytes_at(image_bytes_from(image, image_spot(image, address)), 0, word_size(image));
+    return slot ? load_unsigned(slot, word_size(image), image->link->output.big_endian) : 0;
+}
+
+/* An undefined weak symbol is at address 0, so 0 says nothing. The slot of an ifunc gives its resolver. */
+static uint64_t follow_address(const struct image *image, uint64_t address)
+{
+    uint64_t spot = wrap(image, address) ? image_spot(image, address) : NO_SPOT;
+    if (spot && image->sections[spot_output(spot)].is_plt && image->arch->read_plt_slot) {
+        const uint64_t slot = image->arch->read_plt_slot(image_bytes_from(image, spot), wrap(image, address));
+        const uint64_t destination = slot ? read_slot(image, slot) : 0;
+        spot = destination ? image_spot(image, destination) : NO_SPOT;
+    }
+    return spot && !image->sections[spot_output(spot)].linker_made ? spot : NO_SPOT;
+}
+
+static uint64_t tls_spot(const struct image *image, uint64_t offset)
+{
+    const uint64_t address = wrap(image, image->link->output.tls_address + offset);
+    vector_each (row, &image->tls_sections) {
+        const struct output_section *section = &image->link->output_sections.items[*row];
+        if (address - section->address < section->size)
+            return spot_at(*row, address - section->address);
+    }
+    return NO_SPOT;
+}
+
+static uint64_t thread_pointer_spot(const struct image *image, uint64_t offset)
+{
+    const struct output *output = &image->link->output;
+    const uint64_t alignment = larger_of(output->tls_alignment, 1);
+    if (output->kind == OUTPUT_SHARED)
+        return NO_SPOT;
+    if (image->arch->tls_below_pointer)
+        return tls_spot(image, offset + align_up(output->tls_address + output->tls_size, alignment) - output->tls_address);
+    return tls_spot(image, offset - align_up(image->arch->tls_header_size, alignment));
+}
+
+uint64_t image_follow(const struct image *image, struct target target)
+{
+    const bool is_static = image->link->output.kind == OUTPUT_STATIC;
+    switch (target.kind) {
+    case TARGET_ADDRESS:
+    case TARGET_BRANCH:
+        return follow_address(image, target.value);
+    case TARGET_GOT_SLOT:
+        return follow_address(image, read_slot(image, target.value));
+    case TARGET_TP_OFFSET:
+        return thread_pointer_spot(image, target.value);
+    case TARGET_TP_OFFSET_SLOT: /* a slot that the loader fills reads as 0 */
+        return is_static || read_slot(image, target.value) ? thread_pointer_spot(image, read_slot(image, target.value)) : NO_SPOT;
+    case TARGET_DTP_OFFSET:
+        return tls_spot(image, target.value);
+    default:
+        return NO_SPOT;
+    }
+}

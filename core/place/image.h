@@ -1,0 +1,38 @@
+/* The output as it stands in memory at its link-time addresses, with dynamic relocations applied. */
+#ifndef SECMAP_PLACE_IMAGE_H
+#define SECMAP_PLACE_IMAGE_H
+
+#include "core/base/sort.h"
+#include "core/place/arch/arch.h"
+#include "core/place/spot.h"
+
+struct image_section {
+    struct bytes bytes;
+    bool linker_made;
+    bool is_plt;
+    bool shares_addresses; /* an overlay: an address does not say which section is meant */
+};
+
+struct image {
+    const struct link *link;
+    const struct arch *arch;
+    struct image_section *sections; /* by output row */
+    keyed_list by_address;
+    row_list tls_sections;
+    uint64_t got_address, global_pointer;
+    bool may_have_thunks;
+    struct arena arena;
+};
+
+void image_init(struct image *image, const struct link *link);
+void image_free(struct image *image);
+
+/* NO_SPOT for an address outside all sections. The end of a section counts as inside. */
+uint64_t image_spot(const struct image *image, uint64_t address);
+uint64_t image_address(const struct image *image, uint64_t spot);
+/* From the spot to the end of its section. */
+struct bytes image_bytes_from(const struct image *image, uint64_t spot);
+/* Where the symbol of a relocation is, after a GOT slot or PLT entry. NO_SPOT if it is not in this file. */
+uint64_t image_follow(const struct image *image, struct target target);
+
+#endif

@@ -1,0 +1,64 @@
+#include "core/place/placer.h"
+
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+
+static void assign_roles(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct placer *placer = context;
+    const struct input *input = &placer->link->inputs.items[index];
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+        placer->sections[row] = (struct section_state){
+            .first_claim = NO_ROW, .placement = NO_ROW, .role = section_role(placer_section(placer, row))};
+}
+
+void placer_init(struct placer *placer, struct link *link, const struct link_request *request)
+{
+    const struct arch *arch = arch_for_machine(link->output.machine);
+    *placer = (struct placer){.link = link,
+                              .request = request,
+                              .arch = arch,
+                              .jobs = request->jobs,
+                              .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE,
+                              .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
+                              .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
+    image_init(&placer->image, link);
+    names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
+    parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
+    for (uint32_t row = link->output_sections.count; row--;) {
+        const char *name = link->output_sections.items[row].name;
+        *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;
+    }
+}
+
+void placer_free(struct placer *placer)
+{
+    image_free(&placer->image);
+    names_free(&placer->names);
+    free(placer->sections);
+    free(placer->inputs);
+    text_table_free(&placer->outputs_by_name);
+    vector_free(&placer->claims);
+    vector_free(&placer->sites);
+    number_table_free(&placer->site_at);
+    vector_free(&placer->unfollowed);
+    vector_free(&placer->leads);
+    vector_free(&placer->deletions);
+    vector_free(&placer->sightings);
+    vector_free(&placer->unwind_entries);
+    number_table_free(&placer->unwind_entry_at);
+}
+
+uint32_t placer_output_named(const struct placer *placer, const char *name)
+{
+    return text_table_find(&placer->outputs_by_name, 0, name, strlen(name));
+}
+
+uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)
+{
+    const struct claim *claim = placer_claim(placer, placer->sections[section].placement);
+    if (claim->deletion_count)
+        offset -= deleted_before(placer->deletions.items + claim->first_deletion, claim->deletion_count, offset);
+    return spot_after(claim->spot, offset);
+}

@@ -1,0 +1,154 @@
+/* The state of a reconstruction.
+ *
+ * Each kind of evidence makes *claims*: this input section is at that spot. A claim that the output's bytes
+ * bear out joins the *site* at its spot. A site with one sound claim goes to it at once. Several claims, as
+ * from the copies of a COMDAT function, make a contest, which link order decides or leaves open. A placed
+ * section's relocations are *leads* to further claims. */
+#ifndef SECMAP_PLACE_PLACER_H
+#define SECMAP_PLACE_PLACER_H
+
+#include "core/base/hash.h"
+#include "core/model/request.h"
+#include "core/place/image.h"
+#include "core/place/names.h"
+#include "core/place/roles.h"
+
+/* What a claim's evidence says, weakest first. */
+enum certainty {
+    CERTAINTY_LOOSE,      /* the section would fit here; it may be elsewhere, or nowhere */
+    CERTAINTY_POSITIONED, /* it fits, and is next in link order */
+    CERTAINTY_RIVAL,      /* one of the definitions of a name is here */
+    CERTAINTY_FIRM,       /* this very section is here, or was folded onto what is */
+    CERTAINTY_STATED      /* the linker's map has it here */
+};
+
+enum claim_state {
+    CLAIM_UNCHECKED,
+    CLAIM_SOUND,
+    CLAIM_MISMATCHED,
+    CLAIM_OVERRULED
+};
+
+struct claim {
+    uint64_t spot;
+    uint32_t section;
+    uint32_t site, next_at_site, next_of_section;
+    uint32_t first_lead, lead_count;
+    uint32_t first_deletion, deletion_count;
+    uint32_t references; /* a hash of the global names that it refers to */
+    /* In code that shrinks, the evidence is of a byte this far in, and the section may start after `spot`. */
+    uint32_t slack;
+    enum evidence evidence : 8;
+    enum certainty certainty : 8;
+    enum claim_state state : 8;
+    bool is_distinctive : 1;
+    bool followed_globals : 1, followed_locals : 1;
+};
+
+struct site {
+    uint64_t spot;
+    uint32_t first_claim;
+    uint32_t owner; /* a claim */
+    bool is_open;   /* it has had a new claim since it was last decided */
+};
+
+/* Where a relocation says that its symbol is: NO_SPOT if it cannot be read. For a merge section, where the
+ * byte at `piece_offset` is. */
+struct lead {
+    uint64_t spot;
+    uint32_t symbol;
+    uint32_t piece_offset;
+};
+
+/* A byte of a merge section, seen in the output. */
+struct sighting {
+    uint64_t spot;
+    uint32_t section, offset;
+};
+
+/* A function that the output's .eh_frame or .ARM.exidx describes. */
+struct unwind_entry {
+    uint64_t function;
+    uint64_t table, personality; /* the spots of its exception table and its personality pointer */
+    uint32_t stream;             /* entries of one stream are in link order */
+};
+
+struct section_state {
+    uint32_t first_claim;
+    uint32_t placement; /* the claim that placed or folded it */
+    uint16_t claim_count;
+    enum role role : 8;
+    bool is_referenced : 1; /* by a placed section */
+    bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
+    bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
+    bool is_doubted : 1;    /* it was placed, and an audit took that back */
+};
+
+struct input_state {
+    bool is_traced; /* a section of it has been placed */
+    bool is_pulled; /* see usage.h */
+};
+
+typedef VECTOR(struct lead) lead_list;
+
+struct placer {
+    struct link *link;
+    const struct link_request *request;
+    const struct arch *arch;
+    unsigned jobs;
+    bool follows_relocations;
+    struct image image;
+    struct names names;
+    struct section_state *sections;
+    struct input_state *inputs;
+    struct text_table outputs_by_name;
+
+    VECTOR(struct claim) claims;
+    uint32_t checked_claims;
+    VECTOR(struct site) sites;
+    struct number_table site_at;
+    row_list unfollowed; /* claims whose leads are yet to be followed */
+    lead_list leads;
+    deletion_list deletions;
+    uint64_t changes; /* counts placements made and taken back */
+
+    VECTOR(struct sighting) sightings;
+    VECTOR(struct unwind_entry) unwind_entries;
+    struct number_table unwind_entry_at;
+};
+
+void placer_init(struct placer *placer, struct link *link, const struct link_request *request);
+void placer_free(struct placer *placer);
+
+/* The output section that bears the name, or NO_ROW. */
+uint32_t placer_output_named(const struct placer *placer, const char *name);
+/* Where a byte of a placed or folded section is. */
+uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset);
+
+static inline struct input_section *placer_section(const struct placer *placer, uint32_t row)
+{
+    return &placer->link->sections.items[row];
+}
+
+static inline struct claim *placer_claim(const struct placer *placer, uint32_t claim)
+{
+    return &placer->claims.items[claim];
+}
+
+/* Whether another copy of its COMDAT group is known to have been kept. */
+static inline bool placer_lost_group(const struct placer *placer, const struct input_section *section)
+{
+    if (section->group == NO_ROW)
+        return false;
+    const uint32_t kept = signature_of(&placer->names, placer->link, section->group)->kept_group;
+    return kept != NO_ROW && kept != section->group;
+}
+
+/* Whether it is a section that linkers copy, and that has yet to be found. */
+static inline bool placer_is_sought(const struct placer *placer, uint32_t row)
+{
+    const struct section_state *state = &placer->sections[row];
+    return state->role == ROLE_COPY && state->placement == NO_ROW && !placer_lost_group(placer, placer_section(placer, row));
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* What linkers do with each kind of section. */
+#ifndef SECMAP_PLACE_ROLES_H
+#define SECMAP_PLACE_ROLES_H
+
+#include "core/model/link.h"
+
+enum role {
+    ROLE_METADATA,
+    ROLE_EMPTY,
+    ROLE_COPY,
+    ROLE_MERGE,
+    ROLE_REBUILD
+};
+
+enum role section_role(const struct input_section *section);
+/* Whether --gc-sections keeps it although nothing refers to it. */
+bool section_is_gc_root(const struct input_section *section);
+/* Whether a linker script could put the input section in that output section. */
+bool output_can_hold(const struct output_section *output, const struct input_section *section);
+/* Whether the linker writes the section itself, as it does .got, .dynsym and .eh_frame. */
+bool output_is_linker_made(const struct output_section *output);
+bool output_is_plt(const struct output_section *output);
+
+#endif

@@ -1,0 +1,135 @@
+#include "core/place/verify.h"
+
+#include "core/base/text.h"
+#include "core/place/fields.h"
+
+enum {
+    DISTINCTIVE_SCORE = 16,
+    AGREEMENT_SCORE = 4,
+    MAX_SHRINK_TRIES = 512
+};
+
+#define ARM_BE8_FLAG 0x00800000
+
+/* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. */
+static bool is_reversed(const struct output_section *output, const struct input_section *section, unsigned word)
+{
+    return (output->type == SHT_INIT_ARRAY || output->type == SHT_FINI_ARRAY) && section->size > word &&
+           section->size % word == 0 && (text_has_stem(section->name, ".ctors") || text_has_stem(section->name, ".dtors"));
+}
+
+static void aim(const struct placer *placer, struct workbench *bench, uint64_t spot)
+{
+    const struct output *file = &placer->link->output;
+    const struct output_section *output = &placer->link->output_sections.items[spot_output(spot)];
+    struct relocated_section *view = &bench->view;
+    view->output = image_bytes_from(&placer->image, spot);
+    view->address = image_address(&placer->image, spot);
+    view->got_address = placer->image.got_address;
+    view->global_pointer = placer->image.global_pointer;
+    view->swapped_code = file->machine == EM_ARM && (file->elf_flags & ARM_BE8_FLAG);
+    view->reversed = is_reversed(output, bench->section, file->is_64 ? 8 : 4);
+    view->deletion_count = bench->deletions.count = 0;
+}
+
+static bool differences_are_allowed(const struct workbench *bench, struct plain_stretch stretch)
+{
+    const struct relocated_section *view = &bench->view;
+    for (uint64_t at = stretch.start; at < stretch.end; at++)
+        if (view->input.data[at] != view->output.data[at] && !bench->arch->may_differ(view, at))
+            return false;
+    return true;
+}
+
+static bool stretch_matches(const struct workbench *bench, struct plain_stretch stretch)
+{
+    const struct relocated_section *view = &bench->view;
+    const uint64_t size = stretch.end - stretch.start;
+    const uint8_t *was = bytes_at(view->input, stretch.start, size);
+    const uint8_t *now = bytes_at(view->output, relocated_offset(view, stretch.start), size);
+    return was && now && (memcmp(was, now, (size_t)size) == 0 || (bench->arch->may_differ && differences_are_allowed(bench, stretch)));
+}
+
+static bool bytes_match(const struct workbench *bench)
+{
+    const struct relocated_section *view = &bench->view;
+    if (!view->input.data) {
+        const uint8_t *now = bytes_at(view->output, 0, view->input.size);
+        return !now || bench->section->type != SHT_NOBITS || (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
+    }
+    for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch);)
+        if (!stretch_matches(bench, stretch))
+            return false;
+    return view->output.data;
+}
+
+/* Runs of one byte, and of zeros between small numbers, match too easily to count. */
+static unsigned score_bytes(const struct workbench *bench)
+{
+    const uint8_t *data = bench->view.input.data;
+    unsigned score = 0;
+    for (struct plain_stretch stretch = {0}; data && workbench_next_plain(bench, &stretch);)
+        for (uint64_t at = stretch.start; at < stretch.end; at++)
+            if (data[at] && (!at || data[at] != data[at - 1]) && ++score == DISTINCTIVE_SCORE)
+                return score;
+    return score;
+}
+
+static bool starts_alike(const struct workbench *bench)
+{
+    struct plain_stretch first = {0};
+    return !workbench_next_plain(bench, &first) || first.start || stretch_matches(bench, first);
+}
+
+static bool shrinks(const struct placer *placer, const struct workbench *bench)
+{
+    return bench->arch->find_deletions && bench->view.is_code && placer->follows_relocations && bench->view.input.data;
+}
+
+static bool fits_at(const struct placer *placer, struct workbench *bench, uint64_t spot, struct verdict *verdict)
+{
+    const struct output_section *output = &placer->link->output_sections.items[spot_output(spot)];
+    aim(placer, bench, spot);
+    if (shrinks(placer, bench)) {
+        if (!starts_alike(bench) || !bench->arch->find_deletions(&bench->view, &bench->deletions))
+            return false;
+        bench->view.deletions = bench->deletions.items;
+        bench->view.deletion_count = bench->deletions.count;
+    }
+    verdict->spot = spot;
+    verdict->size = bench->section->size - deleted_before(bench->deletions.items, bench->deletions.count, UINT64_MAX);
+    return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) && spot_after(spot, verdict->size) && bytes_match(bench);
+}
+
+/* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
+static bool find_start(const struct placer *placer, struct workbench *bench, struct trial trial, struct verdict *verdict)
+{
+    if (!trial.slack || !shrinks(placer, bench))
+        return fits_at(placer, bench, trial.spot, verdict);
+    for (uint64_t gone = 0; gone <= trial.slack && gone < 2 * (uint64_t)MAX_SHRINK_TRIES; gone += 2) {
+        const uint64_t spot = spot_after(trial.spot, gone);
+        if (spot && fits_at(placer, bench, spot, verdict) &&
+            deleted_before(bench->deletions.items, bench->deletions.count, trial.slack) == gone)
+            return true;
+    }
+    return false;
+}
+
+struct verdict verify(const struct placer *placer, struct workbench *bench, struct trial trial)
+{
+    const struct input_section *section = placer_section(placer, trial.section);
+    struct verdict verdict = {0};
+    if (!output_can_hold(&placer->link->output_sections.items[spot_output(trial.spot)], section) ||
+        !workbench_load(bench, placer->link, section) || !find_start(placer, bench, trial, &verdict))
+        return verdict;
+
+    trial.spot = verdict.spot;
+    const uint32_t old_lead_count = trial.leads ? trial.leads->count : 0;
+    const struct field_findings fields = fields_read(placer, bench, trial);
+    verdict.matches = !fields.contradicted;
+    verdict.references = fields.references;
+    verdict.is_distinctive = trial.is_strict && score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE;
+    if (!verdict.matches && trial.leads)
+        trial.leads->count = old_lead_count;
+    return verdict;
+}

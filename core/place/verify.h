@@ -1,0 +1,25 @@
+/* Holds an input section against the output's bytes. It only reads the placer, so any thread may call it. */
+#ifndef SECMAP_PLACE_VERIFY_H
+#define SECMAP_PLACE_VERIFY_H
+
+#include "core/place/placer.h"
+#include "core/place/workbench.h"
+
+struct trial {
+    uint32_t section;
+    uint64_t spot;
+    uint32_t slack;    /* see struct claim */
+    bool is_strict;    /* every relocation must also lead to where its symbol is known to be */
+    lead_list *leads;  /* if not null, receives what the relocations say that is new */
+};
+
+struct verdict {
+    bool matches;
+    bool is_distinctive; /* of a strict trial: too much fits for chance */
+    uint64_t spot, size; /* in the output; the workbench holds the deletions */
+    uint32_t references;
+};
+
+struct verdict verify(const struct placer *placer, struct workbench *bench, struct trial trial);
+
+#endif
