@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/place/claims.h"
 #include "core/place/evidence.h"
+#include "core/place/usage.h"
 
 enum {
     MAX_SPOTS_OF_SECTION = 4
@@ -38,7 +39,7 @@ static bool may_be_the_definition(const struct placer *placer, const struct symb
     const struct input_section *section = placer_section(placer, symbol->section);
     if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW && !name_has_one_definition(name))
         return false;
-    return symbol->size == found->size || (placer->arch->find_deletions && (section->flags & SHF_EXECINSTR));
+    return symbol->size == found->size || placer_may_shrink(placer, section);
 }
 
 static void add_proposal(proposal_list *proposals, uint32_t first, struct proposal proposal, bool may_shrink)
@@ -61,7 +62,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
 {
     const struct link *link = placer->link;
     const struct input_section *section = placer_section(placer, row);
-    const bool may_shrink = placer->arch->find_deletions && (section->flags & SHF_EXECINSTR);
+    const bool may_shrink = placer_may_shrink(placer, section);
     const uint32_t first = proposals->count;
     bool changed_size = false;
     each_defined_symbol (index, link, section) {
@@ -70,7 +71,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         if (!name || !name->spot)
             continue;
         const bool is_own = name_has_one_definition(name);
-        const bool is_strong = symbol->binding == STB_GLOBAL && section->group == NO_ROW && section->index != SHN_COMMON;
+        const bool is_strong = symbol_is_strong(link, symbol);
         placer->sections[row].is_mismatched |= is_strong;
         if (may_be_the_definition(placer, symbol, name))
             add_proposal(proposals, first,
@@ -81,6 +82,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
     }
     if (changed_size)
         proposals->count = first;
+    placer->sections[row].is_doubted = changed_size;
 }
 
 static void gather_input(void *context, uint32_t index, unsigned worker)
@@ -101,10 +103,5 @@ void propose_by_global_symbols(struct placer *placer)
     struct gathering gathering = {placer, memory_zeroed(inputs, sizeof(proposal_list))};
     parallel_for(placer->jobs, NAME_SHARDS, locate_shard, &gathering);
     parallel_for(placer->jobs, inputs, gather_input, &gathering);
-    for (uint32_t index = 0; index < inputs; index++) {
-        vector_each (proposal, &gathering.proposals[index])
-            claims_propose(placer, *proposal);
-        vector_free(&gathering.proposals[index]);
-    }
-    free(gathering.proposals);
+    claims_propose_all(placer, gathering.proposals, inputs);
 }

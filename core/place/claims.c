@@ -25,6 +25,14 @@ bool claim_is_alive(const struct placer *placer, uint32_t row)
            (placement == row || (placement == NO_ROW && !placer_lost_group(placer, placer_section(placer, claim->section))));
 }
 
+uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least)
+{
+    uint32_t count = 0;
+    each_claim_of (row, placer, section)
+        count += claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= least;
+    return count;
+}
+
 /* A weak definition says where its name is only if it has no rival, or won with its group. */
 static void set_name_spots(struct placer *placer, const struct claim *claim, bool is_placed)
 {
@@ -53,6 +61,8 @@ static void settle(struct placer *placer, uint32_t row, enum fate fate)
     section->shrunk_by = (uint32_t)(section->size - claim_size(placer, claim));
     placer->sections[claim->section].placement = row;
     placer->inputs[section->input].is_traced = true;
+    if (placer->output_of_family[section->family] == NO_ROW)
+        placer->output_of_family[section->family] = section->output;
     if (section->group != NO_ROW)
         signature_of(&placer->names, placer->link, section->group)->kept_group = section->group;
     set_name_spots(placer, claim, true);
@@ -139,9 +149,9 @@ void claims_propose(struct placer *placer, struct proposal proposal)
 {
     struct section_state *state = &placer->sections[proposal.section];
     const struct input_section *section = placer_section(placer, proposal.section);
-    const bool may_shrink = placer->arch->find_deletions && (section->flags & SHF_EXECINSTR);
+    const bool may_shrink = placer_may_shrink(placer, section);
     const uint64_t start = spot_before(proposal.spot, proposal.offset);
-    if (!start || state->role != ROLE_COPY || proposal.offset > section->size || merge_with_earlier(placer, start, proposal) ||
+    if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, proposal) ||
         state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, section))
         return;
     if (state->placement != NO_ROW &&
@@ -157,6 +167,16 @@ void claims_propose(struct placer *placer, struct proposal proposal)
                                                 .certainty = proposal.certainty});
     state->first_claim = placer->claims.count - 1;
     state->claim_count++;
+}
+
+void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count)
+{
+    for (proposal_list *list = lists; list < lists + count; list++) {
+        vector_each (proposal, list)
+            claims_propose(placer, *proposal);
+        vector_free(list);
+    }
+    free(lists);
 }
 
 /* What the claims of one batch found. Their indexes count from the batch's own start until it is gathered. */

@@ -15,11 +15,14 @@ struct proposal {
 typedef VECTOR(struct proposal) proposal_list;
 
 void claims_propose(struct placer *placer, struct proposal proposal);
+/* Takes what parallel tasks proposed, in order, and frees the lists and their array. */
+void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count);
 /* Verifies the new claims, and gives each site that needs no contest its owner. */
 void claims_check(struct placer *placer);
 
 /* Whether it is sound, and its section has not been found elsewhere. */
 bool claim_is_alive(const struct placer *placer, uint32_t row);
+uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least);
 /* In the output. */
 uint64_t claim_size(const struct placer *placer, const struct claim *claim);
 

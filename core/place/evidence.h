@@ -35,7 +35,7 @@ void propose_by_content(struct placer *placer, const struct layout *layout, uint
 
 void propose_by_order(struct placer *placer, const struct layout *layout, const struct link_order *order);
 /* Tries every section that is left in every small gap, and marks those that fit nowhere as absent. */
-void propose_by_fit(struct placer *placer, const struct layout *layout, const struct link_order *order);
+void propose_by_fit(struct placer *placer, const struct layout *layout);
 
 /* A symbol is at that spot: claims for the section, or sections, that may define it. */
 void propose_symbol_at(struct placer *placer, uint32_t symbol, uint64_t spot);

@@ -23,6 +23,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE,
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
+    memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     image_init(&placer->image, link);
     names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
     parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
@@ -53,6 +54,18 @@ void placer_free(struct placer *placer)
 uint32_t placer_output_named(const struct placer *placer, const char *name)
 {
     return text_table_find(&placer->outputs_by_name, 0, name, strlen(name));
+}
+
+uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section)
+{
+    for (size_t length = strlen(section->name); length; length--) {
+        if (section->name[length] && section->name[length] != '.')
+            continue;
+        const uint32_t row = text_table_find(&placer->outputs_by_name, 0, section->name, length);
+        if (row != NO_ROW && output_can_hold(&placer->link->output_sections.items[row], section))
+            return row;
+    }
+    return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];
 }
 
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)

@@ -81,11 +81,12 @@ struct section_state {
     bool is_referenced : 1; /* by a placed section */
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
     bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
-    bool is_doubted : 1;    /* it was placed, and an audit took that back */
+    bool is_doubted : 1;    /* no claim of it counts: a symbol has another size, or an audit spoke */
 };
 
 struct input_state {
     bool is_traced; /* a section of it has been placed */
+    bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
 };
 
@@ -110,6 +111,8 @@ struct placer {
     row_list unfollowed; /* claims whose leads are yet to be followed */
     lead_list leads;
     deletion_list deletions;
+    uint32_t usage_stamp; /* for usage_update() to tell that nothing has changed */
+    uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
     uint64_t changes; /* counts placements made and taken back */
 
     VECTOR(struct sighting) sightings;
@@ -122,6 +125,8 @@ void placer_free(struct placer *placer);
 
 /* The output section that bears the name, or NO_ROW. */
 uint32_t placer_output_named(const struct placer *placer, const char *name);
+/* Where the section most likely belongs, going by its name, or NO_ROW. It is a place to look, not a claim. */
+uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section);
 /* Where a byte of a placed or folded section is. */
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset);
 
@@ -133,6 +138,12 @@ static inline struct input_section *placer_section(const struct placer *placer, 
 static inline struct claim *placer_claim(const struct placer *placer, uint32_t claim)
 {
     return &placer->claims.items[claim];
+}
+
+/* Whether linker relaxation may have removed bytes from it. */
+static inline bool placer_may_shrink(const struct placer *placer, const struct input_section *section)
+{
+    return placer->arch->find_deletions && (section->flags & SHF_EXECINSTR) && placer->follows_relocations;
 }
 
 /* Whether another copy of its COMDAT group is known to have been kept. */

@@ -5,8 +5,7 @@
 
 enum {
     DISTINCTIVE_SCORE = 16,
-    AGREEMENT_SCORE = 4,
-    MAX_SHRINK_TRIES = 512
+    AGREEMENT_SCORE = 4
 };
 
 #define ARM_BE8_FLAG 0x00800000
@@ -106,7 +105,7 @@ static bool find_start(const struct placer *placer, struct workbench *bench, str
 {
     if (!trial.slack || !shrinks(placer, bench))
         return fits_at(placer, bench, trial.spot, verdict);
-    for (uint64_t gone = 0; gone <= trial.slack && gone < 2 * (uint64_t)MAX_SHRINK_TRIES; gone += 2) {
+    for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD; gone += 2) {
         const uint64_t spot = spot_after(trial.spot, gone);
         if (spot && fits_at(placer, bench, spot, verdict) &&
             deleted_before(bench->deletions.items, bench->deletions.count, trial.slack) == gone)
@@ -123,6 +122,7 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
         !workbench_load(bench, placer->link, section) || !find_start(placer, bench, trial, &verdict))
         return verdict;
 
+    verdict.bytes_match = true;
     trial.spot = verdict.spot;
     const uint32_t old_lead_count = trial.leads ? trial.leads->count : 0;
     const struct field_findings fields = fields_read(placer, bench, trial);

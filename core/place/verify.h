@@ -5,6 +5,10 @@
 #include "core/place/placer.h"
 #include "core/place/workbench.h"
 
+enum {
+    MAX_SHRINK_AHEAD = 1024 /* how many bytes may have gone ahead of the byte that a trial starts from */
+};
+
 struct trial {
     uint32_t section;
     uint64_t spot;
@@ -14,6 +18,7 @@ struct trial {
 };
 
 struct verdict {
+    bool bytes_match; /* outside its relocated fields */
     bool matches;
     bool is_distinctive; /* of a strict trial: too much fits for chance */
     uint64_t spot, size; /* in the output; the workbench holds the deletions */

@@ -1,0 +1,256 @@
+/* Every linker keeps the first copy of a COMDAT group that it meets, and ICF keeps the first of its twins.
+ * So among equal claims the first in link order wins, provided that the site lies where that input's
+ * sections do. Other claims, as of two identical statics, are told apart by position alone. */
+#include "core/place/contests.h"
+
+#include "core/place/claims.h"
+#include "core/place/position.h"
+#include "core/place/usage.h"
+
+enum {
+    /* What it takes for bytes alone to show that an input was linked which nothing asked for. */
+    MIN_UNPULLED_SIZE = 32
+};
+
+struct contest {
+    struct placer *placer;
+    const struct layout *layout;
+    const struct link_order *order;
+    bool trusts_first;
+    struct window window;
+    row_list claims, allowed;
+};
+
+static uint32_t section_of(const struct contest *contest, uint32_t claim)
+{
+    return placer_claim(contest->placer, claim)->section;
+}
+
+static const struct input_state *input_state_of(const struct contest *contest, uint32_t claim)
+{
+    return &contest->placer->inputs[placer_section(contest->placer, section_of(contest, claim))->input];
+}
+
+static const struct name *signature_of_claim(const struct contest *contest, uint32_t claim)
+{
+    const uint32_t group = placer_section(contest->placer, section_of(contest, claim))->group;
+    return group == NO_ROW ? NULL : signature_of(&contest->placer->names, contest->placer->link, group);
+}
+
+/* Lists the claims that count: none of an input that the linker had no reason to take, if others have. */
+static void gather(struct contest *contest, const struct tenant *tenant, enum certainty least)
+{
+    const struct placer *placer = contest->placer;
+    bool any_pulled = false;
+    contest->claims.count = 0;
+    each_claim_at (row, placer, &placer->sites.items[tenant->site]) {
+        const enum certainty certainty = placer_claim(placer, row)->certainty;
+        if (certainty < least || !claim_is_alive(placer, row))
+            continue;
+        const bool is_pulled = input_state_of(contest, row)->is_pulled || certainty >= CERTAINTY_FIRM;
+        if (is_pulled && !any_pulled)
+            contest->claims.count = 0;
+        any_pulled |= is_pulled;
+        if (is_pulled == any_pulled)
+            vector_push(&contest->claims, row);
+    }
+}
+
+static void keep_allowed(struct contest *contest)
+{
+    contest->allowed.count = 0;
+    vector_each (row, &contest->claims)
+        if (window_allows(&contest->window, section_of(contest, *row)))
+            vector_push(&contest->allowed, *row);
+    if (contest->allowed.count || !window_has_unwind(&contest->window))
+        return;
+    vector_each (row, &contest->claims)
+        if (unwind_allows(&contest->window, section_of(contest, *row)))
+            vector_push(&contest->allowed, *row);
+}
+
+/* The claim that is known to precede all others of the list, or of those with this signature. */
+static uint32_t first_of(const struct contest *contest, const row_list *claims, const struct name *signature)
+{
+    uint32_t first = NO_ROW;
+    vector_each (row, claims)
+        if ((!signature || signature_of_claim(contest, *row) == signature) &&
+            (first == NO_ROW || order_of_sections(contest->order, section_of(contest, *row), section_of(contest, first)) == PRECEDES))
+            first = *row;
+    vector_each (row, claims)
+        if (*row != first && (!signature || signature_of_claim(contest, *row) == signature) &&
+            order_of_sections(contest->order, section_of(contest, first), section_of(contest, *row)) != PRECEDES)
+            return NO_ROW;
+    return first;
+}
+
+/* Among plain weak definitions the binding decides, not the order. */
+static bool first_wins(const struct contest *contest)
+{
+    vector_each (row, &contest->allowed) {
+        const struct input_section *section = placer_section(contest->placer, section_of(contest, *row));
+        const bool is_twin = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM && section->type != SHT_NOBITS;
+        if (!is_twin && section->group == NO_ROW && section->index != SHN_COMMON)
+            return false;
+    }
+    return contest->trusts_first;
+}
+
+/* An earlier copy should have won. If only its address speaks against it, it may have been moved. */
+static bool is_preceded(const struct contest *contest, uint32_t winner)
+{
+    const struct name *signature = signature_of_claim(contest, winner);
+    vector_each (row, &contest->claims)
+        if (signature && signature_of_claim(contest, *row) == signature && unwind_allows(&contest->window, section_of(contest, *row)) &&
+            order_of_sections(contest->order, section_of(contest, *row), section_of(contest, winner)) == PRECEDES)
+            return true;
+    return false;
+}
+
+static uint32_t choose_winner(struct contest *contest)
+{
+    keep_allowed(contest);
+    if (!contest->allowed.count || (contest->allowed.count > 1 && !first_wins(contest)))
+        return NO_ROW;
+    const uint32_t winner = first_of(contest, &contest->allowed, NULL);
+    return winner == NO_ROW || is_preceded(contest, winner) ? NO_ROW : winner;
+}
+
+/* Groups of different signatures may define one name. The loser is then no twin, and lies elsewhere. */
+static bool lost_a_name(const struct placer *placer, const struct input_section *section)
+{
+    each_defined_symbol (row, placer->link, section) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (!name)
+            continue;
+        each_definition (other, &placer->names, name)
+            if (placer->sections[placer->link->symbols.items[other].section].placement != NO_ROW)
+                return true;
+    }
+    return false;
+}
+
+static void deal_with_loser(struct contest *contest, uint32_t row, uint32_t winner)
+{
+    struct placer *placer = contest->placer;
+    const struct claim *claim = placer_claim(placer, row);
+    const struct input_section *section = placer_section(placer, claim->section);
+    const struct name *signature = signature_of_claim(contest, row);
+    if (placer->sections[claim->section].placement == row)
+        return;
+    const bool may_be_twin = section->type != SHT_NOBITS && (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
+                             claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
+    const bool is_own = claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
+    if (!may_be_twin || (!is_own && (!signature || lost_a_name(placer, section)))) {
+        claims_overrule(placer, row);
+        return;
+    }
+    placer->link->saw_icf = true;
+    if (is_own || (contest->trusts_first && first_of(contest, &contest->claims, signature) == row))
+        claims_fold(placer, row);
+    else
+        placer->sites.items[claim->site].is_open = true;
+}
+
+static void award(struct contest *contest, const struct tenant *tenant, uint32_t winner)
+{
+    struct placer *placer = contest->placer;
+    struct site *site = &placer->sites.items[tenant->site];
+    struct claim *claim = placer_claim(placer, winner);
+    if (contest->claims.count > 1 && claim->certainty < CERTAINTY_RIVAL)
+        claim->evidence = EVIDENCE_ORDER;
+    claims_place(placer, winner);
+    site->is_open = false;
+    each_claim_at (row, placer, site)
+        if (row != winner && claim_is_alive(placer, row))
+            deal_with_loser(contest, row, winner);
+}
+
+static void decide_strong(struct contest *contest, const struct tenant *tenant)
+{
+    struct placer *placer = contest->placer;
+    const uint32_t owner = placer->sites.items[tenant->site].owner;
+    gather(contest, tenant, CERTAINTY_POSITIONED);
+    uint32_t winner = NO_ROW;
+    if (tenant->certainty == CERTAINTY_STATED)
+        winner = owner;
+    else if (contest->claims.count == 1 && (contest->trusts_first || owner != NO_ROW))
+        winner = contest->claims.items[0];
+    else if (contest->trusts_first)
+        winner = choose_winner(contest);
+
+    if (winner != NO_ROW && count_living_claims(placer, section_of(contest, winner), placer_claim(placer, winner)->certainty) == 1)
+        award(contest, tenant, winner);
+    else if (owner != NO_ROW)
+        claims_unplace(placer, owner);
+}
+
+/* A claim out of position is dropped only in favour of another: alone, it may have been moved there. */
+static void prune(struct contest *contest, const struct tenant *tenant)
+{
+    struct placer *placer = contest->placer;
+    gather(contest, tenant, CERTAINTY_LOOSE);
+    vector_each (row, &contest->claims) {
+        const struct claim *claim = placer_claim(placer, *row);
+        const bool has_alternative = count_living_claims(placer, claim->section, claim->certainty) > 1;
+        if (has_alternative && !window_allows(&contest->window, claim->section))
+            claims_overrule(placer, *row);
+    }
+}
+
+static bool is_convincing(const struct contest *contest, uint32_t row)
+{
+    const struct placer *placer = contest->placer;
+    const struct claim *claim = placer_claim(placer, row);
+    const struct input_section *section = placer_section(placer, claim->section);
+    if (count_living_claims(placer, claim->section, claim->certainty) > 1 || count_living_claims(placer, claim->section, CERTAINTY_RIVAL))
+        return false;
+    if (!input_state_of(contest, row)->is_pulled)
+        return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE && !input_is_displaced(placer, section->input);
+    return claim->is_distinctive || claim->evidence == EVIDENCE_ORDER || (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
+}
+
+static bool are_copies(const struct contest *contest)
+{
+    const struct name *signature = signature_of_claim(contest, contest->claims.items[0]);
+    vector_each (row, &contest->claims)
+        if (signature_of_claim(contest, *row) != signature)
+            return false;
+    return signature;
+}
+
+static void decide_loose(struct contest *contest, const struct tenant *tenant)
+{
+    if (tenant->is_blocked)
+        return;
+    gather(contest, tenant, tenant->certainty);
+    if (!contest->claims.count || (contest->claims.count > 1 && !contest->trusts_first))
+        return;
+    const uint32_t winner = choose_winner(contest);
+    if (winner != NO_ROW && (contest->allowed.count == 1 || are_copies(contest)) && is_convincing(contest, winner))
+        award(contest, tenant, winner);
+}
+
+typedef void contest_step(struct contest *contest, const struct tenant *tenant);
+
+static void take_open_sites(struct contest *contest, contest_step *step, enum certainty least, enum certainty most)
+{
+    vector_each (tenant, &contest->layout->tenants) {
+        if (!contest->placer->sites.items[tenant->site].is_open || tenant->certainty < least || tenant->certainty > most)
+            continue;
+        contest->window = window_around(contest->placer, contest->layout, contest->order, tenant);
+        step(contest, tenant);
+    }
+}
+
+void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order, bool trusts_first)
+{
+    struct contest contest = {.placer = placer, .layout = layout, .order = order, .trusts_first = trusts_first};
+    usage_update(placer);
+    take_open_sites(&contest, decide_strong, CERTAINTY_RIVAL, CERTAINTY_STATED);
+    if (trusts_first)
+        take_open_sites(&contest, prune, CERTAINTY_LOOSE, CERTAINTY_RIVAL);
+    take_open_sites(&contest, decide_loose, CERTAINTY_LOOSE, CERTAINTY_POSITIONED);
+    vector_free(&contest.claims);
+    vector_free(&contest.allowed);
+}

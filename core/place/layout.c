@@ -1,0 +1,252 @@
+#include "core/place/layout.h"
+
+#include "core/base/text.h"
+#include "core/place/claims.h"
+#include "core/place/fields.h"
+#include "core/place/padding.h"
+
+enum {
+    LONGEST_GUARDED_PIECE = 4096
+};
+
+static void index_blockers(struct layout *layout, const struct placer *placer)
+{
+    if (layout->sightings.count < placer->sightings.count) {
+        for (uint32_t row = layout->sightings.count; row < placer->sightings.count; row++)
+            vector_push(&layout->sightings, (struct keyed_row){placer->sightings.items[row].spot, row});
+        sort_keyed_rows(layout->sightings.items, layout->sightings.count);
+    }
+    if (layout->has_symbols)
+        return;
+    for (uint32_t row = 0; row < placer->link->output_symbols.count; row++) {
+        const struct symbol *symbol = &placer->link->output_symbols.items[row];
+        if (symbol->section != NO_ROW && symbol->size && symbol->name_hash)
+            vector_push(&layout->symbols, (struct keyed_row){spot_at(symbol->section, symbol->value), row});
+    }
+    sort_keyed_rows(layout->symbols.items, layout->symbols.count);
+    layout->has_symbols = true;
+}
+
+static bool covers_a_piece(const struct layout *layout, const struct placer *placer, uint64_t spot, uint64_t end)
+{
+    const uint32_t after = first_key_from(layout->sightings.items, layout->sightings.count, end);
+    if (!after)
+        return false;
+    const struct sighting *sighting = &placer->sightings.items[layout->sightings.items[after - 1].row];
+    return sighting->spot >= spot ||
+           sighting->spot + rest_of_piece(placer_section(placer, sighting->section), sighting->offset, LONGEST_GUARDED_PIECE).size > spot;
+}
+
+static bool defines(const struct link *link, const struct input_section *section, const struct symbol *found)
+{
+    const size_t length = strcspn(found->name, "@");
+    each_defined_symbol (row, link, section) {
+        const char *name = link->symbols.items[row].name;
+        if (strncmp(name, found->name, length) == 0 && (!name[length] || name[length] == '@'))
+            return true;
+    }
+    return false;
+}
+
+/* The first function or variable that the output has in these bytes must be one of the section's own. */
+static bool covers_a_stranger(const struct layout *layout, const struct placer *placer, const struct claim *claim, uint64_t end)
+{
+    const struct keyed_row *symbols = layout->symbols.items;
+    const struct link *link = placer->link;
+    const uint32_t first = first_key_from(symbols, layout->symbols.count, claim->spot);
+    if (first && !placer->arch->find_deletions && claim->spot - symbols[first - 1].key < link->output_symbols.items[symbols[first - 1].row].size)
+        return true;
+    if (first == layout->symbols.count || symbols[first].key >= end)
+        return false;
+    for (uint32_t at = first; at < layout->symbols.count && symbols[at].key == symbols[first].key; at++)
+        if (defines(link, placer_section(placer, claim->section), &link->output_symbols.items[symbols[at].row]))
+            return false;
+    return true;
+}
+
+static bool is_refuted(struct layout *layout, const struct placer *placer, const struct claim *claim)
+{
+    index_blockers(layout, placer);
+    const uint64_t end = claim->spot + claim_size(placer, claim);
+    return covers_a_piece(layout, placer, claim->spot, end) ||
+           (claim->evidence != EVIDENCE_SYMBOL && !placer->link->saw_icf && covers_a_stranger(layout, placer, claim, end));
+}
+
+/* False if no claim is left. */
+static bool describe(const struct placer *placer, struct tenant *tenant)
+{
+    const struct site *site = &placer->sites.items[tenant->site];
+    tenant->end = tenant->spot;
+    tenant->certainty = CERTAINTY_LOOSE;
+    tenant->section = NO_ROW;
+    if (site->owner != NO_ROW && !site->is_open) {
+        const struct claim *owner = placer_claim(placer, site->owner);
+        tenant->end += claim_size(placer, owner);
+        tenant->certainty = owner->certainty;
+        tenant->section = owner->section;
+        return true;
+    }
+    each_claim_at (row, placer, site) {
+        const struct claim *claim = placer_claim(placer, row);
+        if (!claim_is_alive(placer, row) || claim->certainty < tenant->certainty)
+            continue;
+        const uint64_t end = claim->spot + claim_size(placer, claim);
+        tenant->end = claim->certainty > tenant->certainty ? end : larger_of(tenant->end, end);
+        tenant->certainty = claim->certainty;
+    }
+    if (site->owner != NO_ROW)
+        tenant->section = placer_claim(placer, site->owner)->section;
+    return tenant->end > tenant->spot;
+}
+
+static void overrule_past(struct placer *placer, struct tenant *tenant, uint64_t limit)
+{
+    each_claim_at (row, placer, &placer->sites.items[tenant->site])
+        if (placer_claim(placer, row)->state == CLAIM_SOUND && tenant->spot + claim_size(placer, placer_claim(placer, row)) > limit)
+            claims_overrule(placer, row);
+    describe(placer, tenant);
+}
+
+static unsigned standing(const struct tenant *tenant)
+{
+    return tenant->certainty == CERTAINTY_FIRM ? CERTAINTY_RIVAL : tenant->certainty;
+}
+
+static bool has_claim_ending_by(const struct placer *placer, const struct tenant *tenant, uint64_t limit)
+{
+    each_claim_at (row, placer, &placer->sites.items[tenant->site])
+        if (claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= CERTAINTY_RIVAL &&
+            tenant->spot + claim_size(placer, placer_claim(placer, row)) <= limit)
+            return true;
+    return false;
+}
+
+/* `later` starts inside `earlier`. A short section often matches part of a long one by chance. */
+static void resolve_overlap(struct placer *placer, struct tenant *earlier, struct tenant *later)
+{
+    const bool are_loose = standing(earlier) < CERTAINTY_RIVAL;
+    if (standing(earlier) < standing(later) || (standing(earlier) == standing(later) && has_claim_ending_by(placer, earlier, later->spot))) {
+        overrule_past(placer, earlier, later->spot);
+    } else if (standing(earlier) > standing(later) ||
+               (are_loose && later->end <= earlier->end && placer_claim(placer, placer->sites.items[earlier->site].first_claim)->is_distinctive)) {
+        overrule_past(placer, later, later->spot);
+    } else if (are_loose) {
+        earlier->is_blocked = later->is_blocked = true;
+    } else {
+        overrule_past(placer, earlier, later->spot);
+        overrule_past(placer, later, later->spot);
+    }
+}
+
+static void link_owners(struct layout *layout)
+{
+    struct tenant *tenants = layout->tenants.items;
+    uint32_t owned = NO_ROW;
+    for (uint32_t at = 0; at < layout->tenants.count; at++) {
+        tenants[at].before = owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned : NO_ROW;
+        owned = tenants[at].section != NO_ROW ? at : owned;
+    }
+    owned = NO_ROW;
+    for (uint32_t at = layout->tenants.count; at--;) {
+        tenants[at].after = owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned : NO_ROW;
+        owned = tenants[at].section != NO_ROW ? at : owned;
+    }
+}
+
+static void list_tenants(struct layout *layout, const struct placer *placer)
+{
+    keyed_list sites = {0};
+    vector_reserve(&sites, placer->sites.count);
+    for (uint32_t row = 0; row < placer->sites.count; row++)
+        vector_push(&sites, (struct keyed_row){placer->sites.items[row].spot, row});
+    sort_keyed_rows(sites.items, sites.count);
+    layout->tenants.count = 0;
+    vector_each (site, &sites) {
+        struct tenant tenant = {.spot = site->key, .site = site->row};
+        if (describe(placer, &tenant))
+            vector_push(&layout->tenants, tenant);
+    }
+    vector_free(&sites);
+}
+
+void layout_survey(struct layout *layout, struct placer *placer)
+{
+    for (uint32_t row = 0; row < placer->claims.count; row++) {
+        const struct claim *claim = placer_claim(placer, row);
+        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && is_refuted(layout, placer, claim))
+            claims_overrule(placer, row);
+    }
+    list_tenants(layout, placer);
+
+    struct tenant *furthest = NULL;
+    vector_each (tenant, &layout->tenants) {
+        if (furthest && tenant->spot < furthest->end)
+            resolve_overlap(placer, furthest, tenant);
+        if (!furthest || tenant->end > furthest->end)
+            furthest = tenant;
+    }
+    uint32_t kept = 0;
+    vector_each (tenant, &layout->tenants)
+        if (tenant->end > tenant->spot)
+            layout->tenants.items[kept++] = *tenant;
+    layout->tenants.count = kept;
+    link_owners(layout);
+}
+
+struct gap_walk {
+    struct layout *layout;
+    const struct placer *placer;
+    uint32_t next_stretch;
+};
+
+static void add_gap(const struct gap_walk *walk, struct gap gap)
+{
+    const struct link *link = walk->placer->link;
+    const uint32_t output = spot_output(gap.start);
+    if (gap.start < gap.end && !is_padding(link, &link->output_sections.items[output], spot_offset(gap.start), spot_offset(gap.end), gap.end_alignment))
+        vector_push(&walk->layout->gaps, gap);
+}
+
+/* The pools between two tenants cut the gap into several. */
+static void add_gaps_between(struct gap_walk *walk, struct gap whole)
+{
+    const stretch_list *stretches = &walk->layout->pool_stretches;
+    const struct output_section *output = &walk->placer->link->output_sections.items[spot_output(whole.start)];
+    for (; walk->next_stretch < stretches->count && stretches->items[walk->next_stretch].start < whole.end; walk->next_stretch++) {
+        const struct stretch *stretch = &stretches->items[walk->next_stretch];
+        add_gap(walk, (struct gap){whole.start, stretch->start, output->alignment, whole.before, whole.after});
+        whole.start = larger_of(whole.start, smaller_of(stretch->end, whole.end));
+    }
+    add_gap(walk, whole);
+}
+
+void layout_find_gaps(struct layout *layout, const struct placer *placer)
+{
+    struct gap_walk walk = {layout, placer, 0};
+    uint32_t at = 0;
+    layout->gaps.count = 0;
+    for (uint32_t row = 0; row < placer->link->output_sections.count; row++) {
+        const struct output_section *output = &placer->link->output_sections.items[row];
+        struct gap gap = {.start = spot_at(row, 0), .before = NO_ROW};
+        const bool is_searched = !placer->image.sections[row].linker_made;
+        for (; at < layout->tenants.count && spot_output(layout->tenants.items[at].spot) == row; at++) {
+            const struct tenant *tenant = &layout->tenants.items[at];
+            if (tenant->section == NO_ROW || !is_searched)
+                continue;
+            if (gap.start < tenant->spot)
+                add_gaps_between(&walk, (struct gap){gap.start, tenant->spot, padding_alignment(output, placer_section(placer, tenant->section)), gap.before, at});
+            gap = (struct gap){.start = larger_of(gap.start, tenant->end), .before = at};
+        }
+        if (is_searched)
+            add_gaps_between(&walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)), padding_alignment(output, NULL), gap.before, NO_ROW});
+    }
+}
+
+void layout_free(struct layout *layout)
+{
+    vector_free(&layout->tenants);
+    vector_free(&layout->gaps);
+    vector_free(&layout->pool_stretches);
+    vector_free(&layout->sightings);
+    vector_free(&layout->symbols);
+}

@@ -1,0 +1,285 @@
+/* A *stream* is a run of placed sections that should be in link order: one bucket of one output section, or
+ * the functions of one CIE in .eh_frame. A script, an ordering file or --shuffle-sections rearranges the
+ * first kind and leaves the second. A stream is believed if each input's sections lie together in it, and it
+ * agrees with the streams believed so far. */
+#include "core/place/link_order.h"
+
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+enum {
+    /* One step back in this many is forgiven: a few sections may have been moved. */
+    STEPS_PER_STRAY = 10,
+    /* With this many steps in order, chance is no explanation. */
+    CONVINCING_STEPS = 8
+};
+
+struct stream {
+    row_list sections;
+    bool is_unwind;
+};
+
+typedef VECTOR(struct stream) stream_list;
+
+struct steps {
+    uint32_t forward, back;
+};
+
+uint32_t order_bucket(const struct link *link, const struct input_section *section)
+{
+    const enum linker linker = link->output.linker;
+    if (section->index == SHN_COMMON)
+        return FAMILIES * PREFIXES * 2;
+    if (linker == LINKER_LLD || linker == LINKER_MOLD)
+        return 0;
+    const bool is_apart = (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||
+                          (section->family == FAMILY_TEXT && text_starts_with(section->name, ".text.sorted."));
+    const unsigned prefix = section->family == FAMILY_TEXT ? section->prefix : PREFIX_NONE;
+    return ((unsigned)section->family * PREFIXES + prefix) * 2 + is_apart;
+}
+
+enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    const struct input_rank *first = &order->ranks[a];
+    const struct input_rank *second = &order->ranks[b];
+    enum precedence answer = UNORDERED;
+    for (unsigned stream = 0; stream < order->stream_count && a != b; stream++) {
+        if (!first->position[stream] || !second->position[stream])
+            continue;
+        const enum precedence here = first->position[stream] < second->position[stream] ? PRECEDES : FOLLOWS;
+        if (stream < order->unwind_streams)
+            return here;
+        if (answer && answer != here)
+            return UNORDERED;
+        answer = here;
+    }
+    if (answer || a == b)
+        return answer;
+    return first->high < second->low ? PRECEDES : second->high < first->low ? FOLLOWS : UNORDERED;
+}
+
+enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    const struct input_section *first = &order->link->sections.items[a];
+    const struct input_section *second = &order->link->sections.items[b];
+    if (first->input != second->input)
+        return order_of_inputs(order, first->input, second->input);
+    return (enum precedence)compare_numbers(first->index, second->index);
+}
+
+/* The key is a spot of the output section and the bucket or, being less than any spot, a CIE's number. */
+static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key, uint32_t section)
+{
+    uint32_t *stream = number_table_slot(by_key, key);
+    if (*stream == NO_ROW) {
+        *stream = streams->count;
+        vector_push(streams, (struct stream){.is_unwind = key <= SPOT_OFFSET_MASK});
+    }
+    vector_push(&streams->items[*stream].sections, section);
+}
+
+static uint32_t function_of(const struct placer *placer, const struct unwind_entry *entry)
+{
+    const uint32_t site = entry->stream == NO_ROW ? NO_ROW : number_table_find(&placer->site_at, entry->function);
+    const uint32_t owner = site == NO_ROW ? NO_ROW : placer->sites.items[site].owner;
+    return owner == NO_ROW ? NO_ROW : placer_claim(placer, owner)->section;
+}
+
+/* Constructors are sorted by priority. */
+static bool keeps_link_order(const struct output_section *output)
+{
+    return output->type != SHT_INIT_ARRAY && output->type != SHT_FINI_ARRAY && !text_equals(output->name, ".ctors") && !text_equals(output->name, ".dtors");
+}
+
+static int unwind_and_long_first(const void *left, const void *right)
+{
+    const struct stream *a = left;
+    const struct stream *b = right;
+    if (a->is_unwind != b->is_unwind)
+        return a->is_unwind ? -1 : 1;
+    const int by_length = compare_numbers(b->sections.count, a->sections.count);
+    return by_length ? by_length : compare_numbers(a->sections.items[0], b->sections.items[0]);
+}
+
+static uint32_t input_of(const struct link_order *order, uint32_t section)
+{
+    return order->link->sections.items[section].input;
+}
+
+/* An input's position is that of its middle section, which a few strays do not move. Returns the number of
+ * inputs. `counts` is all zeros before and after. */
+static uint32_t take_positions(struct link_order *order, const struct stream *stream, uint32_t *counts)
+{
+    uint32_t inputs = 0;
+    vector_each (section, &stream->sections)
+        counts[input_of(order, *section)]++;
+    vector_each (section, &stream->sections) {
+        const uint32_t input = input_of(order, *section);
+        if (counts[input] > 2) {
+            counts[input] -= 2;
+        } else if (counts[input]) {
+            counts[input] = 0;
+            order->ranks[input].position[order->stream_count] = ++inputs;
+        }
+    }
+    return inputs;
+}
+
+static void count_step(struct steps *steps, int direction)
+{
+    steps->forward += direction < 0;
+    steps->back += direction > 0;
+}
+
+static bool mostly_forward(struct steps steps)
+{
+    return steps.back <= steps.forward / STEPS_PER_STRAY;
+}
+
+static bool is_believable(const struct link_order *order, const struct stream *stream, bool *saw_disorder)
+{
+    struct steps within = {0};
+    struct steps own = {0};
+    struct steps known = {0};
+    for (uint32_t at = 1; at < stream->sections.count; at++) {
+        const uint32_t a = stream->sections.items[at - 1];
+        const uint32_t b = stream->sections.items[at];
+        const uint32_t from = input_of(order, a);
+        const uint32_t to = input_of(order, b);
+        if (from == to) {
+            count_step(&within, stream->is_unwind ? PRECEDES : order_of_sections(order, a, b));
+            continue;
+        }
+        count_step(&own, compare_numbers(order->ranks[from].position[order->stream_count], order->ranks[to].position[order->stream_count]));
+        count_step(&known, order_of_inputs(order, from, to));
+    }
+    const bool holds = mostly_forward((struct steps){within.forward + own.forward, within.back + own.back}) && mostly_forward(known);
+    *saw_disorder |= !holds;
+    return holds && (!*saw_disorder || stream->is_unwind || within.forward + known.forward >= CONVINCING_STEPS);
+}
+
+/* An input that the spine lacks lies between its neighbours in another stream. */
+static void bound_by(struct link_order *order, const struct stream *stream, unsigned spine)
+{
+    uint32_t last = 0;
+    vector_each (section, &stream->sections) {
+        struct input_rank *rank = &order->ranks[input_of(order, *section)];
+        if (rank->position[spine])
+            last = rank->low;
+        else if (last + 1 <= rank->high)
+            rank->low = (uint32_t)larger_of(rank->low, last + 1);
+    }
+    last = UINT32_MAX;
+    for (uint32_t at = stream->sections.count; at--;) {
+        struct input_rank *rank = &order->ranks[input_of(order, stream->sections.items[at])];
+        if (rank->position[spine])
+            last = rank->low;
+        else if (last - 1 >= rank->low)
+            rank->high = (uint32_t)smaller_of(rank->high, last - 1);
+    }
+}
+
+static bool adopt_streams(struct link_order *order, const stream_list *streams)
+{
+    const struct stream *adopted[MAX_STREAMS];
+    uint32_t *counts = memory_zeroed(order->link->inputs.count, sizeof *counts);
+    uint32_t most_inputs = 0;
+    unsigned spine = 0;
+    bool saw_disorder = false;
+    vector_each (stream, streams) {
+        if (order->stream_count == MAX_STREAMS || (stream->is_unwind && order->stream_count == MAX_STREAMS / 4))
+            continue;
+        const uint32_t inputs = take_positions(order, stream, counts);
+        if (!is_believable(order, stream, &saw_disorder) || inputs < 2) {
+            vector_each (section, &stream->sections)
+                order->ranks[input_of(order, *section)].position[order->stream_count] = 0;
+            continue;
+        }
+        if (inputs > most_inputs) {
+            most_inputs = inputs;
+            spine = order->stream_count;
+        }
+        order->unwind_streams += stream->is_unwind;
+        adopted[order->stream_count++] = stream;
+    }
+    free(counts);
+    for (struct input_rank *rank = order->ranks; rank < order->ranks + order->link->inputs.count; rank++)
+        if (rank->position[spine])
+            rank->low = rank->high = 2 * rank->position[spine];
+    for (unsigned stream = 0; stream < order->stream_count; stream++)
+        bound_by(order, adopted[stream], spine);
+    return saw_disorder;
+}
+
+static void judge_outputs(struct link_order *order, const stream_list *streams, bool saw_disorder)
+{
+    const struct link *link = order->link;
+    struct steps *steps = memory_zeroed(link->output_sections.count, sizeof *steps);
+    vector_each (stream, streams)
+        for (uint32_t at = 1; !stream->is_unwind && at < stream->sections.count; at++)
+            count_step(&steps[link->sections.items[stream->sections.items[at]].output],
+                       order_of_sections(order, stream->sections.items[at - 1], stream->sections.items[at]));
+    for (uint32_t row = 0; row < link->output_sections.count; row++)
+        order->output_is_ordered[row] = mostly_forward(steps[row]) && (!saw_disorder || steps[row].forward >= CONVINCING_STEPS);
+    free(steps);
+}
+
+/* The entries of one stream are neighbours. */
+static void find_unwind_neighbours(struct link_order *order, const struct placer *placer, const uint32_t *functions)
+{
+    const struct unwind_entry *entries = placer->unwind_entries.items;
+    const uint32_t count = placer->unwind_entries.count;
+    uint32_t input = NO_ROW;
+    for (uint32_t at = 0; at < count; at++) {
+        order->input_before[at] = input = at && entries[at - 1].stream == entries[at].stream ? input : NO_ROW;
+        input = functions[at] == NO_ROW ? input : input_of(order, functions[at]);
+    }
+    for (uint32_t at = count; at--;) {
+        order->input_after[at] = input = at + 1 < count && entries[at + 1].stream == entries[at].stream ? input : NO_ROW;
+        input = functions[at] == NO_ROW ? input : input_of(order, functions[at]);
+    }
+}
+
+void link_order_read(struct link_order *order, const struct placer *placer, const struct layout *layout)
+{
+    const struct link *link = placer->link;
+    const uint32_t entries = placer->unwind_entries.count;
+    link_order_free(order);
+    *order = (struct link_order){.link = link,
+                                 .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
+                                 .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
+                                 .input_before = memory_resize(NULL, entries, sizeof(uint32_t)),
+                                 .input_after = memory_resize(NULL, entries, sizeof(uint32_t))};
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        order->ranks[row].high = UINT32_MAX;
+
+    stream_list streams = {0};
+    struct number_table by_key = {0};
+    uint32_t *functions = memory_resize(NULL, entries, sizeof *functions);
+    for (uint32_t at = 0; at < entries; at++) {
+        functions[at] = function_of(placer, &placer->unwind_entries.items[at]);
+        if (functions[at] != NO_ROW)
+            add_to_stream(&streams, &by_key, placer->unwind_entries.items[at].stream, functions[at]);
+    }
+    vector_each (tenant, &layout->tenants)
+        if (tenant->section != NO_ROW && keeps_link_order(&link->output_sections.items[spot_output(tenant->spot)]))
+            add_to_stream(&streams, &by_key, spot_at(spot_output(tenant->spot), order_bucket(link, placer_section(placer, tenant->section))), tenant->section);
+    vector_sort(&streams, unwind_and_long_first);
+
+    judge_outputs(order, &streams, adopt_streams(order, &streams));
+    find_unwind_neighbours(order, placer, functions);
+    vector_each (stream, &streams)
+        vector_free(&stream->sections);
+    vector_free(&streams);
+    number_table_free(&by_key);
+    free(functions);
+}
+
+void link_order_free(struct link_order *order)
+{
+    free(order->ranks);
+    free(order->output_is_ordered);
+    free(order->input_before);
+    free(order->input_after);
+    *order = (struct link_order){0};
+}

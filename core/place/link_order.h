@@ -1,0 +1,41 @@
+/* The order in which the linker took its inputs, as the output shows it. The order on secmap's command line
+ * says nothing: it may come from a glob, and archive members are taken as they are needed. */
+#ifndef SECMAP_PLACE_LINK_ORDER_H
+#define SECMAP_PLACE_LINK_ORDER_H
+
+#include "core/place/layout.h"
+
+enum {
+    MAX_STREAMS = 16
+};
+
+enum precedence {
+    PRECEDES = -1,
+    UNORDERED,
+    FOLLOWS
+};
+
+struct input_rank {
+    uint32_t position[MAX_STREAMS]; /* in each stream, from 1; 0 if it has no section there */
+    uint32_t low, high;             /* bounds on its position in the stream that has the most inputs */
+};
+
+/* A zeroed order is empty. */
+struct link_order {
+    const struct link *link;
+    struct input_rank *ranks;
+    unsigned stream_count, unwind_streams; /* the unwind streams come first */
+    bool *output_is_ordered;
+    /* By unwind entry: the inputs of the nearest placed functions on either side, in a stream that holds. */
+    uint32_t *input_before, *input_after;
+};
+
+void link_order_read(struct link_order *order, const struct placer *placer, const struct layout *layout);
+void link_order_free(struct link_order *order);
+
+enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint32_t b);
+enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b);
+/* Linkers sort some kinds of section ahead of others. Link order holds within one bucket. */
+uint32_t order_bucket(const struct link *link, const struct input_section *section);
+
+#endif

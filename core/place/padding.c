@@ -1,0 +1,33 @@
+#include "core/place/padding.h"
+
+#include "core/place/arch/arch.h"
+
+static bool repeats(struct bytes bytes, uint8_t value)
+{
+    return bytes.data[0] == value && memcmp(bytes.data, bytes.data + 1, (size_t)bytes.size - 1) == 0;
+}
+
+/* lld fills Arm and AArch64 code with 0xd4. */
+bool bytes_are_fill(const struct link *link, struct bytes bytes, bool is_code)
+{
+    if (!bytes.data || !bytes.size || repeats(bytes, 0))
+        return true;
+    const struct arch *arch = arch_for_machine(link->output.machine);
+    return is_code && ((arch->read_thunk && repeats(bytes, 0xd4)) || (arch->is_code_fill && arch->is_code_fill(bytes)));
+}
+
+bool is_padding(const struct link *link, const struct output_section *output, uint64_t start, uint64_t end, uint64_t alignment)
+{
+    if (start >= end)
+        return start == end;
+    const uint64_t address = output->address + end;
+    return start && end - start < smaller_of(alignment, address ? address & -address : alignment) &&
+           bytes_are_fill(link, bytes_slice(output_bytes(output), start, end - start), output->flags & SHF_EXECINSTR);
+}
+
+uint64_t padding_alignment(const struct output_section *output, const struct input_section *next)
+{
+    if (!next)
+        return output->flags & SHF_ALLOC ? larger_of(output->alignment, 8) : output->alignment;
+    return output->type == SHT_NOBITS ? section_alignment(next) : larger_of(output->alignment, section_alignment(next));
+}

@@ -1,0 +1,68 @@
+#include "core/place/position.h"
+
+static bool steps_back(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    const struct link *link = order->link;
+    return order_of_sections(order, a, b) == FOLLOWS &&
+           order_bucket(link, &link->sections.items[a]) == order_bucket(link, &link->sections.items[b]);
+}
+
+static bool is_in_order(const struct window *window)
+{
+    for (unsigned at = 1; at < window->before_count; at++)
+        if (steps_back(window->order, window->before[at], window->before[at - 1]))
+            return false;
+    for (unsigned at = 1; at < window->after_count; at++)
+        if (steps_back(window->order, window->after[at - 1], window->after[at]))
+            return false;
+    return !window->before_count || !window->after_count || !steps_back(window->order, window->before[0], window->after[0]);
+}
+
+struct window window_around(const struct placer *placer, const struct layout *layout, const struct link_order *order, const struct tenant *tenant)
+{
+    const struct tenant *tenants = layout->tenants.items;
+    struct window window = {.order = order, .input_before = NO_ROW, .input_after = NO_ROW};
+    for (uint32_t at = tenant->before; at != NO_ROW && window.before_count < WINDOW_REACH; at = tenants[at].before)
+        window.before[window.before_count++] = tenants[at].section;
+    for (uint32_t at = tenant->after; at != NO_ROW && window.after_count < WINDOW_REACH; at = tenants[at].after)
+        window.after[window.after_count++] = tenants[at].section;
+    if (!order->output_is_ordered[spot_output(tenant->spot)] || !is_in_order(&window))
+        window.before_count = window.after_count = 0;
+
+    const uint32_t entry = number_table_find(&placer->unwind_entry_at, tenant->spot);
+    if (entry == NO_ROW)
+        return window;
+    const uint32_t before = order->input_before[entry];
+    const uint32_t after = order->input_after[entry];
+    if (before == NO_ROW || after == NO_ROW || order_of_inputs(order, before, after) != FOLLOWS) {
+        window.input_before = before;
+        window.input_after = after;
+    }
+    return window;
+}
+
+bool address_allows(const struct window *window, uint32_t section)
+{
+    const struct link *link = window->order->link;
+    const struct input_section *sections = link->sections.items;
+    for (unsigned at = 0; at < window->before_count; at++)
+        if (steps_back(window->order, window->before[at], section))
+            return false;
+    for (unsigned at = 0; at < window->after_count; at++)
+        if (steps_back(window->order, section, window->after[at]))
+            return false;
+    if (!window->before_count || !window->after_count)
+        return true;
+    const struct input_section *before = &sections[window->before[0]];
+    const struct input_section *after = &sections[window->after[0]];
+    return before->input != after->input || before->input == sections[section].input || order_bucket(link, before) != order_bucket(link, after);
+}
+
+bool unwind_allows(const struct window *window, uint32_t section)
+{
+    const uint32_t input = window->order->link->sections.items[section].input;
+    if (window->input_before != NO_ROW && window->input_before == window->input_after)
+        return input == window->input_before;
+    return (window->input_before == NO_ROW || order_of_inputs(window->order, window->input_before, input) != FOLLOWS) &&
+           (window->input_after == NO_ROW || order_of_inputs(window->order, input, window->input_after) != FOLLOWS);
+}

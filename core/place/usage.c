@@ -1,0 +1,114 @@
+#include "core/place/usage.h"
+
+enum {
+    /* An archive was taken whole if more than one of this many of its traced members has no other reason. */
+    MEMBERS_PER_UNASKED = 8
+};
+
+#define each_symbol_of(row, input) for (uint32_t row = (input)->first_symbol; (row) < (input)->first_symbol + (input)->symbol_count; (row)++)
+
+bool input_is_displaced(const struct placer *placer, uint32_t input)
+{
+    const struct link *link = placer->link;
+    each_symbol_of (row, &link->inputs.items[input]) {
+        const struct name *name = name_of(&placer->names, link, row);
+        if (!name || name_has_one_definition(name) || !symbol_is_strong(link, &link->symbols.items[row]))
+            continue;
+        each_definition (other, &placer->names, name) {
+            const struct symbol *rival = &link->symbols.items[other];
+            const uint32_t owner = placer_section(placer, rival->section)->input;
+            if (owner != input && placer->inputs[owner].is_traced && symbol_is_strong(link, rival))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void pull(struct placer *placer, uint32_t input, row_list *pending)
+{
+    struct input_state *state = &placer->inputs[input];
+    if (state->is_wanted || (!state->is_traced && input_is_displaced(placer, input)))
+        return;
+    state->is_wanted = state->is_pulled = true;
+    vector_push(pending, input);
+}
+
+static void mark_supplied(struct placer *placer, const struct input *input)
+{
+    each_symbol_of (row, input) {
+        struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && !placer->link->symbols.items[row].undefined)
+            name->is_supplied = true;
+    }
+}
+
+/* A weak reference takes no member. */
+static void pull_definers(struct placer *placer, const struct input *input, row_list *pending)
+{
+    const struct link *link = placer->link;
+    each_symbol_of (row, input) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        struct name *name = symbol->undefined && symbol->binding == STB_GLOBAL ? name_of(&placer->names, link, row) : NULL;
+        if (!name || name->is_wanted)
+            continue;
+        name->is_wanted = true;
+        if (!name->is_supplied) {
+            each_definition (definition, &placer->names, name)
+                pull(placer, placer_section(placer, link->symbols.items[definition].section)->input, pending);
+        }
+    }
+}
+
+static bool defines_wanted_name(const struct placer *placer, const struct input *input)
+{
+    each_symbol_of (row, input) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && name->is_wanted && !placer->link->symbols.items[row].undefined)
+            return true;
+    }
+    return false;
+}
+
+static void pull_whole_archives(struct placer *placer)
+{
+    const struct input *inputs = placer->link->inputs.items;
+    for (uint32_t first = 0, end = 0; first < placer->link->inputs.count; first = end) {
+        uint32_t traced = 0;
+        uint32_t unasked = 0;
+        for (end = first; end < placer->link->inputs.count && (end == first || (inputs[end].member && inputs[end].file == inputs[first].file)); end++) {
+            traced += placer->inputs[end].is_traced;
+            unasked += placer->inputs[end].is_traced && !defines_wanted_name(placer, &inputs[end]);
+        }
+        for (uint32_t row = first; row < end && unasked > traced / MEMBERS_PER_UNASKED; row++)
+            placer->inputs[row].is_pulled |= !placer->inputs[row].is_pulled && !input_is_displaced(placer, row);
+    }
+}
+
+void usage_update(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    uint32_t traced = 0;
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        traced += placer->inputs[row].is_traced;
+    if (traced + 1 == placer->usage_stamp)
+        return;
+    placer->usage_stamp = traced + 1;
+
+    row_list pending = {0};
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        placer->inputs[row].is_wanted = placer->inputs[row].is_pulled = false;
+        if (placer->inputs[row].is_traced || !link->inputs.items[row].optional)
+            pull(placer, row, &pending);
+    }
+    if (pending.count < link->inputs.count) {
+        for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+            vector_each (name, &placer->names.shards[shard].names)
+                name->is_wanted = name->is_supplied = false;
+        vector_each (row, &pending)
+            mark_supplied(placer, &link->inputs.items[*row]);
+        for (uint32_t at = 0; at < pending.count; at++)
+            pull_definers(placer, &link->inputs.items[pending.items[at]], &pending);
+        pull_whole_archives(placer);
+    }
+    vector_free(&pending);
+}
