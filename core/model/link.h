@@ -169,6 +169,7 @@ struct link {
     bool has_output;
     bool from_report;          /* loaded from a saved report: no bytes, references or debug pieces */
     bool has_relocation_table; /* for this machine; without one, relocation evidence is not used */
+    bool has_all_inputs;       /* the inputs explain all code, but perhaps for the C runtime's start */
     bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
     struct output output;
     const char *map_path; /* or null */

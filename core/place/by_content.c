@@ -195,7 +195,7 @@ static void cut_chunks(struct search *search, const struct layout *layout, uint6
 {
     vector_each (gap, &layout->gaps) {
         const struct output_section *output = &search->placer->link->output_sections.items[spot_output(gap->start)];
-        if (!output->data || (output->flags & SHF_MERGE && !(output->flags & SHF_ALLOC) && output->flags & SHF_STRINGS))
+        if (!output->data || (output_is_pure_pool(output) && !(output->flags & SHF_ALLOC)))
             continue;
         uint64_t *size = &largest[!(output->flags & SHF_ALLOC)];
         *size = larger_of(*size, gap->end - gap->start);

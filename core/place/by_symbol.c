@@ -70,6 +70,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         const struct name *name = name_of(&placer->names, link, index);
         if (!name || !name->spot)
             continue;
+        placer->sections[row].is_referenced |= placer->sections[row].role == ROLE_MERGE;
         const bool is_own = name_has_one_definition(name);
         const bool is_strong = symbol_is_strong(link, symbol);
         placer->sections[row].is_mismatched |= is_strong;
@@ -92,7 +93,7 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct input *input = &gathering->placer->link->inputs.items[index];
     proposal_list proposals = {0};
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
-        if (gathering->placer->sections[row].role == ROLE_COPY)
+        if (gathering->placer->sections[row].role == ROLE_COPY || gathering->placer->sections[row].role == ROLE_MERGE)
             gather_section(gathering->placer, row, &proposals);
     gathering->proposals[index] = proposals;
 }

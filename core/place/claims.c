@@ -41,10 +41,17 @@ static void set_name_spots(struct placer *placer, const struct claim *claim, boo
     each_defined_symbol (row, link, section) {
         const struct symbol *symbol = &link->symbols.items[row];
         struct name *name = name_of(&placer->names, link, row);
-        if (!name || (name->spot_is_firm && (is_placed || name->output_symbol != NO_ROW)))
+        if (!name)
             continue;
+        const uint64_t spot = placer_spot_in(placer, claim->section, symbol->value);
+        if (name->spot_is_firm && (is_placed || name->output_symbol != NO_ROW)) {
+            if (name->spot == spot)
+                name->kept_definition = is_placed ? row : NO_ROW;
+            continue;
+        }
         if (name_has_one_definition(name) || section->group != NO_ROW || (symbol->binding == STB_GLOBAL && section->index != SHN_COMMON)) {
-            name->spot = is_placed ? placer_spot_in(placer, claim->section, symbol->value) : NO_SPOT;
+            name->spot = is_placed ? spot : NO_SPOT;
+            name->kept_definition = is_placed ? row : NO_ROW;
             name->spot_is_firm = is_placed && claim->certainty >= CERTAINTY_RIVAL;
         }
     }
@@ -151,6 +158,8 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     const struct input_section *section = placer_section(placer, proposal.section);
     const bool may_shrink = placer_may_shrink(placer, section);
     const uint64_t start = spot_before(proposal.spot, proposal.offset);
+    if (state->role == ROLE_MERGE && proposal.certainty == CERTAINTY_FIRM && proposal.spot && proposal.offset < smaller_of(section->size, UINT32_MAX))
+        vector_push(&placer->sightings, (struct sighting){proposal.spot, proposal.section, (uint32_t)proposal.offset});
     if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, proposal) ||
         state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, section))
         return;

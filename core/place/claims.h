@@ -14,6 +14,7 @@ struct proposal {
 
 typedef VECTOR(struct proposal) proposal_list;
 
+/* A firm proposal for a merge section is a sighting of one piece. */
 void claims_propose(struct placer *placer, struct proposal proposal);
 /* Takes what parallel tasks proposed, in order, and frees the lists and their array. */
 void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count);

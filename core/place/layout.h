@@ -3,7 +3,7 @@
 #define SECMAP_PLACE_LAYOUT_H
 
 #include "core/place/placer.h"
-#include "core/place/pools/pools.h"
+#include "core/place/stretch.h"
 
 struct tenant {
     uint64_t spot, end;

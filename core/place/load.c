@@ -1,7 +1,40 @@
 #include "core/place/load.h"
 
 #include "core/model/hotness.h"
+#include "core/place/digests.h"
+#include "core/place/fates.h"
+#include "core/place/pools/pools.h"
+#include "core/place/reconstruct.h"
+#include "core/place/references.h"
+#include "core/place/spans.h"
 #include "core/read/read.h"
+
+static void describe_output_alone(struct link *link, const struct link_request *request)
+{
+    stretch_list stretches = {0};
+    if (request->needs & NEED_OUTPUT_POOLS)
+        pools_of_output(link, &stretches);
+    spans_build(link, &stretches);
+    vector_free(&stretches);
+}
+
+static bool place_inputs(struct link *link, const struct link_request *request, struct error *error)
+{
+    struct placer placer;
+    placer_init(&placer, link, request);
+    if (!link->has_output) {
+        fates_without_output(link);
+        pools_predict(link, request);
+    } else if (!link->has_relocation_table) {
+        link_warn(link, "%s: secmap has no relocation table for machine %u, so it places sections by symbols, content and order alone",
+                  link->output.path, link->output.machine);
+    }
+    const bool done = !link->has_output || (request_goes_on(request, "placing sections", 35, error) && reconstruct(&placer, error));
+    if (done && (request->needs & NEED_REFERENCES))
+        references_gather(&placer);
+    placer_free(&placer);
+    return done;
+}
 
 bool link_load(struct link *link, const struct link_request *request, struct error *error)
 {
@@ -9,7 +42,14 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         return false;
     if (link->from_report)
         return true;
+    link->has_relocation_table = link->has_output && arch_for_machine(link->output.machine)->rules;
     link_label_inputs(link, request->jobs);
+    if (!link->inputs.count)
+        describe_output_alone(link, request);
+    else if (!place_inputs(link, request, error))
+        return false;
+    if (request->needs & NEED_DIGESTS)
+        digests_compute(link, request->jobs);
     link_label_outputs(link);
-    return true;
+    return request_goes_on(request, "done", 100, error);
 }

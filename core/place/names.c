@@ -82,7 +82,7 @@ static uint32_t intern(struct names *names, const char *text, uint32_t hash)
     struct name_slot *slot = find_slot(shard, text, hash);
     if (!slot->index_plus_one) {
         vector_push(&shard->names, (struct name){.text = text, .first_definition = NO_ROW, .last_definition = NO_ROW,
-                                                 .output_symbol = NO_ROW, .first_group = NO_ROW, .kept_group = NO_ROW});
+                                                 .kept_definition = NO_ROW, .output_symbol = NO_ROW, .first_group = NO_ROW, .kept_group = NO_ROW});
         *slot = (struct name_slot){hash, shard->names.count};
     }
     return (slot->index_plus_one - 1) * NAME_SHARDS + shard_of(hash);

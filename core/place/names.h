@@ -14,6 +14,7 @@ struct name {
     uint64_t spot;       /* where it is known to be */
     uint64_t tried_spot; /* the last place that a relocation suggested */
     uint32_t first_definition, last_definition; /* symbol rows, chained by `next_definition` */
+    uint32_t kept_definition;                   /* the one that is at `spot` */
     uint32_t output_symbol;
     uint32_t first_group; /* of a signature: SHT_GROUP rows, chained by `next_group` */
     uint32_t kept_group;

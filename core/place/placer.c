@@ -20,13 +20,14 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .request = request,
                               .arch = arch,
                               .jobs = request->jobs,
-                              .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE,
+                              .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE && !link->output.debug_only,
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     image_init(&placer->image, link);
     names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
     parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
+    placer->code_was_rewritten = link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
     for (uint32_t row = link->output_sections.count; row--;) {
         const char *name = link->output_sections.items[row].name;
         *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;

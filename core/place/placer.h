@@ -80,6 +80,7 @@ struct section_state {
     enum role role : 8;
     bool is_referenced : 1; /* by a placed section */
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
+    bool is_in_map : 1;     /* the map lists it, or may mean it */
     bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
     bool is_doubted : 1;    /* no claim of it counts: a symbol has another size, or an audit spoke */
 };
@@ -88,6 +89,7 @@ struct input_state {
     bool is_traced; /* a section of it has been placed */
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
+    bool is_in_pools;
 };
 
 typedef VECTOR(struct lead) lead_list;
@@ -98,6 +100,8 @@ struct placer {
     const struct arch *arch;
     unsigned jobs;
     bool follows_relocations;
+    bool code_was_rewritten; /* by BOLT */
+    bool has_whole_map; /* a section that the map does not list was not copied */
     struct image image;
     struct names names;
     struct section_state *sections;
@@ -138,6 +142,12 @@ static inline struct input_section *placer_section(const struct placer *placer, 
 static inline struct claim *placer_claim(const struct placer *placer, uint32_t claim)
 {
     return &placer->claims.items[claim];
+}
+
+/* Whether its merge sections count: it left a trace, or was named and could have been linked. */
+static inline bool placer_takes_part(const struct placer *placer, uint32_t input)
+{
+    return placer->inputs[input].is_traced || (!placer->link->inputs.items[input].optional && placer->inputs[input].is_pulled);
 }
 
 /* Whether linker relaxation may have removed bytes from it. */

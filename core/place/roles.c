@@ -69,6 +69,14 @@ bool output_can_hold(const struct output_section *output, const struct input_sec
     return section->type == SHT_NOBITS || output->type != SHT_NOBITS;
 }
 
+bool output_is_pure_pool(const struct output_section *output)
+{
+    if (output->flags & SHF_ALLOC)
+        return text_starts_with(output->name, ".rodata.str") || text_starts_with(output->name, ".rodata.cst");
+    return (output->flags & SHF_MERGE) || text_equals(output->name, ".comment") || text_equals(output->name, ".debug_str") ||
+           text_equals(output->name, ".debug_line_str");
+}
+
 bool output_is_plt(const struct output_section *output)
 {
     return text_has_stem(output->name, ".plt") || text_equals(output->name, ".iplt");

@@ -19,6 +19,8 @@ bool section_is_gc_root(const struct input_section *section);
 bool output_can_hold(const struct output_section *output, const struct input_section *section);
 /* Whether the linker writes the section itself, as it does .got, .dynsym and .eh_frame. */
 bool output_is_linker_made(const struct output_section *output);
+/* Whether it holds merged pieces and nothing else. lld leaves SHF_MERGE on a .rodata of mixed content. */
+bool output_is_pure_pool(const struct output_section *output);
 bool output_is_plt(const struct output_section *output);
 
 #endif

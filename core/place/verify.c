@@ -49,9 +49,11 @@ static bool stretch_matches(const struct workbench *bench, struct plain_stretch 
     return was && now && (memcmp(was, now, (size_t)size) == 0 || (bench->arch->may_differ && differences_are_allowed(bench, stretch)));
 }
 
-static bool bytes_match(const struct workbench *bench)
+static bool bytes_match(const struct workbench *bench, bool is_debug_only)
 {
     const struct relocated_section *view = &bench->view;
+    if (!view->output.data && is_debug_only)
+        return true;
     if (!view->input.data) {
         const uint8_t *now = bytes_at(view->output, 0, view->input.size);
         return !now || bench->section->type != SHT_NOBITS || (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
@@ -97,7 +99,7 @@ static bool fits_at(const struct placer *placer, struct workbench *bench, uint64
     }
     verdict->spot = spot;
     verdict->size = bench->section->size - deleted_before(bench->deletions.items, bench->deletions.count, UINT64_MAX);
-    return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) && spot_after(spot, verdict->size) && bytes_match(bench);
+    return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) && spot_after(spot, verdict->size) && bytes_match(bench, placer->link->output.debug_only);
 }
 
 /* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
@@ -114,12 +116,23 @@ static bool find_start(const struct placer *placer, struct workbench *bench, str
     return false;
 }
 
+/* A debug file has no bytes to tell one section from another, only symbols. BOLT writes its own copies of
+ * the code, and points the symbols at those. */
+static bool may_be_in(const struct placer *placer, const struct input_section *section, struct trial trial)
+{
+    const struct output_section *output = &placer->link->output_sections.items[spot_output(trial.spot)];
+    if (placer->link->output.debug_only && output->type == SHT_NOBITS)
+        return !trial.is_strict && !((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS));
+    if (placer->code_was_rewritten && ((section->flags & SHF_EXECINSTR) || text_has_stem(section->name, ".gcc_except_table")))
+        return false;
+    return output_can_hold(output, section);
+}
+
 struct verdict verify(const struct placer *placer, struct workbench *bench, struct trial trial)
 {
     const struct input_section *section = placer_section(placer, trial.section);
     struct verdict verdict = {0};
-    if (!output_can_hold(&placer->link->output_sections.items[spot_output(trial.spot)], section) ||
-        !workbench_load(bench, placer->link, section) || !find_start(placer, bench, trial, &verdict))
+    if (!may_be_in(placer, section, trial) || !workbench_load(bench, placer->link, section) || !find_start(placer, bench, trial, &verdict))
         return verdict;
 
     verdict.bytes_match = true;

@@ -1,0 +1,177 @@
+#include "core/place/audit.h"
+
+#include "core/base/memory.h"
+#include "core/place/claims.h"
+#include "core/place/position.h"
+#include "core/place/verify.h"
+
+enum {
+    /* crt1.o has _start and _dl_relocate_static_pie. */
+    RUNTIME_FUNCTIONS = 2,
+    RUNTIME_BYTES = 64,
+    MAX_TWINS_TRIED = 256
+};
+
+static uint32_t first_gap_ending_after(const struct layout *layout, uint64_t spot)
+{
+    uint32_t low = 0;
+    for (uint32_t high = layout->gaps.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (layout->gaps.items[middle].end <= spot)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_in_gap(const struct layout *layout, uint64_t spot)
+{
+    const uint32_t gap = first_gap_ending_after(layout, spot);
+    return gap < layout->gaps.count && layout->gaps.items[gap].start <= spot;
+}
+
+static bool is_claimed(const struct placer *placer, uint64_t spot)
+{
+    return number_table_find(&placer->site_at, spot) != NO_ROW;
+}
+
+bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout)
+{
+    const uint64_t entry = image_spot(&placer->image, placer->link->output.entry);
+    uint32_t strangers = 0;
+    uint32_t described = 0;
+    vector_each (unwound, &placer->unwind_entries) {
+        const bool is_runtime = entry && unwound->function - entry < RUNTIME_BYTES;
+        described += unwound->stream != NO_ROW && !is_runtime && !placer->image.sections[spot_output(unwound->function)].linker_made;
+        strangers += !is_runtime && is_in_gap(layout, unwound->function) && !is_claimed(placer, unwound->function);
+    }
+    if (strangers || described > RUNTIME_FUNCTIONS)
+        return strangers;
+    vector_each (gap, &layout->gaps)
+        if (placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
+            return true;
+    return false;
+}
+
+static void doubt(struct placer *placer, uint32_t section)
+{
+    placer->sections[section].is_doubted = true;
+    each_claim_of (row, placer, section)
+        claims_overrule(placer, row);
+}
+
+/* Whether bytes that no input claims lie just ahead of the tenant. */
+static bool follows_stranger(const struct layout *layout, uint32_t at)
+{
+    const struct tenant *tenant = &layout->tenants.items[at];
+    const bool has_neighbour = at && spot_output(tenant[-1].spot) == spot_output(tenant->spot);
+    const uint64_t from = has_neighbour ? tenant[-1].end : spot_at(spot_output(tenant->spot), 0);
+    const uint32_t gap = first_gap_ending_after(layout, tenant->spot - 1);
+    return gap < layout->gaps.count && layout->gaps.items[gap].start < tenant->spot && tenant->spot > from &&
+           (tenant->spot - from >= layout->gaps.items[gap].end_alignment || !has_neighbour || tenant[-1].section != NO_ROW);
+}
+
+/* A copy is safe behind a section of its own input, since an input that came later would have lost. Behind
+ * another input's it is safe if that one is, and nothing unexplained lies between them. */
+void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order)
+{
+    uint32_t last_safe = NO_ROW;
+    bool is_unbroken = true;
+    for (uint32_t at = 0; at < layout->tenants.count; at++) {
+        const struct tenant *tenant = &layout->tenants.items[at];
+        const uint32_t output = spot_output(tenant->spot);
+        if (!at || spot_output(tenant[-1].spot) != output) {
+            last_safe = NO_ROW;
+            is_unbroken = true;
+        }
+        is_unbroken &= !follows_stranger(layout, at);
+        if (tenant->section == NO_ROW)
+            continue;
+        const struct input_section *section = placer_section(placer, tenant->section);
+        const bool follows_own = last_safe != NO_ROW && placer_section(placer, last_safe)->input == section->input;
+        if (section->group == NO_ROW || tenant->certainty == CERTAINTY_STATED || (order->output_is_ordered[output] && (follows_own || is_unbroken))) {
+            last_safe = tenant->section;
+            is_unbroken = true;
+        } else {
+            const uint32_t owner = tenant->section;
+            doubt(placer, owner);
+            placer_section(placer, owner)->output = output;
+        }
+    }
+}
+
+static uint64_t likeness(const struct input_section *section)
+{
+    return hash_combine(hash_bytes(section->data, (size_t)section->size), section->size);
+}
+
+static bool may_be_folded(const struct input_section *section)
+{
+    return (section->flags & SHF_ALLOC) && section_bytes(section).data && !section_is_gc_root(section);
+}
+
+struct twins {
+    struct number_table first_like;
+    uint32_t *next_like; /* by tenant */
+    row_list sought;
+};
+
+static void index_twins(struct twins *twins, const struct placer *placer, const struct layout *layout)
+{
+    struct number_table sizes = {0};
+    for (uint32_t row = 0; row < placer->link->sections.count; row++) {
+        const struct input_section *section = placer_section(placer, row);
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_doubted && placer->inputs[section->input].is_pulled && may_be_folded(section) &&
+            !count_living_claims(placer, row, CERTAINTY_RIVAL)) {
+            vector_push(&twins->sought, row);
+            *number_table_slot(&sizes, section->size) = row;
+        }
+    }
+    for (uint32_t at = 0; at < layout->tenants.count && twins->sought.count; at++) {
+        const struct tenant *tenant = &layout->tenants.items[at];
+        const struct input_section *owner = tenant->section == NO_ROW ? NULL : placer_section(placer, tenant->section);
+        if (!owner || owner->evidence <= EVIDENCE_SYMBOL || number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
+            continue;
+        uint32_t *first = number_table_slot(&twins->first_like, likeness(owner));
+        twins->next_like[at] = *first;
+        *first = at;
+    }
+    number_table_free(&sizes);
+}
+
+/* Under --gc-sections the survivor is live, so a twin without a reference is dead, unless the site is where
+ * the twin belongs and the owner does not. Without it, the twin must be somewhere. */
+static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window)
+{
+    const bool owner_is_astray = !window_allows(window, tenant->section);
+    const bool twin_may_be_first = !placer->link->saw_gc && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
+        !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
+        return;
+    placer->sections[twin].is_absent = false;
+    if (owner_is_astray) {
+        claims_propose(placer, (struct proposal){twin, tenant->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+    } else {
+        doubt(placer, tenant->section);
+        doubt(placer, twin);
+    }
+}
+
+void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order)
+{
+    struct twins twins = {.next_like = memory_resize(NULL, layout->tenants.count, sizeof(uint32_t))};
+    struct workbench *bench = workbenches_create(1);
+    index_twins(&twins, placer, layout);
+    vector_each (twin, &twins.sought) {
+        uint32_t at = number_table_find(&twins.first_like, likeness(placer_section(placer, *twin)));
+        for (unsigned tries = 0; at != NO_ROW && tries < MAX_TWINS_TRIED; at = twins.next_like[at], tries++) {
+            const struct window window = window_around(placer, layout, order, &layout->tenants.items[at]);
+            try_twin(placer, bench, *twin, &layout->tenants.items[at], &window);
+        }
+    }
+    workbenches_destroy(bench, 1);
+    number_table_free(&twins.first_like);
+    free(twins.next_like);
+    vector_free(&twins.sought);
+}

@@ -1,0 +1,17 @@
+/* Last checks, which take back placements that something unseen could explain as well. They need a fresh
+ * survey, gaps and order. */
+#ifndef SECMAP_PLACE_AUDIT_H
+#define SECMAP_PLACE_AUDIT_H
+
+#include "core/place/link_order.h"
+
+/* Whether the output has code that none of the given inputs explains, apart from the C runtime's start. */
+bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout);
+
+/* A COMDAT copy that fits may be that of an input which was not given. */
+void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order);
+
+/* A section may have been folded onto a twin that nothing was seen to refer to. */
+void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order);
+
+#endif

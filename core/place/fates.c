@@ -1,0 +1,276 @@
+/* `discarded` is a claim like any other, and needs proof that the section is nowhere in the output. */
+#include "core/place/fates.h"
+
+#include "core/base/memory.h"
+#include "core/place/claims.h"
+#include "core/place/padding.h"
+#include "core/place/usage.h"
+
+enum {
+    /* One section without a trace may be a folded twin. */
+    MIN_LOSSES_FOR_GC = 2
+};
+
+struct judge {
+    struct placer *placer;
+    bool symbols_are_complete; /* the output lists every global that it has */
+    bool *may_be_stale;        /* by input: unexplained bytes could be another version of its sections */
+};
+
+static bool could_hide_in_padding(const struct placer *placer, const struct input_section *section)
+{
+    const uint32_t output = placer_expected_output(placer, section);
+    const uint64_t alignment = output == NO_ROW ? 0 : placer->link->output_sections.items[output].alignment;
+    return section->size < larger_of(alignment, 8) && bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR);
+}
+
+void fates_detect_gc(struct placer *placer)
+{
+    uint32_t losses = 0;
+    for (uint32_t row = 0; row < placer->link->sections.count && losses < MIN_LOSSES_FOR_GC; row++) {
+        const struct section_state *state = &placer->sections[row];
+        if (!state->is_absent || state->is_referenced || state->is_mismatched || !placer_is_sought(placer, row))
+            continue;
+        const struct input_section *section = placer_section(placer, row);
+        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) && section->group == NO_ROW && !could_hide_in_padding(placer, section))
+            losses += placer->link->saw_icf || !placer->link->output.has_symbol_table ? 1 : MIN_LOSSES_FOR_GC;
+    }
+    placer->link->saw_gc = losses >= MIN_LOSSES_FOR_GC;
+}
+
+/* Of its globals that no other input defines, whether the output lacks one. */
+static bool lacks_own_symbol(const struct placer *placer, const struct input_section *section)
+{
+    each_defined_symbol (row, placer->link, section) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && name->output_symbol == NO_ROW && !strchr(name->text, '@'))
+            return true;
+    }
+    return false;
+}
+
+static bool symbols_are_complete(const struct placer *placer)
+{
+    if (!placer->link->output.has_symbol_table)
+        return false;
+    vector_each (section, &placer->link->sections)
+        if (section->fate == FATE_PLACED && section->evidence > EVIDENCE_SYMBOL && lacks_own_symbol(placer, section))
+            return false;
+    return true;
+}
+
+static bool *find_stale_suspects(const struct placer *placer, const struct layout *layout)
+{
+    const struct link *link = placer->link;
+    bool *suspects = memory_zeroed(link->inputs.count, sizeof *suspects);
+    if (link->output.has_symbol_table)
+        return suspects;
+    bool has_strange_code = false;
+    vector_each (gap, &layout->gaps) {
+        const uint32_t sides[] = {gap->before, gap->after};
+        if (!(link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR) || link->has_all_inputs)
+            continue;
+        has_strange_code = true;
+        for (size_t side = 0; side < COUNT_OF(sides); side++)
+            if (sides[side] != NO_ROW)
+                suspects[placer_section(placer, layout->tenants.items[sides[side]].section)->input] = true;
+    }
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        suspects[row] |= has_strange_code && !placer->inputs[row].is_traced;
+    return suspects;
+}
+
+static bool is_proven_absent(const struct judge *judge, uint32_t row)
+{
+    const struct placer *placer = judge->placer;
+    const struct input_section *section = placer_section(placer, row);
+    const struct section_state *state = &placer->sections[row];
+    if (state->is_doubted || state->is_mismatched || count_living_claims(placer, row, CERTAINTY_POSITIONED))
+        return false;
+    if (placer->link->output.rewritten)
+        return false;
+    if (placer->has_whole_map && !state->is_in_map)
+        return true;
+    if (state->is_referenced && (placer->follows_relocations || !judge->symbols_are_complete))
+        return false;
+    if (judge->symbols_are_complete && lacks_own_symbol(placer, section))
+        return true;
+    if (!state->is_absent || !placer->follows_relocations || judge->may_be_stale[section->input] || placer->link->inputs.items[section->input].rebuilt)
+        return false;
+    return !could_hide_in_padding(placer, section) || (placer->link->saw_gc && !section_is_gc_root(section));
+}
+
+/* Its symbol is in the output, no other input's section is there, and its own bytes are not. */
+static bool shows_rebuild(const struct placer *placer, uint32_t row)
+{
+    const struct link *link = placer->link;
+    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules || link->output.rewritten || link->output.debug_only)
+        return false;
+    each_claim_of (claim, placer, row)
+        if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED && placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL)
+            return false;
+    each_defined_symbol (symbol, link, placer_section(placer, row)) {
+        const struct name *name = name_of(&placer->names, link, symbol);
+        if (!name || !symbol_is_strong(link, &link->symbols.items[symbol]))
+            continue;
+        each_definition (other, &placer->names, name)
+            if (placer->sections[link->symbols.items[other].section].placement != NO_ROW && symbol_is_strong(link, &link->symbols.items[other]))
+                return false;
+    }
+    return true;
+}
+
+static enum usage usage_of(const struct judge *judge, uint32_t index)
+{
+    const struct placer *placer = judge->placer;
+    const struct input *input = &placer->link->inputs.items[index];
+    const struct input_state *state = &placer->inputs[index];
+    if (state->is_traced)
+        return USAGE_USED;
+    bool has_copies = false;
+    bool is_missed = false;
+    bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        has_copies |= placer->sections[row].role == ROLE_COPY;
+        is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
+        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0;
+    }
+    if (!input->optional && input->kind == INPUT_ELF && (!has_copies || placer->has_whole_map))
+        return USAGE_USED;
+    if (placer->has_whole_map && !may_be_present)
+        return state->is_wanted && placer->link->saw_gc ? USAGE_UNKNOWN : USAGE_UNUSED;
+    if (may_be_present || state->is_wanted || (state->is_pulled && (placer->link->saw_gc || !is_missed)))
+        return USAGE_UNKNOWN;
+    return is_missed || placer->link->has_all_inputs || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
+}
+
+static void judge_input(const struct judge *judge, uint32_t index)
+{
+    struct placer *placer = judge->placer;
+    struct input *input = &placer->link->inputs.items[index];
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && !input->rebuilt; row++)
+        input->rebuilt = shows_rebuild(placer, row);
+    if (input->rebuilt && !placer->inputs[index].is_traced && input_is_displaced(placer, index))
+        input->rebuilt = false;
+    input->used = usage_of(judge, index);
+    if (input->rebuilt)
+        link_warn(placer->link, "%s: was rebuilt since %s was linked: its symbols are there and its bytes are not; link again, or give the object that was linked",
+                  input_label(&placer->link->arena, input), placer->link->output.path);
+}
+
+static void set_fate(struct input_section *section, enum fate fate, enum reason reason)
+{
+    section->fate = fate;
+    section->reason = reason;
+    if (fate == FATE_DISCARDED || fate == FATE_UNKNOWN)
+        section->evidence = EVIDENCE_NONE;
+    if (fate == FATE_DISCARDED)
+        section->output = NO_ROW;
+}
+
+static uint32_t kept_copy(const struct placer *placer, const struct input_section *section)
+{
+    const struct link *link = placer->link;
+    each_defined_symbol (row, link, section) {
+        const struct name *name = name_of(&placer->names, link, row);
+        if (name && name->kept_definition != NO_ROW)
+            return link->symbols.items[name->kept_definition].section;
+    }
+    return NO_ROW;
+}
+
+/* Rival claims may leave the input in doubt and the output section certain. */
+static void leave_unknown(const struct placer *placer, uint32_t row)
+{
+    struct input_section *section = placer_section(placer, row);
+    const struct section_state *state = &placer->sections[row];
+    enum reason reason = state->is_mismatched || (state->is_referenced && state->first_claim != NO_ROW) ? REASON_MISMATCH : REASON_NO_EVIDENCE;
+    each_claim_of (index, placer, row) {
+        const struct claim *claim = placer_claim(placer, index);
+        if (claim->state != CLAIM_MISMATCHED)
+            reason = REASON_AMBIGUOUS;
+        if (claim->certainty >= CERTAINTY_RIVAL && claim_is_alive(placer, index))
+            section->output = spot_output(claim->spot);
+    }
+    set_fate(section, FATE_UNKNOWN, reason);
+}
+
+static void judge_merge_section(const struct judge *judge, uint32_t row)
+{
+    const struct placer *placer = judge->placer;
+    struct input_section *section = placer_section(placer, row);
+    const struct section_state *state = &placer->sections[row];
+    const bool is_collectable = !state->is_referenced && !section_is_gc_root(section) && placer->follows_relocations && placer->link->has_all_inputs;
+    if (section->evidence != EVIDENCE_NONE && !(state->is_absent && !state->is_referenced)) {
+        set_fate(section, FATE_MERGED, REASON_NONE);
+    } else if (section->pool != NO_ROW && !state->is_referenced && !placer->link->inputs.items[section->input].rebuilt &&
+               !judge->may_be_stale[section->input] && (state->is_absent || (is_collectable && placer->link->saw_gc))) {
+        set_fate(section, FATE_DISCARDED, REASON_UNREFERENCED);
+    } else if (section->pool != NO_ROW && !state->is_absent) {
+        set_fate(section, FATE_MERGED, REASON_NONE);
+        section->evidence = EVIDENCE_CONTENT;
+    } else {
+        section->output = NO_ROW;
+        set_fate(section, FATE_UNKNOWN, state->is_absent ? REASON_MISMATCH : REASON_NO_EVIDENCE);
+    }
+}
+
+static bool judge_by_role(struct input_section *section, enum role role)
+{
+    if (role == ROLE_METADATA || role == ROLE_EMPTY)
+        set_fate(section, FATE_DISCARDED, role == ROLE_EMPTY ? REASON_EMPTY : REASON_METADATA);
+    return role == ROLE_METADATA || role == ROLE_EMPTY;
+}
+
+static void judge_section(const struct judge *judge, uint32_t row)
+{
+    const struct placer *placer = judge->placer;
+    struct input_section *section = placer_section(placer, row);
+    const struct section_state *state = &placer->sections[row];
+    if (state->placement != NO_ROW) {
+        const uint32_t owner = placer->sites.items[placer_claim(placer, state->placement)->site].owner;
+        if (section->fate == FATE_FOLDED && owner != NO_ROW)
+            section->twin = placer_claim(placer, owner)->section;
+        else if (section->fate == FATE_FOLDED)
+            set_fate(section, FATE_UNKNOWN, REASON_AMBIGUOUS);
+    } else if (judge_by_role(section, state->role)) {
+        return;
+    } else if (placer_lost_group(placer, section)) {
+        set_fate(section, FATE_DISCARDED, REASON_COMDAT);
+        section->twin = state->role == ROLE_COPY ? kept_copy(placer, section) : NO_ROW;
+    } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) && placer_expected_output(placer, section) == NO_ROW) {
+        set_fate(section, FATE_DISCARDED, section->flags & SHF_ALLOC ? REASON_METADATA : REASON_STRIPPED);
+    } else if (state->role == ROLE_REBUILD && placer->link->inputs.items[section->input].used == USAGE_USED) {
+        section->output = placer_expected_output(placer, section);
+        set_fate(section, FATE_REBUILT, REASON_NONE);
+    } else if (state->role == ROLE_MERGE) {
+        judge_merge_section(judge, row);
+    } else if (state->role == ROLE_COPY && is_proven_absent(judge, row)) {
+        set_fate(section, FATE_DISCARDED, REASON_UNREFERENCED);
+    } else {
+        leave_unknown(placer, row);
+    }
+}
+
+void fates_assign(struct placer *placer, const struct layout *layout)
+{
+    struct link *link = placer->link;
+    usage_update(placer);
+    const struct judge judge = {placer, symbols_are_complete(placer), find_stale_suspects(placer, layout)};
+    for (uint32_t index = 0; index < link->inputs.count; index++) {
+        const struct input *input = &link->inputs.items[index];
+        judge_input(&judge, index);
+        for (uint32_t row = input->first_section; row < input->first_section + input->section_count && input->used != USAGE_UNUSED; row++)
+            judge_section(&judge, row);
+    }
+    free(judge.may_be_stale);
+}
+
+void fates_without_output(struct link *link)
+{
+    vector_each (input, &link->inputs)
+        input->used = USAGE_USED;
+    vector_each (section, &link->sections)
+        if (!judge_by_role(section, section_role(section)))
+            section->reason = REASON_NO_OUTPUT;
+}

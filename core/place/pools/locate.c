@@ -1,0 +1,251 @@
+/* Linkers differ in the order, padding and position of pieces, so nothing is predicted. The gaps between
+ * placed sections are read front to back as *runs* of one pool's pieces. Relocations pin many pieces to their
+ * spots; a run that holds none must show in another way that it is no chance likeness. */
+#include "core/place/pools/locate.h"
+
+#include "core/base/text.h"
+#include "core/place/padding.h"
+#include "core/place/pools/split.h"
+
+enum {
+    MIN_UNPINNED_RUN = 32,
+    MAX_POOLS_TRIED = 32
+};
+
+struct find {
+    uint64_t spot;
+    uint32_t draft, piece; /* the piece is NO_ROW for a string of the linker's */
+    uint32_t size;
+    bool is_pinned;
+};
+
+typedef VECTOR(struct find) find_list;
+
+struct reader {
+    const struct placer *placer;
+    draft_list *drafts;
+    stretch_list *stretches;
+    find_list pins; /* by spot, the longest first */
+    uint32_t next_pin;
+    uint32_t first_draft, end_draft; /* those of the output section at hand */
+    const struct output_section *output;
+    const struct gap *gap;
+    bool is_pure; /* the output section holds one pool and nothing else */
+    find_list run;
+};
+
+static void pin_pieces(struct reader *reader)
+{
+    const struct placer *placer = reader->placer;
+    vector_each (sighting, &placer->sightings) {
+        const struct input_section *section = placer_section(placer, sighting->section);
+        if (section->pool == NO_ROW || section->output != spot_output(sighting->spot))
+            continue;
+        struct draft *draft = &reader->drafts->items[section->pool];
+        const struct bytes piece = piece_around(section_bytes(section), draft->pool.entsize, draft->pool.is_strings, sighting->offset);
+        const uint64_t spot = piece.data ? spot_before(sighting->spot, sighting->offset - (uint64_t)(piece.data - section->data)) : NO_SPOT;
+        const uint32_t row = spot ? draft_find(draft, piece, piece_hash(piece)) : NO_ROW;
+        if (row == NO_ROW || (draft->marks[row] && draft->pieces.items[row].offset == spot_offset(spot)))
+            continue;
+        const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, spot), 0, piece.size);
+        if (!stored || memcmp(stored, piece.data, (size_t)piece.size) != 0)
+            continue;
+        draft->marks[row] = MARK_SIGHTED;
+        draft->pieces.items[row].offset = spot_offset(spot);
+        draft->pieces.items[row].fate = PIECE_TAIL; /* unless it is found to stand alone */
+        vector_push(&reader->pins, (struct find){spot, section->pool, row, (uint32_t)piece.size, true});
+    }
+    sort_largest_first(pin, &reader->pins, pin->size);
+    sort_largest_first(pin, &reader->pins, ~pin->spot);
+}
+
+static struct piece *piece_of(const struct reader *reader, struct find find)
+{
+    return &reader->drafts->items[find.draft].pieces.items[find.piece];
+}
+
+static bool is_zeros(const struct reader *reader, struct find find)
+{
+    return find.piece != NO_ROW && is_all_zero(piece_of(reader, find)->data, find.size);
+}
+
+static bool run_is_convincing(const struct reader *reader)
+{
+    const struct find *first = reader->run.items;
+    const struct find *last = first + reader->run.count - 1;
+    const uint64_t end = last->spot + last->size;
+    vector_each (find, &reader->run)
+        if (find->is_pinned)
+            return true;
+    const struct link *link = reader->placer->link;
+    const bool starts_gap = is_padding(link, reader->output, spot_offset(reader->gap->start), spot_offset(first->spot), reader->output->alignment);
+    const stretch_list *earlier = reader->stretches;
+    const bool follows_pool = earlier->count && first->spot - earlier->items[earlier->count - 1].end < reader->output->alignment;
+    return reader->is_pure || starts_gap || follows_pool || end - first->spot >= MIN_UNPINNED_RUN || !reader->placer->follows_relocations;
+}
+
+static void record_run(struct reader *reader)
+{
+    const struct find *first = reader->run.items;
+    const struct find *last = first + reader->run.count - 1;
+    const struct stretch stretch = {first->spot, last->spot + last->size, first->draft};
+    struct pool *pool = &reader->drafts->items[first->draft].pool;
+    if (!pool->figures.output_bytes)
+        pool->offset = spot_offset(stretch.start);
+    pool->end = spot_offset(stretch.end);
+    pool->figures.output_bytes += stretch.end - stretch.start;
+    vector_push(reader->stretches, stretch);
+}
+
+static void forget(const struct reader *reader, struct find find)
+{
+    if (find.piece != NO_ROW && !--piece_of(reader, find)->times_stored)
+        piece_of(reader, find)->fate = reader->drafts->items[find.draft].marks[find.piece] ? PIECE_TAIL : PIECE_DROPPED;
+}
+
+/* Zeros at the end of a run are as likely padding. */
+static void close_run(struct reader *reader)
+{
+    find_list *run = &reader->run;
+    while (run->count && !reader->is_pure && !run->items[run->count - 1].is_pinned && is_zeros(reader, run->items[run->count - 1]))
+        forget(reader, run->items[--run->count]);
+    if (run->count && run_is_convincing(reader)) {
+        record_run(reader);
+    } else {
+        vector_each (find, run)
+            forget(reader, *find);
+    }
+    run->count = 0;
+}
+
+static void extend_run(struct reader *reader, struct find find)
+{
+    if (reader->run.count) {
+        const struct find *last = &reader->run.items[reader->run.count - 1];
+        if (last->draft != find.draft || (!reader->is_pure && find.spot - (last->spot + last->size) >= reader->output->alignment))
+            close_run(reader);
+    }
+    if (find.piece != NO_ROW) {
+        struct piece *piece = piece_of(reader, find);
+        if (!piece->times_stored++)
+            piece->offset = spot_offset(find.spot);
+        piece->fate = PIECE_STORED;
+    }
+    vector_push(&reader->run, find);
+}
+
+static struct bytes bytes_from(const struct reader *reader, uint64_t spot)
+{
+    return bytes_slice(output_bytes(reader->output), spot_offset(spot), reader->gap->end - spot);
+}
+
+/* A piece is stored again only by a linker that does not merge, so that is tried last. */
+static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot, bool may_repeat, struct find *find)
+{
+    const struct draft *draft = &reader->drafts->items[index];
+    const uint64_t address = reader->output->address + spot_offset(spot);
+    struct bytes bytes = bytes_from(reader, spot);
+    if (address % (draft->pool.is_strings ? draft->pool.entsize : smaller_of(draft->pool.alignment, draft->pool.entsize & -draft->pool.entsize)))
+        return false;
+    bytes.size = first_piece_size(bytes, draft->pool.entsize, draft->pool.is_strings);
+    const uint32_t row = draft_find(draft, bytes, piece_hash(bytes));
+    if (row == NO_ROW)
+        return false;
+    const struct piece *piece = &draft->pieces.items[row];
+    const bool is_in_run = reader->run.count && reader->run.items[0].draft == index;
+    const bool is_known = piece->times_stored || draft->marks[row];
+    const bool is_zero = is_all_zero(bytes.data, bytes.size);
+    if (is_zero && (address % draft->pool.alignment || !(is_in_run || reader->is_pure) || (is_known && (draft->pool.alignment > 1 || !reader->is_pure))))
+        return false;
+    if (is_known && !(may_repeat && piece->times_stored + (draft->marks[row] && !piece->times_stored) < piece->copies))
+        return false;
+    *find = (struct find){spot, index, row, (uint32_t)bytes.size, false};
+    return true;
+}
+
+static bool find_unpinned(const struct reader *reader, uint64_t spot, const struct find *next_pin, struct find *find)
+{
+    for (int may_repeat = 0; may_repeat < 2; may_repeat++) {
+        if (reader->run.count && try_pool(reader, reader->run.items[0].draft, spot, may_repeat, find))
+            return true;
+        if (next_pin && try_pool(reader, next_pin->draft, spot, may_repeat, find))
+            return true;
+        for (uint32_t index = reader->first_draft; index < reader->end_draft && index - reader->first_draft < MAX_POOLS_TRIED; index++)
+            if (try_pool(reader, index, spot, may_repeat, find))
+                return true;
+    }
+    return false;
+}
+
+static bool is_linkers_string(const struct reader *reader, struct bytes string)
+{
+    const char *text = bytes_string(string, 0);
+    return text && text_equals(reader->output->name, ".comment") && (text_starts_with(text, "Linker: ") || text_starts_with(text, "mold "));
+}
+
+/* Returns how many bytes to pass over. */
+static uint64_t pass_over(struct reader *reader, uint64_t spot)
+{
+    struct bytes bytes = bytes_from(reader, spot);
+    struct draft *draft = &reader->drafts->items[reader->first_draft];
+    if (!bytes.data[0])
+        return 1;
+    bytes.size = smaller_of(first_piece_size(bytes, reader->is_pure ? draft->pool.entsize : 1, !reader->is_pure || draft->pool.is_strings), UINT32_MAX);
+    if (is_linkers_string(reader, bytes)) {
+        extend_run(reader, (struct find){spot, reader->first_draft, NO_ROW, (uint32_t)bytes.size, true});
+        return bytes.size;
+    }
+    close_run(reader);
+    if (reader->is_pure)
+        vector_push(&draft->strangers, (struct piece){.data = bytes.data, .offset = spot_offset(spot), .size = (uint32_t)bytes.size});
+    return bytes.size;
+}
+
+/* A pinned piece inside a longer one is a tail. Any other overlap is a misreading. */
+static bool overlaps_pin(struct find find, const struct find *pin)
+{
+    return pin && pin->spot < find.spot + find.size && pin->spot + pin->size != find.spot + find.size;
+}
+
+static void read_gap(struct reader *reader)
+{
+    const struct gap *gap = reader->gap;
+    for (uint64_t spot = gap->start; spot < gap->end;) {
+        while (reader->next_pin < reader->pins.count && reader->pins.items[reader->next_pin].spot < spot)
+            reader->next_pin++;
+        const struct find *pin = reader->next_pin < reader->pins.count ? &reader->pins.items[reader->next_pin] : NULL;
+        if (pin && (pin->spot >= gap->end || pin->size > gap->end - pin->spot))
+            pin = NULL;
+        struct find find = pin ? *pin : (struct find){0};
+        const bool is_pinned = find.spot == spot && piece_of(reader, find)->times_stored < piece_of(reader, find)->copies;
+        if (is_pinned || (find_unpinned(reader, spot, pin, &find) && !overlaps_pin(find, pin))) {
+            extend_run(reader, find);
+            spot += find.size;
+        } else {
+            const uint64_t next = spot + pass_over(reader, spot);
+            spot = pin && pin->spot > spot && !reader->is_pure ? smaller_of(next, pin->spot) : next;
+        }
+    }
+    close_run(reader);
+}
+
+void locate_pieces(const struct placer *placer, const struct layout *layout, draft_list *drafts, stretch_list *stretches)
+{
+    struct reader reader = {.placer = placer, .drafts = drafts, .stretches = stretches};
+    pin_pieces(&reader);
+    vector_each (gap, &layout->gaps) {
+        const uint32_t output = spot_output(gap->start);
+        while (reader.first_draft < drafts->count && drafts->items[reader.first_draft].pool.output < output)
+            reader.first_draft++;
+        reader.end_draft = (uint32_t)larger_of(reader.end_draft, reader.first_draft);
+        while (reader.end_draft < drafts->count && drafts->items[reader.end_draft].pool.output == output)
+            reader.end_draft++;
+        reader.output = &placer->link->output_sections.items[output];
+        reader.gap = gap;
+        reader.is_pure = reader.end_draft == reader.first_draft + 1 && gap->end - gap->start == reader.output->size && output_is_pure_pool(reader.output);
+        if (reader.first_draft < reader.end_draft && reader.output->data)
+            read_gap(&reader);
+    }
+    vector_free(&reader.pins);
+    vector_free(&reader.run);
+}

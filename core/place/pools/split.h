@@ -1,0 +1,28 @@
+/* Splits a merge section into pieces: constants of `entsize` bytes, or strings that end in a character of
+ * `entsize` zero bytes. */
+#ifndef SECMAP_PLACE_POOLS_SPLIT_H
+#define SECMAP_PLACE_POOLS_SPLIT_H
+
+#include "core/base/bytes.h"
+
+/* Fill in the first three. */
+struct splitter {
+    struct bytes bytes;
+    uint32_t entsize;
+    bool is_strings;
+    uint64_t at; /* the end of the last whole piece */
+};
+
+/* Writes the ends of the next pieces, at most `capacity`, and returns how many. At 0 the rest from `at`, if
+ * any, is no whole piece. */
+uint32_t splitter_next(struct splitter *splitter, uint64_t *ends, uint32_t capacity);
+
+/* The size of the first piece, or of all the bytes if it does not end in them. */
+uint64_t first_piece_size(struct bytes bytes, uint32_t entsize, bool is_strings);
+
+/* The piece of a merge section that holds the byte at `offset`. Its data is null if there is none. */
+struct bytes piece_around(struct bytes section, uint32_t entsize, bool is_strings, uint64_t offset);
+
+bool is_all_zero(const uint8_t *bytes, uint64_t size);
+
+#endif

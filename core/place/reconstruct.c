@@ -1,0 +1,216 @@
+/* The order of the passes: the strongest and cheapest evidence first, so that the searches have little left
+ * to search. Each placement may lead to more, so every pass runs on until nothing changes. */
+#include "core/place/reconstruct.h"
+
+#include "core/place/audit.h"
+#include "core/place/claims.h"
+#include "core/place/contests.h"
+#include "core/place/evidence.h"
+#include "core/place/fates.h"
+#include "core/place/pools/pools.h"
+#include "core/place/spans.h"
+#include "core/place/unwind_table.h"
+#include "core/place/usage.h"
+
+enum {
+    MAX_ROUNDS = 16,
+    /* With this much unexplained, a quick search for large, aligned sections comes before the full one. */
+    LARGE_SEARCH_BYTES = 8 << 20,
+    QUICK_SEARCH_SIZE = 96,
+    QUICK_SEARCH_ALIGNMENT = 8
+};
+
+struct work {
+    struct placer *placer;
+    struct layout layout;
+    struct link_order order;
+    unwind_reference_list unwind_references;
+    uint64_t surveyed_at, decided_at; /* the placer's count of changes at the time, plus one */
+};
+
+static void propagate(struct work *work)
+{
+    struct placer *placer = work->placer;
+    do {
+        claims_check(placer);
+        propose_by_relocations(placer);
+        if (placer->checked_claims == placer->claims.count)
+            propose_by_unwind(placer, &work->unwind_references);
+    } while (placer->checked_claims < placer->claims.count);
+}
+
+static void survey(struct work *work)
+{
+    if (work->surveyed_at == work->placer->changes + 1)
+        return;
+    layout_survey(&work->layout, work->placer);
+    link_order_read(&work->order, work->placer, &work->layout);
+    usage_update(work->placer);
+    work->surveyed_at = work->placer->changes + 1;
+}
+
+static void survey_gaps(struct work *work)
+{
+    survey(work);
+    layout_find_gaps(&work->layout, work->placer);
+}
+
+static void decide(struct work *work, bool trusts_first)
+{
+    struct placer *placer = work->placer;
+    propagate(work);
+    for (unsigned round = 0; round < MAX_ROUNDS && work->decided_at != placer->changes + 1; round++) {
+        survey(work);
+        work->decided_at = placer->changes + 1;
+        contests_decide(placer, &work->layout, &work->order, trusts_first);
+        propagate(work);
+    }
+    if (!trusts_first)
+        work->decided_at = 0;
+}
+
+static uint64_t unexplained_code_bytes(const struct work *work)
+{
+    uint64_t bytes = 0;
+    vector_each (gap, &work->layout.gaps)
+        if (work->placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
+            bytes += gap->end - gap->start;
+    return bytes;
+}
+
+static void search_by_content(struct work *work, uint64_t min_size, unsigned min_alignment, bool may_trust_first)
+{
+    survey_gaps(work);
+    propose_by_content(work->placer, &work->layout, min_size, min_alignment);
+    if (may_trust_first)
+        decide(work, false);
+    decide(work, true);
+}
+
+static void fill_by_order(struct work *work)
+{
+    struct placer *placer = work->placer;
+    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+        const uint64_t before = placer->changes;
+        survey_gaps(work);
+        propose_by_order(placer, &work->layout, &work->order);
+        decide(work, true);
+        if (placer->changes == before)
+            break;
+    }
+}
+
+static void follow_symbols(struct work *work)
+{
+    struct placer *placer = work->placer;
+    propose_by_map(placer);
+    propose_by_global_symbols(placer);
+    claims_check(placer);
+    propose_by_local_symbols(placer);
+    if (!placer->link->output.has_symbol_table)
+        propose_by_entry_point(placer);
+    if (placer->follows_relocations) {
+        unwind_table_read(placer);
+        gather_unwind_references(placer->link, placer->jobs, &work->unwind_references);
+    }
+    decide(work, placer->link->output.has_symbol_table);
+}
+
+/* Without symbols, most inputs are only traced by their content, and no contest is decided before that. */
+static void search(struct work *work)
+{
+    const bool is_stripped = !work->placer->link->output.has_symbol_table;
+    survey_gaps(work);
+    if (unexplained_code_bytes(work) > LARGE_SEARCH_BYTES) {
+        search_by_content(work, QUICK_SEARCH_SIZE, QUICK_SEARCH_ALIGNMENT, is_stripped);
+        fill_by_order(work);
+    }
+    if (is_stripped)
+        search_by_content(work, 0, 1, true);
+    fates_detect_gc(work->placer);
+}
+
+static void observe_pools(struct work *work)
+{
+    survey(work);
+    pools_observe(work->placer, &work->layout);
+}
+
+static void search_what_is_left(struct work *work)
+{
+    struct placer *placer = work->placer;
+    if (placer->link->output.has_symbol_table)
+        search_by_content(work, 0, 1, false);
+    fates_detect_gc(placer);
+    fill_by_order(work);
+    survey_gaps(work);
+    propose_by_fit(placer, &work->layout);
+    fates_detect_gc(placer);
+    decide(work, true);
+    fill_by_order(work);
+}
+
+static void audit(struct work *work)
+{
+    struct placer *placer = work->placer;
+    survey_gaps(work);
+    audit_twins(placer, &work->layout, &work->order);
+    decide(work, true);
+    survey_gaps(work);
+    placer->link->has_all_inputs = !audit_finds_missing_inputs(placer, &work->layout);
+    if (!placer->link->has_all_inputs)
+        audit_groups(placer, &work->layout, &work->order);
+}
+
+/* The pools were read before the last searches. They stand unless those found more that bears on them. */
+static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
+{
+    const struct placer *placer = work->placer;
+    for (uint32_t row = 0; row < placer->link->sections.count; row++) {
+        if (placer->sections[row].role != ROLE_MERGE)
+            continue;
+        const struct input_section *section = placer_section(placer, row);
+        if (placer_takes_part(placer, section->input) && !placer->inputs[section->input].is_in_pools)
+            return true;
+    }
+    return placer->sightings.count != sightings_then;
+}
+
+static bool run_passes(struct work *work, struct error *error)
+{
+    struct placer *placer = work->placer;
+    const struct link_request *request = placer->request;
+    follow_symbols(work);
+    if (!request_goes_on(request, "searching the output", 60, error))
+        return false;
+    search(work);
+    if (!request_goes_on(request, "reading merged strings", 75, error))
+        return false;
+    const uint32_t warnings = placer->link->warnings.count;
+    observe_pools(work);
+    const uint32_t sightings = placer->sightings.count;
+    if (!request_goes_on(request, "filling gaps", 90, error))
+        return false;
+    search_what_is_left(work);
+    if (placer->link->map_path && !finish_by_map(placer, error))
+        return false;
+    audit(work);
+    if (pools_are_stale(work, sightings)) {
+        placer->link->warnings.count = warnings;
+        observe_pools(work);
+    }
+    survey_gaps(work);
+    fates_assign(placer, &work->layout);
+    spans_build(placer->link, &work->layout.pool_stretches);
+    return true;
+}
+
+bool reconstruct(struct placer *placer, struct error *error)
+{
+    struct work work = {.placer = placer};
+    const bool done = run_passes(&work, error);
+    layout_free(&work.layout);
+    link_order_free(&work.order);
+    vector_free(&work.unwind_references);
+    return done;
+}

@@ -1,0 +1,122 @@
+#include "core/place/spans.h"
+
+#include "core/base/sort.h"
+#include "core/place/arch/arch.h"
+#include "core/place/padding.h"
+#include "core/place/roles.h"
+#include "core/place/spot.h"
+
+struct occupant {
+    uint64_t spot;
+    struct span span;
+};
+
+typedef VECTOR(struct occupant) occupant_list;
+
+static void add_span(struct link *link, struct output_section *output, struct span span)
+{
+    if (!span.size)
+        return;
+    output->bytes[span.kind] += span.size;
+    struct span *last = output->span_count ? &link->spans.items[link->spans.count - 1] : NULL;
+    if (last && last->kind == span.kind && last->row == span.row) {
+        last->size += span.size;
+        return;
+    }
+    vector_push(&link->spans, span);
+    output->span_count++;
+}
+
+/* A stretch of nothing but thunks and their padding. One jump alone could be a function. */
+static bool holds_thunks(const struct link *link, const struct output_section *output, uint64_t start, uint64_t end)
+{
+    const struct arch *arch = arch_for_machine(link->output.machine);
+    bool saw_long_thunk = false;
+    if (!arch->read_thunk || !(output->flags & SHF_EXECINSTR) || !output->data)
+        return false;
+    while (start < end) {
+        const struct bytes rest = bytes_slice(output_bytes(output), start, end - start);
+        const unsigned size = arch->read_thunk(rest, output->address + start).size;
+        const unsigned step = arch->has_thumb_bit ? 2 : 4;
+        if (!size && !bytes_are_fill(link, bytes_slice(rest, 0, smaller_of(step, rest.size)), true))
+            return false;
+        saw_long_thunk |= size > 4;
+        start += size ? size : step;
+    }
+    return saw_long_thunk;
+}
+
+static void add_between(struct link *link, struct output_section *output, uint64_t start, uint64_t end, uint64_t alignment)
+{
+    enum span_kind kind = SPAN_UNKNOWN;
+    if (start == end)
+        return;
+    if (is_padding(link, output, start, end, alignment))
+        kind = SPAN_PADDING;
+    else if (output_is_linker_made(output) || holds_thunks(link, output, start, end))
+        kind = SPAN_LINKER;
+    add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
+}
+
+/* A copy relocation reserves room for a shared library's variable. */
+static void add_copies(const struct link *link, occupant_list *occupants)
+{
+    const uint32_t copy_type = arch_for_machine(link->output.machine)->dynamic.copy;
+    vector_each (relocation, &link->dynamic_relocations) {
+        if (!copy_type || relocation->type != copy_type || relocation->symbol == NO_ROW)
+            continue;
+        const struct symbol *symbol = &link->output_symbols.items[relocation->symbol];
+        if (symbol->section != NO_ROW && symbol->size)
+            vector_push(occupants, (struct occupant){spot_at(symbol->section, symbol->value), {symbol->value, symbol->size, NO_ROW, SPAN_LINKER}});
+    }
+}
+
+static occupant_list list_occupants(const struct link *link, const stretch_list *pool_stretches)
+{
+    occupant_list occupants = {0};
+    for (uint32_t row = 0; row < link->sections.count; row++) {
+        const struct input_section *section = &link->sections.items[row];
+        if (section->fate == FATE_PLACED)
+            vector_push(&occupants, (struct occupant){spot_at(section->output, section->offset), {section->offset, section_output_size(section), row, SPAN_INPUT}});
+    }
+    vector_each (stretch, pool_stretches)
+        vector_push(&occupants, (struct occupant){stretch->start, {spot_offset(stretch->start), stretch->end - stretch->start, stretch->pool, SPAN_MERGED}});
+    add_copies(link, &occupants);
+    sort_largest_first(occupant, &occupants, ~occupant->spot);
+    return occupants;
+}
+
+/* Once every variable that takes no room in the file has been found, a small hole among them is padding. */
+static bool all_zeros_are_found(const struct link *link)
+{
+    vector_each (section, &link->sections)
+        if (section->type == SHT_NOBITS && section->fate == FATE_UNKNOWN && section_is_listed(link, section))
+            return false;
+    return link->has_all_inputs;
+}
+
+void spans_build(struct link *link, const stretch_list *pool_stretches)
+{
+    occupant_list occupants = list_occupants(link, pool_stretches);
+    const bool holes_are_padding = all_zeros_are_found(link);
+    uint32_t next = 0;
+    vector_reserve(&link->spans, 2 * (uint64_t)occupants.count);
+    while (next < occupants.count && !occupants.items[next].spot)
+        next++;
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        struct output_section *output = &link->output_sections.items[row];
+        uint64_t cursor = 0;
+        output->first_span = link->spans.count;
+        for (; next < occupants.count && spot_output(occupants.items[next].spot) == row; next++) {
+            const struct span span = occupants.items[next].span;
+            if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
+                continue;
+            const bool is_exact = span.kind == SPAN_INPUT && !holes_are_padding;
+            add_between(link, output, cursor, span.offset, is_exact ? padding_alignment(output, &link->sections.items[span.row]) : output->alignment);
+            add_span(link, output, span);
+            cursor = span.offset + span.size;
+        }
+        add_between(link, output, cursor, output->size, output_is_linker_made(output) ? 1 : padding_alignment(output, NULL));
+    }
+    vector_free(&occupants);
+}
