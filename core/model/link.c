@@ -1,8 +1,13 @@
 #include "core/model/link.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/base/text.h"
+
+enum {
+    MIN_RELEASED_PAGES = 16
+};
 
 void link_free(struct link *link)
 {
@@ -36,6 +41,21 @@ void link_warn(struct link *link, const char *format, ...)
     const char *warning = arena_format_list(&link->arena, format, arguments);
     va_end(arguments);
     vector_push(&link->warnings, warning);
+}
+
+void link_release_pages(const struct link *link, struct bytes bytes)
+{
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    if (bytes.size < MIN_RELEASED_PAGES * page)
+        return;
+    vector_each (file, &link->mapped_files) {
+        const uint64_t offset = (uintptr_t)bytes.data - (uintptr_t)file->start;
+        if (range_fits(offset, bytes.size, file->size)) {
+            const uint64_t start = align_up(offset, page);
+            madvise((uint8_t *)file->start + start, (size_t)((offset + bytes.size - start) / page * page), MADV_DONTNEED);
+            return;
+        }
+    }
 }
 
 const char *input_label(struct arena *arena, const struct input *input)

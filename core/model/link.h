@@ -202,6 +202,8 @@ struct link {
 /* A zeroed link is empty. This unmaps its files, frees it and leaves it empty. */
 void link_free(struct link *link);
 PRINTF_LIKE(2, 3) void link_warn(struct link *link, const char *format, ...);
+/* Lets the system take back the memory behind a large range of a mapped file. The bytes stay readable. */
+void link_release_pages(const struct link *link, struct bytes bytes);
 /* "a.o", "lib.a(a.o)", or "lib.a(a.o#2)" for one of several members of that name. */
 const char *input_label(struct arena *arena, const struct input *input);
 /* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */

@@ -207,7 +207,7 @@ static void mark_copied(const struct names *names, const struct link *link, uint
     }
 }
 
-void names_init(struct names *names, const struct link *link, uint32_t copy_type, unsigned jobs)
+void global_names_init(struct names *names, const struct link *link, uint32_t copy_type, unsigned jobs)
 {
     *names = (struct names){.of_symbol = memory_resize(NULL, link->symbols.count, sizeof(uint32_t)),
                             .next_definition = memory_resize(NULL, link->symbols.count, sizeof(uint32_t)),
@@ -226,7 +226,7 @@ void names_init(struct names *names, const struct link *link, uint32_t copy_type
     mark_copied(names, link, copy_type);
 }
 
-void names_free(struct names *names)
+void global_names_free(struct names *names)
 {
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++) {
         vector_free(&names->shards[shard].names);

@@ -39,8 +39,8 @@ struct names {
     uint32_t *next_group;      /* by section row */
 };
 
-void names_init(struct names *names, const struct link *link, uint32_t copy_type, unsigned jobs);
-void names_free(struct names *names);
+void global_names_init(struct names *names, const struct link *link, uint32_t copy_type, unsigned jobs);
+void global_names_free(struct names *names);
 /* Null if no input has that global name. */
 struct name *names_find(const struct names *names, const char *text);
 

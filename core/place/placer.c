@@ -25,7 +25,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     image_init(&placer->image, link);
-    names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
+    global_names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
     parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
     placer->code_was_rewritten = link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
     for (uint32_t row = link->output_sections.count; row--;) {
@@ -37,7 +37,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
 void placer_free(struct placer *placer)
 {
     image_free(&placer->image);
-    names_free(&placer->names);
+    global_names_free(&placer->names);
     free(placer->sections);
     free(placer->inputs);
     text_table_free(&placer->outputs_by_name);

@@ -7,7 +7,6 @@
 #include "core/base/parallel.h"
 #include "core/place/pools/split.h"
 #include "core/read/compression.h"
-#include "core/read/file.h"
 
 enum {
     PIECES_AT_ONCE = 32,
@@ -144,17 +143,11 @@ static void absorb(struct draft *draft, struct link *link, uint32_t member, stru
         vector_push(&draft->copies, (struct piece_copy){*piece, member});
     if (result->is_damaged || result->left_over)
         warn_of_member(link, section, result);
+    if (copies_bytes)
+        link_release_pages(link, (struct bytes){section->data, section->stored_size});
     vector_free(&result->unknown);
     vector_free(&result->pieces);
     free(result->unpacked);
-}
-
-static void release_member(void *context, uint32_t index, unsigned worker)
-{
-    (void)worker;
-    const struct round *round = context;
-    const struct input_section *section = &round->link->sections.items[round->members[index]];
-    file_release_pages((struct bytes){section->data, section->stored_size});
 }
 
 void intern_members(struct draft *draft, struct link *link, const struct link_request *request)
@@ -174,8 +167,6 @@ void intern_members(struct draft *draft, struct link *link, const struct link_re
         parallel_for(jobs, count, split_member, &round);
         for (uint32_t index = 0; index < count; index++)
             absorb(draft, link, round.members[index], &round.results[index]);
-        if (!draft->pool.allocated)
-            parallel_for(1, count, release_member, &round);
         round_bytes = smaller_of(round_bytes * 2, (uint64_t)ROUND_BYTES_PER_JOB * request->jobs);
     }
     for (tally *counts = round.tallies; counts < round.tallies + request->jobs; counts++) {
