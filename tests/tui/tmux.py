@@ -9,7 +9,7 @@ import time
 
 from lab import SECMAP, need
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 PROMPT = "shell$"
 
 

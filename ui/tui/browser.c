@@ -216,11 +216,10 @@ static void press_in_prompt(struct browser *browser, keystroke key)
         page_find(page, pattern, distance < 0, 1);
     } else if (distance) {
         move_by(browser, distance);
+    } else if (!searching) {
+        page_edit_filter(page, key);
     } else if (pattern_edit(pattern, key)) {
-        if (searching)
-            search_as_typed(browser);
-        else
-            page_filter(page);
+        search_as_typed(browser);
     }
 }
 

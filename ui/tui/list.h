@@ -21,7 +21,8 @@ uint32_t list_selected(const struct list *list);
 /* False, and nothing moves, if the row is not shown. */
 bool list_select(struct list *list, uint32_t row);
 
-/* Shows the rows of `order` that pass. The cursor follows its row, or if that is gone goes to the first. */
+/* Shows the rows of `order` that pass. The cursor follows its row, or if that is gone goes to the first.
+ * `order` may be a copy of `shown` that shares its items. */
 void list_show(struct list *list, const row_list *order, row_test *passes, void *context);
 
 /* Stops at either end. */

@@ -25,9 +25,14 @@ struct value page_value(const struct page *page, unsigned column, const struct r
 {
     const struct column *described = &page->type->columns[column];
     struct value value = described->value ? described->value(page, row) : (struct value){0};
-    if (described->kind == COLUMN_NAME && value.text)
-        value.text = scene_name(page->scene, value.text);
+    if (described->kind == COLUMN_NAME)
+        value.text = row->name;
     return value;
+}
+
+static bool is_hidden(const struct page *page, const struct row *row)
+{
+    return row->gone && !page->shows_gone;
 }
 
 static uint64_t magnitude(const struct column *column, uint64_t number)
@@ -73,17 +78,25 @@ static void measure(struct page *page)
     arena_free(&scratch);
 }
 
-/* Demangling many names is quicker all at once than as each is asked for. */
-static void prepare_names(const struct page *page)
+static bool has_names(const struct page_type *type)
 {
-    for (unsigned column = 0; column < page->type->column_count; column++) {
-        if (page->type->columns[column].kind != COLUMN_NAME || !page->demangles)
-            continue;
-        vector_each (row, &page->rows)
-            if (page->shows_gone || !row->gone)
-                names_want(&page->scene->names, page->type->columns[column].value(page, row).text);
-    }
-    names_prepare(&page->scene->names, page->scene->jobs);
+    for (unsigned column = 0; column < type->column_count; column++)
+        if (type->columns[column].kind == COLUMN_NAME)
+            return true;
+    return false;
+}
+
+/* Demangling many names is quicker all at once than as each is asked for. */
+static void prepare_names(struct page *page)
+{
+    struct names *names = &page->scene->names;
+    const bool demangles = page->demangles && has_names(page->type);
+    vector_each (row, &page->rows)
+        if (demangles && !is_hidden(page, row))
+            names_want(names, row->label);
+    names_prepare(names, page->scene->jobs);
+    vector_each (row, &page->rows)
+        row->name = demangles && !is_hidden(page, row) ? names_demangled(names, row->label) : row->label;
 }
 
 struct matching {
@@ -107,9 +120,9 @@ static bool row_matches(void *context, uint32_t row)
     return false;
 }
 
-void page_filter(struct page *page)
+static void filter_among(struct page *page, row_list rows)
 {
-    list_show(&page->list, &page->order, row_matches, &(struct matching){page, &page->filter});
+    list_show(&page->list, &rows, row_matches, &(struct matching){page, &page->filter});
     if (!page->row_chosen)
         page->list.cursor = page->list.top = 0;
     page->shown_size = 0;
@@ -117,6 +130,19 @@ void page_filter(struct page *page)
         const struct row *row = &page->rows.items[*place];
         page->shown_size += row->shrank ? 0 - row->size : row->size;
     }
+}
+
+void page_filter(struct page *page)
+{
+    filter_among(page, page->order);
+}
+
+void page_edit_filter(struct page *page, keystroke key)
+{
+    const size_t old_length = page->filter.length;
+    /* A longer pattern can only match fewer rows. */
+    if (pattern_edit(&page->filter, key))
+        filter_among(page, page->filter.length > old_length ? page->list.shown : page->order);
 }
 
 bool page_find(struct page *page, const struct pattern *pattern, bool backwards, uint32_t skip)
@@ -140,7 +166,7 @@ static void order_rows(struct page *page)
     row_list blank = {0};
     bool by_number = !column_holds_text(column);
     for (uint32_t row = 0; row < page->rows.count; row++) {
-        if (page->rows.items[row].gone && !page->shows_gone)
+        if (is_hidden(page, &page->rows.items[row]))
             continue;
         const struct value value = page_value(page, page->sort, &page->rows.items[row]);
         const uint64_t key = magnitude(column, value.number);

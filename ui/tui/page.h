@@ -21,6 +21,7 @@ enum view {
 /* Points at something in a result: `kind` is an enum row_kind, and says what `index` counts. */
 struct row {
     const char *label; /* raw */
+    const char *name;  /* the label as a COLUMN_NAME shows it */
     uint64_t size;     /* what its bar shows */
     uint32_t index;
     uint8_t kind;
@@ -29,7 +30,7 @@ struct row {
 };
 
 enum column_kind {
-    COLUMN_NAME, /* demangled, and scrolled sideways */
+    COLUMN_NAME, /* the row's label, demangled, and scrolled sideways */
     COLUMN_TEXT, /* scrolled sideways */
     COLUMN_PATH, /* if it is too long, its end is kept */
     COLUMN_WORD,
@@ -182,6 +183,7 @@ struct value page_value(const struct page *page, unsigned column, const struct r
 void page_refresh(struct page *page);
 /* Call it after a change to `filter`. */
 void page_filter(struct page *page);
+void page_edit_filter(struct page *page, keystroke key);
 void page_sort_by_neighbour(struct page *page, bool backwards);
 void page_reverse(struct page *page);
 bool page_is_descending(const struct page *page);

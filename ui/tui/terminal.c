@@ -121,6 +121,19 @@ static bool start_colours(void)
     return true;
 }
 
+/* Curses knows only what a key sends in keypad mode, which it fails to enter again after Ctrl-Z. */
+static void learn_plain_cursor_keys(void)
+{
+    static const struct {
+        const char *sequence;
+        int code;
+    } keys[] = {{"\033[A", KEY_UP},   {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT},
+                {"\033[D", KEY_LEFT}, {"\033[H", KEY_HOME}, {"\033[F", KEY_END}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!key_defined(keys[i].sequence))
+            define_key(keys[i].sequence, keys[i].code);
+}
+
 bool terminal_open(bool colour, struct error *error)
 {
     const char *name = getenv("TERM");
@@ -142,6 +155,7 @@ bool terminal_open(bool colour, struct error *error)
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
+    learn_plain_cursor_keys();
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
     return true;
