@@ -58,15 +58,18 @@ def test_an_error_is_left_on_the_shell_s_screen(watched):
     assert_restored(watched, 2)
 
 
-def test_loading_shows_progress_and_can_be_stopped(watched, tmp_path):
+@pytest.mark.parametrize("key, status", [("C-c", 130), ("q", 2)])
+def test_loading_shows_progress_and_can_be_stopped(watched, tmp_path, key, status):
     """The list of inputs is a pipe, so the load lasts until the test lets it go on."""
     pipe = tmp_path / "list"
     os.mkfifo(pipe)
-    watched.start(f"browse app @{pipe}")
-    watched.wait_match(r"\d+%  \w+(.|\n)*Ctrl-C stops")
-    watched.press("C-c")
+    with open(pipe, "r+b", buffering=0) as names:
+        watched.start(f"browse app @{pipe}")
+        watched.wait_match(r"\d+%  \w+(.|\n)*Ctrl-C stops")
+        watched.press(key)
+        names.write(b"main.o\n")
     watched.wait_gone("Ctrl-C stops")
-    assert_restored(watched, 130)
+    assert_restored(watched, status)
 
 
 @pytest.mark.parametrize("environment, coloured", [("", True), ("NO_COLOR=1", False), ("TERM=vt100", False)])

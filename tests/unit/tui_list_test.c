@@ -39,9 +39,12 @@ TEST(the_cursor_stops_at_the_ends_and_stays_in_the_window)
     show_multiples(&list, 100, 1);
     list_move(&list, -1);
     assert_int_equal(list_selected(&list), 0);
-    list_move(&list, 12);
+    list_move(&list, 10);
     list_fit(&list, 10);
-    assert_int_equal(list.top, 3);
+    assert_int_equal(list.top, 1);
+    list_move(&list, 40);
+    list_fit(&list, 10);
+    assert_int_equal(list.top, 45);
     list_scroll(&list, 1000);
     list_fit(&list, 10);
     assert_int_equal(list_selected(&list), 99);

@@ -30,10 +30,18 @@ bool browser_has_way_back(const struct browser *browser)
     return browser->trails[browser->view].pages.count > 1;
 }
 
+static void end_search(struct browser *browser)
+{
+    if (browser->search.length)
+        browser->last_search = browser->search;
+    browser->search = (struct pattern){0};
+}
+
 static void push_page(struct browser *browser, struct target target)
 {
     struct page *page = page_create(browser->scene, target);
     vector_push(&browser->trails[browser->view].pages, page);
+    end_search(browser);
 }
 
 static void clear_trail(struct trail *trail)
@@ -48,6 +56,7 @@ static void show_view(struct browser *browser, enum view view)
 {
     const struct trail *trail = &browser->trails[view];
     browser->view = view;
+    end_search(browser);
     if (!trail->pages.count)
         push_page(browser, (struct target){.type = views[view].groupings[trail->grouping].type});
 }
@@ -122,6 +131,8 @@ static void find_again(struct browser *browser, bool backwards)
     struct page *page = browser_page(browser);
     const uint32_t start = page->list.cursor;
     if (!browser->search.length)
+        browser->search = browser->last_search;
+    if (!browser->search.length)
         say(browser, "Nothing has been searched for: press /");
     else if (!page_find(page, &browser->search, backwards, 1))
         say(browser, "No row matches");
@@ -142,7 +153,7 @@ static void cancel(struct browser *browser)
 {
     struct page *page = browser_page(browser);
     if (browser->search.length)
-        browser->search = (struct pattern){0};
+        end_search(browser);
     else if (page->filter.length)
         clear_filter(page);
     else
@@ -302,7 +313,7 @@ static void act_on_page(struct browser *browser, enum action action)
         break;
     case ACTION_SEARCH:
         browser->prompt = PROMPT_SEARCH;
-        browser->search = (struct pattern){0};
+        end_search(browser);
         browser->search_fails = false;
         browser->search_start = (struct list){.cursor = page->list.cursor, .top = page->list.top};
         break;
@@ -312,7 +323,7 @@ static void act_on_page(struct browser *browser, enum action action)
         break;
     case ACTION_FILTER:
         browser->prompt = PROMPT_FILTER;
-        browser->search = (struct pattern){0};
+        end_search(browser);
         break;
     case ACTION_CANCEL:
         cancel(browser);

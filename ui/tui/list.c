@@ -60,6 +60,8 @@ void list_fit(struct list *list, uint32_t height)
     if (!height)
         return;
     const uint32_t last_top = list->shown.count > height ? list->shown.count - height : 0;
+    if (list->cursor + 1 < list->top || list->cursor > (uint64_t)list->top + height)
+        list->top = list->cursor > height / 2 ? list->cursor - height / 2 : 0;
     if (list->top > last_top)
         list->top = last_top;
     if (list->cursor < list->top)

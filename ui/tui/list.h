@@ -29,7 +29,8 @@ void list_show(struct list *list, const row_list *order, row_test *passes, void 
 void list_move(struct list *list, int64_t rows);
 /* Moves the window and the cursor together. */
 void list_scroll(struct list *list, int64_t rows);
-/* Scrolls as little as it takes to have the cursor in a window of `height` rows, with none of it wasted. */
+/* Brings the cursor into a window of `height` rows, with none of it wasted: by a row after a step, and to
+ * the middle after a leap. */
 void list_fit(struct list *list, uint32_t height);
 
 /* Moves to the first row that passes, starting `skip` rows from the cursor and going round the end. */

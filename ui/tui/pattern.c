@@ -58,10 +58,11 @@ bool pattern_edit(struct pattern *pattern, keystroke key)
 /* strcasestr() goes a byte at a time, and a filter reads tens of megabytes of names for each key. */
 static const char *find_in_any_case(const struct pattern *pattern, const char *text)
 {
+    const int case_bit = 'a' - 'A';
     const char first = pattern->text[0];
     const char starts[] = {first, (char)(first >= 'a' && first <= 'z' ? first - 'a' + 'A' : 0), 0};
     for (text = strpbrk(text, starts); text; text = strpbrk(text + 1, starts))
-        if (strncasecmp(text, pattern->text, pattern->length) == 0)
+        if ((pattern->length == 1 || ((text[1] ^ pattern->text[1]) & ~case_bit) == 0) && strncasecmp(text, pattern->text, pattern->length) == 0)
             return text;
     return NULL;
 }

@@ -33,13 +33,18 @@ static const char *tab_label(struct screen *screen, enum view view, bool named)
 static void draw_tabs(struct screen *screen)
 {
     struct browser *browser = screen->browser;
-    const struct value badge = findings_badge(browser->scene, &screen->scratch);
-    int full_width = badge.text ? text_columns(badge.text) : 0;
+    struct value badge = findings_badge(browser->scene, &screen->scratch);
+    int room = screen->canvas->width;
     for (enum view view = VIEW_SECTIONS; view < VIEWS; view++)
-        full_width += text_columns(tab_label(screen, view, true));
-    /* Where room is short, neighbours share a space; after that only the open tab keeps its name. */
-    const bool tight = full_width > screen->canvas->width;
-    const bool named = full_width - VIEWS - 1 <= screen->canvas->width;
+        room -= text_columns(tab_label(screen, view, true));
+    /* Where room is short, neighbours share a space; then the badge shrinks; at last only the open tab keeps
+     * its name. */
+    const int shared_spaces = VIEWS + 1;
+    const int badge_width = badge.text ? text_columns(badge.text) : 0;
+    const bool tight = room < badge_width;
+    const bool named = room + shared_spaces >= (badge.text != NULL);
+    if (badge.text && named && room + shared_spaces < badge_width)
+        badge.text = "!";
 
     struct pen pen = canvas_pen(screen->canvas, TABS_Y);
     int selected_from = 0;
@@ -181,7 +186,7 @@ static void draw_page(struct screen *screen)
         page->filter.length ? arena_format(&screen->scratch, "  filter: %s", page->filter.text) : "";
     draw_title_line(screen, trail_text(screen), filter, position_text(screen));
 
-    const bool has_strip = page->type->extent && height >= LEAST_HEIGHT_FOR_STRIP;
+    const bool has_strip = page->type->extent && browser->scene->link->has_output && height >= LEAST_HEIGHT_FOR_STRIP;
     const bool has_pane = !browser->hides_pane && height >= LEAST_HEIGHT_FOR_PANE;
     const int room = height - FRAME_LINES - (has_strip ? STRIP_LINES : 0) - (has_strip || has_pane);
     int pane_height = has_pane ? room / 3 : 0;

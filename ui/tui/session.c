@@ -10,6 +10,7 @@ enum {
 };
 
 static int64_t next_progress;
+static const char *shown_stage;
 
 static int64_t milliseconds(void)
 {
@@ -20,7 +21,6 @@ static int64_t milliseconds(void)
 
 bool session_open(bool colour, struct error *error)
 {
-    next_progress = 0;
     return terminal_open(colour, error);
 }
 
@@ -33,8 +33,9 @@ static bool asks_to_stop(struct event event)
 
 bool session_progress(void *context, const char *stage, unsigned percent)
 {
-    if (milliseconds() < next_progress)
+    if (stage == shown_stage && milliseconds() < next_progress)
         return true;
+    shown_stage = stage;
     next_progress = milliseconds() + PROGRESS_MILLISECONDS;
     for (struct event event; terminal_poll(&event);)
         if (asks_to_stop(event))

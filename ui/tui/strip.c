@@ -7,6 +7,7 @@ const struct shade_look shade_looks[SHADES] = {
     [SHADE_SOME_HOT] = {"▄", "*", "some hot", STYLE_HOT},
     [SHADE_PLAIN] = {"▒", "=", "plain", STYLE_FAINT},
     [SHADE_UNLIKELY] = {"░", "-", "unlikely", STYLE_UNLIKELY},
+    [SHADE_SOME_UNLIKELY] = {"▁", "_", "some unlikely", STYLE_UNLIKELY},
     [SHADE_MERGED] = {"≡", "%", "merged", STYLE_MERGED},
     [SHADE_LINKER] = {"+", "+", "linker", STYLE_GOOD},
     [SHADE_PADDING] = {"·", ".", "padding", STYLE_FAINT},
@@ -68,7 +69,9 @@ static enum shade shade_of_cell(const double amounts[SHADES])
     for (enum shade shade = SHADE_HOT; shade < SHADES; shade++)
         if (amounts[shade] > amounts[most])
             most = shade;
-    return most != SHADE_HOT && amounts[SHADE_HOT] > rounding_error ? SHADE_SOME_HOT : most;
+    if (most != SHADE_HOT && amounts[SHADE_HOT] > rounding_error)
+        return SHADE_SOME_HOT;
+    return most == SHADE_PLAIN && amounts[SHADE_UNLIKELY] > rounding_error ? SHADE_SOME_UNLIKELY : most;
 }
 
 void strip_update(struct strip *strip, const struct link *link, uint32_t output, int width)

@@ -1,5 +1,6 @@
 /* An output section on one line, in address order. A cell shows what most of its bytes are, but any hot byte
- * shows, so that scattered hot data cannot hide in a large section. */
+ * shows, so that scattered hot data cannot hide in a large section. Unlikely bytes show likewise
+ * among plain ones. */
 #ifndef SECMAP_TUI_STRIP_H
 #define SECMAP_TUI_STRIP_H
 
@@ -11,6 +12,7 @@ enum shade {
     SHADE_SOME_HOT,
     SHADE_PLAIN,
     SHADE_UNLIKELY,
+    SHADE_SOME_UNLIKELY,
     SHADE_MERGED,
     SHADE_LINKER,
     SHADE_PADDING,

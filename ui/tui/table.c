@@ -8,8 +8,8 @@
 enum {
     GUTTER = 1, /* for the cursor, which thus shows without any attribute */
     GAP = 2,
-    LEAST_NAME_WIDTH = 26,
-    LEAST_PATH_WIDTH = 16,
+    LEAST_NAME_PERCENT = 40, /* of the window, before a less important column gets any */
+    LEAST_PATH_PERCENT = 24,
     NAME_SHARES = 2, /* of the spare room, for each share that a path gets */
     BAR_WIDTH = 8,
     WIDE_BAR_WIDTH = 16,
@@ -81,7 +81,8 @@ static int least_width(struct table *table, unsigned column)
 {
     const struct column *described = &table->page->type->columns[column];
     const int wanted = wanted_width(table, column);
-    const int least = described->kind == COLUMN_PATH ? LEAST_PATH_WIDTH : LEAST_NAME_WIDTH;
+    const int percent = described->kind == COLUMN_PATH ? LEAST_PATH_PERCENT : LEAST_NAME_PERCENT;
+    const int least = table->canvas->width * percent / 100;
     return is_flexible(described) && wanted > least ? least : wanted;
 }
 
@@ -156,13 +157,12 @@ static void draw_title(struct table *table, unsigned column, struct pen pen)
 
 static void draw_bar(struct pen *pen, double share, enum style style)
 {
-    const int width = pen->end - pen->x;
-    const int halves = (int)(share * 2 * width + 0.5);
-    pen_repeat(pen, canvas_glyph(pen->canvas, "█", "#"), halves / 2, style);
-    if (halves % 2)
-        pen_write(pen, canvas_glyph(pen->canvas, "▌", "|"), style);
-    else if (!halves && share > 0)
-        pen_write(pen, canvas_glyph(pen->canvas, "▏", "."), style);
+    static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    static const char *const ascii_parts[] = {"", ".", ".", ".", "|", "|", "|", "|"};
+    const int steps = COUNT_OF(parts);
+    const int length = larger(share > 0, (int)(share * steps * (pen->end - pen->x)));
+    pen_repeat(pen, canvas_glyph(pen->canvas, "█", "#"), length / steps, style);
+    pen_write(pen, canvas_glyph(pen->canvas, parts[length % steps], ascii_parts[length % steps]), style);
 }
 
 static const char *share_text(struct table *table, const struct row *row)

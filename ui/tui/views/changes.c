@@ -11,14 +11,14 @@ bool start_diff_page(struct page *page, const char *title)
     page->title = title;
     if (!diff) {
         page->when_empty =
-            "There is one build here. To compare two, run: secmap browse OLD... --vs NEW...  A side "
+            "There is one build here. To compare two, run: secmap browse OLD... --vs NEW... A side "
             "is a linked file, with or without its objects, or a saved report.";
         return false;
     }
     page->when_empty = diff->differs ? "Nothing of this kind changed. Press v for the other groupings."
                                      : "The two builds do not differ.";
     vector_each (note, &diff->notes)
-        page->when_empty = arena_format(&page->arena, "%s  Note: %s", page->when_empty, *note);
+        page->when_empty = arena_format(&page->arena, "%s Note: %s", page->when_empty, *note);
     return true;
 }
 

@@ -201,6 +201,8 @@ struct value alignment_value(const struct page *page, const struct row *row)
 {
     if (row->kind == ROW_OUTPUT)
         return number_value(page->scene->link->output_sections.items[row->index].alignment, STYLE_FAINT);
+    if (row->kind == ROW_POOL)
+        return number_value(page->scene->link->pools.items[row->index].alignment, STYLE_FAINT);
     return nonzero_value(row->kind == ROW_SECTION ? section_alignment(row_section(page, row)) : 0,
                          STYLE_FAINT);
 }

@@ -1,6 +1,7 @@
 /* An explanation, laid out for the detail pane. */
 #include <inttypes.h>
 
+#include "core/analyze/demangle.h"
 #include "ui/tui/views/details.h"
 #include "ui/tui/wording.h"
 
@@ -20,14 +21,13 @@ static void tell_place(const struct telling *telling)
 {
     const struct explanation *why = telling->why;
     struct sheet *sheet = telling->sheet;
-    sheet_add(sheet, "place", "%s",
-              why->topic == TOPIC_ADDRESS ? "" : sheet_bytes(sheet, telling->scene, why->size));
+    sheet_add(sheet, "place", "%s", sheet_bytes(sheet, telling->scene, why->size));
     if (why->output != NO_ROW) {
         const struct output_section *output = &telling->link->output_sections.items[why->output];
-        if (why->located && why->topic != TOPIC_ADDRESS)
+        if (why->located)
             sheet_append(sheet, " at %s0x%" PRIx64, output->flags & SHF_ALLOC ? "" : "offset ",
                          output->address + why->offset);
-        sheet_append(sheet, "%sin %s", why->topic == TOPIC_ADDRESS ? "" : " ", output->name);
+        sheet_append(sheet, " in %s", output->name);
     }
     if (why->topic == TOPIC_SYMBOL)
         sheet_list(sheet, "%s %s", symbol_binding_word(why->symbol), symbol_type_word(why->symbol));
@@ -76,12 +76,18 @@ static void tell_origin(const struct telling *telling)
     }
 }
 
+static bool place_says_all(const struct telling *telling)
+{
+    const struct explanation *why = telling->why;
+    return why->fate == FATE_PLACED && why->section != NO_ROW && !telling->link->sections.items[why->section].shrunk_by &&
+           !sections_folded_onto(&telling->scene->graph, why->section).count;
+}
+
 static void tell_outcome(const struct telling *telling)
 {
     const struct explanation *why = telling->why;
-    struct paragraph *outcome = sheet_add(telling->sheet, "fate", "%s", why->outcome);
-    if (why->fate == FATE_UNKNOWN)
-        outcome->style = STYLE_DOUBT;
+    if (!place_says_all(telling))
+        sheet_add(telling->sheet, "fate", "%s", why->outcome)->style = why->fate == FATE_UNKNOWN ? STYLE_DOUBT : STYLE_PLAIN;
     if (why->grounds)
         sheet_add(telling->sheet, "evidence", "%s", why->grounds);
 }
@@ -107,8 +113,8 @@ static void tell_hop(const struct telling *telling, const char *label, const cha
     const struct input_section *section = &telling->link->sections.items[row];
     if (symbol == NO_ROW)
         symbol = section_sole_symbol(telling->link, row);
-    const char *name = symbol == NO_ROW ? section->name : telling->link->symbols.items[symbol].name;
-    sheet_add(telling->sheet, label, "%s%s in %s", lead, scene_name(telling->scene, name),
+    const char *name = scene_name(telling->scene, symbol == NO_ROW ? section->name : telling->link->symbols.items[symbol].name);
+    sheet_add(telling->sheet, label, "%s%.*s in %s", lead, (int)demangled_name_length(name), name,
               telling->scene->inputs[section->input].label);
 }
 
@@ -147,7 +153,8 @@ void describe_subject(struct scene *scene, struct subject subject, struct sheet 
     const char *name = lasting_name(&telling);
     sheet_add(sheet, topic_words[why.topic], "%s", name ? scene_name(scene, name) : why.name)->style =
         STYLE_STRONG;
-    tell_place(&telling);
+    if (why.topic != TOPIC_ADDRESS)
+        tell_place(&telling);
     tell_heat(&telling);
     tell_origin(&telling);
     tell_outcome(&telling);
