@@ -42,11 +42,11 @@ FILES = "app main.o tables.o shape.o libgreet.a"
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
-    """`app` leaks .data.hot. `old/app` does not, and its big_table is 400 bytes smaller."""
+    """`app` leaks .data.hot. `old/app` does not, and its big_table is 384 bytes smaller."""
     lab = Lab(tmp_path_factory.mktemp("build"))
     for name, source in SOURCES.items():
         lab.compile(name, source, f"{FLAGS} -DSLOTS=1000", cc="g++" if name.endswith(".cc") else "gcc")
-    lab.compile("old/tables.c", SOURCES["tables.c"], f"{FLAGS} -DSLOTS=900")
+    lab.compile("old/tables.c", SOURCES["tables.c"], f"{FLAGS} -DSLOTS=904")
     lab.write("leak.ld", "SECTIONS { .data.hot : { *(.data.hot.*) } } INSERT BEFORE .data;")
     lab.sh("ar rcs libgreet.a greet.o spare.o")
     objects = "main.o {} shape.o libgreet.a -Wl,--gc-sections"

@@ -18,11 +18,11 @@ def test_sections_lead_to_input_sections_and_symbols(build, browser):
     browser.press("b")
     browser.wait_match(rf"^> +{size} .*█.* \.data ")
     browser.press("Enter")
-    browser.wait_match(r"^> +4000 .*\.data\.big_table +tables\.o")
+    browser.wait_match(r"^> +3840 .*\.data\.big_table +tables\.o")
     browser.wait("app › .data", f"4,000 bytes at {address_of(build, 'big_table')} in .data, aligned to 32")
     browser.wait_match(r"^ evidence +\w")
     browser.press("Enter")
-    browser.wait_match(rf"^> +4000 .* big_table +{address_of(build, 'big_table')} +variable +global")
+    browser.wait_match(rf"^> +3840 .* big_table +{address_of(build, 'big_table')} +variable +global")
     browser.press("Enter")
     browser.wait_match(r"Details(.|\n)*used by +main in main\.o")
 
@@ -68,7 +68,7 @@ def test_prefixes_lead_to_the_symbols_of_a_cell(browser):
 def test_strings_lead_to_pieces_and_their_owners(browser):
     browser.press("4")
     browser.find(".rodata")
-    browser.wait_match(r"^> +32 B .*\.rodata +strings +50 B +18 B +36\.0%")
+    browser.wait_match(r"^> +32 B .*\.rodata +strings +1 +50 B +18 B +36\.0%")
     browser.press("Enter")
     browser.wait_match(r"^> +18 B +2 +a shared greeting(.|\n)* 14 B +1 +only in greet")
     browser.press("Enter")
@@ -98,13 +98,13 @@ def test_the_options_of_check_decide_the_findings(terminal):
 
 def test_the_diff_leads_to_the_symbol_that_grew(terminal):
     terminal.open("browse old/app main.o old/tables.o shape.o libgreet.a --vs " + FILES.replace("app", "folded"))
-    terminal.wait_match(r"Change.*Old +New(.|\n)*^> +\+400 B .* \.data ")
+    terminal.wait_match(r"Change.*Old +New(.|\n)*^> +\+384 B .* \.data ")
     terminal.press("Enter")
-    terminal.wait_match(r"^> +\+400 B .* tables\.o ")
+    terminal.wait_match(r"^> +\+384 B .* tables\.o ")
     terminal.press("Enter", "b")
-    terminal.wait_match(r"^> +\+400 .* big_table +3600 +4000")
+    terminal.wait_match(r"^> +\+384 .* big_table +3616 +4000")
     terminal.press("v")
-    terminal.wait_match(r"changes by owner(.|\n)*^> +\+400 .* tables\.o ")
+    terminal.wait_match(r"changes by owner(.|\n)*^> +\+384 .* tables\.o ")
     terminal.press("o")
     terminal.wait_match(r"Diff › inputs(.|\n)*^>.* tables\.o ")
 

@@ -33,7 +33,7 @@ struct browser {
     enum prompt prompt;
     struct pattern search;      /* on this page */
     struct pattern last_search; /* which the next match takes up again */
-    struct list search_start; /* only its cursor and top: where Esc returns to */
+    struct list search_start;   /* only its cursor and top: where Esc returns to */
     bool search_fails;
     char message[160]; /* shown until the next key */
 

@@ -62,7 +62,8 @@ static const char *find_in_any_case(const struct pattern *pattern, const char *t
     const char first = pattern->text[0];
     const char starts[] = {first, (char)(first >= 'a' && first <= 'z' ? first - 'a' + 'A' : 0), 0};
     for (text = strpbrk(text, starts); text; text = strpbrk(text + 1, starts))
-        if ((pattern->length == 1 || ((text[1] ^ pattern->text[1]) & ~case_bit) == 0) && strncasecmp(text, pattern->text, pattern->length) == 0)
+        if ((pattern->length == 1 || ((text[1] ^ pattern->text[1]) & ~case_bit) == 0) &&
+            strncasecmp(text, pattern->text, pattern->length) == 0)
             return text;
     return NULL;
 }

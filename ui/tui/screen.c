@@ -186,7 +186,8 @@ static void draw_page(struct screen *screen)
         page->filter.length ? arena_format(&screen->scratch, "  filter: %s", page->filter.text) : "";
     draw_title_line(screen, trail_text(screen), filter, position_text(screen));
 
-    const bool has_strip = page->type->extent && browser->scene->link->has_output && height >= LEAST_HEIGHT_FOR_STRIP;
+    const bool has_strip =
+        page->type->extent && browser->scene->link->has_output && height >= LEAST_HEIGHT_FOR_STRIP;
     const bool has_pane = !browser->hides_pane && height >= LEAST_HEIGHT_FOR_PANE;
     const int room = height - FRAME_LINES - (has_strip ? STRIP_LINES : 0) - (has_strip || has_pane);
     int pane_height = has_pane ? room / 3 : 0;

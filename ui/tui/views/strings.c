@@ -121,10 +121,9 @@ static struct target list_shares(const struct page *page, const struct row *row)
 static const struct column pool_columns[] = {
     {"Output", COLUMN_SIZE, 0, size_value},      {"", COLUMN_BAR, 4, bar_value},
     {"Section", COLUMN_TEXT, 0, label_value},    {"Holds", COLUMN_WORD, 1, contents_value},
-    {"Align", COLUMN_COUNT, 3, alignment_value},
-    {"Input", COLUMN_SIZE, 2, input_value},      {"Saved", COLUMN_SIZE, 0, saved_value},
-    {"%", COLUMN_PERCENT, 3, saved_share_value}, {"Dropped", COLUMN_SIZE, 6, dropped_value},
-    {"Pieces", COLUMN_COUNT, 5, pieces_value},
+    {"Align", COLUMN_COUNT, 3, alignment_value}, {"Input", COLUMN_SIZE, 2, input_value},
+    {"Saved", COLUMN_SIZE, 0, saved_value},      {"%", COLUMN_PERCENT, 3, saved_share_value},
+    {"Dropped", COLUMN_SIZE, 6, dropped_value},  {"Pieces", COLUMN_COUNT, 5, pieces_value},
 };
 
 const struct page_type pools_page = {

@@ -79,7 +79,8 @@ static void tell_origin(const struct telling *telling)
 static bool place_says_all(const struct telling *telling)
 {
     const struct explanation *why = telling->why;
-    return why->fate == FATE_PLACED && why->section != NO_ROW && !telling->link->sections.items[why->section].shrunk_by &&
+    return why->fate == FATE_PLACED && why->section != NO_ROW &&
+           !telling->link->sections.items[why->section].shrunk_by &&
            !sections_folded_onto(&telling->scene->graph, why->section).count;
 }
 
@@ -87,7 +88,8 @@ static void tell_outcome(const struct telling *telling)
 {
     const struct explanation *why = telling->why;
     if (!place_says_all(telling))
-        sheet_add(telling->sheet, "fate", "%s", why->outcome)->style = why->fate == FATE_UNKNOWN ? STYLE_DOUBT : STYLE_PLAIN;
+        sheet_add(telling->sheet, "fate", "%s", why->outcome)->style =
+            why->fate == FATE_UNKNOWN ? STYLE_DOUBT : STYLE_PLAIN;
     if (why->grounds)
         sheet_add(telling->sheet, "evidence", "%s", why->grounds);
 }
@@ -113,7 +115,8 @@ static void tell_hop(const struct telling *telling, const char *label, const cha
     const struct input_section *section = &telling->link->sections.items[row];
     if (symbol == NO_ROW)
         symbol = section_sole_symbol(telling->link, row);
-    const char *name = scene_name(telling->scene, symbol == NO_ROW ? section->name : telling->link->symbols.items[symbol].name);
+    const char *name = scene_name(
+        telling->scene, symbol == NO_ROW ? section->name : telling->link->symbols.items[symbol].name);
     sheet_add(telling->sheet, label, "%s%.*s in %s", lead, (int)demangled_name_length(name), name,
               telling->scene->inputs[section->input].label);
 }
