@@ -312,12 +312,11 @@ def test_a_stripped_file_alone_does_not_pass(lab):
 
 
 def test_a_saved_report_gives_the_same_audit(lab):
-    build_with_counters(lab, "static int seen[4];" + LITERALS.replace("often();", "often(), seen[n]++;").replace(
-        "never(); }", "never(); return seen[2]; }"))
+    build_with_counters(lab, "int seen[4];" + LITERALS)
     access_profile(lab, hot={"seen": 4}, cold=(), hot_literals={"said often": 9}, cold_literals=("never said",))
     lab.write("saved.json", lab.run("--json", "app", "a.o").stdout)
     assert audit(lab, "saved.json") == audit(lab)
-    assert audit(lab)["total"]["hot_samples"] == 13
+    assert (audit(lab)["total"]["samples"], audit(lab)["total"]["hot_samples"]) == (13, 9)
 
 
 def heap_profile(lab, cold_bytes, warm_bytes):

@@ -39,8 +39,8 @@ def address_of(lab, name):
     return next(int(line.split()[0], 16) for line in lab.sh("nm app").splitlines() if line.endswith(f" {name}"))
 
 
-def code_sections(hops):
-    return [hop["section"] for hop in hops if hop["section"] != ".eh_frame"]
+def sections(hops):
+    return [hop["section"] for hop in hops]
 
 
 def test_a_kept_function(lab, linker):
@@ -49,11 +49,29 @@ def test_a_kept_function(lab, linker):
     assert (match["file"], match["section"], match["fate"], match["output"]) == ("lib.o", ".text.leaf", "placed", ".text")
     assert int(match["address"], 16) == address_of(lab, "leaf")
     assert match["evidence"] and match["grounds"]
-    assert code_sections(match["referrers"]) == [".text.middle"]
+    assert sections(match["referrers"]) == [".text.middle"]
     assert match["root"] == "entry"
     assert [hop["symbol"] for hop in match["chain"]] == [None, "main", "middle", "leaf"]
     text = lab.run("why", "leaf", *files).stdout
     assert "reached from the entry point" in text and "-> middle in lib.o:(.text.middle)" in text
+
+
+def test_without_the_c_runtime_a_chain_starts_at_main(lab):
+    program(lab)
+    match = why(lab, "leaf", "app", "main.o", "lib.o")
+    assert (match["root"], sections(match["chain"])) == ("main", [".text.startup.main", ".text.middle", ".text.leaf"])
+
+
+def test_referrers_of_a_neighbour_are_told_apart(lab):
+    lab.compile("a.c", "int wanted = 1, neighbour = 2;")
+    lab.compile("b.c", "extern int neighbour; int other(void) { return neighbour; }")
+    lab.compile("c.c", "extern int wanted; int main(void) { return wanted; }")
+    lab.link("a.o b.o c.o")
+    referrers = why(lab, "wanted", "app", "a.o", "b.o", "c.o")["referrers"]
+    assert [(hop["file"], hop["symbol"], "indirect" in hop) for hop in referrers] == [
+        ("c.o", "wanted", False),
+        ("b.o", "neighbour", True),
+    ]
 
 
 def test_a_collected_function(lab, linker):
@@ -65,7 +83,7 @@ def test_a_collected_function(lab, linker):
 def test_a_function_that_nothing_reaches(lab):
     match = why(lab, "unused", *program(lab, flags=""))
     assert (match["fate"], match["chain"]) == ("placed", [])
-    assert "not reached" in match["kept_because"]
+    assert "no known chain" in match["kept_because"]
 
 
 def test_chains_from_an_exported_symbol_and_a_constructor(lab, linker):
@@ -78,7 +96,7 @@ def test_chains_from_an_exported_symbol_and_a_constructor(lab, linker):
     lab.compile("a.c", source, f"-fPIC {SECTIONS}")
     lab.link("-shared a.o", linker)
     inner = why(lab, "inner", "app", "a.o")
-    assert (inner["root"], code_sections(inner["chain"])) == ("exported", [".text.api", ".text.inner"])
+    assert (inner["root"], sections(inner["chain"])) == ("exported", [".text.api", ".text.inner"])
     ready = why(lab, "ready", "app", "a.o")
     assert (ready["root"], ready["chain"][0]["section"]) == ("startup", ".init_array")
 
@@ -100,8 +118,8 @@ def test_a_string(lab, linker):
         match = why(lab, spelling, *files)
         assert (match["name"], match["fate"]) == ("value %d\n", "merged")
     assert [owner["file"] for owner in match["owners"]] == ["lib.o"]
-    assert code_sections(match["referrers"]) == [".text.leaf"]
-    assert code_sections(match["chain"])[-2:] == [".text.middle", ".text.leaf"]
+    assert sections(match["referrers"]) == [".text.leaf"]
+    assert sections(match["chain"])[-2:] == [".text.middle", ".text.leaf"]
     address = int(match["address"], 16)
     assert "value" in lab.sh(f"objdump -s --start-address={address} --stop-address={address + 5} -j {match['output']} app")
     assert why(lab, hex(address + 2), *files)["text"] == "value %d\n"
@@ -182,7 +200,7 @@ def test_statics_of_one_name(lab):
         lab.compile(f"{name}.c", f"static int lock[2]; int {name}(int n) {{ return lock[n]++; }}", SECTIONS)
     files = program(lab, flags="a.o b.o")
     assert [row["file"] for row in matches(lab, "lock", *files)] == ["a.o", "b.o"]
-    assert code_sections(why(lab, "b.o:(lock)", *files)["referrers"]) == [".text.b"]
+    assert sections(why(lab, "b.o:(lock)", *files)["referrers"]) == [".text.b"]
 
 
 def test_symbols_that_no_object_defines(lab):

@@ -5,10 +5,12 @@
 #include "core/analyze/demangle.h"
 #include "core/analyze/why/sentences.h"
 #include "core/base/text.h"
+#include "ui/text/escape.h"
 #include "ui/text/strings.h"
 
 enum {
-    VALUE_COLUMN = 12
+    VALUE_COLUMN = 12,
+    HOP_COLUMN = VALUE_COLUMN + 3
 };
 
 static void print_label(struct printer *printer, const char *label)
@@ -110,23 +112,31 @@ static const char *symbol_name(struct printer *printer, const struct link *link,
     return demangle(&printer->arena, link->symbols.items[row].name);
 }
 
-/* A section, after the symbol that says most about it. */
-static void print_section(struct printer *printer, const struct link *link, uint32_t section, uint32_t symbol)
+/* On a terminal, a line that is too long loses its directory, and then the middle of its symbol. */
+static void print_hop(struct printer *printer, const struct link *link, const struct hop *hop, bool shows_target)
 {
-    if (symbol == NO_ROW)
-        symbol = section_sole_symbol(link, section);
-    if (symbol == NO_ROW) {
-        print(printer, STYLE_PLAIN, "%s", section_label(&printer->arena, link, section));
-        return;
-    }
-    const struct input_section *row = &link->sections.items[section];
-    const char *name = link->symbols.items[symbol].name;
-    print(printer, STYLE_PLAIN, "%s", symbol_name(printer, link, symbol));
-    /* A long mangled name would only be said again as part of its section's. */
-    const bool is_said = text_starts_with(name, "_Z") && text_ends_with(row->name, name);
-    print(printer, STYLE_FAINT, " in %s",
-          is_said ? input_label(&printer->arena, &link->inputs.items[row->input])
-                  : section_label(&printer->arena, link, section));
+    struct arena *arena = &printer->arena;
+    const struct input_section *section = &link->sections.items[hop->section];
+    const uint32_t sole = section_sole_symbol(link, hop->section);
+    const char *name = sole == NO_ROW ? "" : escape_text(arena, symbol_name(printer, link, sole));
+    /* A mangled name would only be said again as part of its section's. */
+    const bool is_said = sole != NO_ROW && strstr(section->name, "._Z");
+    const struct input *input = &link->inputs.items[section->input];
+    const char *place = is_said ? input_label(arena, input) : section_label(arena, link, hop->section);
+    const size_t room = printer->width ? printer->width - HOP_COLUMN - strlen(" in ") : SIZE_MAX;
+    if (text_width(name) + text_width(place) > room && text_starts_with(place, input->file))
+        place += path_base_name(input->file) - input->file;
+    if (text_width(name) + text_width(place) > room)
+        name = text_shorten(arena, name, room - smaller_of(text_width(place), room / 2));
+    print_text(printer, STYLE_PLAIN, name);
+    print(printer, *name ? STYLE_FAINT : STYLE_PLAIN, "%s%s", *name ? " in " : "", place);
+    if (hop->is_twin)
+        print(printer, STYLE_PLAIN, ", its identical twin");
+    else if (shows_target && hop->symbol != NO_ROW)
+        print(printer, STYLE_PLAIN, ", for %s", symbol_name(printer, link, hop->symbol));
+    else if (hop->is_indirect)
+        print(printer, STYLE_PLAIN, ", for some part of its section");
+    print_newline(printer);
 }
 
 static void print_referrers(struct printer *printer, const struct link *link,
@@ -135,12 +145,7 @@ static void print_referrers(struct printer *printer, const struct link *link,
     for (uint32_t i = 0; i < explanation->referrers.count && i < limit; i++) {
         const struct hop *referrer = &explanation->referrers.items[i];
         print_label(printer, i ? "" : "used by");
-        print_section(printer, link, referrer->section, NO_ROW);
-        if (referrer->is_indirect && referrer->symbol == NO_ROW)
-            print(printer, STYLE_PLAIN, ", for some part of its section");
-        else if (referrer->is_indirect || (referrer->symbol != NO_ROW && explanation->topic == TOPIC_SECTION))
-            print(printer, STYLE_PLAIN, ", for %s", symbol_name(printer, link, referrer->symbol));
-        print_newline(printer);
+        print_hop(printer, link, referrer, referrer->is_indirect || explanation->topic == TOPIC_SECTION);
     }
     print_rest(printer, VALUE_COLUMN, explanation->referrers.count, limit);
 }
@@ -152,8 +157,7 @@ static void print_chain(struct printer *printer, const struct link *link,
     vector_each (step, &explanation->chain) {
         print_label(printer, "");
         print(printer, STYLE_FAINT, "%s", step == explanation->chain.items ? "   " : "-> ");
-        print_section(printer, link, step->section, step->symbol);
-        print_line(printer, STYLE_PLAIN, "%s", step->is_twin ? ", its identical twin" : "");
+        print_hop(printer, link, step, section_sole_symbol(link, step->section) == NO_ROW);
     }
 }
 

@@ -38,6 +38,10 @@ void pieces_rank(piece_list *ranked, const struct link *link, const piece_list *
     keyed_list keyed = {0};
     for (uint32_t i = 0; i < among->count; i++) {
         const struct piece *piece = &link->pieces.items[among->items[i].piece];
+        /* Padding reads as empty strings, which would top the list. */
+        const struct pool *pool = &link->pools.items[among->items[i].pool];
+        if (pool->is_strings && piece->size <= pool->entsize)
+            continue;
         if (order == PIECES_LARGEST)
             vector_push(&keyed, (struct keyed_row){~((uint64_t)piece->size << 32 | piece->copies), i});
         else if (piece->copies > 1)

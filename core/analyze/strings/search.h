@@ -16,7 +16,7 @@ bool piece_pattern_compile(regex_t *pattern, const char *text, bool ignore_case,
 
 /* The strings whose piece_text() matches, or for a null pattern all pieces, constants too. */
 void pieces_find(piece_list *found, const struct link *link, const row_list *pools, const regex_t *pattern);
-/* The first `limit` of `among` in that order. */
+/* The first `limit` of `among` in that order, without the empty string. */
 void pieces_rank(piece_list *ranked, const struct link *link, const piece_list *among, enum piece_order order,
                  uint32_t limit);
 

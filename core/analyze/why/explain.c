@@ -279,11 +279,11 @@ static void describe_output_section(struct explanation *explanation, const struc
     explanation->size = section->size;
     explanation->fate = FATE_PLACED;
     explanation->outcome = "a section of the linked file";
-    const char *separator = ", whose bytes are";
+    const char *separator = ", with";
     for (unsigned kind = 0; kind < SPAN_KINDS && link->inputs.count; kind++) {
         if (!section->bytes[kind])
             continue;
-        explanation->outcome = arena_format(&explanation->arena, "%s%s %" PRIu64 " %s", explanation->outcome,
+        explanation->outcome = arena_format(&explanation->arena, "%s%s %" PRIu64 " bytes %s", explanation->outcome,
                                             separator, section->bytes[kind], sources[kind]);
         separator = ",";
     }
@@ -384,12 +384,10 @@ void explanation_free(struct explanation *explanation)
 
 uint32_t section_sole_symbol(const struct link *link, uint32_t section)
 {
-    uint32_t sole = NO_ROW;
-    each_defined_symbol (row, link, &link->sections.items[section]) {
-        if (sole == NO_ROW)
-            sole = row;
-        else if (link->symbols.items[row].value != link->symbols.items[sole].value)
-            return NO_ROW;
+    const struct input_section *whole = &link->sections.items[section];
+    each_defined_symbol (row, link, whole) {
+        if (!link->symbols.items[row].value && link->symbols.items[row].size == whole->size)
+            return row;
     }
-    return sole;
+    return NO_ROW;
 }

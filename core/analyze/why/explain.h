@@ -45,7 +45,7 @@ struct explanation {
     const char *outcome; /* where it went, or why it is gone */
     const char *grounds; /* the evidence in words, or null */
 
-    hop_list referrers; /* those that name the symbol come first, and debug sections last */
+    hop_list referrers; /* those that name the symbol come first */
     hop_list chain;     /* from a root to `section`, or to the piece's nearest referrer */
     enum root_kind root;
     const char *kept_because; /* what `chain` starts from, or why a kept section has none; may be null */
@@ -58,7 +58,7 @@ struct explanation {
 void explain(struct explanation *explanation, const struct link_graph *graph, struct subject subject);
 void explanation_free(struct explanation *explanation);
 
-/* A function or variable that tells a reader what a section is: its only one, or NO_ROW. */
+/* The function or variable that fills a section, or NO_ROW. */
 uint32_t section_sole_symbol(const struct link *link, uint32_t section);
 
 #endif

@@ -8,7 +8,7 @@ enum {
     MOST_SYMBOLS_SKIPPED = 64
 };
 
-const char *const root_kind_words[ROOT_KINDS] = {NULL, "entry", "exported", "startup", "retained"};
+const char *const root_kind_words[ROOT_KINDS] = {NULL, "entry", "main", "exported", "startup", "retained"};
 
 static uint64_t target_key(bool is_piece, uint32_t row)
 {
@@ -22,23 +22,11 @@ static struct keyed_range keys_between(const keyed_list *list, uint64_t first_ke
     return end > first ? (struct keyed_range){list->items + first, end - first} : (struct keyed_range){0};
 }
 
-static bool may_be_linked(const struct link *link, const struct input_section *section)
-{
-    return section_is_listed(link, section) && section->fate != FATE_DISCARDED;
-}
-
-static bool is_kept(const struct link *link, const struct input_section *section)
-{
-    return may_be_linked(link, section) && (section->fate != FATE_UNKNOWN || !link->has_output);
-}
-
 static void index_references(struct link_graph *graph)
 {
     const struct link *link = graph->link;
     for (uint32_t row = 0; row < link->references.count; row++) {
         const struct reference *reference = &link->references.items[row];
-        if (reference->from == reference->to || !is_kept(link, &link->sections.items[reference->from]))
-            continue;
         vector_push(&graph->incoming, (struct keyed_row){target_key(false, reference->to), row});
         if (reference->piece != NO_ROW)
             vector_push(&graph->incoming, (struct keyed_row){target_key(true, reference->piece), row});
@@ -92,13 +80,7 @@ struct walk {
 
 static void arrive(struct walk *walk, uint32_t row, struct arrival arrival)
 {
-    const struct link *link = walk->graph->link;
     if (row == NO_ROW || walk->graph->arrivals[row].length)
-        return;
-    const struct input_section *section = &link->sections.items[row];
-    /* .eh_frame refers to every function, and keeps none. */
-    if (!may_be_linked(link, section) || !(section->flags & SHF_ALLOC) ||
-        text_equals(section->name, ".eh_frame"))
         return;
     walk->graph->arrivals[row] = arrival;
     vector_push(&walk->queue, row);
@@ -127,7 +109,7 @@ static void explore(struct walk *walk)
 static bool holds_entry(const struct link *link, const struct input_section *section)
 {
     if (!section_has_offset(section))
-        return link->output.entry && link->output.kind != OUTPUT_SHARED;
+        return false;
     const uint64_t address = link->output_sections.items[section->output].address + section->offset;
     return link->output.entry && link->output.entry - address < section->size;
 }
@@ -155,14 +137,17 @@ static void find_chains(struct link_graph *graph)
     for (uint32_t row = 0; row < link->sections.count; row++)
         walk.first_reference[row + 1] += walk.first_reference[row];
 
-    vector_each (root, &link->roots) {
-        const bool is_entry = root == link->roots.items && holds_entry(link, &link->sections.items[*root]);
-        start_at(&walk, *root, is_entry ? ROOT_ENTRY : ROOT_EXPORTED);
-    }
+    const uint32_t main_row = text_table_find(&graph->strong, 0, "main", strlen("main"));
+    if (link->roots.count && holds_entry(link, &link->sections.items[link->roots.items[0]]))
+        start_at(&walk, link->roots.items[0], ROOT_ENTRY);
+    else if (main_row != NO_ROW && link->output.kind != OUTPUT_SHARED)
+        start_at(&walk, link->symbols.items[main_row].section, ROOT_MAIN);
+    vector_each (root, &link->roots)
+        start_at(&walk, *root, ROOT_EXPORTED);
     explore(&walk);
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const enum root_kind root = lesser_root(&link->sections.items[row]);
-        if (root && is_kept(link, &link->sections.items[row]))
+        if (root && section_has_offset(&link->sections.items[row]))
             start_at(&walk, row, root);
     }
     explore(&walk);
@@ -184,6 +169,8 @@ static const char *files_limit(const struct link *link)
         if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
             return "Some inputs are LTO bitcode or are gone, so their references are not known. Give the "
                    "objects that the linker read or LTO made.";
+    if (!link->has_all_inputs)
+        return "Some objects of the link were not given, so referrers and chains may be missing. Add them, or use --deps.";
     return NULL;
 }
 

@@ -11,6 +11,7 @@
 enum root_kind {
     ROOT_NONE,
     ROOT_ENTRY,
+    ROOT_MAIN, /* in place of the entry point, when the C runtime's objects were not given */
     ROOT_EXPORTED,
     ROOT_STARTUP,  /* the loader or the C library runs it, or what it lists */
     ROOT_RETAINED, /* a note, or SHF_GNU_RETAIN */
@@ -31,7 +32,7 @@ struct link_graph {
     const struct link *link;
     const char *limit;         /* a sentence on what these files cannot tell and what would, or null */
     struct arrival *arrivals;  /* by input section */
-    keyed_list incoming;       /* references from kept sections, by target_key() */
+    keyed_list incoming;       /* references, by target_key() */
     keyed_list folded;         /* folded sections, by twin */
     keyed_list output_places;  /* the output's named symbols, by place_key() */
     struct text_table globals; /* rows of the output's symbols that are not local */

@@ -1,7 +1,6 @@
 #include "core/analyze/why/keepers.h"
 
 #include "core/analyze/why/sentences.h"
-#include "core/base/text.h"
 
 static uint32_t named_symbol(const struct link *link, uint32_t row)
 {
@@ -11,27 +10,21 @@ static uint32_t named_symbol(const struct link *link, uint32_t row)
 enum aim {
     AIM_SUBJECT,
     AIM_UNCLEAR, /* through a section symbol, which may stand for any symbol of its section */
-    AIM_NEIGHBOUR,
-    AIMS
+    AIM_NEIGHBOUR
 };
 
-/* Lowest first: by aim, and tables such as .eh_frame after all else. */
-static uint64_t relevance(const struct explanation *explanation, const struct link *link,
-                          const struct reference *reference, bool fills_section)
+static enum aim aim_of(const struct explanation *explanation, const struct link *link,
+                       const struct reference *reference, bool fills_section)
 {
-    const struct input_section *from = &link->sections.items[reference->from];
     const uint32_t target = named_symbol(link, reference->symbol);
-    const bool is_table = !(from->flags & SHF_ALLOC) || text_equals(from->name, ".eh_frame");
-    enum aim aim = AIM_SUBJECT;
-    if (explanation->symbol && !fills_section && target == NO_ROW)
-        aim = AIM_UNCLEAR;
-    else if (explanation->symbol && !fills_section &&
-             link->symbols.items[target].value != explanation->symbol->value)
-        aim = AIM_NEIGHBOUR;
-    return (uint64_t)AIMS * is_table + aim;
+    if (!explanation->symbol || fills_section)
+        return AIM_SUBJECT;
+    if (target == NO_ROW)
+        return AIM_UNCLEAR;
+    return link->symbols.items[target].value == explanation->symbol->value ? AIM_SUBJECT : AIM_NEIGHBOUR;
 }
 
-/* Each referring section once, by its most relevant reference. */
+/* Each referring section once, by its most direct reference. */
 static void list_referrers(struct explanation *explanation, const struct link *link,
                            struct keyed_range references)
 {
@@ -41,7 +34,7 @@ static void list_referrers(struct explanation *explanation, const struct link *l
     uint32_t last_from = NO_ROW;
     for (uint32_t i = 0; i < references.count; i++) {
         const struct reference *reference = &link->references.items[references.items[i].row];
-        const struct keyed_row rated = {relevance(explanation, link, reference, fills_section),
+        const struct keyed_row rated = {aim_of(explanation, link, reference, fills_section),
                                         references.items[i].row};
         if (!best.count || reference->from != last_from)
             vector_push(&best, rated);
@@ -54,7 +47,7 @@ static void list_referrers(struct explanation *explanation, const struct link *l
         const struct reference *reference = &link->references.items[item->row];
         vector_push(&explanation->referrers, (struct hop){.section = reference->from,
                                                           .symbol = named_symbol(link, reference->symbol),
-                                                          .is_indirect = item->key % AIMS != AIM_SUBJECT});
+                                                          .is_indirect = item->key != AIM_SUBJECT});
     }
     vector_free(&best);
 }

@@ -199,19 +199,28 @@ static void find_all(struct lookup *lookup, enum topic topic)
         find_pieces(lookup, false);
 }
 
-/* Lowest first. */
-static uint64_t rank(const struct link *link, struct subject subject)
+/* Within one fate: global and weak symbols, then such as f.cold, then strings. */
+static unsigned prominence(const struct link *link, struct subject subject)
 {
-    static const unsigned by_fate[FATES] = {[FATE_FOLDED] = 2, [FATE_UNKNOWN] = 3, [FATE_DISCARDED] = 4};
+    if (subject.kind != SUBJECT_SYMBOL)
+        return subject_topic(subject) == TOPIC_STRING ? 3 : 0;
+    const uint8_t binding = link->symbols.items[subject.row].binding;
+    return binding == STB_LOCAL ? 2 : binding == STB_WEAK;
+}
+
+static unsigned remoteness(const struct link *link, struct subject subject)
+{
+    static const unsigned by_fate[FATES] = {[FATE_FOLDED] = 1, [FATE_UNKNOWN] = 2, [FATE_DISCARDED] = 3};
     const uint32_t row = section_of(link, subject);
     if (row == NO_ROW)
-        return subject.kind == SUBJECT_PIECE ? 1 : 0;
+        return 0;
     const struct input_section *section = &link->sections.items[row];
-    if (link->inputs.items[section->input].used == USAGE_UNUSED)
-        return 5;
-    const bool is_weak =
-        subject.kind == SUBJECT_SYMBOL && link->symbols.items[subject.row].binding == STB_WEAK;
-    return larger_of(by_fate[section->fate], is_weak);
+    return link->inputs.items[section->input].used == USAGE_UNUSED ? FATES : by_fate[section->fate];
+}
+
+static uint64_t rank(const struct link *link, struct subject subject)
+{
+    return (uint64_t)remoteness(link, subject) << 32 | prominence(link, subject);
 }
 
 static void sort_subjects(subject_list *subjects, const struct link *link)

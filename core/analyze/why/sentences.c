@@ -160,14 +160,13 @@ const char *root_sentence(const struct link *link, enum root_kind root)
 {
     static const char *const starts[ROOT_KINDS] = {
         [ROOT_ENTRY] = "reached from the entry point",
+        [ROOT_MAIN] = "reached from main",
         [ROOT_EXPORTED] = "reached from an exported symbol",
         [ROOT_STARTUP] = "reached from what runs at start-up or exit, which every link keeps",
         [ROOT_RETAINED] = "reached from a note or a retained section, which every link keeps"};
     if (root)
         return starts[root];
     if (link->saw_gc)
-        return "not reached from the entry point or an exported symbol: its COMDAT group, an unwind table, "
-               "__start_ and __stop_ symbols, KEEP in a script or an object that was not given may keep it";
-    return "not reached from the entry point or an exported symbol, and nothing shows that the link used "
-           "--gc-sections, which may remove it";
+        return "no known chain leads to it from the entry point or an exported symbol: its COMDAT group, __start_ and __stop_ symbols, KEEP in a script or a section that was not followed may keep it";
+    return "no known chain leads to it from the entry point or an exported symbol, and nothing shows that the link used --gc-sections";
 }
