@@ -31,9 +31,16 @@ static bool read_limits(struct invocation *invocation, const struct filter *filt
                         struct tree_limits *limits)
 {
     const bool is_filtered = filter->sections.count || filter->files.count || filter->fates;
-    *limits = is_filtered ? (struct tree_limits){20, 20, 10} : (struct tree_limits){10, 4, 2};
-    return option_row_limit(invocation, &limits->outputs) && option_row_limit(invocation, &limits->owners) &&
-           option_row_limit(invocation, &limits->sections);
+    static const struct tree_limits few = {.outputs = 8, .owners = 4, .sections = 3, .part_owners = 0};
+    static const struct tree_limits many = {.outputs = 20, .owners = 20, .sections = 10, .part_owners = 10};
+    uint32_t top = 0;
+    if (!option_row_limit(invocation, &top))
+        return false;
+    if (option_given(invocation, "top") || option_given(invocation, "all"))
+        *limits = (struct tree_limits){top, top, top, top};
+    else
+        *limits = is_filtered ? many : few;
+    return true;
 }
 
 static enum status run(struct invocation *invocation)

@@ -37,8 +37,13 @@ void findings_add_section(struct findings *findings, const struct link *link, ui
 {
     const struct input_section *section = &link->sections.items[row];
     findings_add_cause(findings, section->input, row, section_output_size(section));
+    row_list symbols = {0};
     each_defined_symbol (symbol, link, section)
-        findings_add_symbol(findings, link->symbols.items[symbol].name);
+        vector_push(&symbols, symbol);
+    sort_largest_first(symbol, &symbols, link->symbols.items[*symbol].size);
+    vector_each (symbol, &symbols)
+        findings_add_symbol(findings, link->symbols.items[*symbol].name);
+    vector_free(&symbols);
 }
 
 void findings_sort(struct findings *findings)

@@ -72,7 +72,7 @@ void findings_add_cause(struct findings *findings, uint32_t input, uint32_t sect
 void findings_add_symbol(struct findings *findings, const char *name);
 /* Adds a cause for bytes that no input owns. */
 void findings_add_part(struct findings *findings, const char *part, uint64_t bytes);
-/* Adds an input section as a cause, with the symbols that it defines. */
+/* Adds an input section as a cause, with the symbols that it defines, largest first. */
 void findings_add_section(struct findings *findings, const struct link *link, uint32_t row);
 
 /* Gravest first, and each finding's causes largest first. Ties keep their order. */

@@ -64,6 +64,7 @@ static void write_pools(struct json *json, const struct pool_study *study)
     vector_each (saving, &study->missed.list)
         write_missed(json, study->link, saving);
     json_close_array(json);
+    json_string(json, "limit", study->limit);
 }
 
 void json_pools(struct json *json, const struct link *link)
@@ -145,5 +146,4 @@ void json_pool_study(struct json *json, const struct pool_study *study)
         write_pieces(json, "most_repeated", study->link, &study->most_repeated);
         write_pieces(json, "largest", study->link, &study->largest);
     }
-    json_string(json, "limit", study->limit);
 }

@@ -34,7 +34,7 @@ void markdown_summary(struct printer *printer, const struct link *link, const st
             print_line(printer, STYLE_PLAIN, "- **%s**: %s", facts[i].label,
                        markdown_text(printer, facts[i].text));
     print_newline(printer);
-    struct table ranks = summary_ranks(printer, summary);
+    struct table ranks = summary_ranks(printer, link, summary);
     markdown_table(&ranks);
     print_findings(printer, gate);
 }

@@ -1,6 +1,7 @@
 #include "ui/text/gate.h"
 
 #include "core/analyze/demangle.h"
+#include "core/base/text.h"
 
 static const enum style severity_styles[SEVERITIES] = {STYLE_BAD, STYLE_WARNING, STYLE_NOTE};
 
@@ -27,7 +28,7 @@ const char *cause_owner(struct printer *printer, const struct link *link, const 
 const char *cause_symbols(struct printer *printer, const struct findings *findings, const struct cause *cause,
                           uint32_t limit)
 {
-    const uint32_t shown = cause->symbol_count < limit ? cause->symbol_count : limit;
+    const uint32_t shown = (uint32_t)smaller_of(cause->symbol_count, limit - limit / 2);
     text_list names = {0};
     for (uint32_t i = 0; i < shown; i++)
         vector_push(&names, demangle(&printer->arena, findings->symbols.items[cause->first_symbol + i]));
@@ -100,7 +101,6 @@ static void print_cause(struct printer *printer, const struct link *link, const 
 static void print_finding(struct printer *printer, const struct link *link, const struct findings *findings,
                           const struct finding *finding, uint32_t limit)
 {
-    static const char lead[] = "  hint: ";
     print_subject(printer, link);
     print_headline(printer, finding);
     for (uint32_t i = 0; i < finding->cause_count && i < limit; i++)
@@ -108,25 +108,45 @@ static void print_finding(struct printer *printer, const struct link *link, cons
     if (finding->cause_count > limit)
         print_line(printer, STYLE_FAINT, "  and %s; --all shows them",
                    count_phrase(printer, finding->cause_count - limit, "more cause"));
-    if (!finding->hint || finding->accepted)
-        return;
+}
+
+static void print_hint(struct printer *printer, const char *hint)
+{
+    static const char lead[] = "  hint: ";
     print_text(printer, STYLE_GOOD, lead);
-    print_flowing(printer, STYLE_PLAIN, strlen(lead), finding->hint);
+    print_flowing(printer, STYLE_PLAIN, strlen(lead), hint);
+}
+
+/* Neighbours that have the same hint share it. */
+static void print_findings(struct printer *printer, const struct link *link, const struct findings *findings,
+                           uint32_t limit)
+{
+    uint32_t seen[SEVERITIES][RULES] = {0};
+    uint32_t left_out = 0;
+    const char *owed_hint = NULL;
+    vector_each (finding, &findings->list) {
+        if (seen[finding->severity][finding->rule]++ >= limit) {
+            left_out++;
+            continue;
+        }
+        const char *hint = finding->accepted ? NULL : finding->hint;
+        if (owed_hint && !(hint && text_equals(hint, owed_hint)))
+            print_hint(printer, owed_hint);
+        print_finding(printer, link, findings, finding, limit);
+        owed_hint = hint;
+    }
+    if (owed_hint)
+        print_hint(printer, owed_hint);
+    if (left_out)
+        print_line(printer, STYLE_FAINT, "%s left out; --all shows them",
+                   count_phrase(printer, left_out, "finding"));
 }
 
 void print_gate(struct printer *printer, const struct link *link, const struct gate *gate, uint32_t limit)
 {
-    uint32_t seen[SEVERITIES][RULES] = {0};
-    uint32_t left_out = 0;
-    vector_each (finding, &gate->findings.list) {
-        if (seen[finding->severity][finding->rule]++ < limit)
-            print_finding(printer, link, &gate->findings, finding, limit);
-        else
-            left_out++;
-    }
-    if (left_out)
-        print_line(printer, STYLE_FAINT, "%s left out; --all shows them",
-                   count_phrase(printer, left_out, "finding"));
+    print_findings(printer, link, &gate->findings, limit);
+    if (gate->outcome == OUTCOME_FAILED && !link->inputs.count)
+        print_line(printer, STYLE_FAINT, "Add the objects and archives to see where these bytes come from.");
     if (gate->budgets.count) {
         struct table budgets = budget_table(printer, gate);
         if (gate->findings.list.count)

@@ -19,7 +19,7 @@ const char *finding_sentence(struct printer *printer, const struct finding *find
 const char *finding_tag(struct printer *printer, const struct finding *finding);
 /* The object, or what the bytes are; null if the cause is only symbols. */
 const char *cause_owner(struct printer *printer, const struct link *link, const struct cause *cause);
-/* Demangled, and joined by commas. */
+/* Demangled, and joined by commas. They share a line, so it takes only half of `limit`. */
 const char *cause_symbols(struct printer *printer, const struct findings *findings, const struct cause *cause,
                           uint32_t limit);
 /* "failed with 2 errors, 1 note (--data=no-hot --text=no-hot)". */

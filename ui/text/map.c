@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "ui/text/paths.h"
 #include "ui/text/table.h"
 
 struct drawing {
@@ -10,6 +11,7 @@ struct drawing {
     struct tree_limits limits;
     struct table table;
     struct arena *arena;
+    struct short_paths paths;
     uint64_t left_out;
 };
 
@@ -70,8 +72,11 @@ static struct line line_of(const struct drawing *drawing, const struct node *nod
         return (struct line){.name = parts[node->row], .style = STYLE_FAINT};
     case NODE_FOLDED:
         return (struct line){.name = "(folded)", .style = STYLE_FAINT};
-    case NODE_INPUT:
-        return (struct line){.name = input_label(drawing->arena, &link->inputs.items[node->row])};
+    case NODE_INPUT: {
+        struct input input = link->inputs.items[node->row];
+        input.file = short_path(&drawing->paths, input.file);
+        return (struct line){.name = input_label(drawing->arena, &input)};
+    }
     default:
         return section_line(drawing, node->row);
     }
@@ -85,15 +90,29 @@ static void add_line(struct drawing *drawing, unsigned depth, uint64_t bytes, st
     table_format(&drawing->table, line.style, "%*s%s", (int)depth * 2, "", line.name);
 }
 
+/* An only child that is told on its parent's line: an object's section, or an output section's one kind of
+ * byte. */
+static const struct node *sharer_of(const struct tree *tree, const struct node *node)
+{
+    const struct node *child = node->child_count == 1 ? tree_child(tree, node, 0) : NULL;
+    return child && (child->kind == NODE_SECTION || (child->kind == NODE_PART && !child->child_count)) ? child
+                                                                                                       : NULL;
+}
+
 static uint64_t rows_below(const struct tree *tree, const struct node *node)
 {
     uint64_t rows = 0;
-    for (uint32_t i = 0; !(node->kind == NODE_INPUT && node->child_count == 1) && i < node->child_count; i++)
+    for (uint32_t i = 0; !sharer_of(tree, node) && i < node->child_count; i++)
         rows += 1 + rows_below(tree, tree_child(tree, node, i));
     return rows;
 }
 
 static void add_node(struct drawing *drawing, const struct node *node, unsigned depth);
+
+static bool is_part(const struct node *node)
+{
+    return node->kind == NODE_PART || node->kind == NODE_FOLDED;
+}
 
 static bool is_always_shown(const struct node *node)
 {
@@ -101,43 +120,54 @@ static bool is_always_shown(const struct node *node)
            (node->kind == NODE_PART && node->row == SPAN_UNKNOWN);
 }
 
+static uint32_t limit_below(const struct drawing *drawing, const struct node *node)
+{
+    if (node->kind == NODE_ROOT)
+        return drawing->limits.outputs;
+    if (node->kind == NODE_INPUT)
+        return drawing->limits.sections;
+    return is_part(node) ? drawing->limits.part_owners : drawing->limits.owners;
+}
+
 static void add_children(struct drawing *drawing, const struct node *node, unsigned depth)
 {
-    const bool is_root = node->kind == NODE_ROOT;
-    const bool is_part = node->kind == NODE_PART || node->kind == NODE_FOLDED;
-    const uint32_t limit = is_root                               ? drawing->limits.outputs
-                           : node->kind == NODE_INPUT || is_part ? drawing->limits.sections
-                                                                 : drawing->limits.owners;
+    const uint32_t limit = limit_below(drawing, node);
     uint32_t hidden = 0;
     uint64_t hidden_bytes = 0;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const struct node *child = tree_child(drawing->tree, node, i);
-        if (i < limit || is_always_shown(child)) {
-            add_node(drawing, child, depth);
+        if (is_always_shown(child))
             continue;
+        if (i < limit) {
+            add_node(drawing, child, depth);
+        } else {
+            hidden++;
+            hidden_bytes += child->bytes;
+            drawing->left_out += 1 + rows_below(drawing->tree, child);
         }
-        hidden++;
-        hidden_bytes += child->bytes;
-        drawing->left_out += 1 + rows_below(drawing->tree, child);
     }
-    if (hidden)
-        add_line(drawing, depth, hidden_bytes,
-                 (struct line){.name = arena_format(drawing->arena, "... %s more", format_count(hidden).text),
-                               .style = STYLE_FAINT});
+    if (hidden && (limit || !is_part(node))) {
+        const char *more = arena_format(drawing->arena, "... %s more", format_count(hidden).text);
+        add_line(drawing, depth, hidden_bytes, (struct line){.name = more, .style = STYLE_FAINT});
+    }
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (is_always_shown(tree_child(drawing->tree, node, i)))
+            add_node(drawing, tree_child(drawing->tree, node, i), depth);
 }
 
-/* An object with one section shares its line. */
 static void add_node(struct drawing *drawing, const struct node *node, unsigned depth)
 {
     struct line line = line_of(drawing, node);
-    const bool shares_line = node->kind == NODE_INPUT && node->child_count == 1;
-    if (shares_line) {
+    const struct node *guest = sharer_of(drawing->tree, node);
+    if (guest && guest->kind == NODE_SECTION) {
         const char *owner = line.name;
-        line = line_of(drawing, tree_child(drawing->tree, node, 0));
+        line = line_of(drawing, guest);
         line.name = arena_format(drawing->arena, "%s: %s", owner, line.name);
+    } else if (guest) {
+        line.remark = span_kind_words[guest->row];
     }
     add_line(drawing, depth, node->bytes, line);
-    if (!shares_line)
+    if (!guest)
         add_children(drawing, node, depth + 1);
 }
 
@@ -146,12 +176,18 @@ void print_map(struct printer *printer, const struct link *link, const struct tr
 {
     static const struct column columns[] = {
         {"Size", COLUMN_NUMBER}, {"Address", COLUMN_NUMBER}, {"How", COLUMN_WORDS}, {"Name", COLUMN_NAME}};
-    struct drawing drawing = {link, tree, limits, TABLE(printer, columns), &printer->arena, 0};
+    struct drawing drawing = {.link = link,
+                              .tree = tree,
+                              .limits = limits,
+                              .table = TABLE(printer, columns),
+                              .arena = &printer->arena};
+    short_paths_make(&drawing.paths, link);
     add_children(&drawing, tree->nodes.items, 0);
+    short_paths_free(&drawing.paths);
     const bool is_empty = !drawing.table.cells.count;
     table_print(&drawing.table);
     const char *const omitted[] = {
-        drawing.left_out ? count_phrase(printer, drawing.left_out, "smaller row") : NULL,
+        drawing.left_out ? count_phrase(printer, drawing.left_out, "row") : NULL,
         tree->trivial_count ? count_phrase(printer, tree->trivial_count, "empty or metadata section") : NULL};
     if (drawing.left_out || tree->trivial_count)
         print_line(printer, STYLE_FAINT, "Left out: %s. --all shows them.",

@@ -8,6 +8,7 @@
 /* How many rows to show under one parent. */
 struct tree_limits {
     uint32_t outputs, owners, sections;
+    uint32_t part_owners; /* below (merged) and the like */
 };
 
 void print_map(struct printer *printer, const struct link *link, const struct tree *tree,

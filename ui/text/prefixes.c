@@ -81,7 +81,7 @@ static void print_gain(struct printer *printer, const struct prefixes *prefixes,
     if (hot.pages > hot.ideal_pages)
         print_line(printer, STYLE_PLAIN, "; packed, it would need %s.", format_count(hot.ideal_pages).text);
     else
-        print_line(printer, STYLE_PLAIN, ", the fewest that its families could.");
+        print_line(printer, STYLE_PLAIN, "; packing it would save none.");
 }
 
 static void print_mixed_pool(struct printer *printer, const struct link *link, const struct mixed_pool *mix)

@@ -1,6 +1,7 @@
 #include "ui/text/summary.h"
 
 #include "ui/text/gate.h"
+#include "ui/text/paths.h"
 
 enum {
     SHOWN_RANKS = 5,
@@ -135,25 +136,29 @@ void summary_facts(struct fact facts[SUMMARY_FACTS], struct printer *printer, co
     memcpy(facts, found, sizeof found);
 }
 
-static void add_rank(struct table *table, const ranked_list *ranks, uint32_t index)
+static void add_rank(struct table *table, const ranked_list *ranks, uint32_t index,
+                     const struct short_paths *paths)
 {
     const struct ranked *rank = index < ranks->count ? &ranks->items[index] : NULL;
     table_text(table, STYLE_PLAIN, rank ? size_text(table->printer, rank->bytes) : NULL);
-    table_text(table, STYLE_PLAIN, rank ? rank->name : NULL);
+    table_text(table, STYLE_PLAIN, rank ? short_path(paths, rank->name) : NULL);
 }
 
-struct table summary_ranks(struct printer *printer, const struct summary *summary)
+struct table summary_ranks(struct printer *printer, const struct link *link, const struct summary *summary)
 {
     static const struct column columns[] = {{"Size", COLUMN_NUMBER},
                                             {"Largest sections", COLUMN_NAME},
                                             {"Size", COLUMN_NUMBER},
                                             {"Largest owners", COLUMN_NAME}};
     struct table table = TABLE(printer, columns);
+    struct short_paths paths;
+    short_paths_make(&paths, link);
     for (uint32_t i = 0;
          i < SHOWN_RANKS && (i < summary->largest_sections.count || i < summary->largest_owners.count); i++) {
-        add_rank(&table, &summary->largest_sections, i);
-        add_rank(&table, &summary->largest_owners, i);
+        add_rank(&table, &summary->largest_sections, i, &(struct short_paths){0});
+        add_rank(&table, &summary->largest_owners, i, &paths);
     }
+    short_paths_free(&paths);
     return table;
 }
 
@@ -196,7 +201,7 @@ void print_summary(struct printer *printer, const struct link *link, const struc
         if (facts[i].text)
             print_fact(printer, facts[i]);
     print_newline(printer);
-    struct table ranks = summary_ranks(printer, summary);
+    struct table ranks = summary_ranks(printer, link, summary);
     if (ranks.cells.count) {
         table_print(&ranks);
         print_newline(printer);

@@ -26,6 +26,6 @@ const char *describe_output(struct printer *printer, const struct output *output
 void summary_facts(struct fact facts[SUMMARY_FACTS], struct printer *printer, const struct link *link,
                    const struct summary *summary);
 /* The largest sections beside the largest owners. */
-struct table summary_ranks(struct printer *printer, const struct summary *summary);
+struct table summary_ranks(struct printer *printer, const struct link *link, const struct summary *summary);
 
 #endif

@@ -25,9 +25,12 @@ bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind k
                               : parse_size(equals + 1, &budget->bytes);
 }
 
+/* lld and mold round RELRO up to a page with .relro_padding, which shrinks by what the sections before it grow. */
 static bool budget_covers(const struct budget *budget, const char *name)
 {
-    return text_equals(budget->pattern, "total") || pattern_matches(budget->pattern, name);
+    if (text_equals(budget->pattern, "total"))
+        return !text_equals(name, ".relro_padding");
+    return pattern_matches(budget->pattern, name);
 }
 
 struct matches {

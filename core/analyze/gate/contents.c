@@ -14,7 +14,7 @@ void unexplained_gather(struct unexplained *unexplained, const struct link *link
         const struct symbol *symbol = &link->output_symbols.items[row];
         if (symbol->section != NO_ROW && needs_explaining(&link->output_sections.items[symbol->section]) &&
             !(symbol->exported && link->output.has_symbol_table) &&
-            (symbol->size || symbol->type != STT_NOTYPE) && symbol_is_named(symbol))
+            (symbol->size || symbol->type == STT_FUNC) && symbol_is_named(symbol))
             vector_push(symbols, (struct keyed_row){symbol->value, row});
     }
     sort_keyed_rows(symbols->items, symbols->count);

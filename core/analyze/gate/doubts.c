@@ -30,14 +30,19 @@ static bool follows_inputs(enum layout layout)
     return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
 }
 
+/* An object that was found below a directory may be another program's. */
+static bool is_stale(const struct input *input)
+{
+    return input->rebuilt && (input->member || !input->optional);
+}
+
 static void doubt_inputs(struct gate *gate, const struct link *link, const struct policy *policy)
 {
     struct instances rebuilt = {0};
     struct instances unread = {0};
     for (uint32_t row = 0; row < link->inputs.count; row++) {
         const struct input *input = &link->inputs.items[row];
-        /* An object that was found below a directory may be another program's. */
-        if (input->rebuilt && (input->member || !input->optional))
+        if (is_stale(input))
             note_instance(&rebuilt, row);
         if ((input->kind == INPUT_BITCODE || input->kind == INPUT_SLIM_LTO) && input->used != USAGE_UNUSED &&
             !patterns_match_input(&policy->allowed, input))
@@ -87,7 +92,8 @@ static void doubt_layout(struct gate *gate, const struct link *link, const struc
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
         if (prefix_is_hotness(section->prefix) && domain_of(section->family) == domain &&
-            section_is_unfollowed(link, section) && !section_is_allowed(link, section, &policy->allowed))
+            section_is_unfollowed(link, section) && !is_stale(&link->inputs.items[section->input]) &&
+            !section_is_allowed(link, section, &policy->allowed))
             note_instance(&unfollowed, row);
     }
     if (!unfollowed.count)
