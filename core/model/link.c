@@ -75,6 +75,15 @@ uint32_t link_find_output_section(const struct link *link, const char *name)
     return NO_ROW;
 }
 
+uint32_t link_end_of_file(const struct link *link, uint32_t input)
+{
+    const struct input *inputs = link->inputs.items;
+    uint32_t end = input + 1;
+    while (end < link->inputs.count && inputs[end].member && inputs[end].file == inputs[input].file)
+        end++;
+    return end;
+}
+
 struct input_section section_blank(void)
 {
     return (struct input_section){.name = "",

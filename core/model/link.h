@@ -209,6 +209,9 @@ const char *input_label(struct arena *arena, const struct input *input);
 /* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */
 uint32_t link_find_output_section(const struct link *link, const char *name);
 
+/* The row after the last input of the same file: of an archive's members, or of one object. */
+uint32_t link_end_of_file(const struct link *link, uint32_t input);
+
 /* A section with every index NO_ROW. */
 struct input_section section_blank(void);
 

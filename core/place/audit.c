@@ -145,12 +145,13 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
 static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window)
 {
     const bool owner_is_astray = !window_allows(window, tenant->section);
-    const bool twin_may_be_first = !placer->link->saw_gc && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    const bool is_live = section_outlives_gc(placer->link, placer_section(placer, twin));
+    const bool twin_may_be_first = (is_live || !placer->link->saw_gc) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;
     placer->sections[twin].is_absent = false;
-    if (owner_is_astray) {
+    if (owner_is_astray || is_live) {
         claims_propose(placer, (struct proposal){twin, tenant->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
     } else {
         doubt(placer, tenant->section);

@@ -27,6 +27,7 @@ struct fitting {
 struct attempt {
     uint32_t row;
     uint64_t tries_left;
+    uint32_t expected_output;
     bool is_present;
     struct workbench *bench;
     proposal_list *proposals;
@@ -55,7 +56,8 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
     for (; range_fits(offset, least_size, spot_offset(gap->end)) && attempt->tries_left; offset += section_alignment(section)) {
         attempt->tries_left--;
         const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot_at(output_row, offset), 0, true, NULL});
-        if (verdict.matches && (verdict.is_distinctive || fills(placer->link, gap, section, verdict)))
+        const bool is_elsewhere = attempt->expected_output != NO_ROW && attempt->expected_output != output_row;
+        if (verdict.matches && !is_elsewhere && (verdict.is_distinctive || fills(placer->link, gap, section, verdict)))
             vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, verdict.is_distinctive ? EVIDENCE_CONTENT : EVIDENCE_ORDER, CERTAINTY_LOOSE});
         attempt->is_present |= verdict.matches;
         if (verdict.matches && section->type == SHT_NOBITS)
@@ -66,6 +68,7 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
 static void fit_section(const struct fitting *fitting, struct attempt attempt)
 {
     const uint32_t old_count = attempt.proposals->count;
+    attempt.expected_output = placer_expected_output(fitting->placer, placer_section(fitting->placer, attempt.row));
     vector_each (gap, &fitting->layout->gaps) {
         if (!attempt.tries_left)
             break;
@@ -83,7 +86,7 @@ static void fit_batch(void *context, uint32_t batch, unsigned worker)
     const struct fitting *fitting = context;
     const uint64_t end = smaller_of((uint64_t)(batch + 1) * SECTIONS_IN_BATCH, fitting->sections.count);
     for (uint32_t at = batch * SECTIONS_IN_BATCH; at < end; at++)
-        fit_section(fitting, (struct attempt){fitting->sections.items[at], fitting->tries_each, false, &fitting->benches[worker], &fitting->proposals[batch]});
+        fit_section(fitting, (struct attempt){fitting->sections.items[at], fitting->tries_each, NO_ROW, false, &fitting->benches[worker], &fitting->proposals[batch]});
 }
 
 void propose_by_fit(struct placer *placer, const struct layout *layout)

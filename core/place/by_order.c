@@ -42,7 +42,7 @@ static row_list sort_inputs(const struct filling *filling)
     row_list inputs = {0};
     for (uint32_t row = 0; row < order->link->inputs.count; row++) {
         const struct input_rank *rank = &order->ranks[row];
-        if (filling->placer->inputs[row].is_traced)
+        if (filling->placer->inputs[row].is_traced || rank->is_replayed)
             vector_push(&rough, (struct keyed_row){rank->low, row});
     }
     sort_keyed_rows(rough.items, rough.count);
@@ -159,6 +159,8 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
     for (uint32_t index = links->count; index--;) {
         const struct chain_link *link = &links->items[index];
         uint32_t latest = (uint32_t)smaller_of(limit - 1, (uint64_t)link->candidate + MAX_MISSES_IN_A_ROW);
+        if (section_outlives_gc(filling->placer->link, placer_section(filling->placer, range.rows[link->candidate].row)))
+            latest = link->candidate;
         for (; latest > link->candidate; latest--) {
             const struct verdict other = try_at(filling, bench, gap, range.rows[latest].row, link->spot);
             if (other.matches && other.spot == link->spot)

@@ -47,7 +47,8 @@ static void gather(struct contest *contest, const struct tenant *tenant, enum ce
         const enum certainty certainty = placer_claim(placer, row)->certainty;
         if (certainty < least || !claim_is_alive(placer, row))
             continue;
-        const bool is_pulled = input_state_of(contest, row)->is_pulled || certainty >= CERTAINTY_FIRM;
+        const uint32_t input = placer_section(placer, section_of(contest, row))->input;
+        const bool is_pulled = certainty >= CERTAINTY_FIRM || order_may_have_taken(contest->order, placer, input);
         if (is_pulled && !any_pulled)
             contest->claims.count = 0;
         any_pulled |= is_pulled;
@@ -89,7 +90,8 @@ static bool first_wins(const struct contest *contest)
 {
     vector_each (row, &contest->allowed) {
         const struct input_section *section = placer_section(contest->placer, section_of(contest, *row));
-        const bool is_twin = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM && section->type != SHT_NOBITS;
+        const bool is_live = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM || section_outlives_gc(contest->placer->link, section);
+        const bool is_twin = is_live && section->type != SHT_NOBITS;
         if (!is_twin && section->group == NO_ROW && section->index != SHN_COMMON)
             return false;
     }
@@ -107,9 +109,26 @@ static bool is_preceded(const struct contest *contest, uint32_t winner)
     return false;
 }
 
+/* mold removes the symbols of what it folds. */
+static void keep_mold_survivors(struct contest *contest)
+{
+    uint32_t kept = 0;
+    vector_each (row, &contest->claims)
+        if (placer_claim(contest->placer, *row)->evidence == EVIDENCE_SYMBOL && placer_claim(contest->placer, *row)->certainty >= CERTAINTY_RIVAL)
+            kept++;
+    if (!kept || contest->placer->link->output.linker != LINKER_MOLD)
+        return;
+    kept = 0;
+    vector_each (row, &contest->allowed)
+        if (placer_claim(contest->placer, *row)->evidence == EVIDENCE_SYMBOL)
+            contest->allowed.items[kept++] = *row;
+    contest->allowed.count = kept;
+}
+
 static uint32_t choose_winner(struct contest *contest)
 {
     keep_allowed(contest);
+    keep_mold_survivors(contest);
     if (!contest->allowed.count || (contest->allowed.count > 1 && !first_wins(contest)))
         return NO_ROW;
     const uint32_t winner = first_of(contest, &contest->allowed, NULL);
@@ -157,7 +176,7 @@ static void award(struct contest *contest, const struct tenant *tenant, uint32_t
     struct placer *placer = contest->placer;
     struct site *site = &placer->sites.items[tenant->site];
     struct claim *claim = placer_claim(placer, winner);
-    if (contest->claims.count > 1 && claim->certainty < CERTAINTY_RIVAL)
+    if (claim->certainty < CERTAINTY_RIVAL && (contest->claims.count > 1 || (!claim->is_distinctive && claim->evidence == EVIDENCE_CONTENT)))
         claim->evidence = EVIDENCE_ORDER;
     claims_place(placer, winner);
     site->is_open = false;
@@ -207,7 +226,7 @@ static bool is_convincing(const struct contest *contest, uint32_t row)
         return false;
     if (!input_state_of(contest, row)->is_pulled)
         return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE && !input_is_displaced(placer, section->input);
-    return claim->is_distinctive || claim->evidence == EVIDENCE_ORDER || (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
+    return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED || claim->evidence == EVIDENCE_ORDER || (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
 }
 
 static bool are_copies(const struct contest *contest)

@@ -149,8 +149,11 @@ static void read_local(struct reading *reading, const struct relocation *relocat
         const uint64_t offset = relocated_offset(&reading->bench->view, symbol->value);
         read_symbol(reading, relocation, symbol, reading->bench->view.reversed ? NO_SPOT : spot_after(reading->trial.spot, offset), true);
     } else if (home->placement != NO_ROW) {
-        read_symbol(reading, relocation, symbol, placer_spot_in(placer, symbol->section, symbol->value),
-                    placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
+        const uint32_t agreements = reading->findings.agreements;
+        const uint64_t spot = placer_spot_in(placer, symbol->section, symbol->value);
+        read_symbol(reading, relocation, symbol, spot, placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
+        /* A field that holds 0 is too common. */
+        reading->findings.reaches_own_input |= reading->findings.agreements > agreements && image_address(&placer->image, spot);
     } else if (home->role == ROLE_COPY) {
         read_symbol(reading, relocation, symbol, NO_SPOT, false);
     }

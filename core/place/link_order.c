@@ -67,6 +67,13 @@ enum precedence order_of_sections(const struct link_order *order, uint32_t a, ui
     return (enum precedence)compare_numbers(first->index, second->index);
 }
 
+bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input)
+{
+    if (order->replay_holds && order->link->inputs.items[input].optional)
+        return order->ranks[input].is_replayed || placer->inputs[input].is_traced;
+    return placer->inputs[input].is_pulled;
+}
+
 /* The key is a spot of the output section and the bucket or, being less than any spot, a CIE's number. */
 static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key, uint32_t section)
 {
@@ -179,7 +186,43 @@ static void bound_by(struct link_order *order, const struct stream *stream, unsi
     }
 }
 
-static bool adopt_streams(struct link_order *order, const stream_list *streams)
+/* The replay holds if it took every traced member, and took them in the order that the output shows. It
+ * then also ranks the members that left no trace. */
+static struct stream replay_stream(const struct link_order *order, const struct placer *placer)
+{
+    const struct input *inputs = order->link->inputs.items;
+    struct stream stream = {0};
+    struct steps steps = {0};
+    uint32_t missing = 0;
+    uint32_t previous = NO_ROW;
+    for (uint32_t row = 0; row < order->link->inputs.count; row++)
+        missing += inputs[row].optional && placer->inputs[row].is_traced;
+    vector_each (row, &placer->likely_members) {
+        if (inputs[*row].section_count)
+            vector_push(&stream.sections, inputs[*row].first_section);
+        if (!placer->inputs[*row].is_traced)
+            continue;
+        missing--;
+        const enum precedence step = previous == NO_ROW ? UNORDERED : order_of_inputs(order, previous, *row);
+        count_step(&steps, step);
+        previous = step != UNORDERED || previous == NO_ROW || order->ranks[*row].high != UINT32_MAX ? *row : previous;
+    }
+    if (missing || steps.back || steps.forward < CONVINCING_STEPS)
+        vector_free(&stream.sections);
+    return stream;
+}
+
+static void bound_ranks(struct link_order *order, const struct stream *const *adopted, unsigned spine)
+{
+    for (struct input_rank *rank = order->ranks; rank < order->ranks + order->link->inputs.count; rank++) {
+        rank->low = 2 * rank->position[spine];
+        rank->high = rank->low ? rank->low : UINT32_MAX;
+    }
+    for (unsigned stream = 0; stream < order->stream_count; stream++)
+        bound_by(order, adopted[stream], spine);
+}
+
+static bool adopt_streams(struct link_order *order, const struct placer *placer, const stream_list *streams)
 {
     const struct stream *adopted[MAX_STREAMS];
     uint32_t *counts = memory_zeroed(order->link->inputs.count, sizeof *counts);
@@ -187,7 +230,7 @@ static bool adopt_streams(struct link_order *order, const stream_list *streams)
     unsigned spine = 0;
     bool saw_disorder = false;
     vector_each (stream, streams) {
-        if (order->stream_count == MAX_STREAMS || (stream->is_unwind && order->stream_count == MAX_STREAMS / 4))
+        if (order->stream_count == MAX_STREAMS - 1 || (stream->is_unwind && order->stream_count == MAX_STREAMS / 4))
             continue;
         const uint32_t inputs = take_positions(order, stream, counts);
         if (!is_believable(order, stream, &saw_disorder) || inputs < 2) {
@@ -202,12 +245,19 @@ static bool adopt_streams(struct link_order *order, const stream_list *streams)
         order->unwind_streams += stream->is_unwind;
         adopted[order->stream_count++] = stream;
     }
+    bound_ranks(order, adopted, spine);
+
+    struct stream replay = replay_stream(order, placer);
+    if (replay.sections.count) {
+        spine = take_positions(order, &replay, counts) > most_inputs ? order->stream_count : spine;
+        adopted[order->stream_count++] = &replay;
+        order->replay_holds = true;
+        bound_ranks(order, adopted, spine);
+    }
+    vector_each (section, &replay.sections)
+        order->ranks[input_of(order, *section)].is_replayed = true;
+    vector_free(&replay.sections);
     free(counts);
-    for (struct input_rank *rank = order->ranks; rank < order->ranks + order->link->inputs.count; rank++)
-        if (rank->position[spine])
-            rank->low = rank->high = 2 * rank->position[spine];
-    for (unsigned stream = 0; stream < order->stream_count; stream++)
-        bound_by(order, adopted[stream], spine);
     return saw_disorder;
 }
 
@@ -266,7 +316,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
             add_to_stream(&streams, &by_key, spot_at(spot_output(tenant->spot), order_bucket(link, placer_section(placer, tenant->section))), tenant->section);
     vector_sort(&streams, unwind_and_long_first);
 
-    judge_outputs(order, &streams, adopt_streams(order, &streams));
+    judge_outputs(order, &streams, adopt_streams(order, placer, &streams));
     find_unwind_neighbours(order, placer, functions);
     vector_each (stream, &streams)
         vector_free(&stream->sections);

@@ -17,6 +17,7 @@ enum precedence {
 
 struct input_rank {
     uint32_t position[MAX_STREAMS]; /* in each stream, from 1; 0 if it has no section there */
+    bool is_replayed;               /* a member that a replay of the extraction took, in an order that holds */
     uint32_t low, high;             /* bounds on its position in the stream that has the most inputs */
 };
 
@@ -25,6 +26,7 @@ struct link_order {
     const struct link *link;
     struct input_rank *ranks;
     unsigned stream_count, unwind_streams; /* the unwind streams come first */
+    bool replay_holds;
     bool *output_is_ordered;
     /* By unwind entry: the inputs of the nearest placed functions on either side, in a stream that holds. */
     uint32_t *input_before, *input_after;
@@ -35,6 +37,8 @@ void link_order_free(struct link_order *order);
 
 enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint32_t b);
 enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b);
+/* Whether the input is pulled, and no replay that holds has passed it over. */
+bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input);
 /* Linkers sort some kinds of section ahead of others. Link order holds within one bucket. */
 uint32_t order_bucket(const struct link *link, const struct input_section *section);
 

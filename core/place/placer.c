@@ -47,6 +47,7 @@ void placer_free(struct placer *placer)
     vector_free(&placer->unfollowed);
     vector_free(&placer->leads);
     vector_free(&placer->deletions);
+    vector_free(&placer->likely_members);
     vector_free(&placer->sightings);
     vector_free(&placer->unwind_entries);
     number_table_free(&placer->unwind_entry_at);

@@ -119,6 +119,7 @@ struct placer {
     uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
     uint64_t changes; /* counts placements made and taken back */
 
+    row_list likely_members; /* see extraction.h */
     VECTOR(struct sighting) sightings;
     VECTOR(struct unwind_entry) unwind_entries;
     struct number_table unwind_entry_at;

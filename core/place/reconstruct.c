@@ -6,6 +6,7 @@
 #include "core/place/claims.h"
 #include "core/place/contests.h"
 #include "core/place/evidence.h"
+#include "core/place/extraction.h"
 #include "core/place/fates.h"
 #include "core/place/pools/pools.h"
 #include "core/place/spans.h"
@@ -25,7 +26,7 @@ struct work {
     struct layout layout;
     struct link_order order;
     unwind_reference_list unwind_references;
-    uint64_t surveyed_at, decided_at; /* the placer's count of changes at the time, plus one */
+    uint64_t surveyed_at, decided_at, filled_at; /* the placer's count of changes at the time, plus one */
 };
 
 static void propagate(struct work *work)
@@ -90,14 +91,20 @@ static void search_by_content(struct work *work, uint64_t min_size, unsigned min
 static void fill_by_order(struct work *work)
 {
     struct placer *placer = work->placer;
-    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
-        const uint64_t before = placer->changes;
+    for (unsigned round = 0; round < MAX_ROUNDS && work->filled_at != placer->changes + 1; round++) {
         survey_gaps(work);
+        work->filled_at = placer->changes + 1;
         propose_by_order(placer, &work->layout, &work->order);
         decide(work, true);
-        if (placer->changes == before)
-            break;
     }
+}
+
+static bool has_untraced_member(const struct placer *placer)
+{
+    for (uint32_t row = 0; row < placer->link->inputs.count; row++)
+        if (placer->link->inputs.items[row].member && !placer->inputs[row].is_traced)
+            return true;
+    return false;
 }
 
 static void follow_symbols(struct work *work)
@@ -113,6 +120,9 @@ static void follow_symbols(struct work *work)
         unwind_table_read(placer);
         gather_unwind_references(placer->link, placer->jobs, &work->unwind_references);
     }
+    propagate(work);
+    if (has_untraced_member(placer))
+        placer->likely_members = extraction_replay(placer);
     decide(work, placer->link->output.has_symbol_table);
 }
 
@@ -134,6 +144,7 @@ static void observe_pools(struct work *work)
 {
     survey(work);
     pools_observe(work->placer, &work->layout);
+    work->filled_at = 0;
 }
 
 static void search_what_is_left(struct work *work)
@@ -156,6 +167,7 @@ static void audit(struct work *work)
     survey_gaps(work);
     audit_twins(placer, &work->layout, &work->order);
     decide(work, true);
+    fill_by_order(work);
     survey_gaps(work);
     placer->link->has_all_inputs = !audit_finds_missing_inputs(placer, &work->layout);
     if (!placer->link->has_all_inputs)

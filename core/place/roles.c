@@ -59,6 +59,11 @@ bool section_is_gc_root(const struct input_section *section)
            (section->family == FAMILY_NONE && !(section->name[0] && has_any_stem(section->name, collected)));
 }
 
+bool section_outlives_gc(const struct link *link, const struct input_section *section)
+{
+    return link->output.linker == LINKER_GOLD && text_has_stem(section->name, ".gcc_except_table");
+}
+
 /* A script may put code and data together, and zeros with either. Nothing else changes kind. */
 bool output_can_hold(const struct output_section *output, const struct input_section *section)
 {

@@ -15,6 +15,8 @@ enum role {
 enum role section_role(const struct input_section *section);
 /* Whether --gc-sections keeps it although nothing refers to it. */
 bool section_is_gc_root(const struct input_section *section);
+/* Whether it is certain that this link kept it, or folded it: gold collects no exception table. */
+bool section_outlives_gc(const struct link *link, const struct input_section *section);
 /* Whether a linker script could put the input section in that output section. */
 bool output_can_hold(const struct output_section *output, const struct input_section *section);
 /* Whether the linker writes the section itself, as it does .got, .dynsym and .eh_frame. */

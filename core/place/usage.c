@@ -75,9 +75,10 @@ static void pull_whole_archives(struct placer *placer)
     for (uint32_t first = 0, end = 0; first < placer->link->inputs.count; first = end) {
         uint32_t traced = 0;
         uint32_t unasked = 0;
-        for (end = first; end < placer->link->inputs.count && (end == first || (inputs[end].member && inputs[end].file == inputs[first].file)); end++) {
-            traced += placer->inputs[end].is_traced;
-            unasked += placer->inputs[end].is_traced && !defines_wanted_name(placer, &inputs[end]);
+        end = link_end_of_file(placer->link, first);
+        for (uint32_t row = first; row < end; row++) {
+            traced += placer->inputs[row].is_traced;
+            unasked += placer->inputs[row].is_traced && !defines_wanted_name(placer, &inputs[row]);
         }
         for (uint32_t row = first; row < end && unasked > traced / MEMBERS_PER_UNASKED; row++)
             placer->inputs[row].is_pulled |= !placer->inputs[row].is_pulled && !input_is_displaced(placer, row);

@@ -5,7 +5,7 @@
 
 enum {
     DISTINCTIVE_SCORE = 16,
-    AGREEMENT_SCORE = 4
+    AGREEMENT_SCORE = 6
 };
 
 #define ARM_BE8_FLAG 0x00800000
@@ -109,7 +109,7 @@ static bool find_start(const struct placer *placer, struct workbench *bench, str
         return fits_at(placer, bench, trial.spot, verdict);
     for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD; gone += 2) {
         const uint64_t spot = spot_after(trial.spot, gone);
-        if (spot && fits_at(placer, bench, spot, verdict) &&
+        if (spot && image_address(&placer->image, spot) % section_alignment(bench->section) == 0 && fits_at(placer, bench, spot, verdict) &&
             deleted_before(bench->deletions.items, bench->deletions.count, trial.slack) == gone)
             return true;
     }
@@ -141,7 +141,7 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
     const struct field_findings fields = fields_read(placer, bench, trial);
     verdict.matches = !fields.contradicted;
     verdict.references = fields.references;
-    verdict.is_distinctive = trial.is_strict && score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE;
+    verdict.is_distinctive = trial.is_strict && (fields.reaches_own_input || score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE);
     if (!verdict.matches && trial.leads)
         trial.leads->count = old_lead_count;
     return verdict;
