@@ -2,7 +2,6 @@
 
 #include "core/base/hash.h"
 #include "core/base/parallel.h"
-#include "core/place/roles.h"
 #include "core/place/workbench.h"
 
 struct hashing {
@@ -10,12 +9,22 @@ struct hashing {
     struct workbench *benches;
 };
 
-static uint64_t digest_of(const struct workbench *bench)
+/* Saved reports hold digests, so they must never change. With explicit addends, the bytes of an input say
+ * nothing of any address and are hashed whole. Implicit addends shift with other code, and are left out. */
+static uint64_t digest_of(struct workbench *bench, const struct link *link,
+                          const struct input_section *section)
 {
-    uint64_t digest = bench->view.input.size;
+    if (section->relocations == NO_ROW || link->sections.items[section->relocations].type == SHT_RELA)
+        return hash_bytes(section->data, (size_t)section->size);
+    if (!workbench_load(bench, link, section))
+        return 0;
+    if (bench->relocations.has_addends)
+        return hash_bytes(section->data, (size_t)section->size);
+    uint64_t digest = section->size;
     for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch);)
-        digest = hash_combine(digest + stretch.start, hash_bytes(bench->view.input.data + stretch.start, (size_t)(stretch.end - stretch.start)));
-    return digest ? digest : 1;
+        digest = hash_combine(digest + stretch.start, hash_bytes(section->data + stretch.start,
+                                                                 (size_t)(stretch.end - stretch.start)));
+    return digest;
 }
 
 static void hash_input(void *context, uint32_t index, unsigned worker)
@@ -25,9 +34,9 @@ static void hash_input(void *context, uint32_t index, unsigned worker)
     const struct input *input = &link->inputs.items[index];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
-        const bool is_wanted = (section->flags & SHF_ALLOC) && section->data && section->fate != FATE_DISCARDED && input->used != USAGE_UNUSED &&
-                               section_role(section) == ROLE_COPY;
-        link->digests.items[row] = is_wanted && workbench_load(&hashing->benches[worker], link, section) ? digest_of(&hashing->benches[worker]) : 0;
+        const bool is_wanted = (section->flags & SHF_ALLOC) && section_bytes(section).data && section->size &&
+                               section->reason != REASON_COMDAT && input->used != USAGE_UNUSED;
+        link->digests.items[row] = is_wanted ? digest_of(&hashing->benches[worker], link, section) : 0;
     }
 }
 

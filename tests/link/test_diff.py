@@ -1,11 +1,13 @@
 """What `secmap diff` finds. Expected sizes come from readelf or from the sources."""
 
+import re
+
 import pytest
 from builds import MAIN, assert_adds_up, assert_empty, blamed, build, changes, diff, messages, save, section_sizes, texts
 
 OLD_TEXTS = [f"an old message, number {n:07}" for n in range(8)]  # 31 bytes each
 NEW_TEXTS = [f"a message that this change adds, {n:04}" for n in range(40)]  # 38 bytes each
-TABLE = "const unsigned char table[256] __attribute__((aligned(1))) = {1};\n"
+TABLE = "const unsigned char table[256] = {1};\n"
 SPLIT_SCRIPT = """SECTIONS { .data.hot : { *(.data.hot.*) } .data.unlikely : { *(.data.unlikely.*) } }
 INSERT BEFORE .data;"""
 
@@ -40,12 +42,17 @@ def test_strings_and_a_table_are_explained_to_the_byte(lab, linker):
 
 def test_the_text_answers_in_a_few_lines(lab):
     old, new = strings_and_a_table(lab, "bfd")
-    lines = lab.run("diff", *old, "--vs", *new).stdout.splitlines()
-    assert len(lines) <= 6
-    assert lines[1].startswith("+1,776") and lines[1].endswith(".rodata: new/util.o")
-    assert lines[2].startswith("+1,520") and "40 strings" in lines[2]
-    assert lines[3].split() == ["+256", "-", "256", "B", "table"]
-    assert "main" not in "".join(lines)
+    growth = section_sizes(lab, "new/app")[".rodata"] - section_sizes(lab, "old/app")[".rodata"]
+    heading, *lines, total = lab.run("diff", *old, "--vs", *new).stdout.splitlines()
+    assert [(line.split()[0], line.rsplit("  ", 1)[1].split(",")[0]) for line in lines] == [
+        (f"+{growth:,}", ".rodata"),
+        ("+1,776", "new/util.o"),
+        ("+1,520", "40 strings"),
+        ("+256", "table"),
+        (f"+{growth - 1776}", "(padding)"),
+    ]
+    assert heading.split() == ["change", "old", "new"]
+    assert total.endswith("total, with +30 in .symtab, .strtab")  # a symbol of 24 bytes, and "table"
 
 
 def test_a_build_equals_itself_and_its_report(lab, linker):
@@ -74,7 +81,8 @@ def test_two_versions_of_lld_store_the_same_strings(lab):
     assert order[0] != order[1]
     assert result["strings"]["reordered"] is True
     assert texts(result["strings"]["added"]) == texts(result["strings"]["removed"]) == []
-    assert any("LLD 22" in row["text"] for row in result["strings"]["added"])
+    assert result["linker_changed"]
+    assert re.search(r"was lld 14.* now lld 22", lab.run("diff", "a/app", "app").stdout)
     assert blamed(result) == set()
     assert result["symbols"] == result["changed"] == []
     assert_adds_up(result)
@@ -137,6 +145,22 @@ def test_code_of_the_same_size_with_other_bytes_is_changed(lab, linker):
     assert [(row["file"], row["symbol"]) for row in result["changed"]] == [("v42/util.o", "answer")]
     assert result["output_sections"] == result["owners"] == []
     assert "answer" in lab.run("diff", *old, "--vs", *new).stdout
+
+
+def test_a_constant_of_the_same_size_is_changed(lab, linker):
+    source = "double scale(double x) { return x * %s; }"
+    old, new = (build(lab, name, program(source % value), linker) for name, value in (("old", 0.75), ("new", 0.76)))
+    (row,) = diff(lab, old, new, "--exit-code", status=1)["changed"]
+    assert (row["file"], row["section"]) == ("new/util.o", ".rodata.cst8")
+
+
+def test_an_addend_that_lies_in_the_code_is_no_change(lab):
+    """On i386 the offset of a static is stored in the instruction that refers to it."""
+    source = ".data\n.fill %d\nv: .long 0\n.text\nf: mov v, %%eax\nmov $%d, %%ecx\n.size f, . - f\n"
+    for name, values in (("a", (4, 1)), ("b", (8, 1)), ("c", (8, 2))):
+        lab.compile(f"{name}/x.s", source % values, "-m32")
+    assert diff(lab, ["a/x.o"], ["b/x.o"])["changed"] == []
+    assert [row["symbol"] for row in diff(lab, ["a/x.o"], ["c/x.o"])["changed"]] == ["f"]
 
 
 def test_shifted_addresses_and_relocated_bytes_are_no_change(lab, linker):
@@ -213,7 +237,7 @@ def test_sides_that_know_different_amounts(lab):
 
     outputs = diff(lab, old[:1], new)
     assert not outputs["compared"]["owners"] and "old side has no inputs" in outputs["notes"][0]
-    assert changes(outputs["output_sections"])[".rodata"] == 1776
+    assert changes(outputs["output_sections"])[".rodata"] == changes(diff(lab, old, new)["output_sections"])[".rodata"]
     assert changes(outputs["symbols"]) == {"table": 256}
     assert blamed(outputs) == set() and texts(outputs["strings"]["added"]) == []
     assert "old side has no inputs" in lab.run("diff", old[0], "--vs", *new).stdout
@@ -266,6 +290,6 @@ def test_names_stay_text_and_markdown_stays_short(lab):
     page = lab.run("diff", *old, "--vs", *new, "--format", "markdown").stdout
     assert len(page) < 8000 and "290 more" in page
     assert r'`` "a\|b `c` <img src=x> @team \x1b[31m\n# title \xff" ``' in page
-    rows = [line for line in page.splitlines() if line.startswith("|")]
+    rows = [line for line in page.split("####")[0].splitlines() if line.startswith("|")]
     assert len({row.replace(r"\|", "").count("|") for row in rows}) == 1
     assert texts(diff(lab, old, new)["strings"]["added"]) == ["a|b `c` <img src=x> @team \033[31m\n# title \\xff"]

@@ -58,7 +58,7 @@ def test_rows_add_up_and_swapping_negates(lab, seed):
     assert {k: v for k, v in changes(result["output_sections"]).items() if v} == {k: v for k, v in sizes.items() if v}
     edited = {f"new/{name[:-2]}.o" for name, items in sources[1].items() if items != sources[0].get(name)}
     assert blamed(result) <= edited
-    assert {row["file"] for row in result["symbols"] + result["changed"]} <= edited
+    assert {row["file"] for row in result["symbols"] + result["changed"]} <= edited | {None}
 
     for one, other in ((old, new), (old[:1], new), (old[1:-2], new[1:-2]), (save(lab, old), new[1:-2])):
         forward, backward = diff(lab, one, other), diff(lab, other, one)

@@ -112,7 +112,7 @@ TAMPERINGS = {
     "holds a NUL": lambda r: r["input_sections"][0].update(name="a\\x00b"),
     "disagree with .inputs": lambda r: r["input_sections"][0].update(file="other.o"),
     "`output` disagrees": lambda r: first(r["input_sections"], fate="placed").update(output=".other"),
-    "needs a `twin`": lambda r: first(r["input_sections"], fate="placed", size=4, prefix="hot").update(fate="folded"),
+    "needs an `output`": lambda r: first(r["input_sections"], reason="comdat").update(fate="folded", output=None),
     "the row is missing": lambda r: r["input_sections"].pop(),
     "one row too many": lambda r: r["model"]["spans"].append({"kind": "padding", "size": 1}),
     "the key is missing": lambda r: r["model"].pop("pieces"),

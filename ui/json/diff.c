@@ -53,6 +53,7 @@ static void write_scope(struct json *json, const struct diff *diff)
         json_string(json, NULL, *warning);
     json_close_array(json);
     json_boolean(json, "differs", diff->differs);
+    json_boolean(json, "linker_changed", diff->linker_changed);
     json_string(json, "basis", diff_basis_words[diff->basis]);
     json_open_object(json, "compared");
     json_boolean(json, "owners", diff->compared.owners);

@@ -27,11 +27,9 @@ void markdown_diff(struct printer *printer, const struct diff *diff, struct diff
     struct diff_view view = {.printer = printer, .diff = diff, .options = options, .draw = draw};
     print_heading(printer, diff);
     draw_diff_tables(&view);
-    const char *verdict = diff_verdict(&view);
-    if (verdict)
-        markdown_paragraph(printer, "%s", verdict);
-    if (diff->strings_reordered)
-        markdown_paragraph(printer, "%s", reordered_remark);
+    const text_list remarks = diff_remarks(&view);
+    vector_each (remark, &remarks)
+        markdown_paragraph(printer, "%s", markdown_text(printer, *remark));
     vector_each (note, &diff->notes)
         markdown_paragraph(printer, "> %s", markdown_text(printer, *note));
 }

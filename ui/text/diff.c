@@ -17,11 +17,9 @@ void print_diff(struct printer *printer, const struct diff *diff, struct diff_op
     struct diff_view view = {
         .printer = printer, .diff = diff, .options = options, .indents = true, .draw = draw};
     draw_diff_tables(&view);
-    const char *verdict = diff_verdict(&view);
-    if (verdict)
-        print_line(printer, STYLE_PLAIN, "%s", verdict);
-    if (diff->strings_reordered)
-        print_line(printer, STYLE_FAINT, "%s", reordered_remark);
+    const text_list remarks = diff_remarks(&view);
+    vector_each (remark, &remarks)
+        print_line(printer, STYLE_PLAIN, "%s", *remark);
     vector_each (note, &diff->notes) {
         print_text(printer, STYLE_NOTE, label);
         print_flowing(printer, STYLE_PLAIN, sizeof label - 1, *note);

@@ -7,12 +7,12 @@
 
 enum {
     DEFAULT_ROWS = 20,
-    LONGEST_STRING = 60
+    LONGEST_STRING = 60,
+    MOST_REMARKS = 3
 };
 
 const char *const diff_listing_words[DIFF_LISTINGS] = {NULL,      "section", "owner",
                                                        "archive", "symbol",  "string"};
-const char reordered_remark[] = "Strings were reordered, which is not counted as a change.";
 
 void draw_if_filled(struct diff_view *view, const char *title, struct table *table)
 {
@@ -27,19 +27,22 @@ uint32_t rows_within(uint32_t count, uint32_t limit)
     return count && count - 1 > limit ? limit : count;
 }
 
-static void table_exact_change(struct table *table, const uint64_t size[DIFF_SIDES])
+const char *change_text(struct printer *printer, const uint64_t size[DIFF_SIDES])
 {
-    const bool grew = size[DIFF_NEW] > size[DIFF_OLD];
-    if (table->printer->exact_sizes || !diff_delta(size))
-        table_size_change(table, diff_delta(size));
-    else
-        table_format(table, grew ? STYLE_BAD : STYLE_GOOD, "%c%s", grew ? '+' : '-',
-                     format_count(change_size(size)).text);
+    const int64_t delta = diff_delta(size);
+    if (printer->exact_sizes || !delta)
+        return arena_copy_string(&printer->arena, format_size_change(delta, true).text);
+    return arena_format(&printer->arena, "%c%s", delta > 0 ? '+' : '-', format_count(change_size(size)).text);
 }
 
 void table_sizes(struct table *table, const uint64_t size[DIFF_SIDES], enum diff_status status)
 {
-    table_exact_change(table, size);
+    const int64_t delta = diff_delta(size);
+    table_text(table,
+               delta > 0   ? STYLE_BAD
+               : delta < 0 ? STYLE_GOOD
+                           : STYLE_PLAIN,
+               change_text(table->printer, size));
     each_side(side)
     {
         if (!size[side] && status == (side == DIFF_OLD ? DIFF_ADDED : DIFF_REMOVED))
@@ -185,7 +188,8 @@ void draw_diff_tables(struct diff_view *view)
     draw_diff_events(view);
 }
 
-const char *diff_verdict(const struct diff_view *view)
+/* What to say if the tables have no rows or show only noise; otherwise null. */
+static const char *verdict(const struct diff_view *view)
 {
     const struct diff *diff = view->diff;
     if (diff->differs && view->options.listing != LIST_OVERVIEW && !row_count(view))
@@ -196,4 +200,26 @@ const char *diff_verdict(const struct diff_view *view)
     if (diff->sections.count)
         return "Only tables of names and paths changed.";
     return diff->notes.count ? "No change in what could be compared." : "No change.";
+}
+
+static const char *linker_phrase(struct arena *arena, const struct output *output)
+{
+    const char *name = linker_words[output->linker];
+    return output->linker_version ? arena_format(arena, "%s %s", name, output->linker_version) : name;
+}
+
+text_list diff_remarks(const struct diff_view *view)
+{
+    const struct diff *diff = view->diff;
+    struct arena *arena = &view->printer->arena;
+    text_list remarks = {.items = arena_allocate(arena, MOST_REMARKS, sizeof(char *))};
+    remarks.items[0] = verdict(view);
+    remarks.count = remarks.items[0] != NULL;
+    if (diff->linker_changed)
+        remarks.items[remarks.count++] = arena_format(arena, "The linker was %s and is now %s.",
+                                                      linker_phrase(arena, &diff->links[DIFF_OLD]->output),
+                                                      linker_phrase(arena, &diff->links[DIFF_NEW]->output));
+    if (diff->strings_reordered)
+        remarks.items[remarks.count++] = "Strings were reordered, which is not counted as a change.";
+    return remarks;
 }

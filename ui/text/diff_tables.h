@@ -3,6 +3,7 @@
 #define SECMAP_UI_TEXT_DIFF_TABLES_H
 
 #include "core/analyze/diff/diff.h"
+#include "core/analyze/patterns.h"
 #include "ui/text/table.h"
 
 enum diff_listing {
@@ -16,7 +17,6 @@ enum diff_listing {
 };
 
 extern const char *const diff_listing_words[DIFF_LISTINGS];
-extern const char reordered_remark[];
 
 struct diff_options {
     enum diff_listing listing;
@@ -35,8 +35,8 @@ struct diff_view {
 };
 
 void draw_diff_tables(struct diff_view *view);
-/* What to say if the tables have no rows or show only noise; otherwise null. */
-const char *diff_verdict(const struct diff_view *view);
+/* The sentences that follow the tables. The list lasts as long as the printer's arena, and must not grow. */
+text_list diff_remarks(const struct diff_view *view);
 
 /* For the files that fill the tables. */
 void draw_diff_tree(struct diff_view *view);
@@ -44,6 +44,8 @@ void draw_diff_events(struct diff_view *view);
 void draw_if_filled(struct diff_view *view, const char *title, struct table *table);
 /* How many of `count` rows to show. One row is not worth a line that says it was left out. */
 uint32_t rows_within(uint32_t count, uint32_t limit);
+/* To the byte, with its sign. */
+const char *change_text(struct printer *printer, const uint64_t size[DIFF_SIDES]);
 /* Three cells: the change to the byte, then the two sizes. */
 void table_sizes(struct table *table, const uint64_t size[DIFF_SIDES], enum diff_status status);
 /* An empty cell for null, and when owners are not compared. */

@@ -125,36 +125,50 @@ static void add_section(struct tree *tree, const struct diff_section *section)
                       left_out_phrase(tree->view->printer, section->part_count - shown));
 }
 
-static void add_sections(struct tree *tree)
+/* Symbol tables change whenever a symbol does, so by default they are only a part of the total's row. */
+static bool is_folded(const struct tree *tree, const struct diff_section *section)
+{
+    return section->is_symbol_table && !tree->view->options.has_limit;
+}
+
+static void add_total(struct tree *tree)
 {
     const struct diff *diff = tree->view->diff;
     struct printer *printer = tree->view->printer;
-    const bool folds_tables = !tree->view->options.has_limit;
+    uint64_t tables[DIFF_SIDES] = {0, 0};
+    const char *names = NULL;
+    vector_each (section, &diff->sections) {
+        if (!is_folded(tree, section))
+            continue;
+        add_sizes(tables, section->size);
+        names = list_phrase(printer, (const char *const[]){names, section->name}, 2);
+    }
+    add_plain_row(
+        tree, diff->total, 0, LEVEL_SECTION,
+        names ? arena_format(&printer->arena, "total, with %s in %s", change_text(printer, tables), names)
+              : "total");
+}
+
+static void add_sections(struct tree *tree)
+{
+    const struct diff *diff = tree->view->diff;
     uint32_t count = 0;
     vector_each (section, &diff->sections)
-        count += !(folds_tables && section->is_symbol_table);
+        count += !is_folded(tree, section);
     const uint32_t shown = rows_within(count, tree->section_limit);
-
     uint64_t rest[DIFF_SIDES] = {0, 0};
-    uint64_t tables[DIFF_SIDES] = {0, 0};
-    const char *table_names = NULL;
     uint32_t taken = 0;
     vector_each (section, &diff->sections) {
-        if (folds_tables && section->is_symbol_table) {
-            add_sizes(tables, section->size);
-            table_names = table_names ? arena_format(&printer->arena, "%s, %s", table_names, section->name)
-                                      : section->name;
-        } else if (taken++ < shown) {
+        if (is_folded(tree, section))
+            continue;
+        if (taken++ < shown)
             add_section(tree, section);
-        } else {
+        else
             add_sizes(rest, section->size);
-        }
     }
     if (shown < count)
-        add_plain_row(tree, rest, 0, LEVEL_SECTION, left_out_phrase(printer, count - shown));
-    if (table_names)
-        add_plain_row(tree, tables, 0, LEVEL_SECTION, table_names);
-    add_plain_row(tree, diff->total, 0, LEVEL_SECTION, "total");
+        add_plain_row(tree, rest, 0, LEVEL_SECTION, left_out_phrase(tree->view->printer, count - shown));
+    add_total(tree);
 }
 
 /* Unless the user chose a limit, it is the largest with which the tree fits a screen. */

@@ -55,6 +55,15 @@ static void choose_basis(struct diff *diff)
         vector_push(&diff->notes, note);
 }
 
+static bool linkers_differ(const struct output *old_output, const struct output *new_output)
+{
+    if (old_output->linker == LINKER_UNKNOWN || new_output->linker == LINKER_UNKNOWN)
+        return false;
+    return old_output->linker != new_output->linker ||
+           (old_output->linker_version && new_output->linker_version &&
+            strcmp(old_output->linker_version, new_output->linker_version) != 0);
+}
+
 static bool anything_differs(const struct diff *diff)
 {
     vector_each (section, &diff->sections)
@@ -63,9 +72,9 @@ static bool anything_differs(const struct diff *diff)
     vector_each (merging, &diff->merging)
         if (!holds_only_names(merging->pool->name))
             return true;
-    return diff->symbols.count || diff->strings_added.count || diff->strings_removed.count ||
-           diff->prefix_moves.count || diff->output_moves.count || diff->changed_contents.count ||
-           diff->members_added.count || diff->members_removed.count;
+    return diff->linker_changed || diff->symbols.count || diff->strings_added.count ||
+           diff->strings_removed.count || diff->prefix_moves.count || diff->output_moves.count ||
+           diff->changed_contents.count || diff->members_added.count || diff->members_removed.count;
 }
 
 static void comparison_free(struct comparison *comparison)
@@ -109,6 +118,7 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
     compare_merging(&comparison);
     compare_symbols(&comparison);
     list_sizes(&comparison);
+    diff->linker_changed = linkers_differ(&old_link->output, &new_link->output);
     diff->differs = anything_differs(diff);
     comparison_free(&comparison);
 }

@@ -168,6 +168,7 @@ struct diff {
         bool owners, symbols, strings, contents;
     } compared;
     VECTOR(const char *) notes; /* sentences on what could not be compared, and what would allow it */
+    bool linker_changed;        /* both name their linker, and it or its version is another */
     bool differs;               /* in anything but noise */
 
     uint64_t total[DIFF_SIDES];     /* of all sections */

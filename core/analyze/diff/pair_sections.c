@@ -32,8 +32,12 @@ static bool same_content(const struct comparison *comparison, uint32_t old_row, 
 {
     const struct link *old_link = comparison->sides[DIFF_OLD].link;
     const struct link *new_link = comparison->sides[DIFF_NEW].link;
-    return old_link->sections.items[old_row].size == new_link->sections.items[new_row].size &&
-           section_digest(old_link, old_row) == section_digest(new_link, new_row);
+    const struct input_section *old_section = &old_link->sections.items[old_row];
+    const struct input_section *new_section = &new_link->sections.items[new_row];
+    /* A COMDAT copy that lost has no digest. */
+    return old_section->size == new_section->size &&
+           (section_digest(old_link, old_row) == section_digest(new_link, new_row) ||
+            old_section->reason == REASON_COMDAT || new_section->reason == REASON_COMDAT);
 }
 
 /* Most objects did not change, and their sections pair up in order without any hashing. */
@@ -66,7 +70,8 @@ static bool partner_has_it_all(const struct comparison *comparison, enum diff_si
         if (!(section->flags & SHF_ALLOC) || !section_has_content(link, section))
             continue;
         const uint32_t partner = comparison->sides[side].section_partners[row];
-        if (partner == NO_ROW || (section->type != SHT_NOBITS && !section_digest(link, row)))
+        if (partner == NO_ROW ||
+            (section->type != SHT_NOBITS && section->reason != REASON_COMDAT && !section_digest(link, row)))
             return false;
         if (side == DIFF_OLD && !same_content(comparison, row, partner))
             return false;

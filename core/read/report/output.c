@@ -29,6 +29,8 @@ void read_link_model(struct reader *reader)
     struct link *link = reader->link;
     insist(reader, json_is_object(reader->row), "this is not an object");
     link->has_relocation_table = flag_at(reader, "has_relocation_table");
+    link->has_all_inputs = flag_at(reader, "has_all_inputs");
+    link->output.debug_only = flag_at(reader, "debug_only");
     link->saw_gc = flag_at(reader, "saw_gc");
     link->saw_icf = flag_at(reader, "saw_icf");
     link->map_path = optional_name_at(reader, "map");

@@ -44,7 +44,8 @@ void read_pool(struct reader *reader)
     pool.piece_count = small_number_at(reader, "pieces");
     pool.first_piece = claim_rows(reader, &reader->piece_count, pool.piece_count);
 
-    insist(reader, pool.entsize > 0, "`entsize` is missing");
+    insist(reader, pool.entsize > 0 || (pool.basis == POOL_OUTPUT_ONLY && !pool.piece_count),
+           "`entsize` is missing");
     insist(reader, (pool.output == NO_ROW) == (pool.basis == POOL_PREDICTED),
            "`output` does not go with `basis`");
     insist(reader, pool.basis == POOL_OUTPUT_ONLY || figures_add_up(&pool.figures),

@@ -13,7 +13,6 @@ struct reader {
     struct link *link;
     const char *path;
     struct bytes text;
-    bool is_mapped;
     unsigned jobs;
     struct error *error;
     bool failed;

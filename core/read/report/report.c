@@ -48,7 +48,7 @@ static const char *const key_paths[KEYS] = {"schema",
 static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent,
                              struct bytes *values)
 {
-    struct scan scan = {.text = text, .is_mapped = reader->is_mapped};
+    struct scan scan = {.text = text, .link = reader->link};
     const size_t skipped = strlen(parent);
     struct bytes name;
     struct bytes value;
@@ -146,23 +146,10 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
     return true;
 }
 
-static bool is_mapped(const struct link *link, struct bytes bytes)
-{
-    vector_each (file, &link->mapped_files)
-        if (file->start == bytes.data)
-            return true;
-    return false;
-}
-
 bool report_read(struct link *link, const char *path, struct bytes bytes, unsigned jobs, struct error *error)
 {
-    struct reader reader = {.link = link,
-                            .path = path,
-                            .text = bytes,
-                            .is_mapped = is_mapped(link, bytes),
-                            .jobs = jobs,
-                            .error = error,
-                            .position = NO_ROW};
+    struct reader reader = {
+        .link = link, .path = path, .text = bytes, .jobs = jobs, .error = error, .position = NO_ROW};
     struct bytes values[KEYS] = {0};
     link->from_report = true;
     const bool sound = find_all_keys(&reader, values) && read_tables(&reader, values) &&

@@ -72,7 +72,7 @@ static bool fill_batch(struct batch *batch, struct scan *scan, unsigned jobs)
 bool read_rows(struct reader *reader, struct bytes text, uint32_t count, row_reader *read)
 {
     struct batch *batch = memory_zeroed(1, sizeof *batch);
-    struct scan scan = {.text = text, .is_mapped = reader->is_mapped};
+    struct scan scan = {.text = text, .link = reader->link};
     const uint32_t most = count == NO_ROW ? MAX_LINK_SYMBOLS : count;
     reader->position = reader->filling = 0;
     while (!reader->failed && fill_batch(batch, &scan, reader->jobs))

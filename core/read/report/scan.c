@@ -1,9 +1,7 @@
 #include "core/read/report/scan.h"
 
-#include <sys/mman.h>
-
 enum {
-    RELEASE_BYTES = 1 << 22, /* a multiple of every page size */
+    RELEASE_BYTES = 1 << 22,
     END_OF_TEXT = -1
 };
 
@@ -11,11 +9,9 @@ enum {
  * it would then stay, so this keeps one step behind. */
 static void release_pages(struct scan *scan)
 {
-    if (!scan->is_mapped || scan->at - scan->released < UINT64_C(3) * RELEASE_BYTES)
+    if (scan->at - scan->released < UINT64_C(2) * RELEASE_BYTES)
         return;
-    const uint8_t *from = scan->text.data + scan->released;
-    from += -(uintptr_t)from % RELEASE_BYTES;
-    (void)madvise((void *)from, RELEASE_BYTES, MADV_DONTNEED);
+    link_release_pages(scan->link, bytes_slice(scan->text, scan->released, RELEASE_BYTES));
     scan->released += RELEASE_BYTES;
 }
 

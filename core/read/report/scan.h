@@ -3,7 +3,7 @@
 #ifndef SECMAP_READ_REPORT_SCAN_H
 #define SECMAP_READ_REPORT_SCAN_H
 
-#include "core/base/bytes.h"
+#include "core/model/link.h"
 
 enum scan_state {
     SCAN_BEFORE,
@@ -16,7 +16,7 @@ enum scan_state {
 /* A walk over the object or array that `text` holds. Start it zeroed but for the first two fields. */
 struct scan {
     struct bytes text;
-    bool is_mapped; /* from a file, so that pages which were passed can be given back */
+    const struct link *link; /* which may have mapped the text: pages that were passed are given back */
     enum scan_state state;
     uint64_t at, released;
 };
