@@ -113,17 +113,21 @@ bool debug_file_read(struct link *link, const struct elf_file *output, const cha
 void debug_file_search(struct link *link, const struct elf_file *output)
 {
     struct arena *arena = &link->arena;
-    const char *paths[4];
+    const char *paths[6];
     unsigned count = 0;
     const char *id = link->output.build_id;
     const char *name = read_debug_link(output).name;
     char *real_path = name ? realpath(output->path, NULL) : NULL;
     if (real_path) {
         name = path_base_name(name);
-        const char *given = path_beside(arena, output->path, name);
+        const char *hidden = arena_format(arena, ".debug/%s", name);
         const char *real = path_beside(arena, real_path, name);
-        paths[count++] = file_exists(given) ? given : real;
-        paths[count++] = path_beside(arena, paths[0], arena_format(arena, ".debug/%s", name));
+        paths[count++] = path_beside(arena, output->path, name);
+        paths[count++] = path_beside(arena, output->path, hidden);
+        if (!file_is_same(paths[0], real) && !file_exists(paths[1])) { /* the output may be a symbolic link */
+            paths[count++] = real;
+            paths[count++] = path_beside(arena, real_path, hidden);
+        }
         paths[count++] = arena_format(arena, DEBUG_ROOT "%s", real);
     }
     free(real_path);

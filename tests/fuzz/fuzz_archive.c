@@ -4,6 +4,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     write_file("fuzzed.a", (struct bytes){data, size});
-    run_analyses("lld.out a.o fuzzed.a", "lld.out a.o b.o");
+    run_analyses("lld.out a.o fuzzed.a", (struct bytes){data, size});
     return 0;
 }

@@ -8,6 +8,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!size)
         return 0;
     write_file("fuzzed.map", (struct bytes){data + 1, size - 1});
-    run_analyses(links[data[0] % 4], "lld.out a.o b.o");
+    run_analyses(links[data[0] % 4], (struct bytes){data, size});
     return 0;
 }

@@ -4,6 +4,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     write_file("fuzzed.json", (struct bytes){data, size});
-    run_analyses("fuzzed.json", "lld.out a.o b.o");
+    run_analyses("fuzzed.json", (struct bytes){data, size});
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "cmd/arguments.h"
 #include "cmd/config.h"
+#include "core/base/hash.h"
 #include "core/base/memory.h"
 
 enum {
@@ -74,14 +75,14 @@ int run_command(const char *line)
     return (int)status;
 }
 
-static int run_on(const char *command, const char *files, const char *ending)
+static int run_on(const char *command, const char *files)
 {
     char line[256];
-    (void)snprintf(line, sizeof line, "%s %s%s", command, files, ending);
+    (void)snprintf(line, sizeof line, "%s %s", command, files);
     return run_command(line);
 }
 
-void run_analyses(const char *files, const char *other_files)
+void run_analyses(const char *files, struct bytes input)
 {
     static const char *const command_lines[] = {"summary",
                                                 "map --all",
@@ -90,12 +91,10 @@ void run_analyses(const char *files, const char *other_files)
                                                 "strings --by string",
                                                 "strings --by file --json",
                                                 "why start",
-                                                "profile profile.yaml"};
-    if (run_on("--json", files, "") == STATUS_ERROR)
-        return;
-    for (size_t i = 0; i < COUNT_OF(command_lines); i++)
-        run_on(command_lines[i], files, "");
-    char versus[128];
-    (void)snprintf(versus, sizeof versus, " --vs %s", other_files);
-    run_on("diff", files, versus);
+                                                "why twice --json",
+                                                "profile profile.yaml",
+                                                "diff lld.out a.o b.o --vs",
+                                                "diff --json lld.out --vs"};
+    if (run_on("--json", files) != STATUS_ERROR)
+        run_on(command_lines[hash_bytes(input.data, input.size) % COUNT_OF(command_lines)], files);
 }

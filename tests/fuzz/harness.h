@@ -14,7 +14,7 @@ struct bytes take_part(struct bytes *bytes);
 /* Runs a command line, with words split at spaces, as the program would. Returns its exit status. */
 int run_command(const char *line);
 
-/* Runs every command that takes one link on `files`, and compares them with `other_files`. */
-void run_analyses(const char *files, const char *other_files);
+/* Writes the whole report of `files`, and runs one more command on them, which `input` chooses. */
+void run_analyses(const char *files, struct bytes input);
 
 #endif

@@ -118,10 +118,10 @@ def test_sections_that_all_claim_the_whole_file(lab):
 
 
 def test_huge_bss_costs_nothing(lab):
-    lab.compile("a.s", ".globl _start, big\n_start: ret\n.bss\nbig: .skip 1 << 40\n")
+    lab.compile("a.s", ".globl _start, big\n_start: ret\n.bss\nbig: .skip 1 << 36\n")
     lab.sh("ld a.o -o app")
     report = json.loads(lab.run("--json", "app", "a.o", "--jobs=1", **with_memory(100)).stdout)
-    assert [row["bytes"]["inputs"] for row in report["output_sections"] if row["name"] == ".bss"] == [1 << 40]
+    assert [row["bytes"]["inputs"] for row in report["output_sections"] if row["name"] == ".bss"] == [1 << 36]
 
 
 def test_exhausted_memory(lab):

@@ -23,7 +23,7 @@ def test_66000_sections(lab):
     count = 66000
     function = '.section .text.f{0},"ax"\n.globl f{0}\n.type f{0},@function\nf{0}: mov ${0}, %eax; ret\n'
     lab.compile("many.s", "".join(function.format(n) for n in range(count)))
-    for output, flags in (("app", ""), ("unique", "--unique='.text.*'")):
+    for output, flags in (("app", ""), ("unique", "--unique")):
         need("ld.lld-22")
         lab.sh(f"ld.lld-22 -e f0 many.o {flags} -o {output}")
         report = lab.json("map", output, "many.o")
@@ -155,7 +155,7 @@ def test_packed_dynamic_relocations(lab, packing):
     """Only the pointers say where the equal arrays are."""
     arrays = [f"zeros{n}" for n in range(12)]
     source = "".join(f"static char {name}[16];\n" for name in arrays)
-    source += f"char *const table[] = {{{', '.join(arrays)}}};\nint main(int n, char **words) {{ return *table[n]; }}\n"
+    source += f"char *const table[] = {{{', '.join(arrays)}}};\nint main(int n, char **words) {{ return *table[n] * 1234567 + 7654321; }}\n"
     lab.compile("a.c", source, "-fdata-sections")
     lab.link(f"a.o -Wl,--pack-dyn-relocs={packing},--shuffle-sections='.bss*'=7", "lld")
     need("llvm-strip-22")
