@@ -23,15 +23,16 @@ def test_66000_sections(lab):
     count = 66000
     function = '.section .text.f{0},"ax"\n.globl f{0}\n.type f{0},@function\nf{0}: mov ${0}, %eax; ret\n'
     lab.compile("many.s", "".join(function.format(n) for n in range(count)))
-    for output, flags in (("app", ""), ("unique", "--unique")):
-        need("ld.lld-22")
-        lab.sh(f"ld.lld-22 -e f0 many.o {flags} -o {output}")
-        report = lab.json("map", output, "many.o")
+    need("ld.lld-22")
+    lab.sh("ld.lld-22 -e f0 many.o -o app; ld.lld-22 -r many.o -o partial.o")
+    for output in ("app", "partial.o"):
+        report = lab.json("map", "--linked", output, "many.o")
         truth = addresses(lab, output)
         starts = {section["name"]: int(section["address"], 16) for section in report["output_sections"]}
         rows = [row for row in report["input_sections"] if row["name"].startswith(".text.f")]
         assert len(rows) == count and max(row["index"] for row in rows) > 0xFF00
         assert all(starts[row["output"]] + row["offset"] == truth[row["name"][6:]] for row in rows)
+        assert all(row["output"] == (".text" if output == "app" else row["name"]) for row in rows)
 
 
 OVERLAY = """
