@@ -113,7 +113,8 @@ static const char *symbol_name(struct printer *printer, const struct link *link,
 }
 
 /* On a terminal, a line that is too long loses its directory, and then the middle of its symbol. */
-static void print_hop(struct printer *printer, const struct link *link, const struct hop *hop, bool shows_target)
+static void print_hop(struct printer *printer, const struct link *link, const struct hop *hop,
+                      bool shows_target)
 {
     struct arena *arena = &printer->arena;
     const struct input_section *section = &link->sections.items[hop->section];

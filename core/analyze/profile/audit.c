@@ -87,14 +87,24 @@ static void note_limits(struct profile_audit *audit)
                          unlocated));
 }
 
+static bool is_bystander(const struct datum *datum)
+{
+    return datum->heat == HEAT_UNKNOWN && datum->verdict > VERDICT_AMBIGUOUS;
+}
+
 static int compare_data(const void *left, const void *right)
 {
     const struct datum *a = left;
     const struct datum *b = right;
-    const uint64_t keys[][2] = {{a->verdict, b->verdict}, {b->samples, a->samples},
-                                {b->heat, a->heat},       {b->size, a->size},
-                                {a->section, b->section}, {a->output, b->output},
-                                {a->offset, b->offset},   {a->is_literal, b->is_literal}};
+    const uint64_t keys[][2] = {{is_bystander(a), is_bystander(b)},
+                                {a->verdict, b->verdict},
+                                {b->samples, a->samples},
+                                {b->heat, a->heat},
+                                {b->size, a->size},
+                                {a->section, b->section},
+                                {a->output, b->output},
+                                {a->offset, b->offset},
+                                {a->is_literal, b->is_literal}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
             return compare_numbers(keys[i][0], keys[i][1]);

@@ -97,7 +97,7 @@ struct profile_audit {
     bool has_data_access;
     bool knows_literals; /* the profile has at least one hash */
 
-    VECTOR(struct datum) data; /* by verdict, then most samples first, then largest first */
+    VECTOR(struct datum) data; /* by verdict, samples and size; last, what is unknown and was left alone */
     uint32_t verdicts[VERDICTS];
 
     bool has_pages; /* only an executable or a shared object has */

@@ -283,8 +283,9 @@ static void describe_output_section(struct explanation *explanation, const struc
     for (unsigned kind = 0; kind < SPAN_KINDS && link->inputs.count; kind++) {
         if (!section->bytes[kind])
             continue;
-        explanation->outcome = arena_format(&explanation->arena, "%s%s %" PRIu64 " bytes %s", explanation->outcome,
-                                            separator, section->bytes[kind], sources[kind]);
+        explanation->outcome =
+            arena_format(&explanation->arena, "%s%s %" PRIu64 " bytes %s", explanation->outcome, separator,
+                         section->bytes[kind], sources[kind]);
         separator = ",";
     }
     locate(explanation, row, 0);

@@ -170,7 +170,8 @@ static const char *files_limit(const struct link *link)
             return "Some inputs are LTO bitcode or are gone, so their references are not known. Give the "
                    "objects that the linker read or LTO made.";
     if (!link->has_all_inputs)
-        return "Some objects of the link were not given, so referrers and chains may be missing. Add them, or use --deps.";
+        return "Some objects of the link were not given, so referrers and chains may be missing. Add them, "
+               "or use --deps.";
     return NULL;
 }
 

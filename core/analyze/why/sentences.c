@@ -167,6 +167,9 @@ const char *root_sentence(const struct link *link, enum root_kind root)
     if (root)
         return starts[root];
     if (link->saw_gc)
-        return "no known chain leads to it from the entry point or an exported symbol: its COMDAT group, __start_ and __stop_ symbols, KEEP in a script or a section that was not followed may keep it";
-    return "no known chain leads to it from the entry point or an exported symbol, and nothing shows that the link used --gc-sections";
+        return "no known chain leads to it from the entry point or an exported symbol: its COMDAT group, "
+               "__start_ and __stop_ symbols, KEEP in a script or a section that was not followed may keep "
+               "it";
+    return "no known chain leads to it from the entry point or an exported symbol, and nothing shows that "
+           "the link used --gc-sections";
 }
