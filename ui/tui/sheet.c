@@ -66,7 +66,8 @@ static int draw_paragraph(struct sheet *sheet, const struct paragraph *paragraph
     int lines = 0;
     do {
         const int place = lines++ - window.first_line;
-        const bool is_last = lines == window.paragraph_limit;
+        const bool is_last =
+            window.paragraph_limit && (lines == window.paragraph_limit || place + 1 == window.height);
         const size_t length = is_last ? strlen(text) : line_length(text, canvas->width - MARGIN - indent);
         if (place >= 0 && place < window.height) {
             struct pen pen = {canvas, MARGIN, window.y + place, canvas->width - MARGIN};

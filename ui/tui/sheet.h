@@ -22,7 +22,7 @@ struct sheet {
 struct sheet_window {
     int y, height;
     int first_line;
-    int paragraph_limit; /* the lines that one paragraph may take, or 0 for all that it needs */
+    int paragraph_limit; /* the lines that one paragraph may take, or 0 if the sheet scrolls */
 };
 
 /* The result is valid until the next paragraph is added. */

@@ -111,10 +111,10 @@ void describe_change(const struct page *page, const struct row *row, struct shee
     struct scene *scene = page->scene;
     const struct change *change = change_of(page, row);
     add_name(sheet, scene, change->topic, change->name);
-    sheet_add(sheet, "size", "from %s to %s, a change of %s",
-              bytes_words(&sheet->arena, change->size[DIFF_OLD], true),
-              bytes_words(&sheet->arena, change->size[DIFF_NEW], true),
-              change_words(&sheet->arena, diff_delta(change->size), true));
+    sheet_add(sheet, "size", "was %s, is %s", bytes_words(&sheet->arena, change->size[DIFF_OLD], true),
+              count_words(&sheet->arena, change->size[DIFF_NEW]));
+    if (row->size)
+        sheet_append(sheet, ": %s %s", count_words(&sheet->arena, row->size), row->shrank ? "fewer" : "more");
     if (change->status)
         sheet_add(sheet, "status", "%s", change->status);
     if (change->remark)

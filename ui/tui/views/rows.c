@@ -135,12 +135,15 @@ static enum style row_style(const struct page *page, const struct row *row)
     return kind == SPAN_INPUT ? prefix_style(row_prefix(page, row)) : styles[kind];
 }
 
-/* A section whose bytes another row counts has no bar, and shows its size faintly. */
+/* A section whose bytes another row counts has no bar, and shows its size faintly. Symbol
+ * tables and relocations show none, or they would crowd the top of every list. */
 struct value size_value(const struct page *page, const struct row *row)
 {
     if (row->kind != ROW_SECTION || row->size)
         return number_value(row->size, STYLE_PLAIN);
-    return number_value(section_output_size(row_section(page, row)), STYLE_FAINT);
+    const struct input_section *section = row_section(page, row);
+    return section->reason == REASON_METADATA ? (struct value){0}
+                                              : number_value(section_output_size(section), STYLE_FAINT);
 }
 
 struct value bar_value(const struct page *page, const struct row *row)
