@@ -57,3 +57,14 @@ CLEANFILES = tests/unit/packages.stamp
 check-local: secmap$(EXEEXT)
 	SECMAP='$(abs_builddir)/secmap$(EXEEXT)' MAKEFLAGS= MAKELEVEL= $(PYTHON) -B -m pytest -q -rfEs -p no:cacheprovider \
 		$(PYTEST_JOBS) $(left_out_tests) $(PYTEST_FLAGS) '$(abs_srcdir)/tests'
+
+# Benchmarks. `make bench BENCH_FLAGS='strings --runs 3'` runs one part; BENCH_FLAGS=--help lists the rest.
+
+EXTRA_PROGRAMS = tests/bench/splitter
+tests_bench_splitter_LDADD = libcore.a
+CLEANFILES += $(EXTRA_PROGRAMS)
+
+.PHONY: bench
+bench: secmap$(EXEEXT) tests/bench/splitter$(EXEEXT)
+	$(PYTHON) -B '$(srcdir)/tests/bench/bench.py' --secmap secmap$(EXEEXT) --splitter tests/bench/splitter$(EXEEXT) \
+		$(BENCH_FLAGS)
