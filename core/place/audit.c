@@ -142,11 +142,11 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
 
 /* Under --gc-sections the survivor is live, so a twin without a reference is dead, unless the site is where
  * the twin belongs and the owner does not. Without it, the twin must be somewhere. */
-static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window)
+static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window, bool is_final)
 {
     const bool owner_is_astray = !window_allows(window, tenant->section);
-    const bool is_live = section_outlives_gc(placer->link, placer_section(placer, twin));
-    const bool twin_may_be_first = (is_live || !placer->link->saw_gc) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    const bool is_live = (is_final || placer->link->saw_icf) && section_outlives_gc(placer->link, placer_section(placer, twin));
+    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;
@@ -159,7 +159,7 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
     }
 }
 
-void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order)
+void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final)
 {
     struct twins twins = {.next_like = memory_resize(NULL, layout->tenants.count, sizeof(uint32_t))};
     struct workbench *bench = workbenches_create(1);
@@ -168,7 +168,7 @@ void audit_twins(struct placer *placer, const struct layout *layout, const struc
         uint32_t at = number_table_find(&twins.first_like, likeness(placer_section(placer, *twin)));
         for (unsigned tries = 0; at != NO_ROW && tries < MAX_TWINS_TRIED; at = twins.next_like[at], tries++) {
             const struct window window = window_around(placer, layout, order, &layout->tenants.items[at]);
-            try_twin(placer, bench, *twin, &layout->tenants.items[at], &window);
+            try_twin(placer, bench, *twin, &layout->tenants.items[at], &window, is_final);
         }
     }
     workbenches_destroy(bench, 1);

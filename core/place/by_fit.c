@@ -57,8 +57,10 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         attempt->tries_left--;
         const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot_at(output_row, offset), 0, true, NULL});
         const bool is_elsewhere = attempt->expected_output != NO_ROW && attempt->expected_output != output_row;
-        if (verdict.matches && !is_elsewhere && (verdict.is_distinctive || fills(placer->link, gap, section, verdict)))
-            vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, verdict.is_distinctive ? EVIDENCE_CONTENT : EVIDENCE_ORDER, CERTAINTY_LOOSE});
+        if (!is_elsewhere && fills(placer->link, gap, section, verdict))
+            vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+        else if (verdict.matches && verdict.is_distinctive)
+            vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
         attempt->is_present |= verdict.matches;
         if (verdict.matches && section->type == SHT_NOBITS)
             return;

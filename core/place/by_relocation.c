@@ -75,17 +75,3 @@ void propose_by_relocations(struct placer *placer)
             follow(placer, *row);
     placer->unfollowed.count = 0;
 }
-
-/* A script or -e may name another entry, so the claim is a loose one. */
-void propose_by_entry_point(struct placer *placer)
-{
-    const struct link *link = placer->link;
-    const uint64_t spot = image_spot(&placer->image, link->output.entry & ~(uint64_t)placer->arch->has_thumb_bit);
-    const struct name *name = names_find(&placer->names, "_start");
-    if (!name || link->output.kind == OUTPUT_SHARED)
-        return;
-    each_definition (row, &placer->names, name) {
-        const struct symbol *symbol = &link->symbols.items[row];
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_SYMBOL, CERTAINTY_LOOSE});
-    }
-}

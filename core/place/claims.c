@@ -341,3 +341,44 @@ void claims_check(struct placer *placer)
     }
     placer->checked_claims = placer->claims.count;
 }
+
+struct rechecking {
+    const struct placer *placer;
+    struct workbench *benches;
+    row_list claims;
+    struct verdict *verdicts;
+};
+
+static void recheck_batch(void *context, uint32_t index, unsigned worker)
+{
+    const struct rechecking *rechecking = context;
+    const uint64_t end = smaller_of((uint64_t)(index + 1) * CLAIMS_IN_BATCH, rechecking->claims.count);
+    for (uint32_t at = index * CLAIMS_IN_BATCH; at < end; at++) {
+        const struct claim *claim = placer_claim(rechecking->placer, rechecking->claims.items[at]);
+        rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->benches[worker], (struct trial){claim->section, claim->spot, 0, true, NULL});
+    }
+}
+
+void claims_recheck(struct placer *placer)
+{
+    struct rechecking rechecking = {.placer = placer, .benches = workbenches_create(placer->jobs)};
+    for (uint32_t row = 0; row < placer->claims.count; row++) {
+        const struct claim *claim = placer_claim(placer, row);
+        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && placer->sections[claim->section].placement == NO_ROW &&
+            placer_section(placer, claim->section)->relocations != NO_ROW)
+            vector_push(&rechecking.claims, row);
+    }
+    rechecking.verdicts = memory_zeroed(rechecking.claims.count, sizeof *rechecking.verdicts);
+    parallel_for(placer->jobs, (rechecking.claims.count + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH, recheck_batch, &rechecking);
+    for (uint32_t at = 0; at < rechecking.claims.count; at++) {
+        struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
+        const struct verdict verdict = rechecking.verdicts[at];
+        placer->changes += !verdict.matches || verdict.is_distinctive > claim->is_distinctive;
+        claim->is_distinctive |= verdict.is_distinctive;
+        if (!verdict.matches)
+            claim->state = CLAIM_MISMATCHED;
+    }
+    workbenches_destroy(rechecking.benches, placer->jobs);
+    vector_free(&rechecking.claims);
+    free(rechecking.verdicts);
+}

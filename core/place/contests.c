@@ -37,22 +37,35 @@ static const struct name *signature_of_claim(const struct contest *contest, uint
     return group == NO_ROW ? NULL : signature_of(&contest->placer->names, contest->placer->link, group);
 }
 
-/* Lists the claims that count: none of an input that the linker had no reason to take, if others have. */
+static bool has_replayed_claimant(const struct contest *contest, const struct site *site, enum certainty least)
+{
+    each_claim_at (row, contest->placer, site)
+        if (placer_claim(contest->placer, row)->certainty >= least && claim_is_alive(contest->placer, row) &&
+            contest->order->ranks[placer_section(contest->placer, section_of(contest, row))->input].is_replayed)
+            return true;
+    return false;
+}
+
+/* Lists the claims that count: none of an input that the linker had no reason to take, if others have. A
+ * member that the replay has not reached comes too late to win against one that it has. */
 static void gather(struct contest *contest, const struct tenant *tenant, enum certainty least)
 {
     const struct placer *placer = contest->placer;
-    bool any_pulled = false;
+    const struct site *site = &placer->sites.items[tenant->site];
+    const bool has_replayed = tenant->certainty >= CERTAINTY_RIVAL && has_replayed_claimant(contest, site, least);
+    bool any_taken = false;
     contest->claims.count = 0;
-    each_claim_at (row, placer, &placer->sites.items[tenant->site]) {
+    each_claim_at (row, placer, site) {
         const enum certainty certainty = placer_claim(placer, row)->certainty;
         if (certainty < least || !claim_is_alive(placer, row))
             continue;
         const uint32_t input = placer_section(placer, section_of(contest, row))->input;
-        const bool is_pulled = certainty >= CERTAINTY_FIRM || order_may_have_taken(contest->order, placer, input);
-        if (is_pulled && !any_pulled)
+        const bool is_late = has_replayed && !contest->order->ranks[input].is_replayed && !placer_takes_part(placer, input);
+        const bool is_taken = certainty >= CERTAINTY_FIRM || (order_may_have_taken(contest->order, placer, input) && !is_late);
+        if (is_taken && !any_taken)
             contest->claims.count = 0;
-        any_pulled |= is_pulled;
-        if (is_pulled == any_pulled)
+        any_taken |= is_taken;
+        if (is_taken == any_taken)
             vector_push(&contest->claims, row);
     }
 }

@@ -13,7 +13,7 @@ void propose_by_global_symbols(struct placer *placer);
 /* Call it once the global symbols have shown which inputs were linked. */
 void propose_by_local_symbols(struct placer *placer);
 
-void propose_by_entry_point(struct placer *placer);
+void propose_by_entry_points(struct placer *placer);
 /* Follows the leads of what was placed since the last call. */
 void propose_by_relocations(struct placer *placer);
 

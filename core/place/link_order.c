@@ -69,7 +69,7 @@ enum precedence order_of_sections(const struct link_order *order, uint32_t a, ui
 
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input)
 {
-    if (order->replay_holds && order->link->inputs.items[input].optional)
+    if (order->replay_is_whole && order->link->inputs.items[input].optional)
         return order->ranks[input].is_replayed || placer->inputs[input].is_traced;
     return placer->inputs[input].is_pulled;
 }
@@ -186,29 +186,58 @@ static void bound_by(struct link_order *order, const struct stream *stream, unsi
     }
 }
 
-/* The replay holds if it took every traced member, and took them in the order that the output shows. It
- * then also ranks the members that left no trace. */
-static struct stream replay_stream(const struct link_order *order, const struct placer *placer)
+static bool is_ranked(const struct link_order *order, const struct placer *placer, uint32_t input)
 {
-    const struct input *inputs = order->link->inputs.items;
-    struct stream stream = {0};
-    struct steps steps = {0};
-    uint32_t missing = 0;
+    return placer->inputs[input].is_traced && (order->ranks[input].low || order->ranks[input].high != UINT32_MAX);
+}
+
+/* Shortens the replay until it ends before the input. */
+static uint32_t cut_before(const struct link_order *order, const row_list *members, uint32_t end, uint32_t input)
+{
+    while (end && order_of_inputs(order, members->items[end - 1], input) != PRECEDES)
+        end--;
+    return end;
+}
+
+/* The replay holds as far as it takes the traced members, all of them, in the order that the output shows. */
+static uint32_t agreeing_members(struct link_order *order, const struct placer *placer)
+{
+    const row_list *members = &placer->likely_members;
+    uint32_t end = members->count;
     uint32_t previous = NO_ROW;
-    for (uint32_t row = 0; row < order->link->inputs.count; row++)
-        missing += inputs[row].optional && placer->inputs[row].is_traced;
-    vector_each (row, &placer->likely_members) {
-        if (inputs[*row].section_count)
-            vector_push(&stream.sections, inputs[*row].first_section);
-        if (!placer->inputs[*row].is_traced)
-            continue;
-        missing--;
-        const enum precedence step = previous == NO_ROW ? UNORDERED : order_of_inputs(order, previous, *row);
-        count_step(&steps, step);
-        previous = step != UNORDERED || previous == NO_ROW || order->ranks[*row].high != UINT32_MAX ? *row : previous;
+    for (uint32_t at = 0; at < end; at++) {
+        const uint32_t row = members->items[at];
+        order->ranks[row].is_replayed = true;
+        if (previous != NO_ROW && is_ranked(order, placer, row) && order_of_inputs(order, previous, row) == FOLLOWS)
+            end = cut_before(order, members, at, row);
+        previous = is_ranked(order, placer, row) ? row : previous;
     }
-    if (missing || steps.back || steps.forward < CONVINCING_STEPS)
-        vector_free(&stream.sections);
+    order->replay_is_whole = end == members->count;
+    for (uint32_t row = 0; row < order->link->inputs.count; row++) {
+        if (order->link->inputs.items[row].optional && placer->inputs[row].is_traced && !order->ranks[row].is_replayed) {
+            order->replay_is_whole = false;
+            end = is_ranked(order, placer, row) ? cut_before(order, members, end, row) : end;
+        }
+        order->ranks[row].is_replayed = false;
+    }
+    uint32_t witnesses = 0;
+    for (uint32_t at = 0; at < end; at++)
+        witnesses += is_ranked(order, placer, members->items[at]);
+    order->replay_is_whole &= witnesses > CONVINCING_STEPS;
+    return witnesses > CONVINCING_STEPS ? end : 0;
+}
+
+/* As far as it holds, the replay also ranks the members that left no trace. */
+static struct stream replay_stream(struct link_order *order, const struct placer *placer)
+{
+    struct stream stream = {0};
+    const uint32_t count = agreeing_members(order, placer);
+    for (uint32_t at = 0; at < count; at++) {
+        const uint32_t row = placer->likely_members.items[at];
+        order->ranks[row].is_replayed = true;
+        if (order->link->inputs.items[row].section_count)
+            vector_push(&stream.sections, order->link->inputs.items[row].first_section);
+    }
     return stream;
 }
 
@@ -249,13 +278,11 @@ static bool adopt_streams(struct link_order *order, const struct placer *placer,
 
     struct stream replay = replay_stream(order, placer);
     if (replay.sections.count) {
-        spine = take_positions(order, &replay, counts) > most_inputs ? order->stream_count : spine;
+        if (take_positions(order, &replay, counts) > most_inputs && order->replay_is_whole)
+            spine = order->stream_count;
         adopted[order->stream_count++] = &replay;
-        order->replay_holds = true;
         bound_ranks(order, adopted, spine);
     }
-    vector_each (section, &replay.sections)
-        order->ranks[input_of(order, *section)].is_replayed = true;
     vector_free(&replay.sections);
     free(counts);
     return saw_disorder;

@@ -26,7 +26,7 @@ struct link_order {
     const struct link *link;
     struct input_rank *ranks;
     unsigned stream_count, unwind_streams; /* the unwind streams come first */
-    bool replay_holds;
+    bool replay_is_whole;
     bool *output_is_ordered;
     /* By unwind entry: the inputs of the nearest placed functions on either side, in a stream that holds. */
     uint32_t *input_before, *input_after;

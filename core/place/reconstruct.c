@@ -65,6 +65,8 @@ static void decide(struct work *work, bool trusts_first)
         work->decided_at = placer->changes + 1;
         contests_decide(placer, &work->layout, &work->order, trusts_first);
         propagate(work);
+        if (work->decided_at != placer->changes + 1)
+            claims_recheck(placer);
     }
     if (!trusts_first)
         work->decided_at = 0;
@@ -115,7 +117,7 @@ static void follow_symbols(struct work *work)
     claims_check(placer);
     propose_by_local_symbols(placer);
     if (!placer->link->output.has_symbol_table)
-        propose_by_entry_point(placer);
+        propose_by_entry_points(placer);
     if (placer->follows_relocations) {
         unwind_table_read(placer);
         gather_unwind_references(placer->link, placer->jobs, &work->unwind_references);
@@ -150,6 +152,11 @@ static void observe_pools(struct work *work)
 static void search_what_is_left(struct work *work)
 {
     struct placer *placer = work->placer;
+    if (placer->link->saw_icf) {
+        survey(work);
+        audit_twins(placer, &work->layout, &work->order, false);
+        decide(work, true);
+    }
     if (placer->link->output.has_symbol_table)
         search_by_content(work, 0, 1, false);
     fates_detect_gc(placer);
@@ -165,7 +172,7 @@ static void audit(struct work *work)
 {
     struct placer *placer = work->placer;
     survey_gaps(work);
-    audit_twins(placer, &work->layout, &work->order);
+    audit_twins(placer, &work->layout, &work->order, true);
     decide(work, true);
     fill_by_order(work);
     survey_gaps(work);

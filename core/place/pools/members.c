@@ -2,6 +2,7 @@
  * looked for where others of its kind went, or else by its longest piece. */
 #include "core/place/pools/members.h"
 
+#include "core/model/section_name.h"
 #include "core/place/pools/split.h"
 
 enum {
@@ -46,23 +47,31 @@ static struct bytes longest_piece(const struct input_section *section)
     return longest;
 }
 
-/* The one output section whose gaps have the piece, or else the likeliest that does. */
+/* Where several output sections have the piece, its own prefix fits best, and then the plain section. */
+static unsigned aptness(const struct output_section *output, const struct input_section *section, bool is_likeliest)
+{
+    const enum prefix prefix = section_name_parse(output->name).prefix;
+    return prefix && prefix == section->prefix ? 3 : is_likeliest ? 2 : 1;
+}
+
 static uint32_t search_gaps(const struct guide *guide, const struct input_section *section, uint32_t likeliest)
 {
     const struct link *link = guide->placer->link;
     const struct bytes piece = longest_piece(section);
     uint32_t found = NO_ROW;
+    unsigned best = 0;
     bool is_ambiguous = false;
     vector_each (gap, &guide->layout->gaps) {
         const uint32_t row = spot_output(gap->start);
         const struct output_section *output = &link->output_sections.items[row];
         const uint8_t *bytes = bytes_at(output_bytes(output), spot_offset(gap->start), gap->end - gap->start);
-        if (row == found || !piece.data || !bytes || !output_can_hold(output, section) ||
-            !memmem(bytes, (size_t)(gap->end - gap->start), piece.data, (size_t)piece.size))
+        if (row == found || !piece.data || !bytes || !output_can_hold(output, section))
             continue;
-        if (row == likeliest && !section->prefix)
-            return row;
-        is_ambiguous |= found != NO_ROW;
+        const unsigned score = aptness(output, section, row == likeliest);
+        if (score < best || !memmem(bytes, (size_t)(gap->end - gap->start), piece.data, (size_t)piece.size))
+            continue;
+        is_ambiguous = score == best;
+        best = score;
         found = row;
     }
     return is_ambiguous ? NO_ROW : found;
