@@ -173,6 +173,7 @@ struct link {
     bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
     struct output output;
     const char *map_path; /* or null */
+    bool map_is_partial;  /* some sections that were copied have no map row */
 
     VECTOR(struct output_section) output_sections;
     VECTOR(struct symbol) output_symbols; /* .symtab in its order, then .dynsym in its order */

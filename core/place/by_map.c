@@ -148,7 +148,7 @@ bool finish_by_map(struct placer *placer, struct error *error)
     /* gold lists no common symbols. */
     for (uint32_t row = 0; row < link->sections.count; row++)
         placer->sections[row].is_in_map |= placer_section(placer, row)->index == SHN_COMMON;
-    placer->has_whole_map = link->map_rows.count;
+    placer->has_whole_map = link->map_rows.count && !link->map_is_partial;
     workbenches_destroy(bench, 1);
     text_table_free(&candidates.first);
     free(candidates.next);

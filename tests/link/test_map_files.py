@@ -141,6 +141,15 @@ def test_map_that_is_cut_short(lab, linker):
     assert_refused(lab, ["map", "app", "--map", "app.map"], "app.map: does not list", "cut short")
 
 
+def test_debug_section_replaced_since_the_link(lab):
+    link_sample(lab, flags="-g")
+    lab.sh("objcopy --update-section .debug_line=main.c app")
+    report = lab.json("map", "app", "--map", "app.map")
+    assert "the map is not used for it" in report["warnings"][0]
+    assert {row["fate"] for row in rows_named(report, ".debug_line")} == {"unknown"}
+    assert_from_map(lab, report)
+
+
 def test_map_through_a_pipe(lab):
     link_sample(lab)
     assert_from_map(lab, lab.json("map", "app", "--map", "app.map"))

@@ -17,13 +17,19 @@ SECTIONS = {
     ".text.shift": "shift",
     ".data.offsets": "offsets",
 }
+SOURCES = {"main": MAIN, "scale": SCALE, "shift": SHIFT, "spare": SPARE}
+COMPILED = {}
 OBJECTS = ("main.o", "scale.o", "shift.o")
 
 
 def compile_sample(lab, flags="", cc="gcc"):
     """Makes main.o, scale.o, shift.o, and spare.o, which nothing needs."""
-    for name, source in (("main", MAIN), ("scale", SCALE), ("shift", SHIFT), ("spare", SPARE)):
-        lab.compile(f"{name}.c", source, f"{EACH} {flags}", cc)
+    if (flags, cc) not in COMPILED:
+        for name, source in SOURCES.items():
+            lab.compile(f"{name}.c", source, f"{EACH} {flags}", cc)
+        COMPILED[flags, cc] = {path.name: path.read_bytes() for path in lab.folder.iterdir() if path.stem in SOURCES}
+    for name, content in COMPILED[flags, cc].items():
+        lab.write(name, content)
 
 
 def link_sample(lab, linker="bfd", flags="", link_flags=""):

@@ -73,6 +73,7 @@ static bool check_unmatched(struct matcher *matcher, const struct map_output *ou
                          " bytes, and %s has it at 0x%" PRIx64 " with %" PRIu64 ADVICE,
                          path, output->line, output->name, output->address, output->size, link->output.path,
                          section->address, section->size);
+    matcher->link->map_is_partial |= section->type == SHT_PROGBITS && !(section->flags & SHF_MERGE);
     if (!matcher->changed && text_starts_with(section->name, ".debug"))
         matcher->changed = output;
     return true;
@@ -99,8 +100,6 @@ static bool check_map_rows(struct matcher *matcher)
 static bool check_output_sections(const struct matcher *matcher)
 {
     const struct link *link = matcher->link;
-    if (matcher->map->linker == LINKER_GOLD && link->output.kind == OUTPUT_RELOCATABLE)
-        return true; /* gold -r leaves out all that is loaded */
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         if (!matcher->taken[row] && section->size && (section->flags & SHF_ALLOC) &&
@@ -124,8 +123,13 @@ bool map_match_outputs(struct map *map, struct link *link, struct error *error)
     match_by_key(&matcher, false);
     match_by_key(&matcher, true);
     /* A tool that rewrites an output moves some sections, and those that stayed can still be verified. */
+    const bool is_rewritten = link->output.rewritten;
+    /* gold -r leaves out all that is loaded. */
+    link->map_is_partial =
+        is_rewritten || (map->linker == LINKER_GOLD && link->output.kind == OUTPUT_RELOCATABLE);
+    const bool lists_all = !link->map_is_partial;
     const bool agrees =
-        link->output.rewritten || (check_map_rows(&matcher) && check_output_sections(&matcher));
+        (is_rewritten || check_map_rows(&matcher)) && (!lists_all || check_output_sections(&matcher));
     free(matcher.next_with_key);
     free(matcher.taken);
     if (agrees && matcher.changed)

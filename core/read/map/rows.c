@@ -162,7 +162,9 @@ static bool choose_section(struct builder *builder, const struct map_entry *entr
     /* GNU ld also credits an input with the .eh_frame of the PLT, and with the room for copy relocations. */
     const bool is_linkers = builder->map->linker == LINKER_BFD && found == NO_ROW &&
                             (text_equals(row->name, ".eh_frame") || text_equals(row->name, ".data.rel.ro"));
-    return !is_linkers && !builder->map->files.items[entry->file].is_stand_in;
+    const bool is_stand_in = builder->map->files.items[entry->file].is_stand_in;
+    link->map_is_partial |= is_stand_in && row->size;
+    return !is_linkers && !is_stand_in;
 }
 
 /* gold prints -1 for code that has a table of stubs. Newer mold prints 0 for all that is not loaded. */
