@@ -29,7 +29,12 @@ secmap_LDADD = $(libraries)
 
 dist_doc_DATA = README
 pagesdir = $(docdir)/docs
-dist_pages_DATA = $(doc_pages)
+dist_pages_DATA = $(doc_pages) docs/secmap.schema.json
+dist_man1_MANS = docs/secmap.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = cmd/completion/secmap
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = cmd/completion/_secmap
 
 demo_files = docs/demo/cache.c docs/demo/firmware.ld docs/demo/main.c docs/demo/run
 EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy $(demo_files) $(test_files)
