@@ -18,11 +18,11 @@ def test_sections_lead_to_input_sections_and_symbols(build, browser):
     browser.press("b")
     browser.wait_match(rf"^> +{size} .*█.* \.data ")
     browser.press("Enter")
-    browser.wait_match(r"^> +3840 .*\.data\.big_table +tables\.o")
+    browser.wait_match(r"^> +4000 .*\.data\.big_table +tables\.o")
     browser.wait("app › .data", f"4,000 bytes at {address_of(build, 'big_table')} in .data, aligned to 32")
     browser.wait_match(r"^ evidence +\w")
     browser.press("Enter")
-    browser.wait_match(rf"^> +3840 .* big_table +{address_of(build, 'big_table')} +variable +global")
+    browser.wait_match(rf"^> +4000 .* big_table +{address_of(build, 'big_table')} +variable +global")
     browser.press("Enter")
     browser.wait_match(r"Details(.|\n)*used by +main in main\.o")
 
@@ -167,3 +167,18 @@ def test_odd_names_are_escaped_and_wide_ones_keep_the_columns_straight(tmp_path)
         terminal.find("界")
     finally:
         terminal.close()
+
+
+def test_the_diff_leads_through_an_archive_to_a_new_string(build, terminal):
+    build.compile("new/greet.c", build.read("greet.c").decode().replace("only in greet", "now a longer farewell"))
+    build.sh("ar rcs new/libgreet.a new/greet.o spare.o")
+    build.link("main.o tables.o shape.o new/libgreet.a -Wl,--gc-sections", output="new/app")
+    terminal.open(f"browse {FILES.replace('app', 'folded')} --vs new/app main.o tables.o shape.o new/libgreet.a")
+    terminal.press("v")
+    for row in ["libgreet.a", "greet.o", ".rodata"]:
+        terminal.enter(row)
+    terminal.wait_match(r"^> +\+22 B .*\(1 string\).*added")
+    terminal.press("Enter")
+    terminal.wait_match(r'^> +\+22 B .*"now a longer farewell"')
+    terminal.press("v", "v")
+    terminal.wait_match(r'strings added and removed(.|\n)* -14 B .*"only in greet"')

@@ -1,37 +1,19 @@
 #include "ui/tui/scene.h"
 
-#include "core/base/text.h"
-
-enum {
-    SEVERAL = NO_ROW - 1
-};
-
-static uint32_t *first_with_base_name(struct text_table *table, const struct input *input)
-{
-    const char *name = path_base_name(input->file);
-    return text_table_slot(table, 0, name, strlen(name));
-}
+#include "ui/text/paths.h"
 
 static void label_inputs(struct scene *scene)
 {
-    const struct input *inputs = scene->link->inputs.items;
-    const uint32_t count = scene->link->inputs.count;
-    struct text_table table = {0};
-    for (uint32_t row = 0; row < count; row++) {
-        uint32_t *first = first_with_base_name(&table, &inputs[row]);
-        if (*first == NO_ROW)
-            *first = row;
-        else if (*first != SEVERAL && !text_equals(inputs[*first].file, inputs[row].file))
-            *first = SEVERAL;
-    }
-    scene->inputs = arena_allocate(&scene->arena, count, sizeof *scene->inputs);
-    for (uint32_t row = 0; row < count; row++) {
-        struct input shortened = inputs[row];
-        if (*first_with_base_name(&table, &shortened) != SEVERAL)
-            shortened.file = path_base_name(shortened.file);
+    const struct link *link = scene->link;
+    struct short_paths paths;
+    short_paths_make(&paths, link);
+    scene->inputs = arena_allocate(&scene->arena, link->inputs.count, sizeof *scene->inputs);
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        struct input shortened = link->inputs.items[row];
+        shortened.file = short_path(&paths, shortened.file);
         scene->inputs[row] = (struct input_name){shortened.file, input_label(&scene->arena, &shortened)};
     }
-    text_table_free(&table);
+    short_paths_free(&paths);
 }
 
 void scene_init(struct scene *scene)

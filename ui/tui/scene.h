@@ -14,7 +14,7 @@
 /* What the link should have been loaded with. */
 #define SCENE_NEEDS WHY_NEEDS
 
-/* Without the folder, unless that tells two files apart. */
+/* With its path shortened as in the tables of the other commands. */
 struct input_name {
     const char *file, *label;
 };

@@ -81,7 +81,8 @@ static int least_width(struct table *table, unsigned column)
 {
     const struct column *described = &table->page->type->columns[column];
     const int wanted = wanted_width(table, column);
-    const int percent = described->kind == COLUMN_PATH ? LEAST_PATH_PERCENT : LEAST_NAME_PERCENT;
+    const int percent =
+        described->kind == COLUMN_PATH && described->rank ? LEAST_PATH_PERCENT : LEAST_NAME_PERCENT;
     const int least = table->canvas->width * percent / 100;
     return is_flexible(described) && wanted > least ? least : wanted;
 }

@@ -102,6 +102,7 @@ struct diff_owner_row {
     struct diff_owner owner;
     uint64_t size[DIFF_SIDES];
     enum diff_status status;
+    const char *archive; /* of a member: the very `file` of its archive's row, which is listed if it changed */
 };
 
 struct diff_archive {

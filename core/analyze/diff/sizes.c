@@ -76,7 +76,8 @@ static void list_tree(struct comparison *comparison, const struct detail_range *
     vector_free(&rows);
 }
 
-static void add_to_archive(struct diff *diff, struct text_table *rows, const struct diff_owner_row *owner)
+/* Returns the name that the archive goes by. */
+static const char *add_to_archive(struct diff *diff, struct text_table *rows, const struct diff_owner_row *owner)
 {
     const char *file = owner->owner.input->file;
     uint32_t *row = text_table_slot(rows, 0, file, strlen(file));
@@ -85,6 +86,7 @@ static void add_to_archive(struct diff *diff, struct text_table *rows, const str
         vector_push(&diff->archives, (struct diff_archive){.file = file});
     }
     each_side(side) diff->archives.items[*row].size[side] += owner->size[side];
+    return diff->archives.items[*row].file;
 }
 
 /* A member that only the old side has is named by the old path of its archive. This maps that to the new. */
@@ -117,13 +119,13 @@ static void list_owners(struct comparison *comparison, const bool *changed)
     struct text_table archive_rows = {0};
     learn_archive_paths(comparison, &archive_rows);
     for (uint32_t owner = 0; owner < comparison->owners.count; owner++) {
-        const struct diff_owner_row row = {owner_named(comparison, owner),
-                                           {sizes[owner][DIFF_OLD], sizes[owner][DIFF_NEW]},
-                                           comparison->owners.items[owner].status};
+        struct diff_owner_row row = {.owner = owner_named(comparison, owner),
+                                     .size = {sizes[owner][DIFF_OLD], sizes[owner][DIFF_NEW]},
+                                     .status = comparison->owners.items[owner].status};
+        if (row.owner.input && row.owner.input->member)
+            row.archive = add_to_archive(diff, &archive_rows, &row);
         if (diff_delta(row.size))
             vector_push(&diff->owners, row);
-        if (row.owner.input && row.owner.input->member)
-            add_to_archive(diff, &archive_rows, &row);
     }
     text_table_free(&archive_rows);
     free(sizes);

@@ -4,7 +4,7 @@
 #include "ui/tui/views/views.h"
 #include "ui/tui/wording.h"
 
-static const struct page_type parts_page, details_page, part_strings_page, owner_sections_page;
+static const struct page_type parts_page, details_page, part_strings_page, archive_page, owner_sections_page;
 
 static struct change change_of(const char *topic, const char *name, const uint64_t size[DIFF_SIDES],
                                enum diff_status status)
@@ -167,18 +167,45 @@ static void fill_symbols(struct page *page)
     show_changes(page, &changes);
 }
 
+static void add_owner(struct page *page, change_list *changes, uint32_t row)
+{
+    const struct diff_owner_row *owner = &page->scene->diff->owners.items[row];
+    struct change change = change_of_owner(page->scene, owner->owner, owner->size, owner->status);
+    change.below = page_of(&owner_sections_page, row, NO_ROW);
+    vector_push(changes, change);
+}
+
+/* Members whose changes cancel out have no archive's row to stand under. */
 static void fill_owners(struct page *page)
 {
     const struct diff *diff = page->scene->diff;
     if (!start_diff_page(page, "changes by owner"))
         return;
     change_list changes = {0};
-    for (uint32_t row = 0; row < diff->owners.count; row++) {
-        const struct diff_owner_row *owner = &diff->owners.items[row];
-        struct change change = change_of_owner(page->scene, owner->owner, owner->size, owner->status);
-        change.below = page_of(&owner_sections_page, row, NO_ROW);
+    struct number_table listed = {0};
+    for (uint32_t row = 0; row < diff->archives.count; row++) {
+        const struct diff_archive *archive = &diff->archives.items[row];
+        struct change change =
+            change_of("archive", path_base_name(archive->file), archive->size, DIFF_CHANGED);
+        change.below = page_of(&archive_page, row, NO_ROW);
         vector_push(&changes, change);
+        *number_table_slot(&listed, (uintptr_t)archive->file) = row;
     }
+    for (uint32_t row = 0; row < diff->owners.count; row++)
+        if (number_table_find(&listed, (uintptr_t)diff->owners.items[row].archive) == NO_ROW)
+            add_owner(page, &changes, row);
+    number_table_free(&listed);
+    show_changes(page, &changes);
+}
+
+static void fill_archive(struct page *page)
+{
+    const struct diff *diff = page->scene->diff;
+    change_list changes = {0};
+    page->title = diff->archives.items[page->index].file;
+    for (uint32_t row = 0; row < diff->owners.count; row++)
+        if (diff->owners.items[row].archive == diff->archives.items[page->index].file)
+            add_owner(page, &changes, row);
     show_changes(page, &changes);
 }
 
@@ -210,3 +237,4 @@ static const struct page_type parts_page = CHANGE_PAGE(fill_parts);
 static const struct page_type details_page = CHANGE_PAGE(fill_details);
 static const struct page_type part_strings_page = CHANGE_PAGE(fill_part_strings);
 static const struct page_type owner_sections_page = CHANGE_PAGE(fill_owner_sections);
+static const struct page_type archive_page = CHANGE_PAGE(fill_archive);

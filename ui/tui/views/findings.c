@@ -231,9 +231,9 @@ static struct target open_cause(const struct page *page, const struct row *row)
 
 static const struct column cause_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 1, bar_value},
+    {"", COLUMN_BAR, 2, bar_value},
     {"Cause", COLUMN_NAME, 0, label_value},
-    {"File", COLUMN_PATH, 0, cause_file_value},
+    {"File", COLUMN_PATH, 1, cause_file_value},
 };
 
 static const struct page_type causes_page = {COLUMNS(cause_columns), .fill = fill_causes,

@@ -108,7 +108,7 @@ static const struct column file_columns[] = {
     {"", COLUMN_SHARE, 7, NULL},
     {"", COLUMN_BAR, 1, bar_value},
     {"", COLUMN_MARK, 0, file_mark_value},
-    {"File", COLUMN_TEXT, 0, file_name_value},
+    {"File", COLUMN_PATH, 0, file_name_value},
     {"Members", COLUMN_COUNT, 2, members_value},
     {"Sections", COLUMN_COUNT, 6, sections_value},
     {"Hot", COLUMN_SIZE, 3, hot_value},

@@ -233,7 +233,7 @@ static void describe_owned_piece(const struct page *page, const struct row *row,
 
 static const struct column owner_columns[] = {
     {"Copies", COLUMN_COUNT, 0, size_value},
-    {"File", COLUMN_TEXT, 0, file_value},
+    {"File", COLUMN_PATH, 0, file_value},
     {"Section", COLUMN_NAME, 1, name_value},
     {"Prefix", COLUMN_WORD, 2, prefix_value},
 };
@@ -293,7 +293,7 @@ static struct target open_share(const struct page *page, const struct row *row)
 
 static const struct column share_columns[] = {
     {"Exclusive", COLUMN_SIZE, 0, size_value}, {"", COLUMN_BAR, 2, bar_value},
-    {"File", COLUMN_TEXT, 0, label_value},     {"Shared", COLUMN_SIZE, 1, shared_value},
+    {"File", COLUMN_PATH, 0, label_value},     {"Shared", COLUMN_SIZE, 1, shared_value},
     {"Input", COLUMN_SIZE, 3, brought_value},
 };
 

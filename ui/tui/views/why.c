@@ -139,6 +139,15 @@ static void tell_references(const struct telling *telling)
         sheet_add(sheet, "", "and %s more", count_words(&sheet->arena, why->chain.count - LISTED_STEPS));
 }
 
+static void tell_full_path(const struct telling *telling)
+{
+    if (telling->why->section == NO_ROW)
+        return;
+    const uint32_t input = telling->link->sections.items[telling->why->section].input;
+    if (telling->scene->inputs[input].file != telling->link->inputs.items[input].file)
+        sheet_add(telling->sheet, "file", "%s", telling->link->inputs.items[input].file);
+}
+
 /* The name of a symbol or a section lasts as long as the link, as demangling needs. */
 static const char *lasting_name(const struct telling *telling)
 {
@@ -167,8 +176,6 @@ void describe_subject(struct scene *scene, struct subject subject, struct sheet 
     tell_references(&telling);
     if (name)
         add_other_spelling(sheet, scene, name);
-    if (why.section != NO_ROW)
-        sheet_add(sheet, "file", "%s",
-                  scene->link->inputs.items[scene->link->sections.items[why.section].input].file);
+    tell_full_path(&telling);
     explanation_free(&why);
 }
