@@ -5,7 +5,9 @@
 #include "ui/text/table.h"
 
 enum {
-    SHOWN_DESTINATIONS = 3
+    SHOWN_DESTINATIONS = 3,
+    LEADING_COLUMNS = 6,
+    LEADING_WIDTH = 56 /* of those, at their widest */
 };
 
 struct share {
@@ -13,7 +15,7 @@ struct share {
     uint64_t bytes;
 };
 
-static const char *describe_destinations(struct printer *printer, const struct link *link,
+static text_list describe_destinations(struct printer *printer, const struct link *link,
                                          const struct prefixes *prefixes, const struct prefix_cell *cell,
                                          uint32_t limit)
 {
@@ -43,9 +45,25 @@ static const char *describe_destinations(struct printer *printer, const struct l
         parts[i] = shares.count == 1 ? shares.items[i].name
                                      : arena_format(&printer->arena, "%s (%s)", shares.items[i].name,
                                                     size_text(printer, shares.items[i].bytes));
-    const char *text = list_phrase(printer, parts, shares.count);
+    const text_list list = {.items = parts, .count = shares.count};
     vector_free(&shares);
-    return text;
+    return list;
+}
+
+/* On a narrow terminal, each takes a line. */
+static void add_destinations(struct table *table, text_list parts)
+{
+    struct printer *printer = table->printer;
+    const char *joined = list_phrase(printer, parts.items, parts.count);
+    if (!printer->width || parts.count < 2 || LEADING_WIDTH + strlen(joined) <= printer->width) {
+        table_text(table, STYLE_PLAIN, joined);
+        return;
+    }
+    for (uint32_t i = 0; i < parts.count; i++) {
+        for (unsigned column = 0; i && column < LEADING_COLUMNS; column++)
+            table_text(table, STYLE_PLAIN, NULL);
+        table_text(table, STYLE_PLAIN, parts.items[i]);
+    }
 }
 
 static uint64_t cell_bytes(const struct prefixes *prefixes, const struct prefix_cell *cell)
@@ -67,8 +85,7 @@ static void add_row(struct table *table, const struct link *link, const struct p
     table_size(table, cell_bytes(prefixes, cell));
     table_format(table, STYLE_PLAIN, "%s", cell->has_pages ? format_count(cell->pages).text : "");
     table_format(table, STYLE_PLAIN, "%s", cell->has_pages ? format_count(cell->ideal_pages).text : "");
-    table_text(table, STYLE_PLAIN,
-               link->has_output ? describe_destinations(table->printer, link, prefixes, cell, limit) : NULL);
+    add_destinations(table, link->has_output ? describe_destinations(table->printer, link, prefixes, cell, limit) : (text_list){0});
 }
 
 static void print_gain(struct printer *printer, const struct prefixes *prefixes, enum domain domain)
