@@ -4,7 +4,7 @@
 #include "core/base/sort.h"
 
 enum {
-    CELLS = FAMILIES * PREFIXES
+    CELLS = (int)FAMILIES * (int)PREFIXES
 };
 
 struct range {

@@ -16,8 +16,8 @@ struct share {
 };
 
 static text_list describe_destinations(struct printer *printer, const struct link *link,
-                                         const struct prefixes *prefixes, const struct prefix_cell *cell,
-                                         uint32_t limit)
+                                       const struct prefixes *prefixes, const struct prefix_cell *cell,
+                                       uint32_t limit)
 {
     VECTOR(struct share) shares = {0};
     struct share rest = {NULL, 0};
@@ -85,7 +85,9 @@ static void add_row(struct table *table, const struct link *link, const struct p
     table_size(table, cell_bytes(prefixes, cell));
     table_format(table, STYLE_PLAIN, "%s", cell->has_pages ? format_count(cell->pages).text : "");
     table_format(table, STYLE_PLAIN, "%s", cell->has_pages ? format_count(cell->ideal_pages).text : "");
-    add_destinations(table, link->has_output ? describe_destinations(table->printer, link, prefixes, cell, limit) : (text_list){0});
+    add_destinations(table, link->has_output
+                                ? describe_destinations(table->printer, link, prefixes, cell, limit)
+                                : (text_list){0});
 }
 
 static void print_gain(struct printer *printer, const struct prefixes *prefixes, enum domain domain)

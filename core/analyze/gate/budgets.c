@@ -25,7 +25,8 @@ bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind k
                               : parse_size(equals + 1, &budget->bytes);
 }
 
-/* lld and mold round RELRO up to a page with .relro_padding, which shrinks by what the sections before it grow. */
+/* lld and mold round RELRO up to a page with .relro_padding, which shrinks by what the sections before it
+ * grow. */
 static bool budget_covers(const struct budget *budget, const char *name)
 {
     if (text_equals(budget->pattern, "total"))
