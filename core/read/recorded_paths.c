@@ -135,9 +135,23 @@ static void prefer_given_files(struct recorded_paths *recorded, struct sources *
     free(is_recorded);
 }
 
+/* A cross linker on Windows writes backslashes. */
+static void use_slashes(struct recorded_paths *recorded, struct arena *arena)
+{
+    vector_each (path, &recorded->paths) {
+        if (!strchr(path->written, '\\') || file_exists(path->written))
+            continue;
+        char *copy = arena_copy_string(arena, path->written);
+        for (char *at = copy; (at = strchr(at, '\\'));)
+            *at = '/';
+        path->written = copy;
+    }
+}
+
 bool recorded_paths_add(struct recorded_paths *recorded, struct sources *sources)
 {
     const uint32_t given_count = sources->files.count;
+    use_slashes(recorded, &sources->scratch);
     recorded->folder = choose_folder(recorded, sources);
     vector_each (path, &recorded->paths) {
         const char *located = recorded_paths_locate(recorded, &sources->scratch, path->written);

@@ -119,10 +119,29 @@ static void record_rules(struct recorded_paths *recorded, const struct rules *ru
     }
 }
 
-static bool brings_no_bytes(const char *path)
+static bool is_named_like_input(const char *path)
 {
-    const char *name = path_base_name(path);
-    return text_ends_with(name, ".so") || strstr(name, ".so.");
+    static const char *const endings[] = {".o", ".a", ".obj", ".lo", ".os", ".rlib"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
+/* Shared libraries bring no bytes, LTO has its own warning, and a file of another name is likely a script. */
+static bool accept_missing(const struct recorded_paths *recorded, struct sources *sources, const char *path)
+{
+    if (text_ends_with(path, ".so") || strstr(path_base_name(path), ".so.") || lto_is_temporary(path))
+        return true;
+    if (is_named_like_input(path))
+        return error_set(
+            sources->error,
+            "%s: names %.1000s, which cannot be found; give it, or the directory that holds it, or "
+            "use --map, which needs no inputs",
+            recorded->record, path);
+    link_warn(sources->link, "%s: names %s, which cannot be found; give it if it is an object or an archive",
+              recorded->record, path);
+    return true;
 }
 
 static bool check_found(const struct recorded_paths *recorded, struct sources *sources)
@@ -131,11 +150,8 @@ static bool check_found(const struct recorded_paths *recorded, struct sources *s
     vector_each (path, &recorded->paths) {
         if (path->file != NO_ROW)
             has_input |= sources->files.items[path->file].source_count > 0;
-        else if (!brings_no_bytes(path->written) && !lto_is_temporary(path->written))
-            return error_set(sources->error,
-                             "%s: names %.1000s, which cannot be found; give it, or the directory that holds "
-                             "it, or use --map, which needs no inputs",
-                             recorded->record, path->written);
+        else if (!accept_missing(recorded, sources, path->written))
+            return false;
     }
     return has_input || error_set(sources->error,
                                   "%s: names no object or archive; --deps takes the linker's dependency file "

@@ -110,6 +110,32 @@ def test_moved_inputs_are_known_by_name(lab, linker, option, record):
     assert_placed(lab, report)
 
 
+@RECORDS
+def test_paths_written_on_windows(lab, option, record):
+    compile_sample(lab)
+    lab.sh("mkdir -p out/obj; mv *.o out/obj")
+    lab.link(" ".join(f"out/obj/{name}" for name in OBJECTS))
+    lab.write(record, lab.read(record).replace(b"out/obj/", b"out\\obj\\").replace(b"\n", b"\r\n"))
+    report = lab.json("map", "app", option, record)
+    assert report["warnings"] == []
+    assert_placed(lab, report)
+
+
+def test_map_printed_after_other_messages(lab, linker):
+    link_sample(lab, linker)
+    lab.write("app.map", b"removing unused section main.o:(.bss)\n" + lab.read("app.map"))
+    assert_from_map(lab, lab.json("map", "app", "--map", "app.map"))
+
+
+def test_script_that_is_gone_is_only_a_warning(lab):
+    lab.write("exports.ver", "{ local: *; };")
+    link_sample(lab, link_flags="-Wl,--version-script=exports.ver")
+    lab.sh("rm exports.ver")
+    report = lab.json("map", "app", "--deps", "app.d")
+    assert len(report["warnings"]) == 1 and "exports.ver" in report["warnings"][0]
+    assert_placed(lab, report)
+
+
 def test_inputs_that_are_gone(lab, linker):
     compile_sample(lab)
     lab.sh("ar rc l.a scale.o shift.o")

@@ -13,14 +13,10 @@ static bool has_line(const char *text, const char *start)
 /* GNU ld and gold translate their headings, but not these marks. */
 enum linker map_recognise(const char *text)
 {
-    const char *first = text + strspn(text, " \t\r\n");
-    if (text_starts_with(first, "VMA ")) {
-        const char *second = first + strlen("VMA") + strspn(first + strlen("VMA"), " ");
-        if (text_starts_with(second, "LMA "))
-            return LINKER_LLD;
-        if (text_starts_with(second, "Size "))
-            return LINKER_MOLD;
-    }
+    if (strstr(text, " LMA     Size Align Out "))
+        return LINKER_LLD;
+    if (strstr(text, " VMA       Size Align Out "))
+        return LINKER_MOLD;
     if (has_line(text, "*default*  "))
         return LINKER_BFD;
     return has_line(text, " ** ") && strstr(text, " 0x00") ? LINKER_GOLD : LINKER_UNKNOWN;
