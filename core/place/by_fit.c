@@ -11,7 +11,7 @@
 enum {
     SECTIONS_IN_BATCH = 64,
     /* Tries for all sections together, and the least that each gets. */
-    TOTAL_TRIES = 1 << 24,
+    TOTAL_TRIES = 1 << 22,
     MIN_TRIES = 64
 };
 
@@ -33,36 +33,39 @@ struct attempt {
     proposal_list *proposals;
 };
 
-static bool fills(const struct link *link, const struct gap *gap, const struct input_section *section, struct verdict verdict)
+static bool fills(const struct image *image, const struct gap *gap, const struct input_section *section, struct verdict verdict)
 {
-    const struct output_section *output = &link->output_sections.items[spot_output(gap->start)];
-    const uint64_t offset = spot_offset(verdict.spot);
-    return verdict.matches && !bytes_are_fill(link, bytes_slice(output_bytes(output), offset, verdict.size), output->flags & SHF_EXECINSTR) &&
-           is_padding(link, output, spot_offset(gap->start), offset, section_alignment(section)) &&
-           is_padding(link, output, offset + verdict.size, spot_offset(gap->end), gap->end_alignment);
+    const uint64_t end = verdict.spot + verdict.size;
+    return is_padding(image, gap->start, verdict.spot, section_alignment(section)) && is_padding(image, end, gap->end, gap->end_alignment) &&
+           !is_fill(image, verdict.spot, end);
+}
+
+static bool is_of_its_kind(const struct output_section *output, const struct input_section *section)
+{
+    return output_can_hold(output, section) && !(section->flags & ~output->flags & SHF_EXECINSTR) &&
+           (section->type != SHT_NOBITS || (output->flags & SHF_WRITE));
 }
 
 static void try_gap(const struct placer *placer, const struct gap *gap, struct attempt *attempt)
 {
     const struct input_section *section = placer_section(placer, attempt->row);
-    const uint32_t output_row = spot_output(gap->start);
-    const struct output_section *output = &placer->link->output_sections.items[output_row];
+    const uint32_t output = spot_output(gap->start);
     const uint64_t least_size = placer_may_shrink(placer, section) ? 1 : section->size;
-    uint64_t offset = aligned_offset(output, spot_offset(gap->start), section_alignment(section));
-    if (!range_fits(offset, least_size, spot_offset(gap->end)) || !output_can_hold(output, section))
+    const bool is_expected = attempt->expected_output == NO_ROW || attempt->expected_output == output;
+    if (least_size > gap->end - gap->start || !is_of_its_kind(&placer->link->output_sections.items[output], section))
         return;
-    if ((section->type == SHT_NOBITS && !(output->flags & SHF_WRITE)) || (section->flags & ~output->flags & SHF_EXECINSTR))
-        return;
-    for (; range_fits(offset, least_size, spot_offset(gap->end)) && attempt->tries_left; offset += section_alignment(section)) {
+    for (uint64_t spot = aligned_spot(&placer->image, gap->start, section_alignment(section));
+         spot && range_fits(spot, least_size, gap->end) && attempt->tries_left; spot = spot_after(spot, section_alignment(section))) {
         attempt->tries_left--;
-        const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot_at(output_row, offset), 0, true, NULL});
-        const bool is_elsewhere = attempt->expected_output != NO_ROW && attempt->expected_output != output_row;
-        if (!is_elsewhere && fills(placer->link, gap, section, verdict))
-            vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
-        else if (verdict.matches && verdict.is_distinctive)
-            vector_push(attempt->proposals, (struct proposal){attempt->row, verdict.spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
-        attempt->is_present |= verdict.matches;
-        if (verdict.matches && section->type == SHT_NOBITS)
+        const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
+        if (!verdict.matches)
+            continue;
+        attempt->is_present = true;
+        if (is_expected && fills(&placer->image, gap, section, verdict))
+            vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+        else if (verdict.is_distinctive)
+            vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+        else if (section->relocations == NO_ROW) /* no later offset can fill the gap, or be more distinctive */
             return;
     }
 }

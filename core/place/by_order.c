@@ -111,13 +111,11 @@ static struct verdict try_at(const struct filling *filling, struct workbench *be
 {
     const struct placer *placer = filling->placer;
     const struct input_section *section = placer_section(placer, row);
-    const struct output_section *output = &placer->link->output_sections.items[spot_output(cursor)];
-    const uint64_t offset = aligned_offset(output, spot_offset(cursor), section_alignment(section));
-    const bool may_shrink = placer_may_shrink(placer, section);
-    if (!range_fits(offset, may_shrink ? 1 : section->size, spot_offset(gap->end)) ||
-        !is_padding(placer->link, output, spot_offset(cursor), offset, section_alignment(section)))
+    const uint64_t spot = aligned_spot(&placer->image, cursor, section_alignment(section));
+    if (!spot || !range_fits(spot, placer_may_shrink(placer, section) ? 1 : section->size, gap->end) ||
+        !is_padding(&placer->image, cursor, spot, section_alignment(section)))
         return (struct verdict){0};
-    struct verdict verdict = verify(placer, bench, (struct trial){row, spot_at(spot_output(cursor), offset), 0, true, NULL});
+    struct verdict verdict = verify(placer, bench, (struct trial){row, spot, 0, true, NULL});
     verdict.matches &= verdict.size <= gap->end - verdict.spot;
     return verdict;
 }
@@ -132,16 +130,15 @@ static uint64_t build_chain(const struct filling *filling, struct workbench *ben
 {
     const struct placer *placer = filling->placer;
     const uint32_t output_row = spot_output(gap->start);
-    const struct output_section *output = &placer->link->output_sections.items[output_row];
     uint64_t cursor = gap->start;
     for (uint32_t at = range.first, misses = 0; at < range.end && cursor < gap->end && misses < MAX_MISSES_IN_A_ROW; at++, misses++) {
         const uint32_t row = range.rows[at].row;
         const struct verdict verdict = try_at(filling, bench, gap, row, cursor);
         if (!verdict.matches)
             continue;
-        const bool is_fill = bytes_are_fill(placer->link, bytes_slice(output_bytes(output), spot_offset(verdict.spot), verdict.size), output->flags & SHF_EXECINSTR);
         const bool may_be_gone = filling->lost_sections[output_row] || placer->link->saw_gc;
-        if (is_fill && may_be_gone && !placer->sections[row].is_referenced && !section_is_gc_root(placer_section(placer, row)))
+        if (may_be_gone && !placer->sections[row].is_referenced && !section_is_gc_root(placer_section(placer, row)) &&
+            is_fill(&placer->image, verdict.spot, verdict.spot + verdict.size))
             continue;
         vector_push(links, (struct chain_link){verdict.spot, at, verdict.is_distinctive});
         cursor = verdict.spot + verdict.size;
@@ -186,10 +183,9 @@ static void fill_gap(const struct filling *filling, struct workbench *bench, con
     if (!filling->order->output_is_ordered[output] || range.first >= range.end)
         return;
 
-    const struct link *link = filling->placer->link;
     chain links = {0};
     const uint64_t end = build_chain(filling, bench, gap, range, &links);
-    const bool is_whole = is_padding(link, &link->output_sections.items[output], spot_offset(end), spot_offset(gap->end), gap->end_alignment);
+    const bool is_whole = is_padding(&filling->placer->image, end, gap->end, gap->end_alignment);
     propose_chain(filling, bench, gap, range, &links, is_whole, proposals);
     vector_free(&links);
 }

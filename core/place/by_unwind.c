@@ -99,7 +99,7 @@ void propose_by_unwind(struct placer *placer, unwind_reference_list *references)
             references->items[kept++] = *reference;
             continue;
         }
-        const uint32_t row = number_table_find(&placer->unwind_entry_at, placer_spot_in(placer, reference->function, reference->function_offset));
+        const uint32_t row = placer_unwind_entry(placer, placer_spot_in(placer, reference->function, reference->function_offset));
         const struct unwind_entry *entry = row == NO_ROW ? NULL : &placer->unwind_entries.items[row];
         const uint64_t spot = !entry ? NO_SPOT : reference->is_personality ? entry->personality : entry->table;
         const bool is_in_plt = spot && placer->image.sections[spot_output(spot)].linker_made;

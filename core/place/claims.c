@@ -85,6 +85,7 @@ void claims_place(struct placer *placer, uint32_t row)
     if (site->owner != NO_ROW)
         claims_unplace(placer, site->owner);
     site->owner = row;
+    site->is_listed = false;
     settle(placer, row, FATE_PLACED);
 }
 
@@ -104,6 +105,7 @@ void claims_unplace(struct placer *placer, uint32_t row)
     if (site->owner == row)
         site->owner = NO_ROW;
     site->is_open = true;
+    site->is_listed = false;
     set_name_spots(placer, claim, false);
     placer->sections[claim->section].placement = section->output = NO_ROW;
     section->fate = FATE_UNKNOWN;
@@ -128,6 +130,7 @@ static void strengthen(struct placer *placer, uint32_t row, struct proposal prop
         return;
     if (placer->sections[claim->section].placement == row) {
         placer_section(placer, claim->section)->evidence = claim->evidence;
+        placer->sites.items[claim->site].is_listed = false;
         set_name_spots(placer, claim, true);
     } else {
         placer->sites.items[claim->site].is_open = true;
@@ -255,7 +258,7 @@ static void join_site(struct placer *placer, uint32_t row)
     uint32_t *site_row = number_table_slot(&placer->site_at, claim->spot);
     if (*site_row == NO_ROW) {
         *site_row = placer->sites.count;
-        vector_push(&placer->sites, (struct site){claim->spot, NO_ROW, NO_ROW, true});
+        vector_push(&placer->sites, (struct site){.spot = claim->spot, .first_claim = NO_ROW, .owner = NO_ROW, .is_open = true});
     }
     struct site *site = &placer->sites.items[*site_row];
     claim->site = *site_row;

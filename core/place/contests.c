@@ -98,14 +98,25 @@ static uint32_t first_of(const struct contest *contest, const row_list *claims, 
     return first;
 }
 
-/* Among plain weak definitions the binding decides, not the order. */
+static bool has_strong_rival_name(const struct placer *placer, const struct input_section *section)
+{
+    each_defined_symbol (row, placer->link, section) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && !name_has_one_definition(name) && symbol_is_strong(placer->link, &placer->link->symbols.items[row]))
+            return true;
+    }
+    return false;
+}
+
+/* The first weak or common definition wins too, unless a strong one is among them. */
 static bool first_wins(const struct contest *contest)
 {
     vector_each (row, &contest->allowed) {
         const struct input_section *section = placer_section(contest->placer, section_of(contest, *row));
         const bool is_live = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM || section_outlives_gc(contest->placer->link, section);
         const bool is_twin = is_live && section->type != SHT_NOBITS;
-        if (!is_twin && section->group == NO_ROW && section->index != SHN_COMMON)
+        const bool is_rival = placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL && !has_strong_rival_name(contest->placer, section);
+        if (!is_twin && !is_rival && section->group == NO_ROW)
             return false;
     }
     return contest->trusts_first;

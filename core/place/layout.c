@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/place/claims.h"
 #include "core/place/fields.h"
+#include "core/place/link_order.h"
 #include "core/place/padding.h"
 
 enum {
@@ -72,31 +73,24 @@ static bool is_refuted(struct layout *layout, const struct placer *placer, const
            (claim->evidence != EVIDENCE_SYMBOL && !placer->link->saw_icf && covers_a_stranger(layout, placer, claim, end));
 }
 
-/* False if no claim is left. */
-static bool describe(const struct placer *placer, struct tenant *tenant)
+static void describe(const struct placer *placer, struct tenant *tenant)
 {
-    const struct site *site = &placer->sites.items[tenant->site];
-    tenant->end = tenant->spot;
-    tenant->certainty = CERTAINTY_LOOSE;
-    tenant->section = NO_ROW;
-    if (site->owner != NO_ROW && !site->is_open) {
-        const struct claim *owner = placer_claim(placer, site->owner);
-        tenant->end += claim_size(placer, owner);
-        tenant->certainty = owner->certainty;
-        tenant->section = owner->section;
-        return true;
-    }
+    struct site *site = &placer->sites.items[tenant->site];
+    *tenant = (struct tenant){.spot = site->spot, .end = site->spot, .site = tenant->site, .section = NO_ROW};
     each_claim_at (row, placer, site) {
         const struct claim *claim = placer_claim(placer, row);
-        if (!claim_is_alive(placer, row) || claim->certainty < tenant->certainty)
+        if ((!site->is_open && site->owner != NO_ROW ? row != site->owner : !claim_is_alive(placer, row)) || claim->certainty < tenant->certainty)
             continue;
         const uint64_t end = claim->spot + claim_size(placer, claim);
         tenant->end = claim->certainty > tenant->certainty ? end : larger_of(tenant->end, end);
         tenant->certainty = claim->certainty;
     }
-    if (site->owner != NO_ROW)
+    if (site->owner != NO_ROW) {
         tenant->section = placer_claim(placer, site->owner)->section;
-    return tenant->end > tenant->spot;
+        tenant->input = placer_section(placer, tenant->section)->input;
+        tenant->bucket = order_bucket(placer->link, placer_section(placer, tenant->section));
+    }
+    site->is_listed = !site->is_open && site->owner != NO_ROW;
 }
 
 static void overrule_past(struct placer *placer, struct tenant *tenant, uint64_t limit)
@@ -153,25 +147,45 @@ static void link_owners(struct layout *layout)
     }
 }
 
+/* Merges the sites that are new, or have come back to life, into the sorted tenants, from the back. */
 static void list_tenants(struct layout *layout, const struct placer *placer)
 {
-    keyed_list sites = {0};
-    vector_reserve(&sites, placer->sites.count);
-    for (uint32_t row = 0; row < placer->sites.count; row++)
-        vector_push(&sites, (struct keyed_row){placer->sites.items[row].spot, row});
-    sort_keyed_rows(sites.items, sites.count);
-    layout->tenants.count = 0;
-    vector_each (site, &sites) {
-        struct tenant tenant = {.spot = site->key, .site = site->row};
-        if (describe(placer, &tenant))
-            vector_push(&layout->tenants, tenant);
+    vector_each (tenant, &layout->tenants) {
+        struct site *site = &placer->sites.items[tenant->site];
+        if (!site->is_listed || site->is_open)
+            describe(placer, tenant);
+        site->has_tenant = true;
     }
-    vector_free(&sites);
+    keyed_list fresh = {0};
+    for (uint32_t row = 0; row < placer->sites.count; row++) {
+        struct site *site = &placer->sites.items[row];
+        if (!site->has_tenant)
+            vector_push(&fresh, (struct keyed_row){site->spot, row});
+        site->has_tenant = false;
+    }
+    sort_keyed_rows(fresh.items, fresh.count);
+    vector_reserve(&layout->tenants, fresh.count);
+    struct tenant *tenants = layout->tenants.items;
+    uint32_t old = layout->tenants.count;
+    layout->tenants.count += fresh.count;
+    while (fresh.count) {
+        struct tenant *to = &tenants[old + fresh.count - 1];
+        if (old && tenants[old - 1].spot > fresh.items[fresh.count - 1].key) {
+            *to = tenants[--old];
+        } else {
+            to->site = fresh.items[--fresh.count].row;
+            describe(placer, to);
+        }
+    }
+    vector_free(&fresh);
 }
 
 void layout_survey(struct layout *layout, struct placer *placer)
 {
-    for (uint32_t row = 0; row < placer->claims.count; row++) {
+    /* A claim that stood against the earlier sightings need only meet the new ones. */
+    const uint32_t first = layout->sightings.count < placer->sightings.count ? 0 : layout->screened_claims;
+    layout->screened_claims = placer->claims.count;
+    for (uint32_t row = first; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
         if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && is_refuted(layout, placer, claim))
             claims_overrule(placer, row);
@@ -180,6 +194,8 @@ void layout_survey(struct layout *layout, struct placer *placer)
 
     struct tenant *furthest = NULL;
     vector_each (tenant, &layout->tenants) {
+        if (tenant->end == tenant->spot)
+            continue;
         if (furthest && tenant->spot < furthest->end)
             resolve_overlap(placer, furthest, tenant);
         if (!furthest || tenant->end > furthest->end)
@@ -201,9 +217,7 @@ struct gap_walk {
 
 static void add_gap(const struct gap_walk *walk, struct gap gap)
 {
-    const struct link *link = walk->placer->link;
-    const uint32_t output = spot_output(gap.start);
-    if (gap.start < gap.end && !is_padding(link, &link->output_sections.items[output], spot_offset(gap.start), spot_offset(gap.end), gap.end_alignment))
+    if (gap.start < gap.end && !is_padding(&walk->placer->image, gap.start, gap.end, gap.end_alignment))
         vector_push(&walk->layout->gaps, gap);
 }
 
@@ -214,10 +228,28 @@ static void add_gaps_between(struct gap_walk *walk, struct gap whole)
     const struct output_section *output = &walk->placer->link->output_sections.items[spot_output(whole.start)];
     for (; walk->next_stretch < stretches->count && stretches->items[walk->next_stretch].start < whole.end; walk->next_stretch++) {
         const struct stretch *stretch = &stretches->items[walk->next_stretch];
+        if (stretch->end <= whole.start)
+            continue;
         add_gap(walk, (struct gap){whole.start, stretch->start, output->alignment, whole.before, whole.after});
         whole.start = larger_of(whole.start, smaller_of(stretch->end, whole.end));
     }
     add_gap(walk, whole);
+}
+
+/* Nearly every section has padding ahead of it, which need be read only once. */
+static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
+{
+    const struct placer *placer = walk->placer;
+    const struct tenant *tenant = &walk->layout->tenants.items[whole.after];
+    struct site *site = &placer->sites.items[tenant->site];
+    if (whole.end - whole.start <= site->padding)
+        return;
+    const struct output_section *output = &placer->link->output_sections.items[spot_output(whole.start)];
+    whole.end_alignment = padding_alignment(output, placer_section(placer, tenant->section));
+    if (is_padding(&placer->image, whole.start, whole.end, whole.end_alignment))
+        site->padding = (uint32_t)smaller_of(whole.end - whole.start, UINT32_MAX);
+    else
+        add_gaps_between(walk, whole);
 }
 
 void layout_find_gaps(struct layout *layout, const struct placer *placer)
@@ -234,7 +266,7 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
             if (tenant->section == NO_ROW || !is_searched)
                 continue;
             if (gap.start < tenant->spot)
-                add_gaps_between(&walk, (struct gap){gap.start, tenant->spot, padding_alignment(output, placer_section(placer, tenant->section)), gap.before, at});
+                add_gaps_ahead(&walk, (struct gap){gap.start, tenant->spot, 0, gap.before, at});
             gap = (struct gap){.start = larger_of(gap.start, tenant->end), .before = at};
         }
         if (is_searched)

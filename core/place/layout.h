@@ -9,8 +9,9 @@ struct tenant {
     uint64_t spot, end;
     uint32_t site;
     uint32_t section;       /* its owner, or NO_ROW */
+    uint32_t input, bucket; /* of its owner; see order_bucket() */
     uint32_t before, after; /* the nearest tenants of the same output section that have an owner */
-    enum certainty certainty;
+    enum certainty certainty : 8;
     bool is_blocked; /* it overlaps another, and neither is the better */
 };
 
@@ -29,6 +30,7 @@ struct layout {
     keyed_list sightings;        /* by spot */
     keyed_list symbols;          /* the output's functions and variables, by spot */
     bool has_symbols;
+    uint32_t screened_claims;
 };
 
 /* Lists the tenants anew, and overrules the claims that cannot stand beside a better one. */

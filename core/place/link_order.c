@@ -11,11 +11,17 @@ enum {
     /* One step back in this many is forgiven: a few sections may have been moved. */
     STEPS_PER_STRAY = 10,
     /* With this many steps in order, chance is no explanation. */
-    CONVINCING_STEPS = 8
+    CONVINCING_STEPS = 8,
+    COMMON_BUCKET = FAMILIES * PREFIXES * 2
+};
+
+struct member {
+    uint32_t section, input;
 };
 
 struct stream {
-    row_list sections;
+    VECTOR(struct member) sections;
+    uint32_t output;
     bool is_unwind;
 };
 
@@ -25,11 +31,18 @@ struct steps {
     uint32_t forward, back;
 };
 
+static bool has_priority(const char *name)
+{
+    return text_starts_with(name, ".init_array.") || text_starts_with(name, ".fini_array.") || text_starts_with(name, ".ctors.") || text_starts_with(name, ".dtors.");
+}
+
 uint32_t order_bucket(const struct link *link, const struct input_section *section)
 {
     const enum linker linker = link->output.linker;
     if (section->index == SHN_COMMON)
-        return FAMILIES * PREFIXES * 2;
+        return COMMON_BUCKET;
+    if (section->family == FAMILY_NONE && has_priority(section->name))
+        return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);
     if (linker == LINKER_LLD || linker == LINKER_MOLD)
         return 0;
     const bool is_apart = (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||
@@ -75,27 +88,14 @@ bool order_may_have_taken(const struct link_order *order, const struct placer *p
 }
 
 /* The key is a spot of the output section and the bucket or, being less than any spot, a CIE's number. */
-static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key, uint32_t section)
+static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key, struct member section)
 {
     uint32_t *stream = number_table_slot(by_key, key);
     if (*stream == NO_ROW) {
         *stream = streams->count;
-        vector_push(streams, (struct stream){.is_unwind = key <= SPOT_OFFSET_MASK});
+        vector_push(streams, (struct stream){.output = spot_output(key), .is_unwind = key <= SPOT_OFFSET_MASK});
     }
     vector_push(&streams->items[*stream].sections, section);
-}
-
-static uint32_t function_of(const struct placer *placer, const struct unwind_entry *entry)
-{
-    const uint32_t site = entry->stream == NO_ROW ? NO_ROW : number_table_find(&placer->site_at, entry->function);
-    const uint32_t owner = site == NO_ROW ? NO_ROW : placer->sites.items[site].owner;
-    return owner == NO_ROW ? NO_ROW : placer_claim(placer, owner)->section;
-}
-
-/* Constructors are sorted by priority. */
-static bool keeps_link_order(const struct output_section *output)
-{
-    return output->type != SHT_INIT_ARRAY && output->type != SHT_FINI_ARRAY && !text_equals(output->name, ".ctors") && !text_equals(output->name, ".dtors");
 }
 
 static int unwind_and_long_first(const void *left, const void *right)
@@ -105,12 +105,13 @@ static int unwind_and_long_first(const void *left, const void *right)
     if (a->is_unwind != b->is_unwind)
         return a->is_unwind ? -1 : 1;
     const int by_length = compare_numbers(b->sections.count, a->sections.count);
-    return by_length ? by_length : compare_numbers(a->sections.items[0], b->sections.items[0]);
+    return by_length ? by_length : compare_numbers(a->sections.items[0].section, b->sections.items[0].section);
 }
 
-static uint32_t input_of(const struct link_order *order, uint32_t section)
+/* Rows of one input are in the order of their indexes. Commons have no order, and are left out. */
+static enum precedence order_of_members(const struct link_order *order, struct member a, struct member b)
 {
-    return order->link->sections.items[section].input;
+    return a.input == b.input ? (enum precedence)compare_numbers(a.section, b.section) : order_of_inputs(order, a.input, b.input);
 }
 
 /* An input's position is that of its middle section, which a few strays do not move. Returns the number of
@@ -119,9 +120,9 @@ static uint32_t take_positions(struct link_order *order, const struct stream *st
 {
     uint32_t inputs = 0;
     vector_each (section, &stream->sections)
-        counts[input_of(order, *section)]++;
+        counts[section->input]++;
     vector_each (section, &stream->sections) {
-        const uint32_t input = input_of(order, *section);
+        const uint32_t input = section->input;
         if (counts[input] > 2) {
             counts[input] -= 2;
         } else if (counts[input]) {
@@ -149,12 +150,12 @@ static bool is_believable(const struct link_order *order, const struct stream *s
     struct steps own = {0};
     struct steps known = {0};
     for (uint32_t at = 1; at < stream->sections.count; at++) {
-        const uint32_t a = stream->sections.items[at - 1];
-        const uint32_t b = stream->sections.items[at];
-        const uint32_t from = input_of(order, a);
-        const uint32_t to = input_of(order, b);
+        const struct member a = stream->sections.items[at - 1];
+        const struct member b = stream->sections.items[at];
+        const uint32_t from = a.input;
+        const uint32_t to = b.input;
         if (from == to) {
-            count_step(&within, stream->is_unwind ? PRECEDES : order_of_sections(order, a, b));
+            count_step(&within, stream->is_unwind ? PRECEDES : order_of_members(order, a, b));
             continue;
         }
         count_step(&own, compare_numbers(order->ranks[from].position[order->stream_count], order->ranks[to].position[order->stream_count]));
@@ -170,7 +171,7 @@ static void bound_by(struct link_order *order, const struct stream *stream, unsi
 {
     uint32_t last = 0;
     vector_each (section, &stream->sections) {
-        struct input_rank *rank = &order->ranks[input_of(order, *section)];
+        struct input_rank *rank = &order->ranks[section->input];
         if (rank->position[spine])
             last = rank->low;
         else if (last + 1 <= rank->high)
@@ -178,7 +179,7 @@ static void bound_by(struct link_order *order, const struct stream *stream, unsi
     }
     last = UINT32_MAX;
     for (uint32_t at = stream->sections.count; at--;) {
-        struct input_rank *rank = &order->ranks[input_of(order, stream->sections.items[at])];
+        struct input_rank *rank = &order->ranks[stream->sections.items[at].input];
         if (rank->position[spine])
             last = rank->low;
         else if (last - 1 >= rank->low)
@@ -235,8 +236,7 @@ static struct stream replay_stream(struct link_order *order, const struct placer
     for (uint32_t at = 0; at < count; at++) {
         const uint32_t row = placer->likely_members.items[at];
         order->ranks[row].is_replayed = true;
-        if (order->link->inputs.items[row].section_count)
-            vector_push(&stream.sections, order->link->inputs.items[row].first_section);
+        vector_push(&stream.sections, (struct member){NO_ROW, row});
     }
     return stream;
 }
@@ -264,7 +264,7 @@ static bool adopt_streams(struct link_order *order, const struct placer *placer,
         const uint32_t inputs = take_positions(order, stream, counts);
         if (!is_believable(order, stream, &saw_disorder) || inputs < 2) {
             vector_each (section, &stream->sections)
-                order->ranks[input_of(order, *section)].position[order->stream_count] = 0;
+                order->ranks[section->input].position[order->stream_count] = 0;
             continue;
         }
         if (inputs > most_inputs) {
@@ -294,27 +294,49 @@ static void judge_outputs(struct link_order *order, const stream_list *streams, 
     struct steps *steps = memory_zeroed(link->output_sections.count, sizeof *steps);
     vector_each (stream, streams)
         for (uint32_t at = 1; !stream->is_unwind && at < stream->sections.count; at++)
-            count_step(&steps[link->sections.items[stream->sections.items[at]].output],
-                       order_of_sections(order, stream->sections.items[at - 1], stream->sections.items[at]));
+            count_step(&steps[stream->output],
+                       order_of_members(order, stream->sections.items[at - 1], stream->sections.items[at]));
     for (uint32_t row = 0; row < link->output_sections.count; row++)
         order->output_is_ordered[row] = mostly_forward(steps[row]) && (!saw_disorder || steps[row].forward >= CONVINCING_STEPS);
     free(steps);
 }
 
 /* The entries of one stream are neighbours. */
-static void find_unwind_neighbours(struct link_order *order, const struct placer *placer, const uint32_t *functions)
+static void find_unwind_neighbours(struct link_order *order, const struct placer *placer, const struct member *functions)
 {
     const struct unwind_entry *entries = placer->unwind_entries.items;
     const uint32_t count = placer->unwind_entries.count;
     uint32_t input = NO_ROW;
     for (uint32_t at = 0; at < count; at++) {
         order->input_before[at] = input = at && entries[at - 1].stream == entries[at].stream ? input : NO_ROW;
-        input = functions[at] == NO_ROW ? input : input_of(order, functions[at]);
+        input = functions[at].section == NO_ROW ? input : functions[at].input;
     }
     for (uint32_t at = count; at--;) {
         order->input_after[at] = input = at + 1 < count && entries[at + 1].stream == entries[at].stream ? input : NO_ROW;
-        input = functions[at] == NO_ROW ? input : input_of(order, functions[at]);
+        input = functions[at].section == NO_ROW ? input : functions[at].input;
     }
+}
+
+/* By unwind entry: the placed section that it starts. */
+static struct member *find_functions(const struct placer *placer, const struct layout *layout)
+{
+    struct member *functions = memory_resize(NULL, placer->unwind_entries.count, sizeof *functions);
+    const struct tenant *tenants = layout->tenants.items;
+    uint32_t at = 0;
+    vector_each (entry, &placer->unwind_by_spot) {
+        while (at < layout->tenants.count && tenants[at].spot < entry->key)
+            at++;
+        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key && placer->unwind_entries.items[entry->row].stream != NO_ROW;
+        functions[entry->row] = is_start ? (struct member){tenants[at].section, tenants[at].input} : (struct member){NO_ROW, NO_ROW};
+    }
+    return functions;
+}
+
+static void add_address_streams(stream_list *streams, struct number_table *by_key, const struct layout *layout)
+{
+    vector_each (tenant, &layout->tenants)
+        if (tenant->section != NO_ROW && tenant->bucket != COMMON_BUCKET)
+            add_to_stream(streams, by_key, spot_at(spot_output(tenant->spot), tenant->bucket), (struct member){tenant->section, tenant->input});
 }
 
 void link_order_read(struct link_order *order, const struct placer *placer, const struct layout *layout)
@@ -332,15 +354,11 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
 
     stream_list streams = {0};
     struct number_table by_key = {0};
-    uint32_t *functions = memory_resize(NULL, entries, sizeof *functions);
-    for (uint32_t at = 0; at < entries; at++) {
-        functions[at] = function_of(placer, &placer->unwind_entries.items[at]);
-        if (functions[at] != NO_ROW)
+    struct member *functions = find_functions(placer, layout);
+    for (uint32_t at = 0; at < entries; at++)
+        if (functions[at].section != NO_ROW && placer->unwind_entries.items[at].stream != NO_ROW)
             add_to_stream(&streams, &by_key, placer->unwind_entries.items[at].stream, functions[at]);
-    }
-    vector_each (tenant, &layout->tenants)
-        if (tenant->section != NO_ROW && keeps_link_order(&link->output_sections.items[spot_output(tenant->spot)]))
-            add_to_stream(&streams, &by_key, spot_at(spot_output(tenant->spot), order_bucket(link, placer_section(placer, tenant->section))), tenant->section);
+    add_address_streams(&streams, &by_key, layout);
     vector_sort(&streams, unwind_and_long_first);
 
     judge_outputs(order, &streams, adopt_streams(order, placer, &streams));

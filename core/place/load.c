@@ -14,7 +14,10 @@ static void describe_output_alone(struct link *link, const struct link_request *
     stretch_list stretches = {0};
     if (request->needs & NEED_OUTPUT_POOLS)
         pools_of_output(link, &stretches);
-    spans_build(link, &stretches);
+    struct image image;
+    image_init(&image, link);
+    spans_build(link, &image, &stretches);
+    image_free(&image);
     vector_free(&stretches);
 }
 

@@ -1,7 +1,5 @@
 #include "core/place/padding.h"
 
-#include "core/place/arch/arch.h"
-
 static bool repeats(struct bytes bytes, uint8_t value)
 {
     return bytes.data[0] == value && memcmp(bytes.data, bytes.data + 1, (size_t)bytes.size - 1) == 0;
@@ -16,13 +14,18 @@ bool bytes_are_fill(const struct link *link, struct bytes bytes, bool is_code)
     return is_code && ((arch->read_thunk && repeats(bytes, 0xd4)) || (arch->is_code_fill && arch->is_code_fill(bytes)));
 }
 
-bool is_padding(const struct link *link, const struct output_section *output, uint64_t start, uint64_t end, uint64_t alignment)
+bool is_fill(const struct image *image, uint64_t start, uint64_t end)
+{
+    const bool is_code = image->link->output_sections.items[spot_output(start)].flags & SHF_EXECINSTR;
+    return bytes_are_fill(image->link, bytes_slice(image_bytes_from(image, start), 0, end - start), is_code);
+}
+
+bool is_padding(const struct image *image, uint64_t start, uint64_t end, uint64_t alignment)
 {
     if (start >= end)
         return start == end;
-    const uint64_t address = output->address + end;
-    return start && end - start < smaller_of(alignment, address ? address & -address : alignment) &&
-           bytes_are_fill(link, bytes_slice(output_bytes(output), start, end - start), output->flags & SHF_EXECINSTR);
+    const uint64_t address = image_address(image, end);
+    return spot_offset(start) && end - start < smaller_of(alignment, address ? address & -address : alignment) && is_fill(image, start, end);
 }
 
 uint64_t padding_alignment(const struct output_section *output, const struct input_section *next)

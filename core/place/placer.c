@@ -50,7 +50,7 @@ void placer_free(struct placer *placer)
     vector_free(&placer->likely_members);
     vector_free(&placer->sightings);
     vector_free(&placer->unwind_entries);
-    number_table_free(&placer->unwind_entry_at);
+    vector_free(&placer->unwind_by_spot);
 }
 
 uint32_t placer_output_named(const struct placer *placer, const char *name)
@@ -68,6 +68,13 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
             return row;
     }
     return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];
+}
+
+uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot)
+{
+    const keyed_list *entries = &placer->unwind_by_spot;
+    const uint32_t at = first_key_from(entries->items, entries->count, spot);
+    return at < entries->count && entries->items[at].key == spot ? entries->items[at].row : NO_ROW;
 }
 
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)

@@ -49,7 +49,10 @@ struct site {
     uint64_t spot;
     uint32_t first_claim;
     uint32_t owner; /* a claim */
+    uint32_t padding; /* this many bytes ahead of it are known to be padding */
     bool is_open;   /* it has had a new claim since it was last decided */
+    bool is_listed; /* its tenant in the last survey still describes it, if it is not open */
+    bool has_tenant; /* scratch for the survey */
 };
 
 /* Where a relocation says that its symbol is: NO_SPOT if it cannot be read. For a merge section, where the
@@ -122,7 +125,7 @@ struct placer {
     row_list likely_members; /* see extraction.h */
     VECTOR(struct sighting) sightings;
     VECTOR(struct unwind_entry) unwind_entries;
-    struct number_table unwind_entry_at;
+    keyed_list unwind_by_spot; /* by their function */
 };
 
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request);
@@ -132,6 +135,8 @@ void placer_free(struct placer *placer);
 uint32_t placer_output_named(const struct placer *placer, const char *name);
 /* Where the section most likely belongs, going by its name, or NO_ROW. It is a place to look, not a claim. */
 uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section);
+/* The unwind entry of the function at that spot, or NO_ROW. */
+uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot);
 /* Where a byte of a placed or folded section is. */
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset);
 

@@ -29,7 +29,7 @@ struct window window_around(const struct placer *placer, const struct layout *la
     if (!order->output_is_ordered[spot_output(tenant->spot)] || !is_in_order(&window))
         window.before_count = window.after_count = 0;
 
-    const uint32_t entry = number_table_find(&placer->unwind_entry_at, tenant->spot);
+    const uint32_t entry = placer_unwind_entry(placer, tenant->spot);
     if (entry == NO_ROW)
         return window;
     const uint32_t before = order->input_before[entry];

@@ -220,7 +220,7 @@ static bool run_passes(struct work *work, struct error *error)
     }
     survey_gaps(work);
     fates_assign(placer, &work->layout);
-    spans_build(placer->link, &work->layout.pool_stretches);
+    spans_build(placer->link, &placer->image, &work->layout.pool_stretches);
     return true;
 }
 

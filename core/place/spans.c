@@ -1,10 +1,7 @@
 #include "core/place/spans.h"
 
 #include "core/base/sort.h"
-#include "core/place/arch/arch.h"
 #include "core/place/padding.h"
-#include "core/place/roles.h"
-#include "core/place/spot.h"
 
 struct occupant {
     uint64_t spot;
@@ -46,14 +43,15 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
     return saw_long_thunk;
 }
 
-static void add_between(struct link *link, struct output_section *output, uint64_t start, uint64_t end, uint64_t alignment)
+static void add_between(struct link *link, const struct image *image, uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
 {
+    struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
     if (start == end)
         return;
-    if (is_padding(link, output, start, end, alignment))
+    if (spot_at(row, end) && is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
         kind = SPAN_PADDING;
-    else if (output_is_linker_made(output) || holds_thunks(link, output, start, end))
+    else if (image->sections[row].linker_made || holds_thunks(link, output, start, end))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
 }
@@ -95,7 +93,7 @@ static bool all_zeros_are_found(const struct link *link)
     return link->has_all_inputs;
 }
 
-void spans_build(struct link *link, const stretch_list *pool_stretches)
+void spans_build(struct link *link, const struct image *image, const stretch_list *pool_stretches)
 {
     occupant_list occupants = list_occupants(link, pool_stretches);
     const bool holes_are_padding = all_zeros_are_found(link);
@@ -112,11 +110,11 @@ void spans_build(struct link *link, const stretch_list *pool_stretches)
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
             const bool is_exact = span.kind == SPAN_INPUT && !holes_are_padding;
-            add_between(link, output, cursor, span.offset, is_exact ? padding_alignment(output, &link->sections.items[span.row]) : output->alignment);
+            add_between(link, image, row, cursor, span.offset, is_exact ? padding_alignment(output, &link->sections.items[span.row]) : output->alignment);
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, output, cursor, output->size, output_is_linker_made(output) ? 1 : padding_alignment(output, NULL));
+        add_between(link, image, row, cursor, output->size, image->sections[row].linker_made ? 1 : padding_alignment(output, NULL));
     }
     vector_free(&occupants);
 }

@@ -1,6 +1,5 @@
 #include "core/place/unwind_table.h"
 
-#include "core/base/memory.h"
 
 /* DW_EH_PE_ pointer encodings. */
 enum {
@@ -139,25 +138,6 @@ static void read_exidx(struct placer *placer, uint32_t output)
     }
 }
 
-static void sort_by_stream(struct placer *placer)
-{
-    const uint32_t count = placer->unwind_entries.count;
-    struct keyed_row *order = memory_resize(NULL, count, sizeof *order);
-    struct unwind_entry *sorted = memory_resize(NULL, count, sizeof *sorted);
-    for (uint32_t row = 0; row < count; row++)
-        order[row] = (struct keyed_row){placer->unwind_entries.items[row].stream, row};
-    sort_keyed_rows(order, count);
-    number_table_reserve(&placer->unwind_entry_at, count);
-    for (uint32_t row = 0; row < count; row++) {
-        sorted[row] = placer->unwind_entries.items[order[row].row];
-        *number_table_slot(&placer->unwind_entry_at, sorted[row].function) = row;
-    }
-    free(order);
-    free(placer->unwind_entries.items);
-    placer->unwind_entries.items = sorted;
-    placer->unwind_entries.capacity = count;
-}
-
 void unwind_table_read(struct placer *placer)
 {
     const uint32_t eh_frame = placer_output_named(placer, ".eh_frame");
@@ -166,5 +146,8 @@ void unwind_table_read(struct placer *placer)
         read_eh_frame(placer, eh_frame);
     if (exidx != NO_ROW)
         read_exidx(placer, exidx);
-    sort_by_stream(placer);
+    sort_largest_first(entry, &placer->unwind_entries, ~(uint64_t)entry->stream);
+    for (uint32_t row = 0; row < placer->unwind_entries.count; row++)
+        vector_push(&placer->unwind_by_spot, (struct keyed_row){placer->unwind_entries.items[row].function, row});
+    sort_keyed_rows(placer->unwind_by_spot.items, placer->unwind_by_spot.count);
 }

@@ -77,8 +77,7 @@ static bool run_is_convincing(const struct reader *reader)
     vector_each (find, &reader->run)
         if (find->is_pinned)
             return true;
-    const struct link *link = reader->placer->link;
-    const bool starts_gap = is_padding(link, reader->output, spot_offset(reader->gap->start), spot_offset(first->spot), reader->output->alignment);
+    const bool starts_gap = is_padding(&reader->placer->image, reader->gap->start, first->spot, reader->output->alignment);
     const stretch_list *earlier = reader->stretches;
     const bool follows_pool = earlier->count && first->spot - earlier->items[earlier->count - 1].end < reader->output->alignment;
     return reader->is_pure || starts_gap || follows_pool || end - first->spot >= MIN_UNPINNED_RUN || !reader->placer->follows_relocations;
