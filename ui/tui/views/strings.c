@@ -98,7 +98,8 @@ static struct value saved_share_value(const struct page *page, const struct row 
     const struct pool *pool = pool_of(page, row);
     const double saved = (double)pool_saved_bytes(&pool->figures);
     return nonzero_value(
-        saved > 0 ? (uint64_t)(saved * PERCENT_WHOLE / (double)pool->figures.input_bytes) : 0, STYLE_GOOD);
+        saved > 0 ? (uint64_t)(saved * (double)PERCENT_WHOLE / (double)pool->figures.input_bytes) : 0,
+        STYLE_GOOD);
 }
 
 static struct value dropped_value(const struct page *page, const struct row *row)
