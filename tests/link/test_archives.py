@@ -67,7 +67,10 @@ def test_two_members_of_one_name_stay_apart(lab, linker, files):
     truth = addresses(lab)
     for name, symbols in ((".text", ("x", "y")), (".data.hot.", ("x_count", "y_count"))):
         rows = [row for row in rows_named(report, name) if row["member"] == "util.o"]
-        assert {row["namesake"]: address_of(report, row) for row in rows} == {1: truth[symbols[0]], 2: truth[symbols[1]]}
+        assert {row["namesake"]: address_of(report, row) for row in rows} == {
+            1: truth[symbols[0]],
+            2: truth[symbols[1]],
+        }
 
 
 def test_two_members_of_one_name_stay_apart_in_text(lab):

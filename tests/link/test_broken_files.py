@@ -86,7 +86,9 @@ def with_compressed_strings(lab, stream, size):
     lab.write("a.o", bytes(file.bytes) + struct.pack("<IIQQ", 1, 0, size, 1) + stream)
 
 
-@pytest.mark.parametrize("size, phrase", [(1 << 50, "over the limit of 4 GiB"), (3 << 30, "does not decompress to the size")])
+@pytest.mark.parametrize(
+    "size, phrase", [(1 << 50, "over the limit of 4 GiB"), (3 << 30, "does not decompress to the size")]
+)
 def test_small_file_that_claims_a_huge_size(lab, size, phrase):
     with_compressed_strings(lab, zlib.compress(b"text\0"), size)
     assert_refused(lab, ["strings", "a.o"], "a.o: section", phrase, **with_memory(100))
@@ -94,7 +96,11 @@ def test_small_file_that_claims_a_huge_size(lab, size, phrase):
 
 def test_small_file_that_claims_huge_tables(lab):
     compile_sample(lab)
-    for name, phrase in ((".symtab", "symbol table"), (".text.scale", "lies past its end"), (".bss", "limit of 64 TiB")):
+    for name, phrase in (
+        (".symtab", "symbol table"),
+        (".text.scale", "lies past its end"),
+        (".bss", "limit of 64 TiB"),
+    ):
         file = Elf64(lab.read("scale.o"))
         file.put(file.index(name), "size", 24 << 50)
         lab.write("huge.o", bytes(file.bytes))
@@ -136,7 +142,9 @@ def test_file_that_shrinks_while_it_is_mapped(lab):
     lab.sh("mkfifo list")
     writer = os.open(lab.folder / "list", os.O_RDWR)
     command = [SECMAP, "map", "app", "main.o", "@list"]
-    with subprocess.Popen(command, cwd=lab.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=lab.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         with open(writer, "w") as pipe:
             pipe.write("\n" * (1 << 20))  # more than a pipe holds, so secmap is reading by the end of this
             pipe.flush()
@@ -162,13 +170,16 @@ def test_failed_writes(lab, command):
 
     reader, writer = os.pipe()
     os.close(reader)
-    for restore, status in ((True, -signal.SIGPIPE), (False, 2)):  # Python ignores SIGPIPE, and a child may inherit that
+    for restore, status in (
+        (True, -signal.SIGPIPE),
+        (False, 2),
+    ):  # Python ignores SIGPIPE, and a child may inherit that
         done = subprocess.run(arguments, cwd=lab.folder, stdout=writer, stderr=subprocess.PIPE, restore_signals=restore)
         assert (done.returncode, done.stderr) == (status, b"")
     os.close(writer)
 
 
-ESCAPES = b"\x1b[2J\x1b]0;title\x07\xc2\x9b1m\x9b\r\n|`<b>\"\\\xe2\x80\xae"
+ESCAPES = b'\x1b[2J\x1b]0;title\x07\xc2\x9b1m\x9b\r\n|`<b>"\\\xe2\x80\xae'
 
 
 def link_with_escapes(lab):
@@ -192,7 +203,13 @@ def link_with_escapes(lab):
 def test_escape_sequences_stay_text(lab):
     archive = link_with_escapes(lab)
     files = ["app", archive]
-    runs = [(["summary"], 0), (["map", "--all"], 0), (["prefixes"], 0), (["strings", "--by", "string"], 0), (["check"], 1)]
+    runs = [
+        (["summary"], 0),
+        (["map", "--all"], 0),
+        (["prefixes"], 0),
+        (["strings", "--by", "string"], 0),
+        (["check"], 1),
+    ]
     runs += [(["strings", "--by", "file"], 0), (["why", "main"], 0), (["diff", "plain", "plain.o", "--vs"], 0)]
     for command, status in runs:
         for style in ("text", "json", "markdown"):

@@ -8,7 +8,9 @@ IDENTITIES = pytest.mark.parametrize("build_id", ["sha1", "none"])
 
 def split(lab, linker="bfd", build_id="sha1"):
     link_sample(lab, linker, "-g", f"-Wl,--build-id={build_id}")
-    lab.sh("objcopy --only-keep-debug app app.debug; strip app -o bare; objcopy --add-gnu-debuglink=app.debug bare linked")
+    lab.sh(
+        "objcopy --only-keep-debug app app.debug; strip app -o bare; objcopy --add-gnu-debuglink=app.debug bare linked"
+    )
 
 
 def assert_symbols_from(lab, report, path):

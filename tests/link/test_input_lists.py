@@ -10,7 +10,7 @@ LISTS = {
     "crlf, bom, blank lines": b"\xef\xbb\xbfmain.o\r\n\r\n  scale.o \r\nmy shift.o\r\n\r\n",
     "cr": b"main.o\rscale.o\rmy shift.o",
     "utf-16": "main.o\r\nscale.o\r\nmy shift.o\r\n".encode("utf-16"),
-    "quotes": b"\"main.o\"\n'scale.o'\n\"my shift.o\"\n",
+    "quotes": b'"main.o"\n\'scale.o\'\n"my shift.o"\n',
     "escapes": b"main.o\nscale.o\nmy\\ shift.o\n",
     "one line": b'main.o scale.o "my shift.o"',
     "comments": b"# objects\nmain.o # first\nscale.o\nmy shift.o\n",
@@ -68,7 +68,9 @@ def test_input_named_twice(lab):
 
 def test_directory_with_other_programs_and_a_loop(lab):
     link_sample(lab)
-    lab.compile("tool/main.c", "static int offsets[9];\nint main(int n, char **words) { return offsets[n]++ * 99; }\n", EACH)
+    lab.compile(
+        "tool/main.c", "static int offsets[9];\nint main(int n, char **words) { return offsets[n]++ * 99; }\n", EACH
+    )
     lab.compile("tool/other.c", "int other(void) { return 3; }\n", "-m32")
     lab.sh("gcc tool/main.o -o tool/tool; ln -s .. tool/up; ln -s circle circle; ln -s absent dangling; mkfifo fifo")
     report = lab.json("map", "app", ".")
@@ -84,7 +86,7 @@ def test_directory_with_other_programs_and_a_loop(lab):
 @pytest.mark.parametrize("files", [["parts"], ["@list.txt"], ["--map", "app.map"], ["thin.a"]], ids=" ".join)
 def test_thousands_of_inputs_with_few_descriptors(lab, files):
     count = 2000
-    lab.compile("part.s", ".globl part_XXXX\npart_XXXX: .ascii \"code XXXX\"\n")
+    lab.compile("part.s", '.globl part_XXXX\npart_XXXX: .ascii "code XXXX"\n')
     for number in range(count):
         lab.write(f"parts/{number}.o", lab.read("part.o").replace(b"XXXX", b"%04d" % number))
     lab.sh("ls parts/*.o >list.txt; ar rcTS thin.a parts/*.o; ld -e part_0000 @list.txt -Map=app.map -o app")

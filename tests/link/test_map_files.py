@@ -50,7 +50,9 @@ def test_paths_with_spaces_and_parentheses(lab, linker, option, record):
     lab.link("main.o 'my dir (x86)/#scale$ (copy)' 'my dir (x86)/l b.a'", linker)
     report = lab.json("map", "app", option, record)
     assert report["warnings"] == []
-    owners = [(row["file"], row["member"]) for name in (".text.scale", ".text.shift") for row in rows_named(report, name)]
+    owners = [
+        (row["file"], row["member"]) for name in (".text.scale", ".text.shift") for row in rows_named(report, name)
+    ]
     assert owners == [("my dir (x86)/#scale$ (copy)", None), ("my dir (x86)/l b.a", "shift (1).o")]
     assert_placed(lab, report)
 
@@ -66,7 +68,9 @@ def test_encodings(lab, linker, option, record):
         assert lab.json("map", "app", option, record) == plain, kind
 
 
-@pytest.mark.parametrize("linker, language", [("bfd", "fr"), ("bfd", "uk"), ("bfd", "zh_CN"), ("gold", "es"), ("gold", "fr")])
+@pytest.mark.parametrize(
+    "linker, language", [("bfd", "fr"), ("bfd", "uk"), ("bfd", "zh_CN"), ("gold", "es"), ("gold", "fr")]
+)
 def test_translated_maps(lab, linker, language):
     compile_sample(lab)
     lab.sh("ar rc l.a scale.o shift.o")
@@ -202,7 +206,9 @@ def test_wrong_files_are_named(lab):
         assert_refused(lab, ["map", "app", *arguments], phrase)
 
 
-@pytest.mark.parametrize("rule", ["app: main.o scale.o my\\ shift.o", 'app : main.o \\\n\t"my shift.o" \\\n scale.o\n\nmain.o:\n'])
+@pytest.mark.parametrize(
+    "rule", ["app: main.o scale.o my\\ shift.o", 'app : main.o \\\n\t"my shift.o" \\\n scale.o\n\nmain.o:\n']
+)
 def test_dependency_file_written_by_hand(lab, rule):
     link_sample(lab)
     lab.sh("mv shift.o 'my shift.o'")

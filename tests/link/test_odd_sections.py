@@ -61,14 +61,23 @@ def test_overlays_and_load_addresses(lab, linker, files):
     lab.link("a.o -nostdlib -static -Wl,--build-id=none,-T,overlay.ld", linker)
     lab.sh("strip app -o stripped")
     report = lab.json("map", *files)
-    outputs = {".one": ".first_long_overlay_name", ".two": ".second", ".data": ".data_with_a_long_name", ".notes": ".notes"}
+    outputs = {
+        ".one": ".first_long_overlay_name",
+        ".two": ".second",
+        ".data": ".data_with_a_long_name",
+        ".notes": ".notes",
+    }
     for name, output in outputs.items():
-        assert [(row["fate"], row["output"], row["offset"]) for row in rows_named(report, name)] == [("placed", output, 0)]
+        assert [(row["fate"], row["output"], row["offset"]) for row in rows_named(report, name)] == [
+            ("placed", output, 0)
+        ]
     assert_placed(lab, report, {".one": "one", ".two": "two", ".data": "value"})
 
 
 def test_unknown_section_types_and_empty_sections(lab, linker):
-    lab.compile("odd.s", '.section .odd,"",@0x6fff4c42\n.ascii "odd bytes"\n.section .nothing,"aw"\n', "-Wa,--noexecstack")
+    lab.compile(
+        "odd.s", '.section .odd,"",@0x6fff4c42\n.ascii "odd bytes"\n.section .nothing,"aw"\n', "-Wa,--noexecstack"
+    )
     link_sample(lab, linker)
     output, extra = Elf64(lab.read("app")), Elf64(lab.read("odd.o"))
     output.put(output.index(".comment"), "type", 0x6FFF4C42)
@@ -84,7 +93,9 @@ def test_empty_segment_past_the_end(lab):
     link_sample(lab)
     content = bytearray(lab.read("app"))
     (table,), (count,) = struct.unpack_from("<Q", content, 0x20), struct.unpack_from("<H", content, 0x38)
-    (stack,) = (at for at in range(table, table + 56 * count, 56) if struct.unpack_from("<I", content, at) == (0x6474E551,))
+    (stack,) = (
+        at for at in range(table, table + 56 * count, 56) if struct.unpack_from("<I", content, at) == (0x6474E551,)
+    )
     struct.pack_into("<Q", content, stack + 8, 1 << 40)
     lab.write("app", bytes(content))
     assert_placed(lab, lab.json("map", "app", *OBJECTS))
@@ -103,7 +114,9 @@ def test_aligned_tbss_last_then_stripped(lab, linker):
 @pytest.mark.parametrize("files", [("a.o",), ("--map", "app.map")], ids=["inputs", "map"])
 def test_odd_section_names(lab, linker, files):
     names = [b"my_long_section_name", b"x" * 5000, b"with space", b"caf\xe9\xff"]
-    source = b"".join(b'.section "%s","aw"\n.globl v%d\nv%d: .long %d\n' % (n, i, i, 1000 + i) for i, n in enumerate(names))
+    source = b"".join(
+        b'.section "%s","aw"\n.globl v%d\nv%d: .long %d\n' % (n, i, i, 1000 + i) for i, n in enumerate(names)
+    )
     lab.compile("a.s", source + b".text\n.globl main\nmain: ret\n", "-Wa,--noexecstack")
     lab.link("a.o", linker)
     report = lab.json("map", "app", *files)
@@ -169,7 +182,9 @@ def test_packed_dynamic_relocations(lab, packing):
 def test_relocatable_output(lab, program, files):
     need(program)
     for name, number in (("scale", 1111), ("shift", 2222)):
-        lab.compile(f"{name}.c", f"int {name}_by = {number};\nint {name}(int n) {{ return n * {number} + {name}_by; }}\n")
+        lab.compile(
+            f"{name}.c", f"int {name}_by = {number};\nint {name}(int n) {{ return n * {number} + {name}_by; }}\n"
+        )
     lab.sh(f"{program} -r scale.o shift.o -o both.o -Map=both.map")
     report = lab.json("map", "--linked", "both.o", *files, *(["scale.o", "shift.o"] if program == "ld.gold" else []))
     assert report["output"]["kind"] == "relocatable"
@@ -214,7 +229,9 @@ def test_output_changed_by_bolt(lab, files):
 def test_linker_and_version(lab, linker):
     link_sample(lab, linker)
     lab.sh("strip app -o stripped")
-    program = {"bfd": "ld.bfd", "gold": "ld.gold"}.get(linker) or os.path.join(f".{linker}", f"ld.{linker.rstrip('14')}")
+    program = {"bfd": "ld.bfd", "gold": "ld.gold"}.get(linker) or os.path.join(
+        f".{linker}", f"ld.{linker.rstrip('14')}"
+    )
     for file in ("app", "stripped"):
         output = lab.json("map", file)["output"]
         assert output["linker"] == linker.rstrip("14")

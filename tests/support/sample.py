@@ -63,7 +63,9 @@ def assert_nothing_wrong(lab, report, program):
     truth = addresses(lab, program)
     for name, symbol in SECTIONS.items():
         for row in rows_named(report, name):
-            assert row["fate"] == "unknown" or (row["fate"] == "placed" and address_of(report, row) == truth[symbol]), row
+            assert row["fate"] == "unknown" or (
+                row["fate"] == "placed" and address_of(report, row) == truth[symbol]
+            ), row
 
 
 def usage(report):
@@ -98,4 +100,6 @@ class Elf64:
 
     def index(self, name):
         start = self.get(self.names, "offset")
-        return next(i for i in range(self.count) if self.bytes.startswith(name.encode() + b"\0", start + self.get(i, "name")))
+        return next(
+            i for i in range(self.count) if self.bytes.startswith(name.encode() + b"\0", start + self.get(i, "name"))
+        )
