@@ -18,6 +18,8 @@ void print_diff(struct printer *printer, const struct diff *diff, struct diff_op
         .printer = printer, .diff = diff, .options = options, .indents = true, .draw = draw};
     draw_diff_tables(&view);
     const text_list remarks = diff_remarks(&view);
+    if (view.has_drawn && (remarks.count || diff->notes.count))
+        print_newline(printer);
     vector_each (remark, &remarks)
         print_line(printer, STYLE_PLAIN, "%s", *remark);
     vector_each (note, &diff->notes) {

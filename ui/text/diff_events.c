@@ -126,8 +126,8 @@ static void draw_findings(struct diff_view *view, const char *title, enum diff_s
     struct table table = TABLE(view->printer, columns);
     for (uint32_t i = 0; i < shown_of(view, findings->list.count); i++) {
         const struct finding *finding = &findings->list.items[i];
-        table_text(&table, side == DIFF_NEW && finding->severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_PLAIN,
-                   rule_words[finding->rule]);
+        table_format(&table, side == DIFF_NEW && finding->severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_PLAIN,
+                     "%s (%s)", rule_words[finding->rule], severity_words[finding->severity]);
         table_text(&table, STYLE_PLAIN, first_cause(view, side, finding));
         table_text(&table, STYLE_PLAIN, finding->message);
     }

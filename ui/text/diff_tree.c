@@ -20,6 +20,7 @@ struct tree {
     const struct diff_view *view;
     struct table table;
     uint32_t section_limit, limit;
+    bool folds_tables;
 };
 
 struct label {
@@ -86,14 +87,14 @@ static void add_details(struct tree *tree, const struct diff_part *part, unsigne
         add_plain_row(tree, rest, depth, LEVEL_DETAIL, left_out_phrase(printer, part->detail_count - shown));
 }
 
-static struct label owner_label(const struct tree *tree, const struct diff_part *part, bool allocated)
+static struct label owner_label(const struct tree *tree, const struct diff_part *part)
 {
     struct arena *arena = &tree->view->printer->arena;
     const char *name = diff_owner_label(arena, part->owner);
     if (!tree->view->diff->compared.owners)
         return (struct label){0};
-    if (part->status == DIFF_RELINKED && allocated)
-        name = arena_format(arena, "%s (same object, linked differently)", name);
+    if (part->status == DIFF_RELINKED)
+        name = arena_format(arena, "%s (relinked)", name);
     return (struct label){name, part->owner.input ? STYLE_PLAIN : STYLE_FAINT};
 }
 
@@ -103,7 +104,7 @@ static void add_section(struct tree *tree, const struct diff_section *section)
         section->part_count ? &tree->view->diff->parts.items[section->first_part] : NULL;
     struct label labels[LEVELS] = {{section->name, STYLE_STRONG}};
     if (section->part_count == 1)
-        labels[LEVEL_OWNER] = owner_label(tree, parts, section->allocated);
+        labels[LEVEL_OWNER] = owner_label(tree, parts);
     add_row(tree, section->size, section->status, 0, labels);
     if (section->part_count == 1) {
         add_details(tree, parts, 1);
@@ -117,7 +118,7 @@ static void add_section(struct tree *tree, const struct diff_section *section)
             continue;
         }
         add_row(tree, parts[i].size, parts[i].status, 1,
-                (struct label[LEVELS]){[LEVEL_OWNER] = owner_label(tree, &parts[i], section->allocated)});
+                (struct label[LEVELS]){[LEVEL_OWNER] = owner_label(tree, &parts[i])});
         add_details(tree, &parts[i], 2);
     }
     if (shown < section->part_count)
@@ -128,7 +129,7 @@ static void add_section(struct tree *tree, const struct diff_section *section)
 /* Symbol tables change whenever a symbol does, so by default they are only a part of the total's row. */
 static bool is_folded(const struct tree *tree, const struct diff_section *section)
 {
-    return section->is_symbol_table && !tree->view->options.has_limit;
+    return section->is_symbol_table && tree->folds_tables;
 }
 
 static void add_total(struct tree *tree)
@@ -186,6 +187,8 @@ void draw_diff_tree(struct diff_view *view)
                             view->indents ? TABLE(view->printer, indented) : TABLE(view->printer, spread),
                         .section_limit = view->options.has_limit ? view->options.limit : MOST_ROWS,
                         .limit = view->options.has_limit ? view->options.limit : MOST_ROWS};
+    vector_each (section, &view->diff->sections)
+        tree.folds_tables |= !section->is_symbol_table && !view->options.has_limit;
     add_sections(&tree);
     while (!view->options.has_limit && tree.limit > FEWEST_ROWS &&
            tree.table.cells.count > SCREENFUL * tree.table.column_count) {
