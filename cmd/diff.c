@@ -44,6 +44,9 @@ static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF
         const struct link *link = load_side(invocation, side, DIFF_NEEDS);
         if (!link || !gate_check(&gates[side], link, &policy, &invocation->error))
             return false;
+        /* From here on only names and strings are read. */
+        vector_each (file, &link->mapped_files)
+            link_release_pages(link, (struct bytes){file->start, file->size});
     }
     return true;
 }

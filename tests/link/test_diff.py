@@ -257,6 +257,15 @@ def test_sides_that_know_different_amounts(lab):
     assert diff(lab, ["old/stripped"], old[:1])["symbols"] == []
 
 
+def test_stripping_blames_no_object(lab, linker):
+    files = build(lab, "a", program(TABLE), linker, "-g")
+    lab.sh("strip a/app -o stripped")
+    result = diff(lab, files, ["stripped", *files[1:]])
+    assert changes(result["output_sections"])[".debug_info"] == -section_sizes(lab, "a/app")[".debug_info"]
+    assert blamed(result) == set()
+    assert result["symbols"] == texts(result["strings"]["removed"]) == []
+
+
 def test_an_input_that_one_side_leaves_off_is_not_called_new(lab):
     files = build(lab, "a", program(TABLE))
     result = diff(lab, files[:2], files[:3], "--exit-code")

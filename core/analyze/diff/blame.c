@@ -76,10 +76,10 @@ static uint32_t owner_in_output(const struct input_section *section, const struc
         return OWNER_UNKNOWN;
     if (!partner || partner->fate == section->fate)
         return owner;
+    if (partner->fate == FATE_REBUILT || partner->reason == REASON_STRIPPED)
+        return OWNER_LINKER;
     if (partner->fate == FATE_DISCARDED)
         return partner->reason == REASON_COMDAT ? OWNER_SHARED : owner;
-    if (partner->fate == FATE_REBUILT)
-        return OWNER_LINKER;
     return OWNER_SHARED;
 }
 
