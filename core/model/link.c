@@ -29,6 +29,7 @@ void link_free(struct link *link)
     vector_free(&link->references);
     vector_free(&link->roots);
     vector_free(&link->digests);
+    vector_free(&link->symbol_digests);
     vector_free(&link->warnings);
     arena_free(&link->arena);
     *link = (struct link){0};

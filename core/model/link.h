@@ -33,7 +33,7 @@ struct output {
     bool has_symbol_table; /* a .symtab, its own or from `symbol_file` */
     bool has_relro;
     bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SHT_NOBITS */
-    bool rewritten; /* changed after the link, as by BOLT or patchelf */
+    bool rewritten;  /* changed after the link, as by BOLT or patchelf */
 };
 
 /* Every section of the output but the null one, in the order of its headers. */
@@ -193,6 +193,8 @@ struct link {
     row_list roots; /* with NEED_REFERENCES: the entry point's section, then those of exported symbols */
     /* With NEED_DIGESTS, by section row: a hash of its bytes without the relocated fields, or 0. */
     VECTOR(uint64_t) digests;
+    VECTOR(uint64_t)
+        symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
 
     VECTOR(const char *) warnings;
     VECTOR(const char *) read_paths; /* with the files that lists and scripts led to */
@@ -234,6 +236,16 @@ static inline struct bytes section_bytes(const struct input_section *section)
 static inline struct bytes output_bytes(const struct output_section *section)
 {
     return (struct bytes){section->data, section->size};
+}
+
+static inline uint64_t section_digest(const struct link *link, uint32_t row)
+{
+    return row < link->digests.count ? link->digests.items[row] : 0;
+}
+
+static inline uint64_t symbol_digest(const struct link *link, uint32_t row)
+{
+    return row < link->symbol_digests.count ? link->symbol_digests.items[row] : 0;
 }
 
 static inline uint64_t section_alignment(const struct input_section *section)

@@ -1,25 +1,46 @@
 #include "core/place/digests.h"
 
 #include "core/base/hash.h"
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/workbench.h"
+
+enum {
+    MOST_OVERLAP = 4
+};
 
 struct hashing {
     const struct link *link;
     struct workbench *benches;
 };
 
+/* Symbols may overlap, so there is a limit to how often a section is hashed. */
+static void hash_symbols(const struct link *link, const struct input_section *section)
+{
+    uint64_t allowance = MOST_OVERLAP * section->size;
+    each_defined_symbol (row, link, section) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        const uint8_t *bytes = bytes_at(section_bytes(section), symbol->value, symbol->size);
+        if (!bytes || !symbol->size || symbol->size == section->size || symbol->size > allowance)
+            continue;
+        link->symbol_digests.items[row] = hash_bytes(bytes, (size_t)symbol->size);
+        allowance -= symbol->size;
+    }
+}
+
 /* Saved reports hold digests, so they must never change. With explicit addends, the bytes of an input say
  * nothing of any address and are hashed whole. Implicit addends shift with other code, and are left out. */
-static uint64_t digest_of(struct workbench *bench, const struct link *link,
-                          const struct input_section *section)
+static uint64_t hash_section(struct workbench *bench, const struct link *link,
+                             const struct input_section *section)
 {
-    if (section->relocations == NO_ROW || link->sections.items[section->relocations].type == SHT_RELA)
-        return hash_bytes(section->data, (size_t)section->size);
-    if (!workbench_load(bench, link, section))
+    const bool is_plain =
+        section->relocations == NO_ROW || link->sections.items[section->relocations].type == SHT_RELA;
+    if (!is_plain && !workbench_load(bench, link, section))
         return 0;
-    if (bench->relocations.has_addends)
+    if (is_plain || bench->relocations.has_addends) {
+        hash_symbols(link, section);
         return hash_bytes(section->data, (size_t)section->size);
+    }
     uint64_t digest = section->size;
     for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch);)
         digest = hash_combine(digest + stretch.start, hash_bytes(section->data + stretch.start,
@@ -36,7 +57,7 @@ static void hash_input(void *context, uint32_t index, unsigned worker)
         const struct input_section *section = &link->sections.items[row];
         const bool is_wanted = (section->flags & SHF_ALLOC) && section_bytes(section).data && section->size &&
                                section->reason != REASON_COMDAT && input->used != USAGE_UNUSED;
-        link->digests.items[row] = is_wanted ? digest_of(&hashing->benches[worker], link, section) : 0;
+        link->digests.items[row] = is_wanted ? hash_section(&hashing->benches[worker], link, section) : 0;
     }
 }
 
@@ -45,6 +66,8 @@ void digests_compute(struct link *link, unsigned jobs)
     struct hashing hashing = {link, workbenches_create(jobs)};
     vector_reserve(&link->digests, link->sections.count);
     link->digests.count = link->sections.count;
+    link->symbol_digests.items = memory_zeroed(link->symbols.count + 1, sizeof(uint64_t));
+    link->symbol_digests.count = link->symbol_digests.capacity = link->symbols.count;
     parallel_for(jobs, link->inputs.count, hash_input, &hashing);
     workbenches_destroy(hashing.benches, jobs);
 }

@@ -138,13 +138,39 @@ def test_members_that_are_pulled_in_or_dropped(lab, linker):
     assert result["changed"] == []
 
 
-def test_code_of_the_same_size_with_other_bytes_is_changed(lab, linker):
+@pytest.mark.parametrize("flags", ("", "-ffunction-sections"))
+def test_code_of_the_same_size_with_other_bytes_is_changed(lab, linker, flags):
     source = "int answer(void) { return %d; }\nint other(void) { return 7; }\n"
-    old, new = (build(lab, f"v{n}", program(source % n), linker, "-ffunction-sections") for n in (41, 42))
+    old, new = (build(lab, f"v{n}", program(source % n), linker, flags) for n in (41, 42))
     result = diff(lab, old, new, "--exit-code", status=1)
     assert [(row["file"], row["symbol"]) for row in result["changed"]] == [("v42/util.o", "answer")]
     assert result["output_sections"] == result["owners"] == []
-    assert "answer" in lab.run("diff", *old, "--vs", *new).stdout
+    assert "answer" in lab.run("diff", *save(lab, old), "--vs", *new).stdout
+
+
+def test_beside_something_that_grew_a_variable_is_changed_and_a_shifted_call_is_not(lab):
+    source = """.text
+        callee: ret; .size callee, 1
+        grows: .fill %d, 1, 0x90; .size grows, . - grows
+        caller: jmp callee; .size caller, . - caller
+        .data
+        long: .fill %d; .size long, . - long
+        same: .long 1; .size same, 4
+        edited: .long %d; .size edited, 4
+    """
+    for name, number in (("old", 4), ("new", 8)):
+        lab.compile(f"{name}.s", source % (number, number, number))
+    result = diff(lab, ["old.o"], ["new.o"])
+    assert changes(result["symbols"]) == {"grows": 4, "long": 4}
+    assert [(row["symbol"], row["new_size"]) for row in result["changed"]] == [("edited", 4)]
+
+
+def test_members_of_one_name_are_told_apart(lab):
+    for name, size in (("a", 10), ("b", 200), ("c", 3000)):
+        lab.compile(f"{name}/x.c", f"char {name}[{size}] = {{1}};", "-fno-ident")
+    lab.sh("mkdir old new && ar qcD old/lib.a b/x.o c/x.o && ar qcD new/lib.a a/x.o b/x.o c/x.o")
+    (row,) = diff(lab, ["old/lib.a"], ["new/lib.a"])["owners"]
+    assert (row["name"], row["status"]) == ("new/lib.a(x.o#1)", "added")
 
 
 def test_a_constant_of_the_same_size_is_changed(lab, linker):

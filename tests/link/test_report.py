@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 from builds import MAIN, assert_empty, build, changes, diff, messages, save
-from lab import SECMAP, Lab
+from lab import SECMAP, Lab, need
 
 KEPT = pathlib.Path(__file__).parent.parent / "reports"
 
@@ -167,3 +167,14 @@ def test_the_kept_report_of_schema_1_still_opens(lab):
     assert changes(result["symbols"]) == {"table": 32}
     assert [[row["text"] for row in result["strings"][key]] for key in ("removed", "added")] == [["hello"], ["howdy"]]
     assert [row["symbol"] for row in result["changed"]] == ["_start"]
+
+
+def test_high_addresses_survive_jq(lab):
+    need("jq")
+    lab.compile("a.s", ".globl _start, far\n_start: ret\n.size _start, 1\nfar = 0xffffffff80000001\n")
+    lab.sh("ld.bfd -Ttext=0xffffffff81000000 a.o -o kernel")
+    save(lab, ["kernel", "a.o"])
+    lab.sh("jq -S . saved.json > pretty.json")
+    again = lab.run("--json", "pretty.json").stdout
+    assert again == lab.read("saved.json").decode()
+    assert '"0xffffffff81000000"' in again and '"0xffffffff80000001"' in again

@@ -9,6 +9,8 @@ _start:	.byte 0xb8
 	.long helper
 	.byte 0xc3
 	.size _start, . - _start
+idle:	.byte 0x90
+	.size idle, . - idle
 
 	.section .text.shared, "axG", @progbits, shared, comdat
 	.weak shared

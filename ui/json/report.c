@@ -39,6 +39,12 @@ static void write_text(struct json *json, const char *key, const char *text)
         json_string(json, key, text);
 }
 
+static void write_digest(struct json *json, uint64_t digest)
+{
+    if (digest)
+        json_address(json, "digest", digest);
+}
+
 static void write_index(struct json *json, const char *key, uint32_t index)
 {
     if (index != NO_ROW)
@@ -144,12 +150,11 @@ static void write_input_section(const struct model *model, uint32_t row)
         write_index(json, "pool", section->pool);
     else
         write_section_index(model, "twin", section->twin);
-    if (row < model->link->digests.count && model->link->digests.items[row])
-        json_address(json, "digest", model->link->digests.items[row]);
+    write_digest(json, section_digest(model->link, row));
     json_close_object(json);
 }
 
-static void write_symbol(struct json *json, const struct symbol *symbol, uint32_t section)
+static void write_symbol(struct json *json, const struct symbol *symbol, uint32_t section, uint64_t digest)
 {
     json_open_object(json, NULL);
     json_string(json, "name", symbol->name);
@@ -160,6 +165,7 @@ static void write_symbol(struct json *json, const struct symbol *symbol, uint32_
     write_number(json, "binding", symbol->binding);
     write_flag(json, "undefined", symbol->undefined);
     write_flag(json, "exported", symbol->exported);
+    write_digest(json, digest);
     json_close_object(json);
 }
 
@@ -171,14 +177,15 @@ static void write_symbols(const struct model *model)
         const struct symbol *symbol = &link->symbols.items[row];
         if (model->symbol_positions[row] != NO_ROW)
             write_symbol(model->json, symbol,
-                         symbol->section == NO_ROW ? NO_ROW : model->section_positions[symbol->section]);
+                         symbol->section == NO_ROW ? NO_ROW : model->section_positions[symbol->section],
+                         symbol_digest(link, row));
     }
     json_close_array(model->json);
 
     json_open_rows(model->json, "output_symbols");
     vector_each (symbol, &link->output_symbols)
         if (symbol_is_named(symbol) || symbol->type == STT_FILE)
-            write_symbol(model->json, symbol, symbol->section);
+            write_symbol(model->json, symbol, symbol->section, 0);
     json_close_array(model->json);
 }
 

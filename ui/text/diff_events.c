@@ -126,7 +126,8 @@ static void draw_findings(struct diff_view *view, const char *title, enum diff_s
     struct table table = TABLE(view->printer, columns);
     for (uint32_t i = 0; i < shown_of(view, findings->list.count); i++) {
         const struct finding *finding = &findings->list.items[i];
-        table_format(&table, side == DIFF_NEW && finding->severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_PLAIN,
+        table_format(&table,
+                     side == DIFF_NEW && finding->severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_PLAIN,
                      "%s (%s)", rule_words[finding->rule], severity_words[finding->severity]);
         table_text(&table, STYLE_PLAIN, first_cause(view, side, finding));
         table_text(&table, STYLE_PLAIN, finding->message);
@@ -142,7 +143,8 @@ void draw_diff_events(struct diff_view *view)
     draw_prefix_moves(view);
     draw_input_sections(view, "Moved to another output section", &diff->output_moves);
     draw_input_sections(view, "Same size, changed bytes", &diff->changed_contents);
-    draw_members(view, "Members newly pulled in", &diff->members_added);
+    draw_members(view, diff->basis == DIFF_OF_OUTPUTS ? "Members newly pulled in" : "Members added",
+                 &diff->members_added);
     draw_members(view, "Members dropped", &diff->members_removed);
     draw_merging(view);
 }

@@ -20,7 +20,7 @@ struct tree {
     const struct diff_view *view;
     struct table table;
     uint32_t section_limit, limit;
-    bool folds_tables;
+    bool folds_tables, folds_unloaded; /* by default, where there is more to tell */
 };
 
 struct label {
@@ -110,6 +110,8 @@ static void add_section(struct tree *tree, const struct diff_section *section)
         add_details(tree, parts, 1);
         return;
     }
+    if (tree->folds_unloaded && !section->allocated)
+        return;
     const uint32_t shown = rows_within(section->part_count, tree->limit);
     uint64_t rest[DIFF_SIDES] = {0, 0};
     for (uint32_t i = 0; i < section->part_count; i++) {
@@ -187,8 +189,10 @@ void draw_diff_tree(struct diff_view *view)
                             view->indents ? TABLE(view->printer, indented) : TABLE(view->printer, spread),
                         .section_limit = view->options.has_limit ? view->options.limit : MOST_ROWS,
                         .limit = view->options.has_limit ? view->options.limit : MOST_ROWS};
-    vector_each (section, &view->diff->sections)
+    vector_each (section, &view->diff->sections) {
         tree.folds_tables |= !section->is_symbol_table && !view->options.has_limit;
+        tree.folds_unloaded |= section->allocated && !view->options.has_limit;
+    }
     add_sections(&tree);
     while (!view->options.has_limit && tree.limit > FEWEST_ROWS &&
            tree.table.cells.count > SCREENFUL * tree.table.column_count) {

@@ -87,11 +87,6 @@ bool is_symbol_table(const char *section_name);
 /* Sections that spell out paths and symbol names, and so change with the build directory. */
 bool holds_only_names(const char *section_name);
 
-static inline uint64_t section_digest(const struct link *link, uint32_t row)
-{
-    return row < link->digests.count ? link->digests.items[row] : 0;
-}
-
 static inline enum diff_status status_of(bool in_old, bool in_new)
 {
     return in_old == in_new ? DIFF_CHANGED : in_new ? DIFF_ADDED : DIFF_REMOVED;

@@ -102,7 +102,8 @@ struct diff_owner_row {
     struct diff_owner owner;
     uint64_t size[DIFF_SIDES];
     enum diff_status status;
-    const char *archive; /* of a member: the very `file` of its archive's row, which is listed if it changed */
+    const char
+        *archive; /* of a member: the very `file` of its archive's row, which is listed if it changed */
 };
 
 struct diff_archive {
@@ -140,7 +141,7 @@ struct diff_prefix_move {
 struct diff_input_section {
     const struct input *input;
     const char *name;
-    const char *symbol; /* the one thing that it defines, or null */
+    const char *symbol; /* the one thing that it defines, or the part that changed; may be null */
     uint64_t size[DIFF_SIDES];
     const char *output[DIFF_SIDES];
 };

@@ -133,6 +133,7 @@ void diff_findings(struct diff *diff, const struct findings lists[DIFF_SIDES])
             if (novelties.findings[row] == NOVELTY_NEW)
                 copy_finding(&diff->findings[side], &lists[side], &lists[side].list.items[row],
                              novelties.causes);
-        diff->differs |= diff->findings[side].list.count > findings_count(&diff->findings[side], SEVERITY_NOTE);
+        diff->differs |=
+            diff->findings[side].list.count > findings_count(&diff->findings[side], SEVERITY_NOTE);
     }
 }

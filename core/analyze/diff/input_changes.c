@@ -1,6 +1,7 @@
 /* What happened to inputs, apart from growing: members that came or went, and sections that moved to another
  * output section or changed their bytes. */
 #include "core/analyze/diff/comparison.h"
+#include "core/analyze/diff/identity.h"
 
 static uint64_t linked_bytes(const struct comparison *comparison, enum diff_side side,
                              const struct input *input)
@@ -67,6 +68,47 @@ static struct diff_input_section describe(const struct comparison *comparison,
     return described;
 }
 
+static bool digests_differ(uint64_t old_digest, uint64_t new_digest)
+{
+    return old_digest && new_digest && old_digest != new_digest;
+}
+
+static bool symbols_lie_alike(const struct link *const links[DIFF_SIDES],
+                              const struct input_section *const sections[DIFF_SIDES])
+{
+    uint32_t old_row = sections[DIFF_OLD]->first_symbol;
+    each_defined_symbol (row, links[DIFF_NEW], sections[DIFF_NEW]) {
+        if (old_row == NO_ROW ||
+            links[DIFF_OLD]->symbols.items[old_row].value != links[DIFF_NEW]->symbols.items[row].value)
+            return false;
+        old_row = links[DIFF_OLD]->symbols.items[old_row].next_in_section;
+    }
+    return old_row == NO_ROW;
+}
+
+/* Lists the symbols that kept their size and changed their bytes. False if there is none. */
+static bool list_changed_symbols(struct diff *diff, const struct input_section *const sections[DIFF_SIDES],
+                                 struct diff_input_section described)
+{
+    const struct link *const *links = diff->links;
+    const uint32_t count_before = diff->changed_contents.count;
+    struct number_table old_rows = {0};
+    each_defined_symbol (row, links[DIFF_OLD], sections[DIFF_OLD])
+        *number_table_slot(&old_rows, name_identity(links[DIFF_OLD]->symbols.items[row].name)) = row;
+    each_defined_symbol (row, links[DIFF_NEW], sections[DIFF_NEW]) {
+        const struct symbol *symbol = &links[DIFF_NEW]->symbols.items[row];
+        const uint32_t old_row = number_table_find(&old_rows, name_identity(symbol->name));
+        if (old_row == NO_ROW || links[DIFF_OLD]->symbols.items[old_row].size != symbol->size ||
+            !digests_differ(symbol_digest(links[DIFF_OLD], old_row), symbol_digest(links[DIFF_NEW], row)))
+            continue;
+        described.symbol = symbol->name;
+        described.size[DIFF_OLD] = described.size[DIFF_NEW] = symbol->size;
+        vector_push(&diff->changed_contents, described);
+    }
+    number_table_free(&old_rows);
+    return diff->changed_contents.count > count_before;
+}
+
 static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF_SIDES])
 {
     struct diff *diff = comparison->diff;
@@ -87,12 +129,14 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
 
     /* Strings have lists of their own, and unwind records follow their code. */
     const struct input_section *section = sections[DIFF_NEW];
-    if (!(section->flags & SHF_ALLOC) || section->flags & SHF_STRINGS ||
+    if (!digests_differ(digests[DIFF_OLD], digests[DIFF_NEW]) || section->flags & SHF_STRINGS ||
         strcmp(section->name, ".eh_frame") == 0)
         return;
-    if (section->size == sections[DIFF_OLD]->size && digests[DIFF_OLD] && digests[DIFF_NEW] &&
-        digests[DIFF_OLD] != digests[DIFF_NEW])
-        vector_push(&diff->changed_contents, describe(comparison, rows));
+    /* Calls within a section have no relocations, so a function's bytes change when its neighbours move. */
+    const bool by_symbol = !(section->flags & SHF_EXECINSTR) || symbols_lie_alike(diff->links, sections);
+    const struct diff_input_section described = describe(comparison, rows);
+    if (!(by_symbol && list_changed_symbols(diff, sections, described)) && !diff_delta(described.size))
+        vector_push(&diff->changed_contents, described);
 }
 
 void list_input_changes(struct comparison *comparison)

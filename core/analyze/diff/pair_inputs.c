@@ -9,6 +9,7 @@ enum {
 };
 
 enum input_pass {
+    BY_MEMBER_AND_GLOBAL, /* an archive may have several members of one name */
     BY_WHOLE_PATH,
     BY_LONGEST_ENDING, /* one pass for each number of directories, down to none */
     BY_LOOSE_NAMES = BY_LONGEST_ENDING + DEEPEST_PATH,
@@ -50,6 +51,10 @@ static uint64_t input_key(const void *context, unsigned pass, enum diff_side sid
     const struct link *link = ((const struct comparison *)context)->sides[side].link;
     const struct input *input = &link->inputs.items[row];
     switch (pass) {
+    case BY_MEMBER_AND_GLOBAL: {
+        const uint64_t global = input->member ? first_global_key(link, input) : NO_KEY;
+        return global == NO_KEY ? NO_KEY : hash_combine(path_key(path_base_name(input->file), input), global);
+    }
     case BY_WHOLE_PATH:
         return path_key(input->file, input);
     case BY_LOOSE_NAMES:

@@ -60,15 +60,16 @@ static bool pair_in_order(const struct comparison *comparison, struct matching *
     return true;
 }
 
-/* Whether the partner is known to have all of this input's sections, with the same bytes if they are loaded and
- * the same size otherwise. */
+/* Whether the partner is known to have all of this input's sections, with the same bytes if they are loaded
+ * and the same size otherwise. */
 static bool partner_has_it_all(const struct comparison *comparison, enum diff_side side, uint32_t input_row)
 {
     const struct link *link = comparison->sides[side].link;
     const struct input *input = &link->inputs.items[input_row];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
-        if (!section_has_content(link, section) || (!(section->flags & SHF_ALLOC) && holds_only_names(section->name)))
+        if (!section_has_content(link, section) ||
+            (!(section->flags & SHF_ALLOC) && holds_only_names(section->name)))
             continue;
         const uint32_t partner = comparison->sides[side].section_partners[row];
         const bool needs_digest =

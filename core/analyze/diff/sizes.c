@@ -77,7 +77,8 @@ static void list_tree(struct comparison *comparison, const struct detail_range *
 }
 
 /* Returns the name that the archive goes by. */
-static const char *add_to_archive(struct diff *diff, struct text_table *rows, const struct diff_owner_row *owner)
+static const char *add_to_archive(struct diff *diff, struct text_table *rows,
+                                  const struct diff_owner_row *owner)
 {
     const char *file = owner->owner.input->file;
     uint32_t *row = text_table_slot(rows, 0, file, strlen(file));

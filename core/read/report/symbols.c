@@ -30,6 +30,7 @@ void read_symbol(struct reader *reader)
     insist(reader, symbol.section == NO_ROW || link->sections.items[symbol.section].input == reader->filling,
            "`section` belongs to another input");
     vector_push(&link->symbols, symbol);
+    vector_push(&link->symbol_digests, number_at(reader, "digest", UINT64_MAX));
 }
 
 void read_output_symbol(struct reader *reader)
