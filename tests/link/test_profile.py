@@ -16,7 +16,8 @@ int busy_data[4] = {1}, idle_data[100] = {2}, new_data[4] = {3};
 int busy_bss[4], idle_bss[200];
 const int busy_table[4] = {4, 5}, idle_table[50] = {6, 7};
 int main(int n, char **v) {
-    return busy_data[n]++ + idle_data[n]++ + new_data[n]++ + busy_bss[n]++ + idle_bss[n]++ + busy_table[n] + idle_table[n];
+    return busy_data[n]++ + idle_data[n]++ + new_data[n]++ + busy_bss[n]++ + idle_bss[n]++ + busy_table[n]
+        + idle_table[n];
 }
 """
 HOT = {"busy_data": 600, "busy_bss": 300, "busy_table": 100}
@@ -311,6 +312,18 @@ def test_a_stripped_file_alone_does_not_pass(lab):
     assert by_name(audit(lab, "bare", "a.o"), "output")["busy_data"] == (".data.hot",)
 
 
+def test_objects_that_were_not_given_make_nothing_stale(lab):
+    access_profile(lab, hot={"busy_data": 1, "elsewhere": 1}, cold=())
+    compile_with(lab, source="int busy_data[4]; int b(int); int main(int n, char **v) { return busy_data[n] + b(n); }")
+    steps = "".join(f"elsewhere[n + {step}] ^= n * {step};" for step in range(400))
+    compile_with(lab, name="b.c", source=f"volatile int elsewhere[500]; int b(int n) {{ {steps} return n; }}")
+    link_split(lab, "a.o b.o -s")
+    report = audit(lab)
+    assert (report["stale"]["entries"], report["unchecked"]["entries"]) == (0, 1)
+    assert "were not given" in lab.json("strings", "app", "a.o")["limit"]
+    assert "were not given" in lab.json("why", "main", "app", "a.o")["why"]["limit"]
+
+
 def test_a_saved_report_gives_the_same_audit(lab):
     build_with_counters(lab, "int seen[4];" + LITERALS)
     access_profile(lab, hot={"seen": 4}, cold=(), hot_literals={"said often": 9}, cold_literals=("never said",))
@@ -332,7 +345,9 @@ def heap_profile(lab, cold_bytes, warm_bytes):
     index(lab, "heap", f"HeapProfileRecords: {json.dumps([{'GUID': 'make', 'AllocSites': sites, 'CallSites': []}])}\n")
 
 
-@pytest.mark.parametrize("cold_bytes, warm_bytes, winner", ((900, 8, "cold"), (8, 900, "not-cold"), (64, 64, "not-cold")))
+@pytest.mark.parametrize(
+    "cold_bytes, warm_bytes, winner", ((900, 8, "cold"), (8, 900, "not-cold"), (64, 64, "not-cold"))
+)
 def test_duplicate_heap_contexts(lab, cold_bytes, warm_bytes, winner):
     heap_profile(lab, cold_bytes, warm_bytes)
     source = 'extern "C" char *make(){ return new char[9]; }\nint main() { return !make(); }'
@@ -340,7 +355,7 @@ def test_duplicate_heap_contexts(lab, cold_bytes, warm_bytes, winner):
     (conflict,) = audit(lab, "a.o", profile="heap")["heap_conflicts"]
     assert (conflict["function"], conflict["winner"], conflict["bytes_at_stake"]) == ("make", winner, cold_bytes)
     assert [frame["function"] for frame in conflict["callstack"]] == ["make", "main"]
-    assert sorted((row["cold"], row["bytes"]) for row in conflict["contexts"]) == [(False, warm_bytes), (True, cold_bytes)]
+    assert {row["cold"]: row["bytes"] for row in conflict["contexts"]} == {False: warm_bytes, True: cold_bytes}
     word = "cold" if winner == "cold" else "warm"
     assert f"{cold_bytes} bytes at stake, and the {word} context wins" in lab.run("profile", "heap.yaml", "a.o").stdout
 
@@ -348,7 +363,8 @@ def test_duplicate_heap_contexts(lab, cold_bytes, warm_bytes, winner):
 def test_a_profile_without_data_access_gives_only_a_note(lab):
     build(lab)
     heap_profile(lab, 1, 1)
-    findings = [row for row in check(lab, "app", "a.o", profile="heap")["findings"] if row["rule"] == "profile-mismatch"]
+    report = check(lab, "app", "a.o", profile="heap")
+    findings = [row for row in report["findings"] if row["rule"] == "profile-mismatch"]
     assert [(row["severity"], row["causes"]) for row in findings] == [("note", [])]
     lab.run("check", "--data=any", "--profile", "heap.yaml", "--min-hot-coverage", "1", "app", status=2)
 
@@ -359,7 +375,8 @@ def test_binary_profiles_get_the_command_that_converts_them(lab):
     lab.sh(message.split("convert it: ")[1].replace("llvm-profdata", "llvm-profdata-22"))
     assert audit(lab, profile="memprof")["samples"] == 1000
 
-    lab.compile("raw.c", "#include <stdlib.h>\nvoid *volatile p; int main(void) { p = malloc(9); }", "-fmemory-profile", "clang-22")
+    source = "#include <stdlib.h>\nvoid *volatile p; int main(void) { p = malloc(9); }"
+    lab.compile("raw.c", source, "-fmemory-profile", "clang-22")
     lab.sh("clang-22 -fmemory-profile raw.o -o raw && ./raw && mv memprof.profraw.* run.profraw")
     assert "a raw MemProf profile" in lab.run("profile", "run.profraw", "app", status=2).stderr
 

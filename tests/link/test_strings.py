@@ -44,7 +44,9 @@ def test_shares_do_not_depend_on_the_order(lab, linker):
         assert found == {"a.o": (10, 5, 20, 3), "b.o": (4, 5, 9, 2)}
 
 
-@pytest.mark.parametrize("linker, flags", (("bfd", ""), ("lld", "-Wl,-O2"), ("lld", "-Wl,-O0"), ("gold", "-Wl,-O2"), ("mold", "")))
+@pytest.mark.parametrize(
+    "linker, flags", (("bfd", ""), ("lld", "-Wl,-O2"), ("lld", "-Wl,-O0"), ("gold", "-Wl,-O2"), ("mold", ""))
+)
 def test_exclusive_bytes_are_what_a_link_without_the_object_saves(lab, linker, flags):
     generator = random.Random(3)
     names = ["a", "b", "c", "d"]
@@ -192,8 +194,8 @@ def test_a_saved_report(lab):
 
 @pytest.mark.parametrize(
     "arguments, cause",
-    ((("--grep", "a("), "regular expression"), (("--by", "size"), "file, string"), (("--by=file", "--grep=a"), "--by file")),
+    (("--grep=a(", "regular expression"), ("--by=size", "file, string"), ("--by=file --grep=a", "--by file")),
 )
 def test_bad_options(lab, arguments, cause):
     strings_object(lab, "a", ["a"])
-    assert cause in lab.run("strings", *arguments, "a.o", status=2).stderr
+    assert cause in lab.run("strings", *arguments.split(), "a.o", status=2).stderr

@@ -46,7 +46,8 @@ def sections(hops):
 def test_a_kept_function(lab, linker):
     files = program(lab, linker)
     match = why(lab, "leaf", *files)
-    assert (match["file"], match["section"], match["fate"], match["output"]) == ("lib.o", ".text.leaf", "placed", ".text")
+    assert (match["file"], match["section"]) == ("lib.o", ".text.leaf")
+    assert (match["fate"], match["output"]) == ("placed", ".text")
     assert int(match["address"], 16) == address_of(lab, "leaf")
     assert match["evidence"] and match["grounds"]
     assert sections(match["referrers"]) == [".text.middle"]
@@ -121,7 +122,8 @@ def test_a_string(lab, linker):
     assert sections(match["referrers"]) == [".text.leaf"]
     assert sections(match["chain"])[-2:] == [".text.middle", ".text.leaf"]
     address = int(match["address"], 16)
-    assert "value" in lab.sh(f"objdump -s --start-address={address} --stop-address={address + 5} -j {match['output']} app")
+    stretch = f"--start-address={address} --stop-address={address + 5}"
+    assert "value" in lab.sh(f"objdump -s {stretch} -j {match['output']} app")
     assert why(lab, hex(address + 2), *files)["text"] == "value %d\n"
     assert why(lab, "value %d", "app")["address"] == match["address"]
 
@@ -234,7 +236,8 @@ def test_fewer_files_say_what_needs_more(lab):
 
 
 @pytest.mark.parametrize(
-    "word, suggestion", (("midle", "'middle'"), ("LEAF", "'leaf'"), (".txet.leaf", "'.text.leaf'"), ("message", "'a message'"))
+    "word, suggestion",
+    (("midle", "'middle'"), ("LEAF", "'leaf'"), (".txet.leaf", "'.text.leaf'"), ("message", "'a message'"))
 )
 def test_no_match_suggests_near_ones(lab, word, suggestion):
     done = lab.run("why", word, *program(lab), status=2)

@@ -1,6 +1,7 @@
 #include "core/analyze/profile/audit.h"
 
 #include "core/analyze/profile/gather.h"
+#include "core/analyze/sight.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
 
@@ -10,16 +11,6 @@ const char *const verdict_words[VERDICTS] = {"sampled-unlikely", "unknown-unlike
 const char *const step_words[STEPS] = {NULL, "compiler", "linker"};
 const char *const exemption_words[EXEMPTIONS] = {NULL, "explicit-section", "common", "reserved",
                                                  "declaration"};
-
-static bool has_opaque_input(const struct link *link)
-{
-    for (uint32_t i = 0; i < link->inputs.count; i++) {
-        const struct input *input = &link->inputs.items[i];
-        if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
-            return true;
-    }
-    return false;
-}
 
 static void count_entry(struct entry_count *count, const struct profile_entry *entry)
 {
@@ -31,7 +22,7 @@ static void count_unmatched(struct gathering *gathering)
 {
     struct profile_audit *audit = gathering->audit;
     const struct link *link = audit->link;
-    const bool shows_literals = link->inputs.count && !has_opaque_input(link);
+    const bool shows_literals = link->inputs.count && !lacking_inputs(link);
     const bool shows_names = shows_literals || (link->has_output && link->output.has_symbol_table);
     keyed_list stale = {0};
     for (uint32_t row = 0; row < audit->profile->entries.count; row++) {
@@ -71,10 +62,8 @@ static void note_limits(struct profile_audit *audit)
     if (link->has_output && !link->inputs.count && !link->output.has_symbol_table)
         vector_push(&audit->limits, "The linked file is stripped, so only exported variables were found: add "
                                     "the objects, or give --debug-file.");
-    if (has_opaque_input(link))
-        vector_push(&audit->limits,
-                    "Some inputs are LTO bitcode or are gone, so their data is known from the "
-                    "linked file alone: give the objects that the linker read or LTO made.");
+    if (link->inputs.count && lacking_inputs(link))
+        vector_push(&audit->limits, lacking_inputs(link));
     uint32_t unlocated = 0;
     vector_each (datum, &audit->data)
         unlocated += link->has_output && datum->samples && !datum->located;

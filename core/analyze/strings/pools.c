@@ -1,5 +1,6 @@
 #include "core/analyze/strings/pools.h"
 
+#include "core/analyze/sight.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/base/hash.h"
 #include "core/base/sort.h"
@@ -64,6 +65,8 @@ const char *pools_limit(const struct link *link, const row_list *pools, bool wan
         return "The linked file alone shows only the sections that it flags as merged, which may hold other "
                "data too. Add the objects, or --deps or --map, to see every pool, what merging saved and who "
                "brings each string.";
+    if (link->has_output && lacking_inputs(link))
+        return lacking_inputs(link);
     vector_each (row, pools) {
         const struct pool *pool = &link->pools.items[*row];
         if (pool->basis == POOL_OUTPUT_ONLY)

@@ -1,5 +1,6 @@
 #include "core/analyze/why/graph.h"
 
+#include "core/analyze/sight.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
@@ -165,14 +166,7 @@ static const char *files_limit(const struct link *link)
         return "A saved report has no relocations. Give the linked file and its objects to see what refers "
                "to "
                "it.";
-    vector_each (input, &link->inputs)
-        if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
-            return "Some inputs are LTO bitcode or are gone, so their references are not known. Give the "
-                   "objects that the linker read or LTO made.";
-    if (!link->has_all_inputs)
-        return "Some objects of the link were not given, so referrers and chains may be missing. Add them, "
-               "or use --deps.";
-    return NULL;
+    return lacking_inputs(link);
 }
 
 void link_graph_build(struct link_graph *graph, const struct link *link)
