@@ -4,8 +4,10 @@ const char *lacking_inputs(const struct link *link)
 {
     vector_each (input, &link->inputs)
         if (input->kind != INPUT_ELF && input->used != USAGE_UNUSED)
-            return "Some inputs are LTO bitcode or are gone, so their part is known from the linked file alone. Give the objects that the linker read or LTO made.";
+            return "Some inputs are LTO bitcode or are gone, so their part is known from the linked file "
+                   "alone. Give the objects that the linker read or LTO made.";
     if (link->has_output && !link->has_all_inputs)
-        return "Some objects of the link were not given, so their part is known from the linked file alone. Add them, or use --deps.";
+        return "Some objects of the link were not given, so their part is known from the linked file alone. "
+               "Add them, or use --deps.";
     return NULL;
 }

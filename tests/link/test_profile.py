@@ -313,13 +313,14 @@ def test_a_stripped_file_alone_does_not_pass(lab):
 
 
 def test_objects_that_were_not_given_make_nothing_stale(lab):
-    access_profile(lab, hot={"busy_data": 1, "elsewhere": 1}, cold=())
+    access_profile(lab, hot={"busy_data": 1, "elsewhere": 1}, cold=(), hot_literals={"ok": 1})
     compile_with(lab, source="int busy_data[4]; int b(int); int main(int n, char **v) { return busy_data[n] + b(n); }")
     steps = "".join(f"elsewhere[n + {step}] ^= n * {step};" for step in range(400))
-    compile_with(lab, name="b.c", source=f"volatile int elsewhere[500]; int b(int n) {{ {steps} return n; }}")
+    source = f'int puts(const char *); volatile int elsewhere[500]; int b(int n) {{ {steps} return puts("ok"); }}'
+    compile_with(lab, name="b.c", source=source)
     link_split(lab, "a.o b.o -s")
     report = audit(lab)
-    assert (report["stale"]["entries"], report["unchecked"]["entries"]) == (0, 1)
+    assert report["stale"]["entries"] == 0 and report["unchecked"]["entries"]
     assert "were not given" in lab.json("strings", "app", "a.o")["limit"]
     assert "were not given" in lab.json("why", "main", "app", "a.o")["why"]["limit"]
 

@@ -22,8 +22,9 @@ static void count_unmatched(struct gathering *gathering)
 {
     struct profile_audit *audit = gathering->audit;
     const struct link *link = audit->link;
-    const bool shows_literals = link->inputs.count && !lacking_inputs(link);
-    const bool shows_names = shows_literals || (link->has_output && link->output.has_symbol_table);
+    const bool shows_all = link->inputs.count && !lacking_inputs(link);
+    const bool shows_literals = shows_all || (link->has_output && !has_unexplained_text(link));
+    const bool shows_names = shows_all || (link->has_output && link->output.has_symbol_table);
     keyed_list stale = {0};
     for (uint32_t row = 0; row < audit->profile->entries.count; row++) {
         const struct profile_entry *entry = &audit->profile->entries.items[row];

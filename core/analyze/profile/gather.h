@@ -38,6 +38,10 @@ bool symbol_is_variable(const struct symbol *symbol);
 /* The prefix of its output section, or without an output, of its input section. */
 enum prefix datum_final_prefix(const struct link *link, const struct datum *datum);
 
+/* Whether the output may hold a literal that no given object brings. A search of its bytes misses short ones
+ * and tails. */
+bool has_unexplained_text(const struct link *link);
+
 /* In the order in which they run. */
 void gather_variables(struct gathering *gathering);
 void gather_literals(struct gathering *gathering);

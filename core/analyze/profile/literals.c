@@ -124,12 +124,17 @@ static bool some_hash_is_unmatched(const struct gathering *gathering)
     return false;
 }
 
+static bool holds_literals(const struct output_section *section)
+{
+    return section->family == FAMILY_RODATA || section->family == FAMILY_LRODATA;
+}
+
 static void search_output(struct gathering *gathering)
 {
     const uint32_t first_new = gathering->audit->data.count;
     for (uint32_t row = 0; row < gathering->link->output_sections.count; row++) {
         const struct output_section *section = &gathering->link->output_sections.items[row];
-        if (section->data && (section->family == FAMILY_RODATA || section->family == FAMILY_LRODATA))
+        if (section->data && holds_literals(section))
             search_section(gathering, row, first_new);
     }
 }
@@ -150,4 +155,31 @@ void gather_literals(struct gathering *gathering)
         search_output(gathering);
     text_table_free(&named.texts);
     number_table_free(&named.sizes);
+}
+
+static bool span_may_hold_text(const struct link *link, const struct output_section *section,
+                               const struct span *span)
+{
+    if (span->kind == SPAN_MERGED) {
+        const struct pool *pool = &link->pools.items[span->row];
+        return pool->basis == POOL_OUTPUT_ONLY || (pool->is_strings && pool->figures.added_bytes);
+    }
+    if (span->kind == SPAN_INPUT)
+        return link->inputs.items[link->sections.items[span->row].input].kind != INPUT_ELF;
+    if (span->kind != SPAN_UNKNOWN)
+        return false;
+    const uint8_t *bytes = bytes_at(output_bytes(section), span->offset, span->size);
+    for (uint64_t i = 0; bytes && i < span->size; i++)
+        if (bytes[i] >= '\t')
+            return true;
+    return !bytes;
+}
+
+bool has_unexplained_text(const struct link *link)
+{
+    vector_each (section, &link->output_sections)
+        for (uint32_t i = 0; holds_literals(section) && i < section->span_count; i++)
+            if (span_may_hold_text(link, section, &link->spans.items[section->first_span + i]))
+                return true;
+    return false;
 }
