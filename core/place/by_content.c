@@ -11,6 +11,7 @@ enum {
     MIN_ANCHOR_VARIETY = 4,
     MAX_ANCHORS_WEIGHED = 48,
     MAX_HITS = 64,
+    MAX_PLACES = 2, /* a section that fits more is left to order */
     SCAN_CHUNK = 1 << 20,
     SECTIONS_IN_BATCH = 128,
     FILTER_BITS_PER_ANCHOR = 64
@@ -169,6 +170,7 @@ static void try_hits(const struct search *search, struct workbench *bench, const
     const uint32_t end = search->first_hit[sought->anchor + 1];
     if (end - first > MAX_HITS)
         return;
+    const uint32_t old_count = proposals->count;
     bool is_present = false;
     for (uint32_t at = first; at < end; at++) {
         const uint64_t spot = spot_before(search->hits[at], sought->offset);
@@ -178,6 +180,10 @@ static void try_hits(const struct search *search, struct workbench *bench, const
         is_present |= verdict.bytes_match;
         if (verdict.matches)
             vector_push(proposals, (struct proposal){sought->section, verdict.spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+        if (proposals->count - old_count > MAX_PLACES) {
+            proposals->count = old_count;
+            return;
+        }
     }
     placer->sections[sought->section].is_absent = !is_present && !(may_shrink && sought->offset > MAX_SHRINK_AHEAD);
 }

@@ -289,7 +289,6 @@ static void take_open_sites(struct contest *contest, contest_step *step, enum ce
 void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order, bool trusts_first)
 {
     struct contest contest = {.placer = placer, .layout = layout, .order = order, .trusts_first = trusts_first};
-    usage_update(placer);
     take_open_sites(&contest, decide_strong, CERTAINTY_RIVAL, CERTAINTY_STATED);
     if (trusts_first)
         take_open_sites(&contest, prune, CERTAINTY_LOOSE, CERTAINTY_RIVAL);

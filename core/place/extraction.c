@@ -94,7 +94,7 @@ static void pass_over_archives(struct replay *replay, bool remembers)
             before = replay->taken.count;
             for (uint32_t row = first; row < end; row++) {
                 replay->passed = remembers ? (uint32_t)larger_of(replay->passed, row) : 0;
-                if (is_needed(replay, row))
+                if (replay->placer->inputs[row].is_of_whole_archive ? !replay->is_taken[row] : is_needed(replay, row))
                     take(replay, row);
             }
         }

@@ -104,7 +104,8 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
 static bool shows_rebuild(const struct placer *placer, uint32_t row)
 {
     const struct link *link = placer->link;
-    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules || link->output.rewritten || link->output.debug_only)
+    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules || link->output.rewritten || link->output.debug_only ||
+        placer_section(placer, row)->size > SPOT_OFFSET_MASK)
         return false;
     each_claim_of (claim, placer, row)
         if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED && placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL)

@@ -92,6 +92,7 @@ struct input_state {
     bool is_traced; /* a section of it has been placed */
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
+    bool is_of_whole_archive;
     bool is_in_pools;
 };
 

@@ -15,6 +15,7 @@
 
 enum {
     MAX_ROUNDS = 16,
+    TENANTS_PER_REORDER = 256,
     /* With this much unexplained, a quick search for large, aligned sections comes before the full one. */
     LARGE_SEARCH_BYTES = 8 << 20,
     QUICK_SEARCH_SIZE = 96,
@@ -26,7 +27,9 @@ struct work {
     struct layout layout;
     struct link_order order;
     unwind_reference_list unwind_references;
-    uint64_t surveyed_at, decided_at, filled_at; /* the placer's count of changes at the time, plus one */
+    uint64_t surveyed_at, decided_at, filled_at, rechecked_at; /* the placer's count of changes at the time, plus one */
+    uint64_t ordered_at;
+    uint32_t replayed_at;
 };
 
 static void propagate(struct work *work)
@@ -40,14 +43,38 @@ static void propagate(struct work *work)
     } while (placer->checked_claims < placer->claims.count);
 }
 
+/* The replay changes only with the archives that are taken whole, and while it misses a traced member. */
+static void replay_if_needed(struct work *work)
+{
+    struct placer *placer = work->placer;
+    uint32_t whole = 0;
+    bool has_untraced_member = false;
+    for (uint32_t row = 0; row < placer->link->inputs.count; row++) {
+        whole += placer->inputs[row].is_of_whole_archive;
+        has_untraced_member |= placer->link->inputs.items[row].member && !placer->inputs[row].is_traced;
+    }
+    if (!has_untraced_member || work->replayed_at == whole + 1)
+        return;
+    work->replayed_at = whole + 1;
+    vector_free(&placer->likely_members);
+    placer->likely_members = extraction_replay(placer);
+}
+
+/* A few more placements in inputs that are ranked already add nothing to the order. */
 static void survey(struct work *work)
 {
-    if (work->surveyed_at == work->placer->changes + 1)
+    struct placer *placer = work->placer;
+    if (work->surveyed_at == placer->changes + 1)
         return;
-    layout_survey(&work->layout, work->placer);
-    link_order_read(&work->order, work->placer, &work->layout);
-    usage_update(work->placer);
-    work->surveyed_at = work->placer->changes + 1;
+    layout_survey(&work->layout, placer);
+    work->surveyed_at = placer->changes + 1;
+    const uint32_t usage_stamp = placer->usage_stamp;
+    usage_update(placer);
+    if (usage_stamp == placer->usage_stamp && placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
+        return;
+    replay_if_needed(work);
+    link_order_read(&work->order, placer, &work->layout);
+    work->ordered_at = placer->changes;
 }
 
 static void survey_gaps(struct work *work)
@@ -65,8 +92,10 @@ static void decide(struct work *work, bool trusts_first)
         work->decided_at = placer->changes + 1;
         contests_decide(placer, &work->layout, &work->order, trusts_first);
         propagate(work);
-        if (work->decided_at != placer->changes + 1)
+        if (trusts_first && work->decided_at == placer->changes + 1 && work->rechecked_at != work->decided_at) {
             claims_recheck(placer);
+            work->rechecked_at = placer->changes + 1;
+        }
     }
     if (!trusts_first)
         work->decided_at = 0;
@@ -101,14 +130,6 @@ static void fill_by_order(struct work *work)
     }
 }
 
-static bool has_untraced_member(const struct placer *placer)
-{
-    for (uint32_t row = 0; row < placer->link->inputs.count; row++)
-        if (placer->link->inputs.items[row].member && !placer->inputs[row].is_traced)
-            return true;
-    return false;
-}
-
 static void follow_symbols(struct work *work)
 {
     struct placer *placer = work->placer;
@@ -122,9 +143,6 @@ static void follow_symbols(struct work *work)
         unwind_table_read(placer);
         gather_unwind_references(placer->link, placer->jobs, &work->unwind_references);
     }
-    propagate(work);
-    if (has_untraced_member(placer))
-        placer->likely_members = extraction_replay(placer);
     decide(work, placer->link->output.has_symbol_table);
 }
 
@@ -137,9 +155,14 @@ static void search(struct work *work)
         search_by_content(work, QUICK_SEARCH_SIZE, QUICK_SEARCH_ALIGNMENT, is_stripped);
         fill_by_order(work);
     }
-    if (is_stripped)
-        search_by_content(work, 0, 1, true);
+    if (work->placer->link->saw_icf) {
+        survey(work);
+        audit_twins(work->placer, &work->layout, &work->order, false);
+        decide(work, true);
+    }
+    search_by_content(work, 0, 1, is_stripped);
     fates_detect_gc(work->placer);
+    fill_by_order(work);
 }
 
 static void observe_pools(struct work *work)
@@ -152,14 +175,6 @@ static void observe_pools(struct work *work)
 static void search_what_is_left(struct work *work)
 {
     struct placer *placer = work->placer;
-    if (placer->link->saw_icf) {
-        survey(work);
-        audit_twins(placer, &work->layout, &work->order, false);
-        decide(work, true);
-    }
-    if (placer->link->output.has_symbol_table)
-        search_by_content(work, 0, 1, false);
-    fates_detect_gc(placer);
     fill_by_order(work);
     survey_gaps(work);
     propose_by_fit(placer, &work->layout);
@@ -195,6 +210,14 @@ static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
     return placer->sightings.count != sightings_then;
 }
 
+static bool has_missing_input(const struct link *link)
+{
+    vector_each (input, &link->inputs)
+        if (input->kind == INPUT_MISSING)
+            return true;
+    return false;
+}
+
 static bool run_passes(struct work *work, struct error *error)
 {
     struct placer *placer = work->placer;
@@ -220,6 +243,8 @@ static bool run_passes(struct work *work, struct error *error)
     }
     survey_gaps(work);
     fates_assign(placer, &work->layout);
+    if (has_missing_input(placer->link))
+        pools_of_output(placer->link, &work->layout.pool_stretches);
     spans_build(placer->link, &placer->image, &work->layout.pool_stretches);
     return true;
 }

@@ -69,19 +69,40 @@ static bool defines_wanted_name(const struct placer *placer, const struct input 
     return false;
 }
 
-static void pull_whole_archives(struct placer *placer)
+struct census {
+    uint32_t members, traced, unasked;
+};
+
+static struct census count_members(const struct placer *placer, uint32_t first, uint32_t end)
 {
     const struct input *inputs = placer->link->inputs.items;
-    for (uint32_t first = 0, end = 0; first < placer->link->inputs.count; first = end) {
-        uint32_t traced = 0;
-        uint32_t unasked = 0;
-        end = link_end_of_file(placer->link, first);
-        for (uint32_t row = first; row < end; row++) {
-            traced += placer->inputs[row].is_traced;
-            unasked += placer->inputs[row].is_traced && !defines_wanted_name(placer, &inputs[row]);
+    struct census census = {inputs[first].member ? end - first : 0, 0, 0};
+    for (uint32_t row = first; row < first + census.members; row++) {
+        census.traced += placer->inputs[row].is_traced;
+        census.unasked += placer->inputs[row].is_traced && inputs[row].optional && !defines_wanted_name(placer, &inputs[row]);
+    }
+    return census;
+}
+
+static bool looks_whole(struct census census)
+{
+    return census.unasked > census.traced / MEMBERS_PER_UNASKED;
+}
+
+/* Among archives that are taken whole, many a one has no member that nothing asks for. */
+static void pull_whole_archives(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    bool any_is_whole = false;
+    for (uint32_t first = 0; first < link->inputs.count && !any_is_whole; first = link_end_of_file(link, first))
+        any_is_whole = looks_whole(count_members(placer, first, link_end_of_file(link, first)));
+    for (uint32_t first = 0; first < link->inputs.count; first = link_end_of_file(link, first)) {
+        const struct census census = any_is_whole ? count_members(placer, first, link_end_of_file(link, first)) : (struct census){0};
+        const bool is_whole = looks_whole(census) || 2 * census.traced >= census.members;
+        for (uint32_t row = first; row < first + census.members && is_whole; row++) {
+            struct input_state *state = &placer->inputs[row];
+            state->is_of_whole_archive = state->is_pulled = state->is_pulled || !input_is_displaced(placer, row);
         }
-        for (uint32_t row = first; row < end && unasked > traced / MEMBERS_PER_UNASKED; row++)
-            placer->inputs[row].is_pulled |= !placer->inputs[row].is_pulled && !input_is_displaced(placer, row);
     }
 }
 
@@ -97,7 +118,7 @@ void usage_update(struct placer *placer)
 
     row_list pending = {0};
     for (uint32_t row = 0; row < link->inputs.count; row++) {
-        placer->inputs[row].is_wanted = placer->inputs[row].is_pulled = false;
+        placer->inputs[row].is_wanted = placer->inputs[row].is_pulled = placer->inputs[row].is_of_whole_archive = false;
         if (placer->inputs[row].is_traced || !link->inputs.items[row].optional)
             pull(placer, row, &pending);
     }

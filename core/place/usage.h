@@ -4,7 +4,7 @@
 
 #include "core/place/placer.h"
 
-/* Sets is_wanted and is_pulled. An input is *pulled* if the linker had a reason to take it: it was traced,
+/* Sets is_wanted, is_pulled and is_of_whole_archive. An input is *pulled* if the linker had a reason to take it: it was traced,
  * it was named, it defines what a pulled input lacks, or its archive was taken whole. */
 void usage_update(struct placer *placer);
 

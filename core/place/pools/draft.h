@@ -22,6 +22,7 @@ struct draft {
     VECTOR(struct piece_copy) copies; /* in the order of the members */
     struct piece_slot *slots;
     uint32_t capacity;
+    bool is_pinned; /* a relocation shows where one of its pieces is */
     uint8_t *marks; /* by piece; null until the pieces are all in */
     /* Strings in the output that no given input has. One may end in a string that one has. */
     VECTOR(struct piece) strangers;

@@ -50,6 +50,7 @@ static void pin_pieces(struct reader *reader)
         const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, spot), 0, piece.size);
         if (!stored || memcmp(stored, piece.data, (size_t)piece.size) != 0)
             continue;
+        draft->is_pinned = true;
         draft->marks[row] = MARK_SIGHTED;
         draft->pieces.items[row].offset = spot_offset(spot);
         draft->pieces.items[row].fate = PIECE_TAIL; /* unless it is found to stand alone */
@@ -69,6 +70,13 @@ static bool is_zeros(const struct reader *reader, struct find find)
     return find.piece != NO_ROW && is_all_zero(piece_of(reader, find)->data, find.size);
 }
 
+/* lld and gold keep a pool in one block, so if any of it is pinned, a run without a pin is something else. */
+static bool is_one_pinned_block(const struct reader *reader, uint32_t draft)
+{
+    const enum linker linker = reader->placer->link->output.linker;
+    return (linker == LINKER_LLD || linker == LINKER_GOLD) && reader->drafts->items[draft].is_pinned;
+}
+
 static bool run_is_convincing(const struct reader *reader)
 {
     const struct find *first = reader->run.items;
@@ -77,6 +85,8 @@ static bool run_is_convincing(const struct reader *reader)
     vector_each (find, &reader->run)
         if (find->is_pinned)
             return true;
+    if (!reader->is_pure && is_one_pinned_block(reader, first->draft))
+        return false;
     const bool starts_gap = is_padding(&reader->placer->image, reader->gap->start, first->spot, reader->output->alignment);
     const stretch_list *earlier = reader->stretches;
     const bool follows_pool = earlier->count && first->spot - earlier->items[earlier->count - 1].end < reader->output->alignment;

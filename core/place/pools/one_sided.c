@@ -1,4 +1,5 @@
 /* Pools from the inputs alone, or from the output alone. */
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/place/pools/intern.h"
 #include "core/place/pools/pools.h"
@@ -86,9 +87,12 @@ static void list_stored_pieces(struct draft *draft, struct bytes bytes)
 /* mold 1.10 writes no entsize. */
 void pools_of_output(struct link *link, stretch_list *stretches)
 {
+    bool *has_pool = memory_zeroed(link->output_sections.count, sizeof *has_pool);
+    vector_each (pool, &link->pools)
+        has_pool[pool->output] = true;
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!output_is_pure_pool(section) || !section->data || !section->size || !spot_at(row, section->size) || section->entsize > UINT32_MAX)
+        if (has_pool[row] || !output_is_pure_pool(section) || !section->data || !section->size || !spot_at(row, section->size) || section->entsize > UINT32_MAX)
             continue;
         const bool is_strings = (section->flags & SHF_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
         struct draft draft = {.pool = {.name = section->name,
@@ -105,4 +109,5 @@ void pools_of_output(struct link *link, stretch_list *stretches)
         vector_push(stretches, (struct stretch){spot_at(row, 0), spot_at(row, section->size), link->pools.count});
         draft_publish(&draft, link);
     }
+    free(has_pool);
 }

@@ -10,6 +10,7 @@ void pools_observe(struct placer *placer, struct layout *layout);
 
 void pools_predict(struct link *link, const struct link_request *request);
 
+/* Adds the output sections that are all pool, and that have none yet. */
 void pools_of_output(struct link *link, stretch_list *stretches);
 
 #endif
