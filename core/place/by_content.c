@@ -219,7 +219,7 @@ static void list_sought(struct search *search, uint64_t min_size, const uint64_t
         const struct input_section *section = placer_section(placer, row);
         const bool may_shrink = placer_may_shrink(placer, section);
         if (!section->data || section->size < min_size || section_alignment(section) < search->stride || (may_shrink && search->stride > 1) ||
-            count_living_claims(placer, row, CERTAINTY_RIVAL))
+            (min_size && placer_has_copies(placer, section)) || count_living_claims(placer, row, CERTAINTY_RIVAL))
             continue;
         if (section->size / (may_shrink ? 4 : 1) > largest[!(section->flags & SHF_ALLOC)])
             placer->sections[row].is_absent = true;

@@ -61,7 +61,7 @@ static void gather(struct contest *contest, const struct tenant *tenant, enum ce
             continue;
         const uint32_t input = placer_section(placer, section_of(contest, row))->input;
         const bool is_late = has_replayed && !contest->order->ranks[input].is_replayed && !placer_takes_part(placer, input);
-        const bool is_taken = certainty >= CERTAINTY_FIRM || (order_may_have_taken(contest->order, placer, input) && !is_late);
+        const bool is_taken = certainty >= CERTAINTY_FIRM || !contest->trusts_first || (order_may_have_taken(contest->order, placer, input) && !is_late);
         if (is_taken && !any_taken)
             contest->claims.count = 0;
         any_taken |= is_taken;
@@ -122,14 +122,22 @@ static bool first_wins(const struct contest *contest)
     return contest->trusts_first;
 }
 
-/* An earlier copy should have won. If only its address speaks against it, it may have been moved. */
+/* An earlier copy should have won, whether or not it has a claim here. If only its address speaks against it,
+ * it may have been moved. */
 static bool is_preceded(const struct contest *contest, uint32_t winner)
 {
+    const struct placer *placer = contest->placer;
     const struct name *signature = signature_of_claim(contest, winner);
-    vector_each (row, &contest->claims)
-        if (signature && signature_of_claim(contest, *row) == signature && unwind_allows(&contest->window, section_of(contest, *row)) &&
-            order_of_sections(contest->order, section_of(contest, *row), section_of(contest, winner)) == PRECEDES)
+    const struct input_section *section = placer_section(placer, section_of(contest, winner));
+    if (!signature || signature->kept_group == section->group)
+        return false;
+    const bool is_loose = placer_claim(placer, winner)->certainty < CERTAINTY_RIVAL;
+    each_group (group, &placer->names, signature) {
+        const uint32_t input = placer_section(placer, group)->input;
+        if (placer->inputs[input].is_traced && order_of_inputs(contest->order, input, section->input) == PRECEDES &&
+            (is_loose || unwind_allows(&contest->window, group)))
             return true;
+    }
     return false;
 }
 
@@ -262,12 +270,17 @@ static bool are_copies(const struct contest *contest)
     return signature;
 }
 
+static bool has_copies(const struct contest *contest, uint32_t claim)
+{
+    return placer_has_copies(contest->placer, placer_section(contest->placer, section_of(contest, claim)));
+}
+
 static void decide_loose(struct contest *contest, const struct tenant *tenant)
 {
     if (tenant->is_blocked)
         return;
     gather(contest, tenant, tenant->certainty);
-    if (!contest->claims.count || (contest->claims.count > 1 && !contest->trusts_first))
+    if (!contest->claims.count || (!contest->trusts_first && (contest->claims.count > 1 || has_copies(contest, contest->claims.items[0]))))
         return;
     const uint32_t winner = choose_winner(contest);
     if (winner != NO_ROW && (contest->allowed.count == 1 || are_copies(contest)) && is_convincing(contest, winner))
@@ -280,6 +293,8 @@ static void take_open_sites(struct contest *contest, contest_step *step, enum ce
 {
     vector_each (tenant, &contest->layout->tenants) {
         if (!contest->placer->sites.items[tenant->site].is_open || tenant->certainty < least || tenant->certainty > most)
+            continue;
+        if (!contest->trusts_first && least >= CERTAINTY_RIVAL && tenant->section == NO_ROW)
             continue;
         contest->window = window_around(contest->placer, contest->layout, contest->order, tenant);
         step(contest, tenant);

@@ -134,7 +134,8 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         has_copies |= placer->sections[row].role == ROLE_COPY;
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
-        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0;
+        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 ||
+                          (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
     }
     if (!input->optional && input->kind == INPUT_ELF && (!has_copies || placer->has_whole_map))
         return USAGE_USED;

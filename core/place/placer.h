@@ -172,6 +172,15 @@ static inline bool placer_lost_group(const struct placer *placer, const struct i
     return kept != NO_ROW && kept != section->group;
 }
 
+/* Whether it is in a COMDAT group that other inputs have too, and that is undecided. */
+static inline bool placer_has_copies(const struct placer *placer, const struct input_section *section)
+{
+    if (section->group == NO_ROW)
+        return false;
+    const struct name *signature = signature_of(&placer->names, placer->link, section->group);
+    return signature->kept_group == NO_ROW && placer->names.next_group[signature->first_group] != NO_ROW;
+}
+
 /* Whether it is a section that linkers copy, and that has yet to be found. */
 static inline bool placer_is_sought(const struct placer *placer, uint32_t row)
 {

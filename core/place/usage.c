@@ -11,8 +11,8 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
 {
     const struct link *link = placer->link;
     each_symbol_of (row, &link->inputs.items[input]) {
-        const struct name *name = name_of(&placer->names, link, row);
-        if (!name || name_has_one_definition(name) || !symbol_is_strong(link, &link->symbols.items[row]))
+        const struct name *name = symbol_is_strong(link, &link->symbols.items[row]) ? name_of(&placer->names, link, row) : NULL;
+        if (!name || name_has_one_definition(name))
             continue;
         each_definition (other, &placer->names, name) {
             const struct symbol *rival = &link->symbols.items[other];
