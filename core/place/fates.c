@@ -115,7 +115,7 @@ static bool shows_rebuild(const struct placer *placer, uint32_t row)
         if (!name || !symbol_is_strong(link, &link->symbols.items[symbol]))
             continue;
         each_definition (other, &placer->names, name)
-            if (placer->sections[link->symbols.items[other].section].placement != NO_ROW && symbol_is_strong(link, &link->symbols.items[other]))
+            if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) && symbol_is_strong(link, &link->symbols.items[other]))
                 return false;
     }
     return true;
@@ -126,8 +126,8 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     const struct placer *placer = judge->placer;
     const struct input *input = &placer->link->inputs.items[index];
     const struct input_state *state = &placer->inputs[index];
-    if (state->is_traced)
-        return USAGE_USED;
+    if (state->is_traced || state->is_set_aside)
+        return state->is_traced ? USAGE_USED : USAGE_UNUSED;
     bool has_copies = false;
     bool is_missed = false;
     bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;

@@ -93,6 +93,7 @@ struct input_state {
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
     bool is_of_whole_archive;
+    bool is_set_aside; /* see copies.h */
     bool is_in_pools;
 };
 

@@ -5,6 +5,7 @@
 #include "core/place/audit.h"
 #include "core/place/claims.h"
 #include "core/place/contests.h"
+#include "core/place/copies.h"
 #include "core/place/evidence.h"
 #include "core/place/extraction.h"
 #include "core/place/fates.h"
@@ -133,6 +134,7 @@ static void fill_by_order(struct work *work)
 static void follow_symbols(struct work *work)
 {
     struct placer *placer = work->placer;
+    set_copies_aside(placer);
     propose_by_map(placer);
     propose_by_global_symbols(placer);
     claims_check(placer);

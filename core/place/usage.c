@@ -10,6 +10,8 @@ enum {
 bool input_is_displaced(const struct placer *placer, uint32_t input)
 {
     const struct link *link = placer->link;
+    if (placer->inputs[input].is_set_aside)
+        return true;
     each_symbol_of (row, &link->inputs.items[input]) {
         const struct name *name = symbol_is_strong(link, &link->symbols.items[row]) ? name_of(&placer->names, link, row) : NULL;
         if (!name || name_has_one_definition(name))
