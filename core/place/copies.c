@@ -60,6 +60,17 @@ static uint32_t find_original(const struct placer *placer, uint32_t row)
     return NO_ROW;
 }
 
+/* It stays among the inputs, since it may be the one that was linked, and its sections are listed once. */
+static void unlist(struct placer *placer, struct input *input)
+{
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        placer->sections[row].role = ROLE_METADATA;
+        placer_section(placer, row)->type = SHT_NULL;
+        placer_section(placer, row)->prefix = PREFIX_NONE;
+    }
+    input->symbol_count = 0;
+}
+
 void set_copies_aside(struct placer *placer)
 {
     struct link *link = placer->link;
@@ -71,8 +82,7 @@ void set_copies_aside(struct placer *placer)
         if (original == NO_ROW)
             continue;
         placer->inputs[row].is_set_aside = true;
-        for (uint32_t section = input->first_section; section < input->first_section + input->section_count; section++)
-            placer->sections[section].role = ROLE_METADATA;
+        unlist(placer, &link->inputs.items[row]);
         if (!count++)
             example = arena_format(&link->arena, "%s: is reported as %s, which it equals", input->file, input_label(&link->arena, &link->inputs.items[original]));
     }

@@ -127,7 +127,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     const struct input *input = &placer->link->inputs.items[index];
     const struct input_state *state = &placer->inputs[index];
     if (state->is_traced || state->is_set_aside)
-        return state->is_traced ? USAGE_USED : USAGE_UNUSED;
+        return state->is_traced ? USAGE_USED : USAGE_UNKNOWN;
     bool has_copies = false;
     bool is_missed = false;
     bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;

@@ -92,7 +92,9 @@ static const char *describe_bytes(struct printer *printer, const struct link *li
                                                             : format_percent(bytes, total).text,
                                        words[kind]);
     }
-    return list_phrase(printer, parts, SPAN_KINDS);
+    const bool lacks_inputs = summary->bytes[SPAN_UNKNOWN] > total / 4;
+    return arena_format(&printer->arena, "%s%s", list_phrase(printer, parts, SPAN_KINDS),
+                        lacks_inputs ? "; inputs seem to be missing, and --deps would name them all" : "");
 }
 
 static const char *describe_layouts(struct printer *printer, const struct link *link,
