@@ -140,3 +140,17 @@ void debug_file_search(struct link *link, const struct elf_file *output)
             link_warn(link, "%s", error.message);
     }
 }
+
+bool is_other_output(struct link *link, const struct elf_file *output, const char *path)
+{
+    struct error ignored;
+    struct bytes bytes;
+    if (link->output.rewritten || file_is_same(path, output->path) ||
+        !file_load(link, path, &bytes, &ignored) || format_of(bytes) != FORMAT_LINKED)
+        return false;
+    struct elf_file file;
+    const bool differs = elf_file_open(&file, bytes, path, NULL, &ignored) && !marks_rewriter(&file) &&
+                         find_mismatch(link, output, &file);
+    elf_file_close(&file);
+    return differs;
+}

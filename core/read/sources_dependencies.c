@@ -8,6 +8,7 @@
  * Only lld escapes spaces, and mold writes the first rule on one line. So the empty rules, with one name on
  * each line, are the better list. */
 #include "core/base/text.h"
+#include "core/read/debug_file.h"
 #include "core/read/file.h"
 #include "core/read/lines.h"
 #include "core/read/lto.h"
@@ -159,6 +160,19 @@ static bool check_found(const struct recorded_paths *recorded, struct sources *s
                                   recorded->record);
 }
 
+/* A build that puts the option into LDFLAGS has every link overwrite one file. */
+static void warn_of_other_link(const struct recorded_paths *recorded, struct sources *sources)
+{
+    if (!sources->output || !recorded->output_name)
+        return;
+    const char *target = recorded_paths_locate(recorded, &sources->scratch, recorded->output_name);
+    if (is_other_output(sources->link, sources->output, target))
+        link_warn(
+            sources->link,
+            "%s: was written by the link of %s, which is not %s; give each link a dependency file of its own",
+            recorded->record, target, sources->output->path);
+}
+
 bool sources_add_dependencies(struct sources *sources, const char *path)
 {
     struct lines lines;
@@ -171,6 +185,8 @@ bool sources_add_dependencies(struct sources *sources, const char *path)
         record_rules(&recorded, &rules, &sources->scratch);
         done = recorded_paths_add(&recorded, sources) && check_found(&recorded, sources);
     }
+    if (done)
+        warn_of_other_link(&recorded, sources);
     vector_free(&recorded.paths);
     vector_free(&rules.prerequisites);
     vector_free(&rules.empty_rules);

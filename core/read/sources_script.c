@@ -115,6 +115,9 @@ static bool refuse(struct sources *sources, const struct known_file *file, const
     if (map_recognise(text))
         return error_set(sources->error, "%s: is a linker's map; give it as --map %s", file->name,
                          file->name);
+    if (strstr(text, " - temporary wrapper script for ") || strstr(text, " - a libtool library file"))
+        return error_set(sources->error, "%s: is a libtool wrapper; give the real file, which is in %s",
+                         file->name, path_beside(&sources->scratch, file->name, ".libs/"));
     const char *first_word_end = text + strcspn(text, BLANKS);
     if (first_word_end > text && first_word_end[-1] == ':')
         return error_set(sources->error,

@@ -81,6 +81,16 @@ def test_two_members_of_one_name_stay_apart_in_text(lab):
     assert "l.a(util.o#2)" in lab.run("why", "y_count", "app", "main.o", "l.a").stdout
 
 
+def test_equal_members_of_one_name_are_not_called_unused(lab, linker):
+    lab.compile("same.s", '.section .data.hot.,"aw"\n.ascii "same"\n', "-Wa,--noexecstack")
+    lab.compile("main.c", "int main(void) { return 0; }\n")
+    lab.sh("ar qc l.a same.o same.o")
+    lab.link("main.o -Wl,--whole-archive l.a -Wl,--no-whole-archive", linker)
+    report = lab.json("map", "app", "--map", "app.map")
+    assert [row["used"] is not False for row in report["inputs"] if row["member"] == "same.o"] == [True, True]
+    lab.run("check", "--data=split", "app", "--map", "app.map", status=2)
+
+
 def test_broken_archives_are_refused(lab):
     compile_sample(lab)
     lab.sh("ar rc l.a scale.o shift.o; head -c -100 l.a >cut.a; ar rcT thin.a spare.o; rm spare.o")

@@ -45,12 +45,14 @@ def test_other_files(lab):
     program = lab.read("app")
     lab.write("core", program[:16] + b"\4\0" + program[18:])
     lab.write("empty", "")
+    lab.write("src/tool", "#! /bin/sh\n\n# tool - temporary wrapper script for .libs/tool\n")
     lab.write("cut", program[: len(program) // 2])
     lab.sh("mkfifo fifo; mkdir folder; gzip -k app; llvm-objcopy-22 --strip-sections app headless")
     lab.sh("objcopy -O pei-x86-64 -j .text app app.exe")
     for file, phrase in {
         "core": "core: is a core file",
         "empty": "empty: is empty",
+        "src/tool": "is a libtool wrapper; give the real file, which is in src/.libs/",
         "fifo": "fifo: is a FIFO",
         "/dev/null": "/dev/null: is a device",
         "app.exe": "app.exe: is a Windows PE file",

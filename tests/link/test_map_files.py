@@ -131,6 +131,15 @@ def test_map_printed_after_other_messages(lab, linker):
     assert_from_map(lab, lab.json("map", "app", "--map", "app.map"))
 
 
+@pytest.mark.parametrize("build_id", ["sha1", "none"])
+def test_dependency_file_of_another_link(lab, build_id):
+    link_sample(lab, link_flags=f"-Wl,--build-id={build_id}")
+    lab.link(f"{' '.join(OBJECTS)} spare.o -Wl,--build-id={build_id}", output="other")
+    lab.sh("strip app -o stripped")
+    assert lab.json("map", "stripped", "--deps", "app.d")["warnings"] == []
+    assert "by the link of other, which is not app" in lab.json("map", "app", "--deps", "other.d")["warnings"][0]
+
+
 def test_script_that_is_gone_is_only_a_warning(lab):
     lab.write("exports.ver", "{ local: *; };")
     link_sample(lab, link_flags="-Wl,--version-script=exports.ver")
