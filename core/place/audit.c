@@ -101,6 +101,24 @@ void audit_groups(struct placer *placer, const struct layout *layout, const stru
     }
 }
 
+static bool is_of_input(const struct layout *layout, uint32_t tenant, uint32_t input)
+{
+    return tenant != NO_ROW && layout->tenants.items[tenant].input == input;
+}
+
+void audit_fillers(struct placer *placer, const struct layout *layout)
+{
+    vector_each (tenant, &layout->tenants) {
+        if (tenant->section == NO_ROW || tenant->certainty >= CERTAINTY_RIVAL || placer->sections[tenant->section].placement == NO_ROW)
+            continue;
+        const struct claim *claim = placer_claim(placer, placer->sections[tenant->section].placement);
+        const bool is_enclosed = is_of_input(layout, tenant->before, tenant->input) && is_of_input(layout, tenant->after, tenant->input);
+        const bool is_surely_kept = placer->inputs[tenant->input].is_traced && (placer->sections[tenant->section].is_referenced || section_is_gc_root(placer_section(placer, tenant->section)));
+        if (claim->evidence == EVIDENCE_ORDER && !claim->is_distinctive && !is_enclosed && !is_surely_kept && placer->follows_relocations)
+            doubt(placer, tenant->section);
+    }
+}
+
 static uint64_t likeness(const struct input_section *section)
 {
     return hash_combine(hash_bytes(section->data, (size_t)section->size), section->size);

@@ -11,6 +11,9 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
 /* A COMDAT copy that fits may be that of an input which was not given. */
 void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order);
 
+/* Likewise a section that nothing refers to, and that has too few bytes to be known by. */
+void audit_fillers(struct placer *placer, const struct layout *layout);
+
 /* A section may have been folded onto a twin that nothing was seen to refer to. Until `is_final`, a twin
  * may yet be found elsewhere, so only one that is sure to be the survivor makes a claim. */
 void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final);

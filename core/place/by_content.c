@@ -8,7 +8,7 @@
 
 enum {
     ANCHOR_SIZE = 8,
-    MIN_ANCHOR_VARIETY = 4,
+    MIN_ANCHOR_VARIETY = 3,
     MAX_ANCHORS_WEIGHED = 48,
     MAX_HITS = 64,
     MAX_PLACES = 2, /* a section that fits more is left to order */

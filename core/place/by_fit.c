@@ -61,7 +61,7 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         if (!verdict.matches)
             continue;
         attempt->is_present = true;
-        if (is_expected && fills(&placer->image, gap, section, verdict))
+        if (is_expected && !placer_may_be_collected(placer, attempt->row) && fills(&placer->image, gap, section, verdict))
             vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
         else if (verdict.is_distinctive)
             vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});

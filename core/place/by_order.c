@@ -147,6 +147,27 @@ static uint64_t build_chain(const struct filling *filling, struct workbench *ben
     return cursor;
 }
 
+static bool are_in_line(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    const struct input_section *sections = order->link->sections.items;
+    return a == NO_ROW || b == NO_ROW ||
+           (order_of_sections(order, a, b) == PRECEDES && order_bucket(order->link, &sections[a]) == order_bucket(order->link, &sections[b]));
+}
+
+/* The list of candidates is only a likely order. A link that shows little by its bytes needs a known one. */
+static bool is_in_line(const struct filling *filling, const struct gap *gap, struct candidate_range range, const chain *links, uint32_t index)
+{
+    const struct tenant *tenants = filling->layout->tenants.items;
+    const uint32_t row = range.rows[links->items[index].candidate].row;
+    uint32_t before = gap->before == NO_ROW ? NO_ROW : tenants[gap->before].section;
+    uint32_t after = gap->after == NO_ROW ? NO_ROW : tenants[gap->after].section;
+    if (index)
+        before = range.rows[links->items[index - 1].candidate].row;
+    if (index + 1 < links->count)
+        after = range.rows[links->items[index + 1].candidate].row;
+    return are_in_line(filling->order, before, row) && are_in_line(filling->order, row, after);
+}
+
 /* From the back: a link holds if the chain is whole or a distinctive link follows, and if no candidate could
  * take its place with the later links moved along. */
 static void propose_chain(const struct filling *filling, struct workbench *bench, const struct gap *gap, struct candidate_range range,
@@ -165,7 +186,7 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
         }
         limit = latest;
         is_confirmed |= link->is_distinctive;
-        if (is_confirmed && latest == link->candidate)
+        if (is_confirmed && latest == link->candidate && (link->is_distinctive || is_in_line(filling, gap, range, links, index)))
             vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
     }
 }

@@ -118,6 +118,10 @@ static bool first_wins(const struct contest *contest)
         const bool is_rival = placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL && !has_strong_rival_name(contest->placer, section);
         if (!is_twin && !is_rival && section->group == NO_ROW)
             return false;
+        /* gold does not always keep the first of twins that it sorts apart. */
+        if (contest->placer->link->output.linker == LINKER_GOLD &&
+            order_bucket(contest->placer->link, section) != order_bucket(contest->placer->link, placer_section(contest->placer, section_of(contest, contest->allowed.items[0]))))
+            return false;
     }
     return contest->trusts_first;
 }

@@ -2,6 +2,7 @@
 #include "core/place/fates.h"
 
 #include "core/base/memory.h"
+#include "core/base/text.h"
 #include "core/place/claims.h"
 #include "core/place/padding.h"
 #include "core/place/usage.h"
@@ -14,6 +15,7 @@ enum {
 struct judge {
     struct placer *placer;
     bool symbols_are_complete; /* the output lists every global that it has */
+    bool has_unfound_referrer; /* in the input at hand: a section with relocations may be in the output, unplaced */
     bool *may_be_stale;        /* by input: unexplained bytes could be another version of its sections */
 };
 
@@ -146,7 +148,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     return is_missed || placer->link->has_all_inputs || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
 
-static void judge_input(const struct judge *judge, uint32_t index)
+static void judge_input(struct judge *judge, uint32_t index)
 {
     struct placer *placer = judge->placer;
     struct input *input = &placer->link->inputs.items[index];
@@ -155,6 +157,10 @@ static void judge_input(const struct judge *judge, uint32_t index)
     if (input->rebuilt && !placer->inputs[index].is_traced && input_is_displaced(placer, index))
         input->rebuilt = false;
     input->used = usage_of(judge, index);
+    judge->has_unfound_referrer = false;
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && placer->link->saw_gc; row++)
+        judge->has_unfound_referrer |= placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
+                                       (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(judge, row);
     if (input->rebuilt)
         link_warn(placer->link, "%s: was rebuilt since %s was linked: its symbols are there and its bytes are not; link again, or give the object that was linked",
                   input_label(&placer->link->arena, input), placer->link->output.path);
@@ -197,24 +203,45 @@ static void leave_unknown(const struct placer *placer, uint32_t row)
     set_fate(section, FATE_UNKNOWN, reason);
 }
 
+/* Pieces that other sections bring too say nothing of this one, so under --gc-sections it takes a reference. */
 static void judge_merge_section(const struct judge *judge, uint32_t row)
 {
     const struct placer *placer = judge->placer;
     struct input_section *section = placer_section(placer, row);
     const struct section_state *state = &placer->sections[row];
-    const bool is_collectable = !state->is_referenced && !section_is_gc_root(section) && placer->follows_relocations && placer->link->has_all_inputs;
+    const bool may_be_collected = placer_may_be_collected(placer, row) && placer->follows_relocations;
+    const bool is_current = !placer->link->inputs.items[section->input].rebuilt && !judge->may_be_stale[section->input];
+    const bool is_gone = state->is_absent || (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
     if (section->evidence != EVIDENCE_NONE && !(state->is_absent && !state->is_referenced)) {
         set_fate(section, FATE_MERGED, REASON_NONE);
-    } else if (section->pool != NO_ROW && !state->is_referenced && !placer->link->inputs.items[section->input].rebuilt &&
-               !judge->may_be_stale[section->input] && (state->is_absent || (is_collectable && placer->link->saw_gc))) {
+    } else if (section->pool != NO_ROW && !state->is_referenced && is_current && is_gone) {
         set_fate(section, FATE_DISCARDED, REASON_UNREFERENCED);
-    } else if (section->pool != NO_ROW && !state->is_absent) {
+    } else if (section->pool != NO_ROW && !state->is_absent && !may_be_collected) {
         set_fate(section, FATE_MERGED, REASON_NONE);
         section->evidence = EVIDENCE_CONTENT;
     } else {
-        section->output = NO_ROW;
+        if (section->pool == NO_ROW || state->is_absent)
+            section->output = NO_ROW;
         set_fate(section, FATE_UNKNOWN, state->is_absent ? REASON_MISMATCH : REASON_NO_EVIDENCE);
     }
+}
+
+/* An .ARM.exidx section shares the fate of the code that its first relocation names, which precedes it. */
+static void judge_rebuilt_section(const struct placer *placer, struct input_section *section)
+{
+    struct relocation_list relocations = {0};
+    const struct input_section *code = NULL;
+    if (text_has_stem(section->name, ".ARM.exidx") && relocations_read(placer->link, section, &relocations)) {
+        vector_each (relocation, &relocations)
+            if (!code && relocation->type == R_ARM_PREL31 && relocation->symbol != NO_ROW && placer->link->symbols.items[relocation->symbol].section != NO_ROW)
+                code = placer_section(placer, placer->link->symbols.items[relocation->symbol].section);
+    }
+    vector_free(&relocations);
+    section->output = placer_expected_output(placer, section);
+    if (!code || code->fate == FATE_PLACED)
+        set_fate(section, FATE_REBUILT, REASON_NONE);
+    else
+        set_fate(section, code->fate == FATE_UNKNOWN ? FATE_UNKNOWN : FATE_DISCARDED, code->fate == FATE_UNKNOWN ? REASON_NO_EVIDENCE : REASON_UNREFERENCED);
 }
 
 static bool judge_by_role(struct input_section *section, enum role role)
@@ -243,8 +270,7 @@ static void judge_section(const struct judge *judge, uint32_t row)
     } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) && placer_expected_output(placer, section) == NO_ROW) {
         set_fate(section, FATE_DISCARDED, section->flags & SHF_ALLOC ? REASON_METADATA : REASON_STRIPPED);
     } else if (state->role == ROLE_REBUILD && placer->link->inputs.items[section->input].used == USAGE_USED) {
-        section->output = placer_expected_output(placer, section);
-        set_fate(section, FATE_REBUILT, REASON_NONE);
+        judge_rebuilt_section(placer, section);
     } else if (state->role == ROLE_MERGE) {
         judge_merge_section(judge, row);
     } else if (state->role == ROLE_COPY && is_proven_absent(judge, row)) {
@@ -258,7 +284,7 @@ void fates_assign(struct placer *placer, const struct layout *layout)
 {
     struct link *link = placer->link;
     usage_update(placer);
-    const struct judge judge = {placer, symbols_are_complete(placer), find_stale_suspects(placer, layout)};
+    struct judge judge = {placer, symbols_are_complete(placer), false, find_stale_suspects(placer, layout)};
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         const struct input *input = &link->inputs.items[index];
         judge_input(&judge, index);

@@ -65,11 +65,21 @@ static bool covers_a_stranger(const struct layout *layout, const struct placer *
     return true;
 }
 
+/* With its relocated fields masked, a function that only jumps fits a thunk. */
+static bool may_be_thunk(const struct placer *placer, const struct claim *claim, uint64_t end)
+{
+    const struct image *image = &placer->image;
+    if (!(image->may_have_thunks || placer->arch->has_thumb_bit) || !(placer_section(placer, claim->section)->flags & SHF_EXECINSTR))
+        return false;
+    const unsigned size = placer->arch->read_thunk(image_bytes_from(image, claim->spot), image_address(image, claim->spot)).size;
+    return align_up(size, 4) >= end - claim->spot && (size > 4 || image->may_have_thunks);
+}
+
 static bool is_refuted(struct layout *layout, const struct placer *placer, const struct claim *claim)
 {
     index_blockers(layout, placer);
     const uint64_t end = claim->spot + claim_size(placer, claim);
-    return covers_a_piece(layout, placer, claim->spot, end) ||
+    return covers_a_piece(layout, placer, claim->spot, end) || (claim->evidence != EVIDENCE_SYMBOL && may_be_thunk(placer, claim, end)) ||
            (claim->evidence != EVIDENCE_SYMBOL && !placer->link->saw_icf && covers_a_stranger(layout, placer, claim, end));
 }
 
@@ -254,6 +264,7 @@ static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
 
 void layout_find_gaps(struct layout *layout, const struct placer *placer)
 {
+    const bool pads_ends = placer->link->output.linker != LINKER_LLD && placer->link->output.linker != LINKER_MOLD;
     struct gap_walk walk = {layout, placer, 0};
     uint32_t at = 0;
     layout->gaps.count = 0;
@@ -270,7 +281,7 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
             gap = (struct gap){.start = larger_of(gap.start, tenant->end), .before = at};
         }
         if (is_searched)
-            add_gaps_between(&walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)), padding_alignment(output, NULL), gap.before, NO_ROW});
+            add_gaps_between(&walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)), pads_ends ? padding_alignment(output, NULL) : 1, gap.before, NO_ROW});
     }
 }
 

@@ -332,11 +332,18 @@ static struct member *find_functions(const struct placer *placer, const struct l
     return functions;
 }
 
-static void add_address_streams(stream_list *streams, struct number_table *by_key, const struct layout *layout)
+static void add_address_streams(struct link_order *order, stream_list *streams, struct number_table *by_key, const struct layout *layout)
 {
-    vector_each (tenant, &layout->tenants)
-        if (tenant->section != NO_ROW && tenant->bucket != COMMON_BUCKET)
-            add_to_stream(streams, by_key, spot_at(spot_output(tenant->spot), tenant->bucket), (struct member){tenant->section, tenant->input});
+    uint64_t last_key = 0;
+    vector_each (tenant, &layout->tenants) {
+        if (tenant->section == NO_ROW || tenant->bucket == COMMON_BUCKET)
+            continue;
+        const uint64_t key = spot_at(spot_output(tenant->spot), tenant->bucket);
+        if (key != last_key && number_table_find(by_key, key) != NO_ROW)
+            order->output_mixes_buckets[spot_output(key)] = true;
+        add_to_stream(streams, by_key, key, (struct member){tenant->section, tenant->input});
+        last_key = key;
+    }
 }
 
 void link_order_read(struct link_order *order, const struct placer *placer, const struct layout *layout)
@@ -347,6 +354,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     *order = (struct link_order){.link = link,
                                  .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
                                  .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
+                                 .output_mixes_buckets = memory_zeroed(link->output_sections.count, sizeof(bool)),
                                  .input_before = memory_resize(NULL, entries, sizeof(uint32_t)),
                                  .input_after = memory_resize(NULL, entries, sizeof(uint32_t))};
     for (uint32_t row = 0; row < link->inputs.count; row++)
@@ -358,7 +366,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     for (uint32_t at = 0; at < entries; at++)
         if (functions[at].section != NO_ROW && placer->unwind_entries.items[at].stream != NO_ROW)
             add_to_stream(&streams, &by_key, placer->unwind_entries.items[at].stream, functions[at]);
-    add_address_streams(&streams, &by_key, layout);
+    add_address_streams(order, &streams, &by_key, layout);
     vector_sort(&streams, unwind_and_long_first);
 
     judge_outputs(order, &streams, adopt_streams(order, placer, &streams));
@@ -374,6 +382,7 @@ void link_order_free(struct link_order *order)
 {
     free(order->ranks);
     free(order->output_is_ordered);
+    free(order->output_mixes_buckets);
     free(order->input_before);
     free(order->input_after);
     *order = (struct link_order){0};

@@ -28,6 +28,7 @@ struct link_order {
     unsigned stream_count, unwind_streams; /* the unwind streams come first */
     bool replay_is_whole;
     bool *output_is_ordered;
+    bool *output_mixes_buckets; /* as a script makes it, where a linker alone would keep them apart */
     /* By unwind entry: the inputs of the nearest placed functions on either side, in a stream that holds. */
     uint32_t *input_before, *input_after;
 };

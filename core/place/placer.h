@@ -182,6 +182,13 @@ static inline bool placer_has_copies(const struct placer *placer, const struct i
     return signature->kept_group == NO_ROW && placer->names.next_group[signature->first_group] != NO_ROW;
 }
 
+/* Whether --gc-sections was on, and nothing is known to have kept the section. */
+static inline bool placer_may_be_collected(const struct placer *placer, uint32_t row)
+{
+    const struct input_section *section = placer_section(placer, row);
+    return placer->link->saw_gc && !placer->sections[row].is_referenced && !section_is_gc_root(section) && !section_outlives_gc(placer->link, section);
+}
+
 /* Whether it is a section that linkers copy, and that has yet to be found. */
 static inline bool placer_is_sought(const struct placer *placer, uint32_t row)
 {

@@ -29,6 +29,8 @@ struct window window_around(const struct placer *placer, const struct layout *la
     if (!order->output_is_ordered[spot_output(tenant->spot)] || !is_in_order(&window))
         window.before_count = window.after_count = 0;
 
+    window.parts_buckets = placer->link->output.linker == LINKER_GOLD && !order->output_mixes_buckets[spot_output(tenant->spot)];
+
     const uint32_t entry = placer_unwind_entry(placer, tenant->spot);
     if (entry == NO_ROW)
         return window;
@@ -55,7 +57,11 @@ bool address_allows(const struct window *window, uint32_t section)
         return true;
     const struct input_section *before = &sections[window->before[0]];
     const struct input_section *after = &sections[window->after[0]];
-    return before->input != after->input || before->input == sections[section].input || order_bucket(link, before) != order_bucket(link, after);
+    if (order_bucket(link, before) != order_bucket(link, after))
+        return true;
+    if (window->parts_buckets && order_bucket(link, before) != order_bucket(link, &sections[section]))
+        return false;
+    return before->input != after->input || before->input == sections[section].input;
 }
 
 bool unwind_allows(const struct window *window, uint32_t section)

@@ -13,6 +13,7 @@ struct window {
     const struct link_order *order;
     uint32_t before[WINDOW_REACH], after[WINDOW_REACH]; /* sections */
     unsigned before_count, after_count;
+    bool parts_buckets;
     uint32_t input_before, input_after; /* in .eh_frame */
 };
 

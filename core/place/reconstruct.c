@@ -194,8 +194,10 @@ static void audit(struct work *work)
     fill_by_order(work);
     survey_gaps(work);
     placer->link->has_all_inputs = !audit_finds_missing_inputs(placer, &work->layout);
-    if (!placer->link->has_all_inputs)
-        audit_groups(placer, &work->layout, &work->order);
+    if (placer->link->has_all_inputs)
+        return;
+    audit_groups(placer, &work->layout, &work->order);
+    audit_fillers(placer, &work->layout);
 }
 
 /* The pools were read before the last searches. They stand unless those found more that bears on them. */

@@ -175,6 +175,8 @@ static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot,
 static bool find_unpinned(const struct reader *reader, uint64_t spot, const struct find *next_pin, struct find *find)
 {
     for (int may_repeat = 0; may_repeat < 2; may_repeat++) {
+        if (may_repeat && number_table_find(&reader->placer->site_at, spot) != NO_ROW)
+            break; /* an ordinary section fits here too */
         if (reader->run.count && try_pool(reader, reader->run.items[0].draft, spot, may_repeat, find))
             return true;
         if (next_pin && try_pool(reader, next_pin->draft, spot, may_repeat, find))

@@ -108,6 +108,20 @@ static bool is_counted_copy(const struct placer *placer, const struct input_sect
     return false;
 }
 
+/* Of an object that left no trace, GNU ld drops the debug sections too. Other linkers keep them, so if it has
+ * any that were not found, it was not linked. */
+static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
+{
+    const struct input *input = &placer->link->inputs.items[index];
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && !placer->inputs[index].is_traced; row++) {
+        const struct input_section *section = placer_section(placer, row);
+        if (placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent &&
+            (!(section->flags & SHF_ALLOC) || placer->link->output.linker == LINKER_BFD))
+            return false;
+    }
+    return true;
+}
+
 row_list members_find(struct placer *placer, const struct layout *layout)
 {
     struct guide guide = {.placer = placer, .layout = layout};
@@ -129,6 +143,8 @@ row_list members_find(struct placer *placer, const struct layout *layout)
         if (!placer_takes_part(placer, section->input) || !is_counted_copy(placer, section))
             continue;
         placer->inputs[section->input].is_in_pools = true;
+        if (!(section->flags & SHF_ALLOC) && !gave_unallocated_pieces(placer, section->input))
+            continue;
         if (section->output == NO_ROW)
             section->output = infer_output(&guide, section);
         if (section->output != NO_ROW && section->data && placer->link->output_sections.items[section->output].data)
