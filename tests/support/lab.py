@@ -35,7 +35,7 @@ class Lab:
     def sh(self, command):
         """Runs a shell command that must succeed, and returns what it printed."""
         done = subprocess.run(["sh", "-ec", command], cwd=self.folder, capture_output=True, errors="replace")
-        assert done.returncode == 0, f"{command}\n{done.stderr}"
+        assert done.returncode == 0, f"{command}\n{done.stdout[-2000:]}{done.stderr}"
         return done.stdout
 
     def compile(self, name, source, flags="", cc="gcc"):
@@ -45,7 +45,7 @@ class Lab:
         self.sh(f"{cc} -O2 {flags} -c '{name}' -o '{os.path.splitext(name)[0]}.o'")
 
     def link(self, arguments, linker="bfd", output="app", cc="gcc"):
-        """Links OUTPUT, and leaves OUTPUT.map and the dependency file OUTPUT.d beside it."""
+        """Links OUTPUT, and leaves OUTPUT.map and the dependency file OUTPUT.d beside it. Returns what was printed."""
         need(cc.split()[0])
         kind = linker.rstrip("0123456789")
         if kind in ("lld", "mold"):
@@ -55,7 +55,7 @@ class Lab:
                 shim.parent.mkdir()
                 shim.symlink_to(shutil.which(LINKER_PROGRAMS[linker]))
         files = f"-Wl,-Map={output}.map,--dependency-file={output}.d -o {output}"
-        self.sh(f"{cc} -B.{linker} -fuse-ld={kind} {arguments} {files}")
+        return self.sh(f"{cc} -B.{linker} -fuse-ld={kind} {arguments} {files}")
 
     def run(self, *arguments, status=0, **options):
         """Runs secmap, checks its exit status, and returns the finished process."""
