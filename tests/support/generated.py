@@ -143,7 +143,7 @@ def build(lab, seed, compilers=("gcc", "clang-22"), flags="-fPIE"):
         split = generator.choice(("", "-ffunction-sections", *["-ffunction-sections -fdata-sections"] * 3))
         if "clang" in cc and generator.random() < 0.15:
             split += " -fno-unique-section-names"
-        options = f"{flags} {debug} {split} {generator.choice(('-O1', '-O2', '-O2', '-Os'))} -w {'-fno-rtti' * is_cxx}"
+        options = f"{debug} {flags} {split} {generator.choice(('-O1', '-O2', '-O2', '-Os'))} -w {'-fno-rtti' * is_cxx}"
         # Sources of one name give equal STT_FILE symbols.
         source = f"{name}/{generator.choice((name, name, 'util'))}.{'cc' if is_cxx else 'c'}"
         lab.compile(source, "\n".join(unit.lines) + "\n", options, cc)

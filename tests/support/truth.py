@@ -10,7 +10,7 @@ from lab import need
 from linker_map import LinkerMap
 
 # No linker copies these as they are, whatever its map says.
-REWRITTEN = re.compile(r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo")
+REWRITTEN = re.compile(r"\.eh_frame|\.c?rela?\..*|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo")
 COMMON = ("COMMON", ".common", ".tls_common")
 
 
@@ -24,7 +24,7 @@ class Truth:
     """An origin is (real path, member or None, section name), and a spot is (output section, offset)."""
 
     def __init__(self, lab, output, log=""):
-        self.lab, self.output = lab, output
+        self.lab, self.output, self.log = lab, output, log
         self.real_path = functools.lru_cache(None)(lambda file: os.path.realpath(lab.folder / file))
         self.members = functools.lru_cache(None)(lambda path: elf.members(lab.read(path)))
         self.sections = functools.lru_cache(None)(self.read_sections)
@@ -50,11 +50,21 @@ class Truth:
     def origin_of(self, row):
         return self.real_path(row["file"]), row["member"], row["name"]
 
+    def read(self, path, member):
+        return bytes(self.members(path)[member]) if member else self.lab.read(path)
+
+    def contents(self, origin):
+        content = self.read(*origin[:2])
+        return {
+            bytes(section.size) if section.type == elf.SHT_NOBITS else content[section.offset : section.offset + section.size]
+            for section in self.copied(origin)
+        }
+
     def read_sections(self, path, member):
         """By name. Those that have relocations lose the merge flag, since linkers copy them."""
         by_name = collections.defaultdict(list)
         if os.path.exists(path):
-            sections = elf.sections(bytes(self.members(path)[member]) if member else self.lab.read(path))
+            sections = elf.sections(self.read(path, member))
             relocated = {section.info for section in sections if section.type in elf.RELOCATION_TYPES}
             for section in sections:
                 is_plain = section.index in relocated or not section.entsize
@@ -98,14 +108,15 @@ class Verdict:
         self.truth, self.report, self.wrong, self.right = truth, report, [], set()
         self.outputs = elf.sections(truth.lab.read(program))
         self.names = {section.name for section in self.outputs}
-        self.gone = collections.Counter()
+        self.given = {truth.real_path(path) for path in inputs}
+        self.gone, self.stand_ins = collections.Counter(), set()
         for row in report["input_sections"]:
             fault = row["size"] and self.fault(row, truth.origin_of(row))
             if fault:
                 self.wrong.append(f"{describe(truth.origin_of(row))} is {claim(row)}, but {fault}")
         self.judge_usage()
         self.judge_bytes()
-        self.missed = self.find_missed({truth.real_path(path) for path in inputs})
+        self.missed = self.find_missed()
 
     def recall(self):
         return 100 * len(self.right) / (len(self.right) + len(self.missed))
@@ -123,8 +134,8 @@ class Verdict:
         return {spot: size for spot, size in self.truth.kept.get(origin, {}).items() if spot[0] in self.names}
 
     def fault(self, row, origin):
-        if row["name"] in COMMON or REWRITTEN.fullmatch(row["name"]) or row["reason"] == "metadata":
-            return row["reason"] == "metadata" and self.spots(origin) and "the linker copied it"
+        if row["name"] in COMMON or REWRITTEN.fullmatch(row["name"]):
+            return None
         (section,) = (found for found in self.truth.sections(*origin[:2])[row["name"]] if found.index == row["index"])
         if row["size"] != section.size:
             return f"its size is {section.size}, not {row['size']}"
@@ -143,6 +154,8 @@ class Verdict:
         spots, spot = self.spots(origin), (row["output"], row["offset"])
         if spot not in spots and (row["output"], None) in spots:
             spot = (row["output"], None)
+        if spot not in spots and self.has_absent_double(origin, spot):
+            return self.stand_ins.add(origin[:2])
         if spot not in spots:
             return f"it is at {list(spots)}" if spots else "the linker did not copy it"
         if (origin, spot) in self.right:
@@ -152,6 +165,12 @@ class Verdict:
             return f"it takes {spots[spot]} bytes"
         self.right.add((origin, spot))
         return None
+
+    def has_absent_double(self, origin, spot):
+        """Whether the spot belongs to an input that secmap was not given, and holds the same bytes from there.
+        Nothing in the files that it has can tell the two apart."""
+        others = (other for other, spots in self.truth.kept.items() if other[0] not in self.given and spot in spots)
+        return any(self.truth.contents(other) & self.truth.contents(origin) for other in others)
 
     def gone_fault(self, row, origin):
         self.gone[origin] += 1
@@ -179,7 +198,7 @@ class Verdict:
         for row in self.report["inputs"]:
             key = (self.truth.real_path(row["file"]), row["member"])
             was_used = key in self.truth.extracted if row["member"] else key[0] in map(self.truth.real_path, self.truth.inputs())
-            if row["kind"] == "elf" and row["used"] not in (None, was_used):
+            if row["kind"] == "elf" and row["used"] not in (None, was_used) and key not in self.stand_ins:
                 self.wrong.append(f"{describe(key)} has used: {row['used']}")
 
     def judge_bytes(self):
@@ -200,13 +219,13 @@ class Verdict:
             if parts["inputs"] + parts["unknown"] < copied[name]:
                 self.wrong.append(f"the bytes of {name} are {parts}, but {copied[name]} came from inputs")
 
-    def find_missed(self, given):
+    def find_missed(self):
         said = {self.truth.origin_of(row): claim(row) for row in self.report["input_sections"]}
         return [
             f"{describe(origin)} at {spot} is {said.get(origin, 'not listed')}"
             for origin in self.truth.kept
             for spot in self.spots(origin)
-            if origin[0] in given and (origin, spot) not in self.right
+            if origin[0] in self.given and (origin, spot) not in self.right
         ]
 
 
