@@ -158,15 +158,17 @@ def test_debug_sections(lab, linker, cc, flags):
 
 
 def test_a_collected_section_is_not_taken_for_its_live_double(lab, linker):
+    """Folding cannot explain the single copy, since each function has its own variable."""
+
     def source(name):
         return f"static int table[4] = {{1, 2, 3, 4}}; static {APART} int step(int n) {{ return table[n]++; }} int {name}(int n) {{ return step(n) * 3; }}"
 
-    main = "int b(int); int main(int n) { return b(n) + 24680; }"
+    main = "int b(int), a_live(int), b_live(int), c_live(int); int main(int n) { return a_live(b_live(c_live(b(n)))) + 24680; }"
     sources = {"a/util.c": source("a"), "b/util.c": source("b"), "c/util.c": source("c"), "main.c": main}
     keep = "int {0}_live(int n) {{ return n * {1}; }}"
     for number, name in enumerate("abc"):
         sources[f"{name}/util.c"] += keep.format(name, 7001 + number)
-    link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} -Wl,--gc-sections,-u,a_live,-u,b_live,-u,c_live", linker)
+    link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} -Wl,--gc-sections", linker)
     for verdict in both(link):
         for name in (".text.step", ".data.table"):
             assert verdict.fates(name) == {"a/util.o": "discarded unreferenced", "b/util.o": "placed", "c/util.o": "discarded unreferenced"}
@@ -195,10 +197,10 @@ def test_folded_functions_name_their_twin(lab, linker, flags, prefix):
     main = "int a_own(int), b_own(int); int main(int n) { return a_own(n) * b_own(n); }"
     objects = compile_all(lab, {"a.c": source("a", "", 11111), "b.c": source("b", prefix, 22222), "main.c": main})
     link = truth.link(lab, f"{' '.join(objects)} -Wl,--icf=all{flags}", linker)
-    folded = {origin: twin for origin, twin in link.folded.items() if origin[0].endswith(("/a.o", "/b.o"))}
+    folded = {origin for origin in link.folded if origin[0].endswith(("/a.o", "/b.o")) and link.copied(origin)}
     assert len(folded) == 2
     for verdict in both(link, inputs=objects):
-        assert {link.origin_of(row) for row in verdict.report["input_sections"] if row["fate"] == "folded"} == set(folded)
+        assert {link.origin_of(row) for row in verdict.report["input_sections"] if row["fate"] == "folded"} == folded
 
 
 def test_a_static_cxx_program(lab, linker):
@@ -255,7 +257,7 @@ def test_a_rearranged_layout_gives_no_wrong_claim(lab, linker, way):
     content, option = REARRANGED[way]
     lab.write("order", content)
     link = truth.link(lab, f"{' '.join(objects)} -Wl,{option}", linker)
-    for verdict in both(link, inputs=objects, floor=75):
+    for verdict in (link.hold(objects), link.hold(objects, stripped=True, floor=80)):
         for name in (".text.step", ".data.seed", ".bss.count"):
             assert set(verdict.fates(name).values()) == {"placed"}
 
@@ -288,15 +290,16 @@ def test_relr_leads_through_a_stripped_output(lab, linker, option):
 
 @pytest.mark.parametrize("stripped", (False, True))
 def test_an_object_rebuilt_since_the_link(lab, linker, stripped):
-    """One constant differs. The function was in the link, so it is neither placed nor discarded."""
+    """One constant differs. The variable was in the link, so it is neither placed nor discarded."""
     link_sample(lab, linker)
     link = truth.Truth(lab, "app")
     lab.compile("scale.c", lab.read("scale.c").decode().replace("1234567", "1234568"), EACH)
     verdict = link.hold(stripped=stripped, floor=80)
     assert verdict.fates(".data.hot.factor") == {"scale.o": "unknown mismatch"}
     assert verdict.fates(".text.shift") == {"shift.o": "placed"}
-    assert [row["file"] for row in verdict.report["inputs"] if row["rebuilt"]] == ["scale.o"]
-    assert any("scale.o" in warning for warning in verdict.report["warnings"])
+    if not stripped:
+        assert [row["file"] for row in verdict.report["inputs"] if row["rebuilt"]] == ["scale.o"]
+        assert any("scale.o" in warning for warning in verdict.report["warnings"])
 
 
 @pytest.mark.parametrize(

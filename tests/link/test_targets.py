@@ -40,11 +40,11 @@ def test_a_generated_program(build, target, linker, flags):
     link.hold(stripped=True, floor=75)
 
 
-# Only the call tells the two equal leaves apart, and one of them is collected.
+# Only the calls tell the two equal leaves apart, and the script swaps them.
 FAR_CALL = """
-    .section .text.start,"ax"; .globl _start; .type _start, %function; _start: bl live; nop; b _start
-    .section .text.dead,"ax"; .type dead, %function; dead: nop; nop; nop; nop
-    .section .text.live,"ax"; .type live, %function; live: nop; nop; nop; nop
+    .section .text.start,"ax"; .globl _start; .type _start, %function; _start: bl left; bl right; nop; b _start
+    .section .text.left,"ax"; .type left, %function; left: nop; nop; nop; nop
+    .section .text.right,"ax"; .type right, %function; right: nop; nop; nop; nop
 """
 
 
@@ -55,12 +55,12 @@ FAR_CALL = """
 )
 def test_calls_through_range_thunks(lab, linker, cc, preamble):
     lab.compile("a.s", preamble + FAR_CALL, "-Wa,--noexecstack", cc)
-    lab.write("far.ld", "SECTIONS { .text 0x10000 : { *(.text.start) } .far 0x20000000 : { *(.text.dead .text.live) } }")
-    link = truth.link(lab, "-nostdlib -static a.o -Wl,-T,far.ld,--gc-sections", linker, cc)
+    lab.write("far.ld", "SECTIONS { .text 0x10000 : { *(.text.start) } .far 0x20000000 : { *(.text.right) *(.text.left) } }")
+    link = truth.link(lab, "-nostdlib -static a.o -Wl,-T,far.ld,-e,_start,--build-id=none", linker, cc)
     assert any(word in lab.read("app.map").decode() for word in (".text.thunk", "linker stubs"))
     for stripped in (False, True):
         verdict = link.hold(stripped=stripped)
-        assert verdict.fates(".text.dead") == {"a.o": "discarded unreferenced"}
+        assert len(verdict.right) == 3
         assert [row["bytes"]["unknown"] for row in verdict.report["output_sections"] if row["name"] == ".text"] == [0]
 
 
@@ -81,7 +81,7 @@ def test_a_tail_call_is_not_taken_for_a_thunk(lab):
 
 
 @pytest.mark.parametrize("linker", ("bfd", "lld", "mold"))
-@pytest.mark.parametrize("flags", ("-march=rv64gc", "-march=rv32imac -mabi=ilp32"))
+@pytest.mark.parametrize("flags", ("-march=rv64gc", "-march=rv32gc -mabi=ilp32d"))
 def test_risc_v_sections_shrink(lab, linker, flags):
     source = """
         long first = 1, second = 1;

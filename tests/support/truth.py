@@ -24,14 +24,16 @@ class Truth:
     """An origin is (real path, member or None, section name), and a spot is (output section, offset)."""
 
     def __init__(self, lab, output, log=""):
-        self.lab, self.output, self.log = lab, output, log
+        self.lab, self.output = lab, output
+        (lab.folder / f"{output}.stripped").unlink(missing_ok=True)
         self.real_path = functools.lru_cache(None)(lambda file: os.path.realpath(lab.folder / file))
         self.members = functools.lru_cache(None)(lambda path: elf.members(lab.read(path)))
         self.sections = functools.lru_cache(None)(self.read_sections)
         self.map = LinkerMap(lab.read(f"{output}.map").decode(), log)
-        self.extracted = {self.input(label) for label in self.map.extracted}
+        self.used = {self.input(label) for label in (*self.inputs(), *self.map.extracted, *(row.file for row in self.map.rows))}
         self.removed = {self.origin(*pair) for pair in self.map.removed}
         self.folded = {self.origin(*pair): self.origin(*twin) for pair, twin in self.map.folded.items()}
+        self.log = log
         self.starts = {section.name: section.address for section in elf.sections(lab.read(output))}
         self.kept = collections.defaultdict(dict)
         for row in self.map.rows:
@@ -83,9 +85,12 @@ class Truth:
         return list({self.real_path(path): path for path in paths}.values())
 
     def strip(self):
-        need("llvm-strip-22")
-        self.lab.sh(f"llvm-strip-22 --strip-all-gnu {self.output} -o {self.output}.stripped")
-        return f"{self.output}.stripped"
+        """GNU strip knows only this machine, and LLVM's refuses a static program from GNU ld."""
+        stripped = f"{self.output}.stripped"
+        if not (self.lab.folder / stripped).exists():
+            need("llvm-strip-22")
+            self.lab.sh(f"strip {self.output} -o {stripped} || llvm-strip-22 --strip-all-gnu {self.output} -o {stripped}")
+        return stripped
 
     def judge(self, inputs=None, stripped=False, options=()):
         """Runs secmap, which sees no map unless the options name one."""
@@ -197,8 +202,7 @@ class Verdict:
     def judge_usage(self):
         for row in self.report["inputs"]:
             key = (self.truth.real_path(row["file"]), row["member"])
-            was_used = key in self.truth.extracted if row["member"] else key[0] in map(self.truth.real_path, self.truth.inputs())
-            if row["kind"] == "elf" and row["used"] not in (None, was_used) and key not in self.stand_ins:
+            if row["kind"] == "elf" and row["used"] not in (None, key in self.truth.used) and key not in self.stand_ins:
                 self.wrong.append(f"{describe(key)} has used: {row['used']}")
 
     def judge_bytes(self):
