@@ -119,3 +119,13 @@ def test_the_schema_is_sound_and_refuses_wrong_output(builds):
     report["output_sections"][0]["address"] = 4096
     assert not VALIDATOR.is_valid(report)
     assert not VALIDATOR.is_valid({"schema": 1, "output": None, "warnings": []})
+
+
+def test_the_schema_knows_every_word_that_the_writers_can_print():
+    """Rare words, such as a reason or a rule, would otherwise be missed until a user met them."""
+    writers = "".join(path.read_text() for path in (ROOT / "ui" / "json").glob("*.c"))
+    core = "".join(path.read_text() for path in (ROOT / "core").rglob("*.c"))
+    tables = dict(re.findall(r"const char \*const (\w+_words)\[\w+\] = \{(.*?)\};", core, re.S))
+    words = {word for name in re.findall(r"(\w+_words)\[", writers) for word in re.findall(r'"[^"]*"', tables[name])}
+    assert '"comdat"' in words
+    assert {word for word in words if word not in json.dumps(SCHEMA)} == set()
