@@ -119,6 +119,30 @@ void audit_fillers(struct placer *placer, const struct layout *layout)
     }
 }
 
+void audit_traces(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    for (uint32_t index = 0; index < link->inputs.count; index++) {
+        const struct input *input = &link->inputs.items[index];
+        bool was_doubted = false;
+        bool is_seen = false;
+        for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+            was_doubted |= placer->sections[row].is_doubted;
+            is_seen |= placer->sections[row].placement != NO_ROW || placer->sections[row].is_in_map;
+        }
+        placer->inputs[index].is_traced &= is_seen || !was_doubted;
+    }
+    uint32_t kept = 0;
+    vector_each (sighting, &placer->sightings) {
+        struct input_section *section = placer_section(placer, sighting->section);
+        if (placer->inputs[section->input].is_traced)
+            placer->sightings.items[kept++] = *sighting;
+        else
+            section->evidence = EVIDENCE_NONE;
+    }
+    placer->sightings.count = kept;
+}
+
 static uint64_t likeness(const struct input_section *section)
 {
     return hash_combine(hash_bytes(section->data, (size_t)section->size), section->size);
@@ -149,7 +173,7 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
     for (uint32_t at = 0; at < layout->tenants.count && twins->sought.count; at++) {
         const struct tenant *tenant = &layout->tenants.items[at];
         const struct input_section *owner = tenant->section == NO_ROW ? NULL : placer_section(placer, tenant->section);
-        if (!owner || owner->evidence <= EVIDENCE_SYMBOL || number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
+        if (!owner || owner->evidence <= (placer->link->saw_icf ? EVIDENCE_MAP : EVIDENCE_SYMBOL) || number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
             continue;
         uint32_t *first = number_table_slot(&twins->first_like, likeness(owner));
         twins->next_like[at] = *first;
@@ -164,7 +188,7 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
 {
     const bool owner_is_astray = !window_allows(window, tenant->section);
     const bool is_live = (is_final || placer->link->saw_icf) && section_outlives_gc(placer->link, placer_section(placer, twin));
-    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc && placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;

@@ -14,6 +14,9 @@ void audit_groups(struct placer *placer, const struct layout *layout, const stru
 /* Likewise a section that nothing refers to, and that has too few bytes to be known by. */
 void audit_fillers(struct placer *placer, const struct layout *layout);
 
+/* After those two: an input whose only placements were taken back has left no trace. */
+void audit_traces(struct placer *placer);
+
 /* A section may have been folded onto a twin that nothing was seen to refer to. Until `is_final`, a twin
  * may yet be found elsewhere, so only one that is sure to be the survivor makes a claim. */
 void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final);

@@ -136,7 +136,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         has_copies |= placer->sections[row].role == ROLE_COPY;
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
-        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 ||
+        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 || (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
                           (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
     }
     if (!input->optional && input->kind == INPUT_ELF && (!has_copies || placer->has_whole_map))
@@ -145,6 +145,8 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
         return state->is_wanted && placer->link->saw_gc ? USAGE_UNKNOWN : USAGE_UNUSED;
     if (may_be_present || state->is_wanted || (state->is_pulled && (placer->link->saw_gc || !is_missed)))
         return USAGE_UNKNOWN;
+    if (!placer->link->has_all_inputs && (placer->link->saw_gc || placer->link->saw_icf) && !input_is_displaced(placer, index))
+        return USAGE_UNKNOWN; /* an input that was not given may have asked for it */
     return is_missed || placer->link->has_all_inputs || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
 

@@ -198,6 +198,8 @@ static void audit(struct work *work)
         return;
     audit_groups(placer, &work->layout, &work->order);
     audit_fillers(placer, &work->layout);
+    audit_traces(placer);
+    work->layout.sightings.count = 0;
 }
 
 /* The pools were read before the last searches. They stand unless those found more that bears on them. */
@@ -208,7 +210,7 @@ static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
         if (placer->sections[row].role != ROLE_MERGE)
             continue;
         const struct input_section *section = placer_section(placer, row);
-        if (placer_takes_part(placer, section->input) && !placer->inputs[section->input].is_in_pools)
+        if (placer_takes_part(placer, section->input) != placer->inputs[section->input].is_in_pools)
             return true;
     }
     return placer->sightings.count != sightings_then;
@@ -241,6 +243,7 @@ static bool run_passes(struct work *work, struct error *error)
     if (placer->link->map_path && !finish_by_map(placer, error))
         return false;
     audit(work);
+    survey(work);
     if (pools_are_stale(work, sightings)) {
         placer->link->warnings.count = warnings;
         observe_pools(work);

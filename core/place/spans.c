@@ -84,13 +84,21 @@ static occupant_list list_occupants(const struct link *link, const stretch_list 
     return occupants;
 }
 
-/* Once every variable that takes no room in the file has been found, a small hole among them is padding. */
+/* Once every section of zeros has been found, a small hole of zeros is padding. */
 static bool all_zeros_are_found(const struct link *link)
 {
     vector_each (section, &link->sections)
-        if (section->type == SHT_NOBITS && section->fate == FATE_UNKNOWN && section_is_listed(link, section))
+        if (section->fate == FATE_UNKNOWN && (section->flags & SHF_ALLOC) && section_is_listed(link, section) && bytes_are_fill(link, section_bytes(section), false))
             return false;
     return link->has_all_inputs;
+}
+
+/* Otherwise a hole in data is padding only if the next section's alignment calls for it. */
+static uint64_t alignment_before(const struct link *link, const struct output_section *output, const struct span *next, bool holes_are_padding)
+{
+    if (!holes_are_padding && !(output->flags & SHF_EXECINSTR) && (!next || next->kind == SPAN_INPUT))
+        return next ? section_alignment(&link->sections.items[next->row]) : 1;
+    return next ? output->alignment : padding_alignment(output, NULL);
 }
 
 void spans_build(struct link *link, const struct image *image, const stretch_list *pool_stretches)
@@ -109,12 +117,11 @@ void spans_build(struct link *link, const struct image *image, const stretch_lis
             const struct span span = occupants.items[next].span;
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            const bool is_exact = span.kind == SPAN_INPUT && !holes_are_padding;
-            add_between(link, image, row, cursor, span.offset, is_exact ? padding_alignment(output, &link->sections.items[span.row]) : output->alignment);
+            add_between(link, image, row, cursor, span.offset, alignment_before(link, output, &span, holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, image, row, cursor, output->size, image->sections[row].linker_made ? 1 : padding_alignment(output, NULL));
+        add_between(link, image, row, cursor, output->size, image->sections[row].linker_made ? 1 : alignment_before(link, output, NULL, holes_are_padding));
     }
     vector_free(&occupants);
 }

@@ -140,9 +140,9 @@ row_list members_find(struct placer *placer, const struct layout *layout)
             continue;
         struct input_section *section = placer_section(placer, row);
         section->pool = NO_ROW;
-        if (!placer_takes_part(placer, section->input) || !is_counted_copy(placer, section))
+        placer->inputs[section->input].is_in_pools = placer_takes_part(placer, section->input);
+        if (!placer->inputs[section->input].is_in_pools || !is_counted_copy(placer, section))
             continue;
-        placer->inputs[section->input].is_in_pools = true;
         if (!(section->flags & SHF_ALLOC) && !gave_unallocated_pieces(placer, section->input))
             continue;
         if (section->output == NO_ROW)
