@@ -189,6 +189,9 @@ class Verdict:
             return is_alone and (row["output"], row["offset"]) not in self.spots(twin) and f"its twin is {describe(twin)}"
         if row["fate"] != "discarded":
             return "it is an ordinary section"
+        # A folded section that has lost its symbol, and that nothing refers to, leaves no trace.
+        if row["reason"] == "unreferenced" and (self.truth.map.is_mold or ".symtab" not in self.names):
+            return None
         return twin and len(self.truth.copied(origin)) == 1 and f"it was folded into {describe(twin)}"
 
     def merge_fault(self, row, origin, section):
