@@ -7,6 +7,7 @@
 #include "cmd/command.h"
 #include "core/base/memory.h"
 
+static const struct invocation *running;
 static _Atomic(const char *) temporary_path;
 static _Atomic(void (*)(void)) cleanup_hook;
 static atomic_flag ending = ATOMIC_FLAG_INIT;
@@ -39,7 +40,20 @@ static void remove_temporary(void)
         unlink(path);
 }
 
-static _Noreturn void end_now(const char *message)
+static void write_now(const char *text, size_t length)
+{
+    const ssize_t written = write(STDERR_FILENO, text, length);
+    (void)written;
+}
+
+/* The printer allocates, which a signal handler must not, so a control character becomes a question mark. */
+static void write_path_now(const char *path)
+{
+    for (; *path; path++)
+        write_now((unsigned char)*path < ' ' || *path == '\x7f' ? "?" : path, 1);
+}
+
+static _Noreturn void end_now(const char *path, const char *message)
 {
     while (atomic_flag_test_and_set(&ending)) /* another thread is ending the program */
         pause();
@@ -47,21 +61,34 @@ static _Noreturn void end_now(const char *message)
     if (cleanup)
         cleanup();
     remove_temporary();
-    const ssize_t written = write(STDERR_FILENO, message, strlen(message));
-    (void)written;
+    static const char label[] = "secmap: error: ";
+    write_now(label, sizeof label - 1);
+    write_path_now(path);
+    write_now(message, strlen(message));
     _exit(STATUS_ERROR);
 }
 
 void memory_exhausted(void)
 {
-    end_now("secmap: error: out of memory; raise the limit, or try --jobs 1\n");
+    end_now("", "out of memory; raise the limit, or try --jobs 1\n");
 }
 
-static void on_bus_error(int number)
+static const char *file_mapped_at(const void *address)
+{
+    const struct link *const links[] = {&running->links[0], &running->links[1], &running->baseline};
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        vector_each (file, &links[i]->mapped_files)
+            if ((uintptr_t)address - (uintptr_t)file->start < file->size)
+                return file->path;
+    return "a file";
+}
+
+static void on_bus_error(int number, siginfo_t *fault, void *context)
 {
     (void)number;
-    end_now("secmap: error: a file shrank or became unreadable while it was being read; "
-            "run again once the build has finished\n");
+    (void)context;
+    end_now(file_mapped_at(fault->si_addr),
+            ": shrank or became unreadable while it was being read; run again once the build has finished\n");
 }
 
 /* The handler is reset on entry, so raising the signal again ends the program as the sender meant. */
@@ -71,9 +98,10 @@ static void on_interruption(int number)
     (void)raise(number);
 }
 
-void failure_install_handlers(void)
+void failure_install_handlers(const struct invocation *invocation)
 {
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_bus_error}, NULL);
+    running = invocation;
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO}, NULL);
     /* A file size limit then fails the write, which is reported. */
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
 }

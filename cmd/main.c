@@ -87,7 +87,7 @@ int main(int count, char **words)
     static struct invocation invocation;
     static struct destination destination;
 
-    failure_install_handlers();
+    failure_install_handlers(&invocation);
     (void)setlocale(LC_CTYPE, "");
     const bool ready =
         prepare(&invocation, words + (count > 0)) && destination_open(&destination, &invocation);

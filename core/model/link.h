@@ -163,6 +163,7 @@ struct reference {
 struct mapped_file {
     void *start;
     size_t size;
+    const char *path;
 };
 
 struct link {

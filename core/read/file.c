@@ -43,7 +43,8 @@ static bool load_contents(struct link *link, const char *path, int descriptor, s
     if (size && link->mapped_files.count < MAX_MAPPINGS) {
         void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
         if (start != MAP_FAILED) {
-            vector_push(&link->mapped_files, (struct mapped_file){start, size});
+            vector_push(&link->mapped_files,
+                        (struct mapped_file){start, size, arena_copy_string(&link->arena, path)});
             bytes->data = start;
             return true;
         }

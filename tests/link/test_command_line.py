@@ -167,7 +167,7 @@ def test_a_file_that_shrinks_while_it_is_read(lab):
         process.stdout.read(1)  # it now waits on the pipe, with most names yet to be read
         os.truncate(lab.folder / "many.o", 0)
         message = process.communicate()[1]
-    assert process.returncode == 2 and b"shrank" in message
+    assert process.returncode == 2 and b"error: many.o: shrank" in message
 
 
 def test_exhausted_memory(lab):
