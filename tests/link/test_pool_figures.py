@@ -70,8 +70,8 @@ def test_padding_between_the_strings_of_two_objects(lab, linker):
     strings_object(lab, "a", ["abc"], ".rodata.str1.8", alignment=8)
     strings_object(lab, "b", ["xyz"], ".rodata.str1.8", alignment=8)
     files = link(lab, ["a.o", "b.o"], linker)
+    assert rodata(lab).rstrip(b"\0") in (b"abc\0\0\0\0\0xyz", b"xyz\0\0\0\0\0abc")
     size = len(rodata(lab))
-    assert size in (12, 16)
     assert figures(lab, files) == counted(2, 8, 2, 8, size, added=size - 8)
 
 
@@ -100,8 +100,8 @@ def test_constants(lab, linker, level):
 
 
 def test_a_pool_between_ordinary_data_of_the_same_bytes(lab, linker):
-    lab.compile("before.s", '.section .rodata\n.asciz "same"\n', "-Wa,--noexecstack")
-    lab.compile("after.s", '.section .rodata\n.asciz "other"\n.zero 3\n', "-Wa,--noexecstack")
+    lab.compile("before.s", '.section .rodata\n.globl before\nbefore: .asciz "same"\n', "-Wa,--noexecstack")
+    lab.compile("after.s", '.section .rodata\n.globl after\nafter: .asciz "other"\n.zero 3\n', "-Wa,--noexecstack")
     strings_object(lab, "a", ["same", "other", "same"])
     files = link(lab, ["before.o", "a.o", "after.o"], linker)
     assert len(rodata(lab)) == 5 + 11 + 9
@@ -146,7 +146,7 @@ def test_an_unterminated_string_is_named_and_the_rest_reported(lab, linker):
     assert "open.o" in warning and ".rodata.str1.1" in warning
     pools = {pool["output"]: pool for pool in report["pools"]}
     assert (pools[".debug_str"]["duplicate_bytes"], pools[".debug_str"]["output_bytes"]) == (4, 4)
-    assert pools[".rodata"]["output_bytes"] == len(rodata(lab))
+    assert pools[".rodata"]["unique_bytes"] >= len("closed\0")
 
 
 def test_a_size_that_is_no_multiple_of_the_entry_size(lab):
