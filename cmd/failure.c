@@ -75,11 +75,13 @@ void memory_exhausted(void)
 
 static const char *file_mapped_at(const void *address)
 {
-    const struct link *const links[] = {&running->links[0], &running->links[1], &running->baseline};
-    for (size_t i = 0; i < COUNT_OF(links); i++)
-        vector_each (file, &links[i]->mapped_files)
+    const size_t sides = COUNT_OF(running->links);
+    for (size_t i = 0; i <= sides; i++) {
+        const struct link *link = i < sides ? &running->links[i] : &running->baseline;
+        vector_each (file, &link->mapped_files)
             if ((uintptr_t)address - (uintptr_t)file->start < file->size)
                 return file->path;
+    }
     return "a file";
 }
 

@@ -10,7 +10,7 @@ from lab import need
 from linker_map import LinkerMap
 
 # No linker copies these as they are, whatever its map says.
-REWRITTEN = re.compile(r"\.eh_frame|\.c?rela?\..*|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo")
+REWRITTEN = re.compile(r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo")
 COMMON = ("COMMON", ".common", ".tls_common")
 
 
@@ -76,6 +76,7 @@ class Truth:
     def copied(self, origin):
         """The sections of this origin that a linker would copy whole. GNU ld credits its own to some input."""
         sections = [] if REWRITTEN.fullmatch(origin[2]) else self.sections(*origin[:2]).get(origin[2], [])
+        sections = [section for section in sections if section.type not in elf.RELOCATION_TYPES]
         return [section for section in sections if section.size and not section.flags & elf.SHF_MERGE]
 
     def inputs(self):
@@ -144,6 +145,8 @@ class Verdict:
         (section,) = (found for found in self.truth.sections(*origin[:2])[row["name"]] if found.index == row["index"])
         if row["size"] != section.size:
             return f"its size is {section.size}, not {row['size']}"
+        if section.type in elf.RELOCATION_TYPES:
+            return row["fate"] != "discarded" and "it holds relocations"
         if row["reason"] == "comdat" and not section.flags & elf.SHF_GROUP and ".linkonce." not in section.name:
             return "it is in no group"
         if section.flags & elf.SHF_MERGE:
