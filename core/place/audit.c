@@ -150,7 +150,8 @@ static uint64_t likeness(const struct input_section *section)
 
 static bool may_be_folded(const struct input_section *section)
 {
-    return (section->flags & SHF_ALLOC) && section_bytes(section).data && !section_is_gc_root(section);
+    const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
+    return (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data && !section_is_gc_root(section);
 }
 
 struct twins {
@@ -203,6 +204,8 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
 
 void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final)
 {
+    if (placer->link->output.linker == LINKER_BFD) /* it has no ICF */
+        return;
     struct twins twins = {.next_like = memory_resize(NULL, layout->tenants.count, sizeof(uint32_t))};
     struct workbench *bench = workbenches_create(1);
     index_twins(&twins, placer, layout);

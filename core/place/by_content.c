@@ -173,10 +173,10 @@ static void try_hits(const struct search *search, struct workbench *bench, const
     const uint32_t old_count = proposals->count;
     bool is_present = false;
     for (uint32_t at = first; at < end; at++) {
-        const uint64_t spot = spot_before(search->hits[at], sought->offset);
+        const uint64_t spot = spot_before(search->hits[at], may_shrink ? 0 : sought->offset);
         if (!spot || (!may_shrink && image_address(&placer->image, spot) % section_alignment(section)))
             continue;
-        const struct verdict verdict = verify(placer, bench, (struct trial){sought->section, spot, (uint32_t)sought->offset, true, NULL});
+        const struct verdict verdict = verify(placer, bench, (struct trial){sought->section, spot, may_shrink ? (uint32_t)sought->offset : 0, true, NULL});
         is_present |= verdict.bytes_match;
         if (verdict.matches)
             vector_push(proposals, (struct proposal){sought->section, verdict.spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
@@ -218,6 +218,8 @@ static void list_sought(struct search *search, uint64_t min_size, const uint64_t
             continue;
         const struct input_section *section = placer_section(placer, row);
         const bool may_shrink = placer_may_shrink(placer, section);
+        if ((section->flags & SHF_EXECINSTR) && placer->image.swaps_code)
+            continue;
         if (!section->data || section->size < min_size || section_alignment(section) < search->stride || (may_shrink && search->stride > 1) ||
             (min_size && placer_has_copies(placer, section)) || count_living_claims(placer, row, CERTAINTY_RIVAL))
             continue;

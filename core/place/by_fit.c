@@ -51,16 +51,16 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
     const struct input_section *section = placer_section(placer, attempt->row);
     const uint32_t output = spot_output(gap->start);
     const uint64_t least_size = placer_may_shrink(placer, section) ? 1 : section->size;
-    const bool is_expected = attempt->expected_output == NO_ROW || attempt->expected_output == output;
+    const bool is_expected = attempt->expected_output == NO_ROW ? placer_family_fits(placer, section, output) : attempt->expected_output == output;
     if (least_size > gap->end - gap->start || !is_of_its_kind(&placer->link->output_sections.items[output], section))
         return;
     for (uint64_t spot = aligned_spot(&placer->image, gap->start, section_alignment(section));
          spot && range_fits(spot, least_size, gap->end) && attempt->tries_left; spot = spot_after(spot, section_alignment(section))) {
         attempt->tries_left--;
         const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
+        attempt->is_present |= verdict.matches || (verdict.bytes_match && is_expected && section_is_gc_root(section));
         if (!verdict.matches)
             continue;
-        attempt->is_present = true;
         if (is_expected && !placer_may_be_collected(placer, attempt->row) && fills(&placer->image, gap, section, verdict))
             vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
         else if (verdict.is_distinctive)

@@ -2,6 +2,7 @@
  * tables, .bss, and most of a stripped file. */
 #include "core/place/claims.h"
 #include "core/place/evidence.h"
+#include "core/place/usage.h"
 
 static void propose_definitions(struct placer *placer, struct name *name, uint64_t spot)
 {
@@ -9,8 +10,11 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
         return;
     name->tried_spot = spot ? spot : UINT64_MAX;
     const enum certainty certainty = name_has_one_definition(name) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
+    const uint64_t weight = certainty == CERTAINTY_RIVAL ? winning_weight(placer, name) : 0;
     each_definition (row, &placer->names, name) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
+        if (weight && definition_weight(placer->link, symbol) < weight)
+            continue;
         placer->sections[symbol->section].is_referenced = true;
         claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});
     }

@@ -139,11 +139,11 @@ static void strengthen(struct placer *placer, uint32_t row, struct proposal prop
 }
 
 /* True if an earlier claim makes this one needless. */
-static bool merge_with_earlier(struct placer *placer, uint64_t start, struct proposal proposal)
+static bool merge_with_earlier(struct placer *placer, uint64_t start, uint32_t slack, struct proposal proposal)
 {
     each_claim_of (row, placer, proposal.section) {
         const struct claim *claim = placer_claim(placer, row);
-        if (claim->spot != start)
+        if (claim->spot != start || claim->slack != slack)
             continue;
         if (claim->certainty >= proposal.certainty)
             return true;
@@ -160,10 +160,11 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     struct section_state *state = &placer->sections[proposal.section];
     const struct input_section *section = placer_section(placer, proposal.section);
     const bool may_shrink = placer_may_shrink(placer, section);
-    const uint64_t start = spot_before(proposal.spot, proposal.offset);
+    const uint32_t slack = may_shrink ? (uint32_t)proposal.offset : 0;
+    const uint64_t start = may_shrink ? proposal.spot : spot_before(proposal.spot, proposal.offset);
     if (state->role == ROLE_MERGE && proposal.certainty == CERTAINTY_FIRM && proposal.spot && proposal.offset < smaller_of(section->size, UINT32_MAX))
         vector_push(&placer->sightings, (struct sighting){proposal.spot, proposal.section, (uint32_t)proposal.offset});
-    if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, proposal) ||
+    if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, slack, proposal) ||
         state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, section))
         return;
     if (state->placement != NO_ROW &&
@@ -174,7 +175,7 @@ void claims_propose(struct placer *placer, struct proposal proposal)
                                                 .site = NO_ROW,
                                                 .next_at_site = NO_ROW,
                                                 .next_of_section = state->first_claim,
-                                                .slack = may_shrink ? (uint32_t)proposal.offset : 0,
+                                                .slack = slack,
                                                 .evidence = proposal.evidence,
                                                 .certainty = proposal.certainty});
     state->first_claim = placer->claims.count - 1;
@@ -223,6 +224,8 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
         if (!verdict.matches)
             continue;
         claim->spot = verdict.spot;
+        claim->slack = 0;
+        claim->reaches_own_input = verdict.reaches_own_input;
         claim->references = verdict.references;
         claim->is_distinctive = verdict.is_distinctive;
         claim->lead_count = batch.leads.count - claim->first_lead;
@@ -378,6 +381,7 @@ void claims_recheck(struct placer *placer)
         const struct verdict verdict = rechecking.verdicts[at];
         placer->changes += !verdict.matches || verdict.is_distinctive > claim->is_distinctive;
         claim->is_distinctive |= verdict.is_distinctive;
+        claim->reaches_own_input |= verdict.reaches_own_input;
         if (!verdict.matches)
             claim->state = CLAIM_MISMATCHED;
     }

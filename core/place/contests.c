@@ -98,24 +98,45 @@ static uint32_t first_of(const struct contest *contest, const row_list *claims, 
     return first;
 }
 
-static bool has_strong_rival_name(const struct placer *placer, const struct input_section *section)
+/* The greatest weight among its definitions that have rivals. */
+static uint64_t weight_of(const struct contest *contest, uint32_t claim)
 {
-    each_defined_symbol (row, placer->link, section) {
-        const struct name *name = name_of(&placer->names, placer->link, row);
-        if (name && !name_has_one_definition(name) && symbol_is_strong(placer->link, &placer->link->symbols.items[row]))
-            return true;
+    const struct link *link = contest->placer->link;
+    uint64_t weight = 0;
+    each_defined_symbol (row, link, placer_section(contest->placer, section_of(contest, claim))) {
+        const struct name *name = name_of(&contest->placer->names, link, row);
+        if (name && !name_has_one_definition(name))
+            weight = larger_of(weight, definition_weight(link, &link->symbols.items[row]));
     }
-    return false;
+    return weight;
 }
 
-/* The first weak or common definition wins too, unless a strong one is among them. */
+/* A member may have been traced only after its rivals made their claims. */
+static void drop_outweighed(struct contest *contest)
+{
+    const struct placer *placer = contest->placer;
+    uint64_t weight = 0;
+    vector_each (row, &contest->claims)
+        if (!signature_of_claim(contest, *row) && placer_claim(placer, *row)->certainty == CERTAINTY_RIVAL && input_state_of(contest, *row)->is_traced)
+            weight = larger_of(weight, weight_of(contest, *row));
+    if (!weight)
+        return;
+    uint32_t kept = 0;
+    vector_each (row, &contest->claims)
+        if (placer_claim(placer, *row)->certainty != CERTAINTY_RIVAL || signature_of_claim(contest, *row) || weight_of(contest, *row) >= weight)
+            contest->claims.items[kept++] = *row;
+    contest->claims.count = kept;
+}
+
+/* The first weak or common definition wins too, among those of equal weight. */
 static bool first_wins(const struct contest *contest)
 {
     vector_each (row, &contest->allowed) {
         const struct input_section *section = placer_section(contest->placer, section_of(contest, *row));
         const bool is_live = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM || section_outlives_gc(contest->placer->link, section);
         const bool is_twin = is_live && section->type != SHT_NOBITS;
-        const bool is_rival = placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL && !has_strong_rival_name(contest->placer, section);
+        const bool is_rival = section->group == NO_ROW && placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL &&
+                              weight_of(contest, *row) != UINT64_MAX && weight_of(contest, *row) == weight_of(contest, contest->allowed.items[0]);
         if (!is_twin && !is_rival && section->group == NO_ROW)
             return false;
         /* gold does not always keep the first of twins that it sorts apart. */
@@ -226,6 +247,7 @@ static void decide_strong(struct contest *contest, const struct tenant *tenant)
     struct placer *placer = contest->placer;
     const uint32_t owner = placer->sites.items[tenant->site].owner;
     gather(contest, tenant, CERTAINTY_POSITIONED);
+    drop_outweighed(contest);
     uint32_t winner = NO_ROW;
     if (tenant->certainty == CERTAINTY_STATED)
         winner = owner;
@@ -286,8 +308,9 @@ static void decide_loose(struct contest *contest, const struct tenant *tenant)
     gather(contest, tenant, tenant->certainty);
     if (!contest->claims.count || (!contest->trusts_first && (contest->claims.count > 1 || has_copies(contest, contest->claims.items[0]))))
         return;
-    const uint32_t winner = choose_winner(contest);
-    if (winner != NO_ROW && (contest->allowed.count == 1 || are_copies(contest)) && is_convincing(contest, winner))
+    const bool is_identified = contest->claims.count == 1 && placer_claim(contest->placer, contest->claims.items[0])->reaches_own_input;
+    const uint32_t winner = is_identified ? contest->claims.items[0] : choose_winner(contest);
+    if (winner != NO_ROW && (is_identified || contest->allowed.count == 1 || are_copies(contest)) && is_convincing(contest, winner))
         award(contest, tenant, winner);
 }
 

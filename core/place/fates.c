@@ -8,8 +8,8 @@
 #include "core/place/usage.h"
 
 enum {
-    /* One section without a trace may be a folded twin. */
-    MIN_LOSSES_FOR_GC = 2
+    /* A few sections without a trace may be folded twins. */
+    MAX_TWINS_WEIGHED = 16
 };
 
 struct judge {
@@ -26,18 +26,28 @@ static bool could_hide_in_padding(const struct placer *placer, const struct inpu
     return section->size < larger_of(alignment, 8) && bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR);
 }
 
+static bool may_be_folded_twin(const struct link *link, const struct input_section *lost)
+{
+    if (link->output.linker == LINKER_BFD || (link->output.has_symbol_table && !link->saw_icf))
+        return false;
+    vector_each (section, &link->sections)
+        if (section->fate == FATE_PLACED && section->size == lost->size && section->flags == lost->flags)
+            return true;
+    return false;
+}
+
 void fates_detect_gc(struct placer *placer)
 {
-    uint32_t losses = 0;
-    for (uint32_t row = 0; row < placer->link->sections.count && losses < MIN_LOSSES_FOR_GC; row++) {
+    unsigned losses = 0;
+    for (uint32_t row = 0; row < placer->link->sections.count && !placer->link->saw_gc; row++) {
         const struct section_state *state = &placer->sections[row];
         if (!state->is_absent || state->is_referenced || state->is_mismatched || !placer_is_sought(placer, row))
             continue;
         const struct input_section *section = placer_section(placer, row);
-        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) && section->group == NO_ROW && !could_hide_in_padding(placer, section))
-            losses += placer->link->saw_icf || !placer->link->output.has_symbol_table ? 1 : MIN_LOSSES_FOR_GC;
+        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) && section->group == NO_ROW && section->index != SHN_COMMON &&
+            !could_hide_in_padding(placer, section))
+            placer->link->saw_gc = !may_be_folded_twin(placer->link, section) || ++losses == MAX_TWINS_WEIGHED;
     }
-    placer->link->saw_gc = losses >= MIN_LOSSES_FOR_GC;
 }
 
 /* Of its globals that no other input defines, whether the output lacks one. */

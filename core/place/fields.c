@@ -43,11 +43,11 @@ static bool starts_like_thunk(const struct placer *placer, const struct symbol *
 
 /* A branch out of range, or between Arm and Thumb, goes through a thunk. A function that only jumps looks
  * just like one. The thunk of a section symbol's target includes the addend, so it says nothing. */
-static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const struct symbol *definition)
+static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const struct symbol *definition, uint64_t addend)
 {
     if (!placer->image.may_have_thunks && !placer->arch->has_thumb_bit)
         return spot;
-    if (definition->type == STT_SECTION)
+    if (definition->type == STT_SECTION && addend)
         return placer->image.may_have_thunks ? NO_SPOT : spot;
     for (unsigned hop = 0; spot && hop < MAX_THUNK_HOPS; hop++) {
         const struct thunk thunk = thunk_at(placer, spot);
@@ -78,7 +78,7 @@ static uint64_t read_spot(const struct reading *reading, const struct relocation
     uint64_t spot = image_follow(&placer->image, target);
     if (placer->arch->has_thumb_bit && (definition->type == STT_FUNC || definition->type == STT_GNU_IFUNC))
         spot &= ~UINT64_C(1);
-    return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition) : spot;
+    return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition, relocation->addend) : spot;
 }
 
 static void add_lead(struct reading *reading, struct lead lead)

@@ -6,7 +6,7 @@
 
 struct field_findings {
     bool contradicted;
-    bool reaches_own_input; /* it leads to a local of its own object, as no other object's section could */
+    bool reaches_own_input;
     uint32_t agreements;
     uint32_t references;
 };

@@ -1,7 +1,10 @@
 #include "core/place/image.h"
 
 #include "core/base/text.h"
+#include "core/model/section_name.h"
 #include "core/place/roles.h"
+
+#define ARM_BE8_FLAG 0x00800000
 
 static unsigned word_size(const struct image *image)
 {
@@ -152,6 +155,7 @@ void image_init(struct image *image, const struct link *link)
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         image->sections[row] = (struct image_section){.bytes = output_bytes(section),
+                                                      .family = section_name_parse(section->name).family,
                                                       .linker_made = output_is_linker_made(section),
                                                       .is_plt = output_is_plt(section)};
     }
@@ -159,6 +163,7 @@ void image_init(struct image *image, const struct link *link)
     if (image->arch->rules)
         apply_dynamic_relocations(image);
     find_bases(image);
+    image->swaps_code = link->output.machine == EM_ARM && (link->output.elf_flags & ARM_BE8_FLAG);
     image->may_have_thunks = image->arch->read_thunk && code_outspans_branches(image);
 }
 

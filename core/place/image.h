@@ -8,6 +8,7 @@
 
 struct image_section {
     struct bytes bytes;
+    enum family family;
     bool linker_made;
     bool is_plt;
     bool shares_addresses; /* an overlay: an address does not say which section is meant */
@@ -21,6 +22,7 @@ struct image {
     row_list tls_sections;
     uint64_t got_address, global_pointer;
     bool may_have_thunks;
+    bool swaps_code; /* Arm BE8: the linker turned big-endian instructions little-endian */
     struct arena arena;
 };
 

@@ -2,15 +2,26 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
+
+/* mold keeps every copy of the groups that gcc makes for .debug_macro. */
+static bool group_is_ignored(const struct link *link, const struct input_section *section)
+{
+    return link->output.linker == LINKER_MOLD && section->group != NO_ROW && !(section->flags & SHF_ALLOC) &&
+           text_starts_with(link->symbols.items[link->sections.items[section->group].first_symbol].name, "wm4.");
+}
 
 static void assign_roles(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
     const struct placer *placer = context;
     const struct input *input = &placer->link->inputs.items[index];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
-        placer->sections[row] = (struct section_state){
-            .first_claim = NO_ROW, .placement = NO_ROW, .role = section_role(placer_section(placer, row))};
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        struct input_section *section = placer_section(placer, row);
+        placer->sections[row] = (struct section_state){.first_claim = NO_ROW, .placement = NO_ROW, .role = section_role(section)};
+        if (group_is_ignored(placer->link, section))
+            section->group = NO_ROW;
+    }
 }
 
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request)
@@ -64,7 +75,7 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
         if (section->name[length] && section->name[length] != '.')
             continue;
         const uint32_t row = text_table_find(&placer->outputs_by_name, 0, section->name, length);
-        if (row != NO_ROW && output_can_hold(&placer->link->output_sections.items[row], section))
+        if (row != NO_ROW && placer_family_fits(placer, section, row) && output_can_hold(&placer->link->output_sections.items[row], section))
             return row;
     }
     return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];

@@ -36,12 +36,12 @@ struct claim {
     uint32_t first_lead, lead_count;
     uint32_t first_deletion, deletion_count;
     uint32_t references; /* a hash of the global names that it refers to */
-    /* In code that shrinks, the evidence is of a byte this far in, and the section may start after `spot`. */
+    /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `spot` is that byte's. */
     uint32_t slack;
     enum evidence evidence : 8;
     enum certainty certainty : 8;
     enum claim_state state : 8;
-    bool is_distinctive : 1;
+    bool is_distinctive : 1, reaches_own_input : 1; /* see struct verdict */
     bool followed_globals : 1, followed_locals : 1;
 };
 
@@ -93,6 +93,7 @@ struct input_state {
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
     bool is_of_whole_archive;
+    bool is_named_in_output; /* by an STT_FILE symbol that no other input could have brought */
     bool is_set_aside; /* see copies.h */
     bool is_in_pools;
 };
@@ -156,6 +157,12 @@ static inline struct claim *placer_claim(const struct placer *placer, uint32_t c
 static inline bool placer_takes_part(const struct placer *placer, uint32_t input)
 {
     return placer->inputs[input].is_traced || (!placer->link->inputs.items[input].optional && placer->inputs[input].is_pulled);
+}
+
+static inline bool placer_family_fits(const struct placer *placer, const struct input_section *section, uint32_t output)
+{
+    const enum family family = placer->image.sections[output].family;
+    return !family || !section->family || family == section->family;
 }
 
 /* Whether linker relaxation may have removed bytes from it. */

@@ -16,6 +16,7 @@
 
 enum {
     MAX_ROUNDS = 16,
+    MAX_FITTING_ROUNDS = 4,
     TENANTS_PER_REORDER = 256,
     /* With this much unexplained, a quick search for large, aligned sections comes before the full one. */
     LARGE_SEARCH_BYTES = 8 << 20,
@@ -135,6 +136,7 @@ static void follow_symbols(struct work *work)
 {
     struct placer *placer = work->placer;
     set_copies_aside(placer);
+    usage_read_file_symbols(placer);
     propose_by_map(placer);
     propose_by_global_symbols(placer);
     claims_check(placer);
@@ -178,11 +180,15 @@ static void search_what_is_left(struct work *work)
 {
     struct placer *placer = work->placer;
     fill_by_order(work);
-    survey_gaps(work);
-    propose_by_fit(placer, &work->layout);
-    fates_detect_gc(placer);
-    decide(work, true);
-    fill_by_order(work);
+    uint64_t fitted_at = 0;
+    for (unsigned round = 0; round < MAX_FITTING_ROUNDS && fitted_at != placer->changes + 1; round++) {
+        survey_gaps(work);
+        fitted_at = placer->changes + 1;
+        propose_by_fit(placer, &work->layout);
+        fates_detect_gc(placer);
+        decide(work, true);
+        fill_by_order(work);
+    }
 }
 
 static void audit(struct work *work)

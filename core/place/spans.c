@@ -10,6 +10,16 @@ struct occupant {
 
 typedef VECTOR(struct occupant) occupant_list;
 
+enum {
+    LONGEST_THUNK = 24
+};
+
+/* Each holds once every input section that could look like that has been found. */
+struct certainties {
+    bool holes_are_padding;
+    bool jumps_are_thunks;
+};
+
 static void add_span(struct link *link, struct output_section *output, struct span span)
 {
     if (!span.size)
@@ -43,7 +53,7 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
     return saw_long_thunk;
 }
 
-static void add_between(struct link *link, const struct image *image, uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
+static void add_between(struct link *link, const struct image *image, struct certainties known, uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
 {
     struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
@@ -51,7 +61,7 @@ static void add_between(struct link *link, const struct image *image, uint32_t r
         return;
     if (spot_at(row, end) && is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
         kind = SPAN_PADDING;
-    else if (image->sections[row].linker_made || holds_thunks(link, output, start, end))
+    else if (image->sections[row].linker_made || (known.jumps_are_thunks && holds_thunks(link, output, start, end)))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
 }
@@ -84,16 +94,19 @@ static occupant_list list_occupants(const struct link *link, const stretch_list 
     return occupants;
 }
 
-/* Once every section of zeros has been found, a small hole of zeros is padding. */
-static bool all_zeros_are_found(const struct link *link)
+static struct certainties find_certainties(const struct link *link)
 {
-    vector_each (section, &link->sections)
-        if (section->fate == FATE_UNKNOWN && (section->flags & SHF_ALLOC) && section_is_listed(link, section) && bytes_are_fill(link, section_bytes(section), false))
-            return false;
-    return link->has_all_inputs;
+    struct certainties known = {link->has_all_inputs, true};
+    vector_each (section, &link->sections) {
+        if (section->fate != FATE_UNKNOWN || !(section->flags & SHF_ALLOC) || !section_is_listed(link, section))
+            continue;
+        known.holes_are_padding &= !bytes_are_fill(link, section_bytes(section), false);
+        known.jumps_are_thunks &= !(section->flags & SHF_EXECINSTR) || section->size > LONGEST_THUNK;
+    }
+    return known;
 }
 
-/* Otherwise a hole in data is padding only if the next section's alignment calls for it. */
+/* In doubt, a hole in data is padding only if the next section's alignment calls for it. */
 static uint64_t alignment_before(const struct link *link, const struct output_section *output, const struct span *next, bool holes_are_padding)
 {
     if (!holes_are_padding && !(output->flags & SHF_EXECINSTR) && (!next || next->kind == SPAN_INPUT))
@@ -104,7 +117,7 @@ static uint64_t alignment_before(const struct link *link, const struct output_se
 void spans_build(struct link *link, const struct image *image, const stretch_list *pool_stretches)
 {
     occupant_list occupants = list_occupants(link, pool_stretches);
-    const bool holes_are_padding = all_zeros_are_found(link);
+    const struct certainties known = find_certainties(link);
     uint32_t next = 0;
     vector_reserve(&link->spans, 2 * (uint64_t)occupants.count);
     while (next < occupants.count && !occupants.items[next].spot)
@@ -117,11 +130,11 @@ void spans_build(struct link *link, const struct image *image, const stretch_lis
             const struct span span = occupants.items[next].span;
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            add_between(link, image, row, cursor, span.offset, alignment_before(link, output, &span, holes_are_padding));
+            add_between(link, image, known, row, cursor, span.offset, alignment_before(link, output, &span, known.holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, image, row, cursor, output->size, image->sections[row].linker_made ? 1 : alignment_before(link, output, NULL, holes_are_padding));
+        add_between(link, image, known, row, cursor, output->size, image->sections[row].linker_made ? 1 : alignment_before(link, output, NULL, known.holes_are_padding));
     }
     vector_free(&occupants);
 }

@@ -26,6 +26,26 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
     return false;
 }
 
+uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
+{
+    if (link->sections.items[symbol->section].index == SHN_COMMON)
+        return link->output.linker == LINKER_MOLD ? 1 : symbol->size; /* mold keeps the first, whatever its size */
+    return symbol_is_strong(link, symbol) ? UINT64_MAX : 0;
+}
+
+uint64_t winning_weight(const struct placer *placer, const struct name *name)
+{
+    const struct link *link = placer->link;
+    uint64_t weight = 0;
+    each_definition (row, &placer->names, name) {
+        const uint64_t own = definition_weight(link, &link->symbols.items[row]);
+        const uint32_t input = own > weight ? placer_section(placer, link->symbols.items[row].section)->input : NO_ROW;
+        if (input != NO_ROW && (placer->inputs[input].is_traced || !link->inputs.items[input].optional))
+            weight = own;
+    }
+    return weight;
+}
+
 static void pull(struct placer *placer, uint32_t input, row_list *pending)
 {
     struct input_state *state = &placer->inputs[input];
@@ -108,6 +128,25 @@ static void pull_whole_archives(struct placer *placer)
     }
 }
 
+void usage_read_file_symbols(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    const uint32_t several = NO_ROW - 1;
+    struct text_table by_source = {0};
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        const char *source = link->inputs.items[row].source;
+        uint32_t *input = source ? text_table_slot(&by_source, 0, source, strlen(source)) : NULL;
+        if (input)
+            *input = *input == NO_ROW ? row : several;
+    }
+    vector_each (symbol, &link->output_symbols) {
+        const uint32_t input = symbol->type == STT_FILE ? text_table_find(&by_source, 0, symbol->name, strlen(symbol->name)) : NO_ROW;
+        if (input < several)
+            placer->inputs[input].is_named_in_output = true;
+    }
+    text_table_free(&by_source);
+}
+
 void usage_update(struct placer *placer)
 {
     const struct link *link = placer->link;
@@ -121,7 +160,7 @@ void usage_update(struct placer *placer)
     row_list pending = {0};
     for (uint32_t row = 0; row < link->inputs.count; row++) {
         placer->inputs[row].is_wanted = placer->inputs[row].is_pulled = placer->inputs[row].is_of_whole_archive = false;
-        if (placer->inputs[row].is_traced || !link->inputs.items[row].optional)
+        if (placer->inputs[row].is_traced || !link->inputs.items[row].optional || placer->inputs[row].is_named_in_output)
             pull(placer, row, &pending);
     }
     if (pending.count < link->inputs.count) {

@@ -4,12 +4,20 @@
 
 #include "core/place/placer.h"
 
+/* Sets is_named_in_output. */
+void usage_read_file_symbols(struct placer *placer);
+
 /* Sets is_wanted, is_pulled and is_of_whole_archive. An input is *pulled* if the linker had a reason to take it: it was traced,
  * it was named, it defines what a pulled input lacks, or its archive was taken whole. */
 void usage_update(struct placer *placer);
 
 /* Whether it defines a symbol that a traced input defines too, which a linker would have refused. */
 bool input_is_displaced(const struct placer *placer, uint32_t input);
+
+/* Of several definitions of a name, a strong one beats the commons, of which the largest beats the weak ones.
+ * Those with less weight than this have lost to one in an input that was linked. */
+uint64_t winning_weight(const struct placer *placer, const struct name *name);
+uint64_t definition_weight(const struct link *link, const struct symbol *symbol);
 
 static inline bool symbol_is_strong(const struct link *link, const struct symbol *symbol)
 {

@@ -8,11 +8,13 @@ enum {
     AGREEMENT_SCORE = 6
 };
 
-#define ARM_BE8_FLAG 0x00800000
-
-/* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. */
-static bool is_reversed(const struct output_section *output, const struct input_section *section, unsigned word)
+/* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. gold leaves the
+ * dynamic relocations as they were, so where the loader fills the words in they keep their order. */
+static bool is_reversed(const struct output *file, const struct output_section *output, const struct input_section *section)
 {
+    const unsigned word = file->is_64 ? 8 : 4;
+    if (file->linker == LINKER_GOLD && file->kind != OUTPUT_EXECUTABLE && file->kind != OUTPUT_STATIC)
+        return false;
     return (output->type == SHT_INIT_ARRAY || output->type == SHT_FINI_ARRAY) && section->size > word &&
            section->size % word == 0 && (text_has_stem(section->name, ".ctors") || text_has_stem(section->name, ".dtors"));
 }
@@ -26,8 +28,8 @@ static void aim(const struct placer *placer, struct workbench *bench, uint64_t s
     view->address = image_address(&placer->image, spot);
     view->got_address = placer->image.got_address;
     view->global_pointer = placer->image.global_pointer;
-    view->swapped_code = file->machine == EM_ARM && (file->elf_flags & ARM_BE8_FLAG);
-    view->reversed = is_reversed(output, bench->section, file->is_64 ? 8 : 4);
+    view->swapped_code = placer->image.swaps_code;
+    view->reversed = is_reversed(file, output, bench->section);
     view->deletion_count = bench->deletions.count = 0;
 }
 
@@ -84,7 +86,7 @@ static bool starts_alike(const struct workbench *bench)
 
 static bool shrinks(const struct placer *placer, const struct workbench *bench)
 {
-    return bench->arch->find_deletions && bench->view.is_code && placer->follows_relocations && bench->view.input.data;
+    return placer_may_shrink(placer, bench->section) && bench->arch == placer->arch && bench->view.input.data;
 }
 
 static bool fits_at(const struct placer *placer, struct workbench *bench, uint64_t spot, struct verdict *verdict)
@@ -105,10 +107,10 @@ static bool fits_at(const struct placer *placer, struct workbench *bench, uint64
 /* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
 static bool find_start(const struct placer *placer, struct workbench *bench, struct trial trial, struct verdict *verdict)
 {
-    if (!trial.slack || !shrinks(placer, bench))
+    if (!trial.slack)
         return fits_at(placer, bench, trial.spot, verdict);
     for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD; gone += 2) {
-        const uint64_t spot = spot_after(trial.spot, gone);
+        const uint64_t spot = spot_before(trial.spot, trial.slack - gone);
         if (spot && image_address(&placer->image, spot) % section_alignment(bench->section) == 0 && fits_at(placer, bench, spot, verdict) &&
             deleted_before(bench->deletions.items, bench->deletions.count, trial.slack) == gone)
             return true;
@@ -140,6 +142,7 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
     const uint32_t old_lead_count = trial.leads ? trial.leads->count : 0;
     const struct field_findings fields = fields_read(placer, bench, trial);
     verdict.matches = !fields.contradicted;
+    verdict.reaches_own_input = fields.reaches_own_input;
     verdict.references = fields.references;
     verdict.is_distinctive = trial.is_strict && (fields.reaches_own_input || score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE);
     if (!verdict.matches && trial.leads)

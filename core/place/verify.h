@@ -21,6 +21,7 @@ struct verdict {
     bool bytes_match; /* outside its relocated fields */
     bool matches;
     bool is_distinctive; /* of a strict trial: too much fits for chance */
+    bool reaches_own_input; /* it leads to a local of its own object, as no other object's section could */
     uint64_t spot, size; /* in the output; the workbench holds the deletions */
     uint32_t references;
 };
