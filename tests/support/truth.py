@@ -10,7 +10,7 @@ from lab import need
 from linker_map import LinkerMap
 
 # No linker copies these as they are, whatever its map says.
-REWRITTEN = re.compile(r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo")
+REWRITTEN = re.compile(r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo|\.stab(str)?")
 COMMON = ("COMMON", ".common", ".tls_common")
 
 
