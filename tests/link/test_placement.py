@@ -6,7 +6,7 @@ import elf
 import prefixed
 import pytest
 import truth
-from lab import need
+from lab import LINKERS, need
 from sample import EACH, address_of, addresses, link_sample
 
 ICF_LINKERS = ("gold", "lld", "mold")
@@ -93,7 +93,8 @@ def test_equal_exception_tables(lab, linker, cc):
     source = "struct Guard { ~Guard(); }; void work(int);\n"
     source += "".join(f"void step{n}() {{ Guard guard; work({n + 1000}); }}\n" for n in range(5))
     source += f"int main() {{ {''.join(f'step{n}();' for n in range(5))} }}"
-    other = "struct Guard { ~Guard(); }; volatile int last; Guard::~Guard() { last = 31337; } void work(int n) { if (last) throw n; }"
+    other = "struct Guard { ~Guard(); }; volatile int last; Guard::~Guard() { last = 31337; }"
+    other += "void work(int n) { if (last) throw n; }"
     compile_all(lab, {"a.cc": source, "b.cc": other}, f"{EACH} -fno-inline", cc)
     shuffle = "-Wl,--shuffle-sections=.gcc_except_table*=3" * (linker == "lld")
     for verdict in both(truth.link(lab, f"a.o b.o -Wl,--gc-sections {shuffle}", linker, "g++")):
@@ -105,7 +106,8 @@ def test_constructors_by_priority_and_reversed(lab, linker, kind):
     def source(name, number, section, count):
         functions = "".join(f"static void f{n}(void) {{ total += {number + n}; }}" for n in range(count))
         table = f"static void (*table[])(void) = {{{', '.join(f'f{n}' for n in range(count))}}};"
-        return name, f'extern volatile int total; {functions} __attribute__((used, aligned(8), section("{section}"))) {table}'
+        attributes = f'__attribute__((used, aligned(8), section("{section}")))'
+        return name, f"extern volatile int total; {functions} {attributes} {table}"
 
     tables = ((".init_array", 1), (".init_array.00300", 1), (".ctors", 3), (".init_array.00200", 1), (".ctors", 2), (".dtors", 2))
     sources = dict(source(f"t{n}.c", 100000 * (n + 1), *table) for n, table in enumerate(tables))
@@ -147,8 +149,10 @@ def test_common_symbols(lab, linker):
 def test_debug_sections(lab, linker, cc, flags):
     """a.o and b.o have the same abbreviations, and each has a function that is collected."""
     point = "struct point { int x, y; };"
-    sources = {f"{name}.c": f"{point} int {name}(struct point *p) {{ return p->x * 9; }} int {name}_dead(int n) {{ return -n; }}" for name in "ab"}
-    sources["main.c"] = f"{point} int a(struct point *), b(struct point *); int main(int n) {{ struct point p = {{n}}; return a(&p) + b(&p); }}"
+    template = "int {0}(struct point *p) {{ return p->x * 9; }} int {0}_dead(int n) {{ return -n; }}"
+    sources = {f"{name}.c": point + template.format(name) for name in "ab"}
+    sources["main.c"] = f"{point} int a(struct point *), b(struct point *);"
+    sources["main.c"] += "int main(int n) { struct point p = {n}; return a(&p) + b(&p); }"
     objects = compile_all(lab, sources, f"{EACH} {flags}", cc)
     link = truth.link(lab, f"{' '.join(objects)} -Wl,--gc-sections", linker)
     if "-gz" in flags:
@@ -161,13 +165,16 @@ def test_a_collected_section_is_not_taken_for_its_live_double(lab, linker):
     """Folding cannot explain the single copy, since each function has its own variable."""
 
     def source(name):
-        return f"static int table[4] = {{1, 2, 3, 4}}; static {APART} int step(int n) {{ return table[n]++; }} int {name}(int n) {{ return step(n) * 3; }}"
+        return f"""
+            static int table[4] = {{1, 2, 3, 4}};
+            static {APART} int step(int n) {{ return table[n]++; }}
+            int {name}(int n) {{ return step(n) * 3; }}
+            int {name}_live(int n) {{ return n * {7000 + ord(name)}; }}
+        """
 
-    main = "int b(int), a_live(int), b_live(int), c_live(int); int main(int n) { return a_live(b_live(c_live(b(n)))) + 24680; }"
+    main = "int b(int), a_live(int), b_live(int), c_live(int);"
+    main += "int main(int n) { return a_live(b_live(c_live(b(n)))) + 24680; }"
     sources = {"a/util.c": source("a"), "b/util.c": source("b"), "c/util.c": source("c"), "main.c": main}
-    keep = "int {0}_live(int n) {{ return n * {1}; }}"
-    for number, name in enumerate("abc"):
-        sources[f"{name}/util.c"] += keep.format(name, 7001 + number)
     link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} -Wl,--gc-sections", linker)
     for verdict in both(link):
         for name in (".text.step", ".data.table"):
@@ -192,7 +199,8 @@ def test_folded_functions_name_their_twin(lab, linker, flags, prefix):
 
     def source(name, prefix, number):
         leaf = f'static {APART} __attribute__((section(".text.{prefix}leaf"))) int leaf(int n) {{ return n * 4242; }}'
-        return f"{leaf} {APART} int {name}(int n) {{ return leaf(n) + 3; }} int {name}_own(int n) {{ return {name}(n) ^ {number}; }}"
+        caller = f"{APART} int {name}(int n) {{ return leaf(n) + 3; }}"
+        return f"{leaf} {caller} int {name}_own(int n) {{ return {name}(n) ^ {number}; }}"
 
     main = "int a_own(int), b_own(int); int main(int n) { return a_own(n) * b_own(n); }"
     objects = compile_all(lab, {"a.c": source("a", "", 11111), "b.c": source("b", prefix, 22222), "main.c": main})
@@ -203,13 +211,32 @@ def test_folded_functions_name_their_twin(lab, linker, flags, prefix):
         assert {link.origin_of(row) for row in verdict.report["input_sections"] if row["fate"] == "folded"} == folded
 
 
-def test_a_static_cxx_program(lab, linker):
+@pytest.mark.parametrize("linker", ICF_LINKERS)
+def test_twins_of_unequal_alignment(lab, linker):
+    """gold keeps the more aligned twin, though it comes second."""
+    template = "__attribute__((aligned({1}))) int {0}(int n) {{ return n * 4242; }} int {0}_own(int n) {{ return n ^ {2}; }}"
+    sources = {"a.c": template.format("a", 2, 11111), "b.c": template.format("b", 64, 22222)}
+    sources["main.c"] = "int a(int), b(int); int main(int n) { return a(n) * b(n); }"
+    both(truth.link(lab, f"{' '.join(compile_all(lab, sources, f'{EACH} -Os'))} -Wl,--icf=all", linker), floor=80)
+
+
+def test_a_member_that_only_an_option_asked_for(lab, linker):
+    sources = {"asked.c": "int main(void); int asked(void) { return main(); }", "main.c": "int main(void) { return 24680; }"}
+    compile_all(lab, sources)
+    lab.sh("ar rc lib.a asked.o")
+    both(truth.link(lab, "main.o lib.a -Wl,-u,asked", linker), floor=80)
+
+
+@pytest.mark.parametrize("linker, flags", [*((name, "-Wl,--gc-sections") for name in LINKERS), ("gold", "")])
+def test_a_static_cxx_program(lab, linker, flags):
     source = """
-        #include <stdexcept>
-        int main(int n, char **words) try { if (n > 1) throw std::runtime_error(words[1]); } catch (std::exception &e) { return *e.what(); }
+        #include <iosfwd>
+        namespace std { extern ostream cerr; void __throw_runtime_error(const char *); }
+        int main(int n, char **words)
+        try { std::__throw_runtime_error(words[n]); } catch (...) { return *(char *)&std::cerr; }
     """
     compile_all(lab, {"main.cc": source})
-    link = truth.link(lab, "-static main.o -Wl,--gc-sections", linker, "g++")
+    link = truth.link(lab, f"-static main.o -Wl,-u,_ZNSt8ios_base4InitC1Ev {flags}", linker, "g++")
     link.hold(floor=99.5)
     link.hold(stripped=True, floor=97)
 
@@ -227,8 +254,13 @@ def test_rust(lab, linker):
 
 def look_alikes(lab):
     """Six objects whose statics differ in nothing, beside a function of their own."""
-    template = "static long count, seed = 7; static {0} long step(void) {{ return seed += count++; }} long f{1}(long n) {{ return step() * {2} + n; }}"
-    sources = {f"m{n}.c": template.format(APART, n, 1001 + 2 * n) + "__attribute__((used)) static long idle = 7;" for n in range(6)}
+    template = """
+        static long count, seed = 7;
+        static {0} long step(void) {{ return seed += count++; }}
+        long f{1}(long n) {{ return step() * {2} + n; }}
+        __attribute__((used)) static long idle = 7;
+    """
+    sources = {f"m{n}.c": template.format(APART, n, 1001 + 2 * n) for n in range(6)}
     sources["main.c"] = "".join(f"long f{n}(long);" for n in range(6)) + "int main(int n) { return f0(f1(f2(f3(f4(f5(n)))))); }"
     return compile_all(lab, sources)
 
