@@ -61,7 +61,10 @@ def test_an_input_left_out(program, linker, mode):
     link.hold(inputs, stripped=True, floor=40)
 
 
-@pytest.mark.parametrize("linker, flags", (("lld", "--shuffle-sections=*=5"), ("lld", "--shuffle-sections=*=-1"), ("mold", "--shuffle-sections=5")))
+@pytest.mark.parametrize(
+    "linker, flags",
+    (("lld", "--shuffle-sections=*=5"), ("lld", "--shuffle-sections=*=-1"), ("mold", "--shuffle-sections=5")),
+)
 def test_shuffled_sections(program, linker, flags):
     link = program.link(linker, f"-Wl,{flags}")
     link.hold(program.inputs, floor=75)

@@ -10,6 +10,7 @@ from lab import LINKERS, need
 from sample import EACH, address_of, addresses, link_sample
 
 ICF_LINKERS = ("gold", "lld", "mold")
+COLLECTED = "discarded unreferenced"
 APART = "__attribute__((noipa))"
 
 
@@ -84,7 +85,7 @@ def test_weak_against_strong(lab, linker, weak_value, flags):
     link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} {flags}", linker)
     for verdict in both(link):
         for name in (".text.hook", ".data.limit"):
-            assert verdict.fates(name) == {"strong.o": "placed", "weak.o": "discarded unreferenced" if flags else "placed"}
+            assert verdict.fates(name) == {"strong.o": "placed", "weak.o": COLLECTED if flags else "placed"}
 
 
 @pytest.mark.parametrize("cc", ("g++", "clang++-22"))
@@ -118,7 +119,13 @@ def test_constructors_by_priority_and_reversed(lab, linker, kind):
 
 @pytest.mark.parametrize(
     "flags, kind",
-    (("-fPIE", "-pie"), ("-fPIC", "-pie"), ("-fPIC", "-shared"), ("-fPIC -mtls-dialect=gnu2", "-pie"), ("-fPIC -ftls-model=initial-exec", "-no-pie")),
+    (
+        ("-fPIE", "-pie"),
+        ("-fPIC", "-pie"),
+        ("-fPIC", "-shared"),
+        ("-fPIC -mtls-dialect=gnu2", "-pie"),
+        ("-fPIC -ftls-model=initial-exec", "-no-pie"),
+    ),
 )
 def test_thread_local_variables(lab, linker, flags, kind):
     def source(name, number):
@@ -145,7 +152,10 @@ def test_common_symbols(lab, linker):
         assert found == {("a.o", 20): symbols["mine"], ("b.o", 32): symbols["grows"]}
 
 
-@pytest.mark.parametrize("cc, flags", (("gcc", "-g3"), ("gcc", "-gdwarf-4 -fdebug-types-section"), ("clang-22", "-g"), ("gcc", "-g -gz")))
+@pytest.mark.parametrize(
+    "cc, flags",
+    (("gcc", "-g3"), ("gcc", "-gdwarf-4 -fdebug-types-section"), ("clang-22", "-g"), ("gcc", "-g -gz")),
+)
 def test_debug_sections(lab, linker, cc, flags):
     """a.o and b.o have the same abbreviations, and each has a function that is collected."""
     point = "struct point { int x, y; };"
@@ -178,7 +188,7 @@ def test_a_collected_section_is_not_taken_for_its_live_double(lab, linker):
     link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} -Wl,--gc-sections", linker)
     for verdict in both(link):
         for name in (".text.step", ".data.table"):
-            assert verdict.fates(name) == {"a/util.o": "discarded unreferenced", "b/util.o": "placed", "c/util.o": "discarded unreferenced"}
+            assert verdict.fates(name) == {"a/util.o": COLLECTED, "b/util.o": "placed", "c/util.o": COLLECTED}
 
 
 def test_a_collected_string_section_is_not_merged(lab, linker):
@@ -188,7 +198,7 @@ def test_a_collected_string_section_is_not_merged(lab, linker):
     }
     link = truth.link(lab, f"{' '.join(compile_all(lab, sources))} -Wl,--gc-sections", linker)
     for verdict in both(link):
-        assert verdict.fates(".rodata.dead.str1.1") == {"a.o": "discarded unreferenced"}
+        assert verdict.fates(".rodata.dead.str1.1") == {"a.o": COLLECTED}
 
 
 @pytest.mark.parametrize("linker", ICF_LINKERS)
@@ -244,7 +254,7 @@ def test_a_static_cxx_program(lab, linker, flags):
 @pytest.mark.parametrize("linker", ("bfd", "lld"))
 def test_rust(lab, linker):
     need("rustc")
-    lab.write("lib.rs", '#[no_mangle] pub extern "C" fn show(n: i32) { let all: Vec<i32> = (0..n).collect(); println!("{all:?}"); }\n')
+    lab.write("lib.rs", '#[no_mangle] pub extern "C" fn show(n: i32) { println!("{:?}", Vec::from_iter(0..n)); }\n')
     lab.sh("rustc -O --crate-type=staticlib lib.rs -o libshow.a")
     compile_all(lab, {"main.c": "void show(int); int main(int n) { show(n); }"})
     link = truth.link(lab, "main.o libshow.a -Wl,--gc-sections,--strip-debug", linker)
@@ -266,7 +276,10 @@ def look_alikes(lab):
 
 
 REARRANGED = {
-    "by file": ("SECTIONS { .moved : { m4.o(.data.*) m1.o(.data.*) m3.o(.data.idle) m0.o(.data.idle) } } INSERT AFTER .data;", "-T,order"),
+    "by file": (
+        "SECTIONS { .moved : { m4.o(.data.*) m1.o(.data.*) m3.o(.data.idle) m0.o(.data.idle) } } INSERT AFTER .data;",
+        "-T,order",
+    ),
     "by name": ("SECTIONS { .moved : { *(SORT_BY_NAME(.data.*)) } } INSERT AFTER .data;", "-T,order"),
     "discard": ("SECTIONS { /DISCARD/ : { m2.o(.data.idle) } } INSERT AFTER .data;", "-T,order"),
     "symbols": ("f5\nf2\nstep\nf4\nidle\n", "--symbol-ordering-file=order"),
@@ -308,16 +321,20 @@ def test_twins_that_a_script_sends_to_different_outputs(lab, linker):
     both(link)
 
 
-@pytest.mark.parametrize("linker, option", (("bfd", "-z,pack-relative-relocs"), ("lld", "--pack-dyn-relocs=relr"), ("mold", "--pack-dyn-relocs=relr")))
+@pytest.mark.parametrize(
+    "linker, option",
+    (("bfd", "-z,pack-relative-relocs"), ("lld", "--pack-dyn-relocs=relr"), ("mold", "--pack-dyn-relocs=relr")),
+)
 def test_relr_leads_through_a_stripped_output(lab, linker, option):
     """Only pointers reach the equal cells, and every other one is collected."""
     cells = "".join(f"long cell{n}[2] = {{1, 2}};" for n in range(12))
     table = f"long *const table[] = {{{', '.join(f'cell{n}' for n in (10, 2, 6, 0, 8, 4))}}};"
-    compile_all(lab, {"a.c": cells + table, "main.c": "extern long *const table[]; int main(int n) { return *table[n] * 13579; }"})
+    main = "extern long *const table[]; int main(int n) { return *table[n] * 13579; }"
+    compile_all(lab, {"a.c": cells + table, "main.c": main})
     link = truth.link(lab, f"a.o main.o -pie -Wl,--gc-sections,{option}", linker)
     assert ".relr.dyn" in {section.name for section in elf.sections(lab.read("app"))}
     verdict = link.hold(stripped=True)
-    assert [verdict.fates(f".data.cell{n}")["a.o"] for n in range(12)] == ["placed", "discarded unreferenced"] * 6
+    assert [verdict.fates(f".data.cell{n}")["a.o"] for n in range(12)] == ["placed", COLLECTED] * 6
 
 
 @pytest.mark.parametrize("stripped", (False, True))

@@ -5,7 +5,8 @@ import pytest
 from pooled import link, rodata, strings_object
 from sample import Elf64
 
-FIGURES = ("input_pieces", "input_bytes", "unique_pieces", "unique_bytes", "dropped_bytes", "duplicate_bytes", "tail_bytes", "added_bytes", "output_bytes")
+COUNTS = ("input_pieces", "input_bytes", "unique_pieces", "unique_bytes")
+FIGURES = (*COUNTS, "dropped_bytes", "duplicate_bytes", "tail_bytes", "added_bytes", "output_bytes")
 LEVELS = [(linker, level) for linker in ("bfd", "gold", "lld", "lld14", "mold") for level in (0, 1, 2)]
 
 
@@ -18,7 +19,7 @@ def figures(lab, files, section=".rodata*"):
 
 
 def counted(pieces, size, unique_pieces, unique_size, output, **losses):
-    found = dict(zip(FIGURES, (pieces, size, unique_pieces, unique_size)), output_bytes=output)
+    found = dict(zip(COUNTS, (pieces, size, unique_pieces, unique_size)), output_bytes=output)
     return {**found, **{f"{name}_bytes": size for name, size in losses.items() if size}}
 
 

@@ -51,7 +51,11 @@ FAR_CALL = """
 @pytest.mark.parametrize("linker", ("bfd", "lld"))
 @pytest.mark.parametrize(
     "cc, preamble",
-    (("aarch64-linux-gnu-gcc", ""), ("arm-none-eabi-gcc -march=armv7-a", ".arm"), ("arm-none-eabi-gcc -march=armv7-m", ".syntax unified; .thumb")),
+    (
+        ("aarch64-linux-gnu-gcc", ""),
+        ("arm-none-eabi-gcc -march=armv7-a", ".arm"),
+        ("arm-none-eabi-gcc -march=armv7-m", ".syntax unified; .thumb"),
+    ),
 )
 def test_calls_through_range_thunks(lab, linker, cc, preamble):
     lab.compile("a.s", preamble + FAR_CALL, "-Wa,--noexecstack", cc)

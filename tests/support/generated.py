@@ -59,7 +59,8 @@ class Unit:
             self.add_function("EXPORT", function)
         if generator.random() < 0.3:
             priority = generator.choice(("", "", "(200)", "(300)"))
-            self.lines.append(f"__attribute__((constructor{priority})) static void setup(void) {{ long n = 1; sink((void *)({self.term()})); }}")
+            body = f"long n = 1; sink((void *)({self.term()}));"
+            self.lines.append(f"__attribute__((constructor{priority})) static void setup(void) {{ {body} }}")
 
     def add_variable(self, storage, name):
         choose = self.random.choice
@@ -119,7 +120,8 @@ class Unit:
 def start_source(generator, functions):
     calls = " + ".join(f"{function}(n)" for function in generator.sample(functions, 4))
     lines = [PRELUDE, *(f"long {function}(long);" for function in functions)]
-    lines += [f'void stub{n}(void) __asm__("{name}"); void stub{n}(void) {{ sink((void *){n + 50}); }}' for n, name in enumerate(RUNTIME)]
+    for n, name in enumerate(RUNTIME):
+        lines.append(f'void stub{n}(void) __asm__("{name}"); void stub{n}(void) {{ sink((void *){n + 50}); }}')
     lines.append('APART long sink(const void *p) { __asm__ volatile("" : "+r"(p) : : "memory"); return (long)p; }')
     if generator.random() < 0.5:
         lines.append("long hook(long n) { return n + 1; }")

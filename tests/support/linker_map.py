@@ -8,6 +8,7 @@ Row = collections.namedtuple("Row", "file name output address size")
 GNU_ROW = re.compile(r"^( ?)([^\s*]\S*)\s+0x([0-9a-f]+) +0x([0-9a-f]+)(?: (.*))?$", re.M)
 LLD_ROW = re.compile(r"^ *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ ( {8})?(\S.*)$", re.M)
 MOLD_ROW = re.compile(r"^ *(0|0x[0-9a-f]+) +(\d+) +\d+ ( {8})?(\S.*)$", re.M)
+GOLD_FOLD = re.compile(r"ICF folding section '(.*)' in file '(.*)' into '(.*)' in file '(.*)'")
 NO_ADDRESS = 2**64 - 1
 
 
@@ -55,7 +56,7 @@ class LinkerMap:
                 self.folded[tuple(section)] = twin
             else:
                 self.removed.append(tuple(section))
-        for name, file, twin_name, twin_file in re.findall(r"ICF folding section '(.*)' in file '(.*)' into '(.*)' in file '(.*)'", log):
+        for name, file, twin_name, twin_file in GOLD_FOLD.findall(log):
             self.folded[file, name] = (twin_file, twin_name)
         named = [row.file for row in self.rows] + [file for file, _ in (*self.removed, *self.folded)]
         self.extracted |= {file for file in named if file.endswith(")")}

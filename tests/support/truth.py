@@ -10,7 +10,9 @@ from lab import need
 from linker_map import LinkerMap
 
 # No linker copies these as they are, whatever its map says.
-REWRITTEN = re.compile(r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.MIPS\..*|\.reginfo|\.stab(str)?")
+REWRITTEN = re.compile(
+    r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.stab(str)?"
+)
 COMMON = ("COMMON", ".common", ".tls_common")
 
 
@@ -103,7 +105,7 @@ class Truth:
         """No claim is wrong, and `floor` percent of the copied sections are placed."""
         verdict = self.judge(inputs, stripped, options)
         assert not verdict.wrong, "\n".join(verdict.wrong)
-        assert verdict.right and verdict.recall() >= floor, "\n".join(verdict.missed)
+        assert verdict.right and verdict.recall() >= floor, "\n".join([f"{len(verdict.right)} placed, but:", *verdict.missed])
         return verdict
 
 
