@@ -254,7 +254,7 @@ def test_a_static_cxx_program(lab, linker, flags):
 @pytest.mark.parametrize("linker", ("bfd", "lld"))
 def test_rust(lab, linker):
     need("rustc")
-    lab.write("lib.rs", '#[no_mangle] pub extern "C" fn show(n: i32) { println!("{:?}", Vec::from_iter(0..n)); }\n')
+    lab.write("lib.rs", '#[no_mangle] pub extern "C" fn show(n: i32) { println!("{:?}", (0..n).collect::<Vec<_>>()); }\n')
     lab.sh("rustc -O --crate-type=staticlib lib.rs -o libshow.a")
     compile_all(lab, {"main.c": "void show(int); int main(int n) { show(n); }"})
     link = truth.link(lab, "main.o libshow.a -Wl,--gc-sections,--strip-debug", linker)
