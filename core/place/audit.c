@@ -7,8 +7,8 @@
 
 enum {
     /* crt1.o has _start and _dl_relocate_static_pie. */
-    RUNTIME_FUNCTIONS = 2,
     RUNTIME_BYTES = 64,
+    MAX_STRANGER_TRIES = 1 << 21,
     MAX_TWINS_TRIED = 256
 };
 
@@ -25,33 +25,60 @@ static uint32_t first_gap_ending_after(const struct layout *layout, uint64_t spo
     return low;
 }
 
-static bool is_in_gap(const struct layout *layout, uint64_t spot)
+/* Whether any section that is still sought would fit there. */
+static bool is_explicable(const struct placer *placer, struct workbench *bench, const row_list *sought, uint64_t spot)
 {
-    const uint32_t gap = first_gap_ending_after(layout, spot);
-    return gap < layout->gaps.count && layout->gaps.items[gap].start <= spot;
+    if (number_table_find(&placer->site_at, spot) != NO_ROW)
+        return true;
+    vector_each (row, sought)
+        if (verify(placer, bench, (struct trial){*row, spot, 0, true, NULL}).matches)
+            return true;
+    return false;
 }
 
-static bool is_claimed(const struct placer *placer, uint64_t spot)
+static row_list list_sought_code(const struct placer *placer)
 {
-    return number_table_find(&placer->site_at, spot) != NO_ROW;
+    row_list sought = {0};
+    for (uint32_t row = 0; row < placer->link->sections.count; row++)
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent && (placer_section(placer, row)->flags & SHF_EXECINSTR))
+            vector_push(&sought, row);
+    return sought;
 }
 
-bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout)
+static bool has_gap_in_code(const struct placer *placer, const struct layout *layout)
 {
-    const uint64_t entry = image_spot(&placer->image, placer->link->output.entry);
-    uint32_t strangers = 0;
-    uint32_t described = 0;
-    vector_each (unwound, &placer->unwind_entries) {
-        const bool is_runtime = entry && unwound->function - entry < RUNTIME_BYTES;
-        described += unwound->stream != NO_ROW && !is_runtime && !placer->image.sections[spot_output(unwound->function)].linker_made;
-        strangers += !is_runtime && is_in_gap(layout, unwound->function) && !is_claimed(placer, unwound->function);
-    }
-    if (strangers || described > RUNTIME_FUNCTIONS)
-        return strangers;
     vector_each (gap, &layout->gaps)
         if (placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
             return true;
     return false;
+}
+
+/* .eh_frame shows where functions start. A gap's first function tells enough of the gap. */
+bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout)
+{
+    if (!has_gap_in_code(placer, layout))
+        return false;
+    const uint64_t entry = image_spot(&placer->image, placer->link->output.entry);
+    struct workbench *bench = workbenches_create(1);
+    row_list sought = list_sought_code(placer);
+    uint64_t tries = 0;
+    uint32_t described = 0;
+    uint32_t last_gap = NO_ROW;
+    bool has_stranger = false;
+    vector_each (function, &placer->unwind_by_spot) {
+        if ((entry && function->key - entry < RUNTIME_BYTES) || placer->unwind_entries.items[function->row].stream == NO_ROW)
+            continue;
+        described += !placer->image.sections[spot_output(function->key)].linker_made;
+        const uint32_t gap = first_gap_ending_after(layout, function->key);
+        if (has_stranger || gap == last_gap || gap == layout->gaps.count || layout->gaps.items[gap].start > function->key)
+            continue;
+        last_gap = gap;
+        tries += sought.count;
+        has_stranger = tries > MAX_STRANGER_TRIES || !is_explicable(placer, bench, &sought, function->key);
+    }
+    workbenches_destroy(bench, 1);
+    vector_free(&sought);
+    return has_stranger || !described;
 }
 
 static void doubt(struct placer *placer, uint32_t section)

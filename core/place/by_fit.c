@@ -58,9 +58,11 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
          spot && range_fits(spot, least_size, gap->end) && attempt->tries_left; spot = spot_after(spot, section_alignment(section))) {
         attempt->tries_left--;
         const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
-        attempt->is_present |= verdict.matches || (verdict.bytes_match && is_expected && section_is_gc_root(section));
+        attempt->is_present |= verdict.matches || (verdict.bytes_match && is_expected && (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
         if (!verdict.matches)
             continue;
+        if (!placer->inputs[section->input].is_pulled)
+            return;
         if (is_expected && !placer_may_be_collected(placer, attempt->row) && fills(&placer->image, gap, section, verdict))
             vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
         else if (verdict.is_distinctive)
@@ -75,7 +77,7 @@ static void fit_section(const struct fitting *fitting, struct attempt attempt)
     const uint32_t old_count = attempt.proposals->count;
     attempt.expected_output = placer_expected_output(fitting->placer, placer_section(fitting->placer, attempt.row));
     vector_each (gap, &fitting->layout->gaps) {
-        if (!attempt.tries_left)
+        if (!attempt.tries_left || (attempt.is_present && !fitting->placer->inputs[placer_section(fitting->placer, attempt.row)->input].is_pulled))
             break;
         attempt.tries_left--;
         try_gap(fitting->placer, gap, &attempt);
@@ -98,7 +100,7 @@ void propose_by_fit(struct placer *placer, const struct layout *layout)
 {
     struct fitting fitting = {.placer = placer, .layout = layout};
     for (uint32_t row = 0; row < placer->link->sections.count; row++)
-        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent && placer->inputs[placer_section(placer, row)->input].is_pulled)
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent && (placer->inputs[placer_section(placer, row)->input].is_pulled || !placer->link->output.has_symbol_table))
             vector_push(&fitting.sections, row);
     const uint32_t batches = (fitting.sections.count + SECTIONS_IN_BATCH - 1) / SECTIONS_IN_BATCH;
     fitting.tries_each = larger_of(MIN_TRIES, TOTAL_TRIES / (fitting.sections.count + 16));

@@ -30,6 +30,7 @@ struct filling {
     uint32_t *turn_of_input; /* its place in link order, or NO_ROW */
     keyed_list *candidates;  /* by output; the key is the input's turn and the section's row */
     bool *lost_sections;     /* by output: more is sought than fits, so some was collected */
+    bool seeks_commons;      /* they have no place in link order */
     struct workbench *benches;
     proposal_list *proposals;
 };
@@ -80,6 +81,12 @@ static bool is_later_copy(const struct filling *filling, struct number_table *fi
            order_of_inputs(filling->order, *first, section->input) == PRECEDES;
 }
 
+static bool is_outweighed(const struct placer *placer, const struct input_section *common)
+{
+    const struct name *name = common->first_symbol == NO_ROW ? NULL : name_of(&placer->names, placer->link, common->first_symbol);
+    return name && name->kept_definition != NO_ROW;
+}
+
 static void list_candidates(struct filling *filling, const row_list *inputs)
 {
     const struct placer *placer = filling->placer;
@@ -93,10 +100,14 @@ static void list_candidates(struct filling *filling, const row_list *inputs)
             const struct input_section *section = placer_section(placer, row);
             if (!placer_is_sought(placer, row) || is_later_copy(filling, &first_copies, section))
                 continue;
+            if (section->index == SHN_COMMON) {
+                filling->seeks_commons |= !placer->sections[row].is_absent && !is_outweighed(placer, section);
+                continue;
+            }
             const uint32_t output = placer_expected_output(placer, section);
             if (output == NO_ROW)
                 continue;
-            const uint64_t size = section->group == NO_ROW && section->index != SHN_COMMON ? section->size : 0;
+            const uint64_t size = section->group == NO_ROW ? section->size : 0;
             filling->lost_sections[output] |= size > room[output];
             room[output] -= smaller_of(size, room[output]);
             if (!placer->sections[row].is_absent)
@@ -130,6 +141,7 @@ static uint64_t build_chain(const struct filling *filling, struct workbench *ben
 {
     const struct placer *placer = filling->placer;
     const uint32_t output_row = spot_output(gap->start);
+    const bool output_is_zeros = placer->link->output_sections.items[output_row].type == SHT_NOBITS;
     uint64_t cursor = gap->start;
     for (uint32_t at = range.first, misses = 0; at < range.end && cursor < gap->end && misses < MAX_MISSES_IN_A_ROW; at++, misses++) {
         const uint32_t row = range.rows[at].row;
@@ -137,7 +149,8 @@ static uint64_t build_chain(const struct filling *filling, struct workbench *ben
         if (!verdict.matches)
             continue;
         const bool may_be_gone = filling->lost_sections[output_row] || placer->link->saw_gc;
-        if (may_be_gone && !placer->sections[row].is_referenced && !section_is_gc_root(placer_section(placer, row)) &&
+        const bool may_be_there = !may_be_gone || placer->sections[row].is_referenced || section_is_gc_root(placer_section(placer, row));
+        if ((!may_be_there || (filling->seeks_commons && output_is_zeros)) &&
             is_fill(&placer->image, verdict.spot, verdict.spot + verdict.size))
             continue;
         vector_push(links, (struct chain_link){verdict.spot, at, verdict.is_distinctive});
@@ -154,7 +167,7 @@ static bool are_in_line(const struct link_order *order, uint32_t a, uint32_t b)
            (order_of_sections(order, a, b) == PRECEDES && order_bucket(order->link, &sections[a]) == order_bucket(order->link, &sections[b]));
 }
 
-/* The list of candidates is only a likely order. A link that shows little by its bytes needs a known one. */
+/* The list of candidates is only a likely order, and twins can be told apart only by a known one. */
 static bool is_in_line(const struct filling *filling, const struct gap *gap, struct candidate_range range, const chain *links, uint32_t index)
 {
     const struct tenant *tenants = filling->layout->tenants.items;
@@ -186,7 +199,7 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
         }
         limit = latest;
         is_confirmed |= link->is_distinctive;
-        if (is_confirmed && latest == link->candidate && (link->is_distinctive || is_in_line(filling, gap, range, links, index)))
+        if (is_confirmed && latest == link->candidate && is_in_line(filling, gap, range, links, index))
             vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
     }
 }

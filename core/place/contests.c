@@ -83,17 +83,31 @@ static void keep_allowed(struct contest *contest)
             vector_push(&contest->allowed, *row);
 }
 
+/* Any other input whose section could be at this site comes after the input of the section just ahead. */
+static enum precedence order_here(const struct contest *contest, uint32_t a, uint32_t b)
+{
+    const enum precedence known = order_of_sections(contest->order, a, b);
+    const struct window *window = &contest->window;
+    const struct input_section *sections = contest->placer->link->sections.items;
+    uint32_t ahead = window->input_before;
+    if (ahead == NO_ROW && window->before_count && order_bucket(contest->placer->link, &sections[window->before[0]]) == order_bucket(contest->placer->link, &sections[a]))
+        ahead = sections[window->before[0]].input;
+    if (known != UNORDERED || sections[a].input == sections[b].input)
+        return known;
+    return sections[a].input == ahead ? PRECEDES : sections[b].input == ahead ? FOLLOWS : UNORDERED;
+}
+
 /* The claim that is known to precede all others of the list, or of those with this signature. */
 static uint32_t first_of(const struct contest *contest, const row_list *claims, const struct name *signature)
 {
     uint32_t first = NO_ROW;
     vector_each (row, claims)
         if ((!signature || signature_of_claim(contest, *row) == signature) &&
-            (first == NO_ROW || order_of_sections(contest->order, section_of(contest, *row), section_of(contest, first)) == PRECEDES))
+            (first == NO_ROW || order_here(contest, section_of(contest, *row), section_of(contest, first)) == PRECEDES))
             first = *row;
     vector_each (row, claims)
         if (*row != first && (!signature || signature_of_claim(contest, *row) == signature) &&
-            order_of_sections(contest->order, section_of(contest, first), section_of(contest, *row)) != PRECEDES)
+            order_here(contest, section_of(contest, first), section_of(contest, *row)) != PRECEDES)
             return NO_ROW;
     return first;
 }
@@ -162,8 +176,20 @@ static bool is_preceded(const struct contest *contest, uint32_t winner)
         if (placer->inputs[input].is_traced && order_of_inputs(contest->order, input, section->input) == PRECEDES &&
             (is_loose || unwind_allows(&contest->window, group)))
             return true;
+        if (is_loose && input != section->input && order_may_have_taken(contest->order, placer, input) &&
+            order_here(contest, section_of(contest, winner), group) == UNORDERED && window_allows(&contest->window, group))
+            return true;
     }
     return false;
+}
+
+static bool are_copies(const struct contest *contest)
+{
+    const struct name *signature = signature_of_claim(contest, contest->claims.items[0]);
+    vector_each (row, &contest->claims)
+        if (signature_of_claim(contest, *row) != signature)
+            return false;
+    return signature;
 }
 
 /* mold removes the symbols of what it folds. */
@@ -182,10 +208,28 @@ static void keep_mold_survivors(struct contest *contest)
     contest->allowed.count = kept;
 }
 
+/* Of twins, gold keeps the most aligned. */
+static void keep_gold_survivors(struct contest *contest)
+{
+    const struct placer *placer = contest->placer;
+    unsigned most = 0;
+    if (placer->link->output.linker != LINKER_GOLD || !contest->allowed.count || are_copies(contest))
+        return;
+    vector_each (row, &contest->allowed)
+        if (placer_claim(placer, *row)->certainty >= CERTAINTY_FIRM || signature_of_claim(contest, *row) || section_outlives_gc(placer->link, placer_section(placer, section_of(contest, *row))))
+            most = (unsigned)larger_of(most, placer_section(placer, section_of(contest, *row))->alignment_log2);
+    uint32_t kept = 0;
+    vector_each (row, &contest->allowed)
+        if (placer_claim(placer, *row)->certainty < CERTAINTY_RIVAL || placer_section(placer, section_of(contest, *row))->alignment_log2 >= most)
+            contest->allowed.items[kept++] = *row;
+    contest->allowed.count = kept;
+}
+
 static uint32_t choose_winner(struct contest *contest)
 {
     keep_allowed(contest);
     keep_mold_survivors(contest);
+    keep_gold_survivors(contest);
     if (!contest->allowed.count || (contest->allowed.count > 1 && !first_wins(contest)))
         return NO_ROW;
     const uint32_t winner = first_of(contest, &contest->allowed, NULL);
@@ -214,7 +258,7 @@ static void deal_with_loser(struct contest *contest, uint32_t row, uint32_t winn
     const struct name *signature = signature_of_claim(contest, row);
     if (placer->sections[claim->section].placement == row)
         return;
-    const bool may_be_twin = section->type != SHT_NOBITS && (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
+    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->type != SHT_NOBITS && (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
                              claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
     const bool is_own = claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
     if (!may_be_twin || (!is_own && (!signature || lost_a_name(placer, section)))) {
@@ -285,15 +329,6 @@ static bool is_convincing(const struct contest *contest, uint32_t row)
     if (!input_state_of(contest, row)->is_pulled)
         return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE && !input_is_displaced(placer, section->input);
     return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED || claim->evidence == EVIDENCE_ORDER || (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
-}
-
-static bool are_copies(const struct contest *contest)
-{
-    const struct name *signature = signature_of_claim(contest, contest->claims.items[0]);
-    vector_each (row, &contest->claims)
-        if (signature_of_claim(contest, *row) != signature)
-            return false;
-    return signature;
 }
 
 static bool has_copies(const struct contest *contest, uint32_t claim)

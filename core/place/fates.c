@@ -144,12 +144,12 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     bool is_missed = false;
     bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        has_copies |= placer->sections[row].role == ROLE_COPY;
+        has_copies |= placer_is_sought(placer, row);
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
         may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 || (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
                           (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
     }
-    if (!input->optional && input->kind == INPUT_ELF && (!has_copies || placer->has_whole_map))
+    if (!input->optional && input->kind == INPUT_ELF && state->is_pulled && (!has_copies || placer->has_whole_map))
         return USAGE_USED;
     if (placer->has_whole_map && !may_be_present)
         return state->is_wanted && placer->link->saw_gc ? USAGE_UNKNOWN : USAGE_UNUSED;
@@ -157,7 +157,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
         return USAGE_UNKNOWN;
     if (!placer->link->has_all_inputs && (placer->link->saw_gc || placer->link->saw_icf) && !input_is_displaced(placer, index))
         return USAGE_UNKNOWN; /* an input that was not given may have asked for it */
-    return is_missed || placer->link->has_all_inputs || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
+    return is_missed || !has_copies || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
 
 static void judge_input(struct judge *judge, uint32_t index)
@@ -223,7 +223,7 @@ static void judge_merge_section(const struct judge *judge, uint32_t row)
     const struct section_state *state = &placer->sections[row];
     const bool may_be_collected = placer_may_be_collected(placer, row) && placer->follows_relocations;
     const bool is_current = !placer->link->inputs.items[section->input].rebuilt && !judge->may_be_stale[section->input];
-    const bool is_gone = state->is_absent || (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
+    const bool is_gone = (state->is_absent && (placer->link->saw_gc || placer->link->has_all_inputs)) || (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
     if (section->evidence != EVIDENCE_NONE && !(state->is_absent && !state->is_referenced)) {
         set_fate(section, FATE_MERGED, REASON_NONE);
     } else if (section->pool != NO_ROW && !state->is_referenced && is_current && is_gone) {

@@ -154,6 +154,8 @@ static void read_local(struct reading *reading, const struct relocation *relocat
         read_symbol(reading, relocation, symbol, spot, placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
         /* A field that holds 0 is too common. */
         reading->findings.reaches_own_input |= reading->findings.agreements > agreements && image_address(&placer->image, spot);
+    } else if (reading->trial.is_strict && (reading->bench->section->flags & SHF_LINK_ORDER)) {
+        reading->findings.contradicted = true; /* such sections are all alike, but for the one that they describe */
     } else if (home->role == ROLE_COPY) {
         read_symbol(reading, relocation, symbol, NO_SPOT, false);
     }

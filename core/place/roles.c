@@ -55,6 +55,8 @@ enum role section_role(const struct input_section *section)
 bool section_is_gc_root(const struct input_section *section)
 {
     static const char *const collected[] = {".gcc_except_table", ".ARM.extab", ".gnu.linkonce", NULL};
+    if (section->flags & SHF_LINK_ORDER) /* it goes with the section that it describes */
+        return false;
     return (section->flags & FLAG_GNU_RETAIN) || !(section->flags & SHF_ALLOC) ||
            (section->family == FAMILY_NONE && !(section->name[0] && has_any_stem(section->name, collected)));
 }

@@ -97,7 +97,9 @@ static void record_run(struct reader *reader)
 {
     const struct find *first = reader->run.items;
     const struct find *last = first + reader->run.count - 1;
-    const struct stretch stretch = {first->spot, last->spot + last->size, first->draft};
+    struct stretch stretch = {first->spot, last->spot + last->size, first->draft};
+    if (reader->is_pure && is_fill(&reader->placer->image, stretch.end, reader->gap->end))
+        stretch.end = reader->gap->end;
     struct pool *pool = &reader->drafts->items[first->draft].pool;
     if (!pool->figures.output_bytes)
         pool->offset = spot_offset(stretch.start);
@@ -112,11 +114,17 @@ static void forget(const struct reader *reader, struct find find)
         piece_of(reader, find)->fate = reader->drafts->items[find.draft].marks[find.piece] ? PIECE_TAIL : PIECE_DROPPED;
 }
 
-/* Zeros at the end of a run are as likely padding. */
+/* Unless it was collected, a constant of zeros is stored like any other. An empty string may be a tail. */
+static bool stores_zeros(const struct reader *reader, uint32_t draft)
+{
+    return reader->is_pure || (!reader->drafts->items[draft].pool.is_strings && !reader->placer->link->saw_gc);
+}
+
+/* Otherwise zeros at the end of a run are as likely padding. */
 static void close_run(struct reader *reader)
 {
     find_list *run = &reader->run;
-    while (run->count && !reader->is_pure && !run->items[run->count - 1].is_pinned && is_zeros(reader, run->items[run->count - 1]))
+    while (run->count && !stores_zeros(reader, run->items[0].draft) && !run->items[run->count - 1].is_pinned && is_zeros(reader, run->items[run->count - 1]))
         forget(reader, run->items[--run->count]);
     if (run->count && run_is_convincing(reader)) {
         record_run(reader);
@@ -148,6 +156,13 @@ static struct bytes bytes_from(const struct reader *reader, uint64_t spot)
     return bytes_slice(output_bytes(reader->output), spot_offset(spot), reader->gap->end - spot);
 }
 
+static bool is_followed_by_piece(const struct reader *reader, const struct draft *draft, uint64_t spot)
+{
+    spot = aligned_spot(&reader->placer->image, spot, draft->pool.alignment);
+    const struct bytes next = spot && spot < reader->gap->end ? bytes_slice(bytes_from(reader, spot), 0, draft->pool.entsize) : (struct bytes){0};
+    return next.data && !is_all_zero(next.data, next.size) && draft_find(draft, next, piece_hash(next)) != NO_ROW;
+}
+
 /* A piece is stored again only by a linker that does not merge, so that is tried last. */
 static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot, bool may_repeat, struct find *find)
 {
@@ -164,7 +179,10 @@ static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot,
     const bool is_in_run = reader->run.count && reader->run.items[0].draft == index;
     const bool is_known = piece->times_stored || draft->marks[row];
     const bool is_zero = is_all_zero(bytes.data, bytes.size);
-    if (is_zero && (address % draft->pool.alignment || !(is_in_run || reader->is_pure) || (is_known && (draft->pool.alignment > 1 || !reader->is_pure))))
+    const bool is_packed = draft->pool.alignment <= draft->pool.entsize;
+    if (is_zero && (address % draft->pool.alignment || (is_known && !(is_packed && stores_zeros(reader, index) && (is_in_run || reader->is_pure)))))
+        return false;
+    if (is_zero && !is_in_run && !reader->is_pure && !(stores_zeros(reader, index) && is_followed_by_piece(reader, draft, spot + bytes.size)))
         return false;
     if (is_known && !(may_repeat && piece->times_stored + (draft->marks[row] && !piece->times_stored) < piece->copies))
         return false;
