@@ -35,10 +35,10 @@ static struct thunk thunk_at(const struct placer *placer, uint64_t spot)
     return placer->arch->read_thunk(image_bytes_from(&placer->image, spot), image_address(&placer->image, spot));
 }
 
-static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition)
+static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition, struct thunk thunk)
 {
     const struct bytes bytes = section_bytes(placer_section(placer, definition->section));
-    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0).size;
+    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0).size == thunk.size;
 }
 
 /* A branch out of range, or between Arm and Thumb, goes through a thunk. A function that only jumps looks
@@ -53,7 +53,7 @@ static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const 
         const struct thunk thunk = thunk_at(placer, spot);
         if (!thunk.size)
             return spot;
-        if (starts_like_thunk(placer, definition))
+        if (starts_like_thunk(placer, definition, thunk))
             return placer->image.may_have_thunks ? NO_SPOT : spot;
         spot = image_follow(&placer->image, (struct target){TARGET_ADDRESS, thunk.destination & ~UINT64_C(1)});
     }

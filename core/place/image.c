@@ -120,7 +120,7 @@ static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
     const uint16_t machine = link->output.machine;
-    if ((machine == EM_386 || machine == EM_X86_64) && link->output.linker != LINKER_MOLD)
+    if (machine == EM_X86_64 || (machine == EM_386 && link->output.linker != LINKER_MOLD))
         image->got_address = section_address(link, ".got.plt");
     if (!image->got_address && (machine == EM_AARCH64 || !section_address(link, ".got.plt") || link->output.linker == LINKER_MOLD))
         image->got_address = section_address(link, ".got");

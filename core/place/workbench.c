@@ -22,6 +22,7 @@ bool workbench_load(struct workbench *bench, const struct link *link, const stru
     bench->section = section;
     bench->arch = arch_for_machine(input->machine);
     bench->view = (struct relocated_section){.relocations = &bench->relocations,
+                                             .symbols = link->symbols.items,
                                              .input = section_bytes(section),
                                              .is_code = section->flags & SHF_EXECINSTR,
                                              .is_64 = input->is_64,

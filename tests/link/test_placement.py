@@ -139,7 +139,7 @@ def test_thread_local_variables(lab, linker, flags, kind):
 
 
 def test_common_symbols(lab, linker):
-    """The larger of two commons counts, and a definition beats both."""
+    """The larger of two commons counts, or with mold the first. A definition beats both."""
     sources = {
         "a.c": "int grows[2], beaten[3], mine[5]; int a(int n) { return grows[n] + beaten[n] * 4321 + mine[n]; }",
         "b.c": "int grows[8], beaten[3] = {1}; int a(int); int main(int n) { return a(n) + grows[n] * 1234 + beaten[n]; }",
@@ -149,7 +149,8 @@ def test_common_symbols(lab, linker):
     for verdict in both(link):
         placed = [row for row in verdict.rows("COMMON") if row["fate"] == "placed"]
         found = {(row["file"], row["size"]): address_of(verdict.report, row) for row in placed}
-        assert found == {("a.o", 20): symbols["mine"], ("b.o", 32): symbols["grows"]}
+        winner = ("a.o", 8) if linker == "mold" else ("b.o", 32)
+        assert found == {("a.o", 20): symbols["mine"], winner: symbols["grows"]}
 
 
 @pytest.mark.parametrize(

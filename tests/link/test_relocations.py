@@ -126,7 +126,7 @@ FORMS = {
 DEFINITIONS = {
     "V": '.section .bss.{0},"aw",%nobits; .balign 16; .globl {0}; {0}: .zero 16',
     "T": '.section .tbss.{0},"awT",%nobits; .balign 16; .globl {0}; .type {0}, %tls_object; {0}: .zero 16',
-    "F": '.section .text.{0},"ax"; .balign 4; .globl {0}; .type {0}, %function; {0}: nop; nop; nop; nop',
+    "F": '.section .text.{0},"ax"; .balign 4; .globl {0}; .type {0}, %function; {0}: nop; .fill 3, 4, 0x11111111',
 }
 
 SHUFFLE = {"lld": "--shuffle-sections=*=1", "mold": "--shuffle-sections=1"}

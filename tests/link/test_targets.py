@@ -84,6 +84,34 @@ def test_a_tail_call_is_not_taken_for_a_thunk(lab):
         link.hold(stripped=True, floor=60)
 
 
+@pytest.mark.parametrize("linker", ("bfd", "lld"))
+def test_a_jump_is_not_taken_for_the_stub_that_leads_to_it(lab, linker):
+    """Armv4T has no blx, so Thumb code calls Arm code through a stub."""
+    source = """
+        .syntax unified; .thumb
+        .section .text.start,"ax"; .globl _start; .type _start, %function; _start: movs r0, #123; adds r0, #45; bl jump
+        .section .text.jump,"ax"; .arm; .type jump, %function; jump: b leaf
+        .section .text.leaf,"ax"; .arm; .type leaf, %function; leaf: add r0, #77; bx lr
+    """
+    cc = "arm-none-eabi-gcc -march=armv4t"
+    lab.compile("a.s", source, "-Wa,--noexecstack", cc)
+    truth.link(lab, "-nostdlib -static a.o", linker, cc).hold(stripped=True)
+
+
+@pytest.mark.parametrize("kind", ("-static", "-shared", "-pie libvariables.so"))
+@pytest.mark.parametrize("relaxation", ("--relax", "--no-relax"))
+def test_risc_v_tls_descriptors(lab, kind, relaxation):
+    """They stay, or become a load from the GOT or a short or a long offset, with their spare instructions deleted."""
+    cc = "clang-22 --target=riscv64-linux-gnu"
+    lab.compile("variables.c", "__thread char near = 1, room[5000] = {1}, far;", "-fPIC", cc)
+    source = "extern __thread char near, far; long _start(long n) { return near++ * n + far++; }"
+    lab.compile("a.c", source, "-fPIC -mtls-dialect=desc", cc)
+    lab.link("-nostdlib -shared variables.o", "lld", "libvariables.so", cc)
+    link = truth.link(lab, f"-nostdlib a.o {'variables.o' * ('.so' not in kind)} {kind} -Wl,{relaxation}", "lld", cc)
+    (code,) = link.hold().rows(".text", "a.o")
+    assert ("shrunk_by" in code) == (kind != "-shared" and relaxation == "--relax")
+
+
 @pytest.mark.parametrize("linker", ("bfd", "lld", "mold"))
 @pytest.mark.parametrize("flags", ("-march=rv64gc", "-march=rv32gc -mabi=ilp32d"))
 def test_risc_v_sections_shrink(lab, linker, flags):

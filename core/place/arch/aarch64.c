@@ -6,6 +6,9 @@
 enum {
     FORM_BRANCH = FORM_OWN,
     FORM_LITERAL,
+    FORM_TEST_BRANCH,
+    FORM_WIDE_MOVES,
+    FORM_GOT_LITERAL,
     FORM_ADR,
     FORM_LOW_BITS,
     FORM_GOT_LOW_BITS,
@@ -25,7 +28,7 @@ enum {
 #define BR_X16 UINT32_C(0xd61f0200)
 #define PAGE_MASK (~UINT64_C(0xfff))
 
-/* Every other static type changes one instruction, which is what an unlisted type is presumed to do. */
+/* An unlisted type is presumed to change its instruction and the next one, or a word of data. */
 static const struct relocation_rule rules[] = {
     [R_AARCH64_NONE] = {FORM_OPAQUE, 0, 0},
     [R_AARCH64_ABS64] = {FORM_ABSOLUTE, 0, 8},
@@ -34,6 +37,10 @@ static const struct relocation_rule rules[] = {
     [R_AARCH64_PREL64] = {FORM_PC_RELATIVE, 0, 8},
     [R_AARCH64_PREL32] = {FORM_PC_RELATIVE, 0, 4},
     [R_AARCH64_PREL16] = {FORM_PC_RELATIVE, 0, 2},
+    [R_AARCH64_MOVW_UABS_G0_NC] = {FORM_WIDE_MOVES, 0, 4},
+    [R_AARCH64_MOVW_UABS_G1_NC] = {FORM_OPAQUE, 0, 4},
+    [R_AARCH64_MOVW_UABS_G2_NC] = {FORM_OPAQUE, 0, 4},
+    [R_AARCH64_MOVW_UABS_G3] = {FORM_OPAQUE, 0, 4},
     [R_AARCH64_LD_PREL_LO19] = {FORM_LITERAL, 0, 4},
     [R_AARCH64_ADR_PREL_LO21] = {FORM_ADR, 0, 4},
     [R_AARCH64_ADR_PREL_PG_HI21] = {FORM_OPAQUE, 0, 4},
@@ -44,13 +51,13 @@ static const struct relocation_rule rules[] = {
     [R_AARCH64_LDST32_ABS_LO12_NC] = {FORM_LOW_BITS, 0, 4},
     [R_AARCH64_LDST64_ABS_LO12_NC] = {FORM_LOW_BITS, 0, 4},
     [R_AARCH64_LDST128_ABS_LO12_NC] = {FORM_LOW_BITS, 0, 4},
-    [R_AARCH64_TSTBR14] = {FORM_OPAQUE, 0, 4},
+    [R_AARCH64_TSTBR14] = {FORM_TEST_BRANCH, 0, 4},
     [R_AARCH64_CONDBR19] = {FORM_LITERAL, 0, 4},
     [R_AARCH64_JUMP26] = {FORM_BRANCH, 0, 4},
     [R_AARCH64_CALL26] = {FORM_BRANCH, 0, 4},
     [R_AARCH64_GOTREL64] = {FORM_OPAQUE, 0, 8},
     [R_AARCH64_GOTREL32] = {FORM_OPAQUE, 0, 4},
-    [R_AARCH64_GOT_LD_PREL19] = {FORM_OPAQUE, 0, 4},
+    [R_AARCH64_GOT_LD_PREL19] = {FORM_GOT_LITERAL, 0, 4},
     [R_AARCH64_ADR_GOT_PAGE] = {FORM_OPAQUE, 0, 4},
     [R_AARCH64_LD64_GOT_LO12_NC] = {FORM_GOT_LOW_BITS, 0, 4},
     [R_AARCH64_LD64_GOTPAGE_LO15] = {FORM_GOT_PAGE_OFFSET, 0, 4},
@@ -65,6 +72,11 @@ static const struct relocation_rule rules[] = {
     [R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC] = {FORM_INITIAL_EXEC, 0, 4},
     [R_AARCH64_TLSLE_ADD_TPREL_HI12] = {FORM_OPAQUE, 0, 4},
     [R_AARCH64_TLSLE_ADD_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
+    [R_AARCH64_TLSLE_LDST8_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
+    [R_AARCH64_TLSLE_LDST16_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
+    [R_AARCH64_TLSLE_LDST32_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
+    [R_AARCH64_TLSLE_LDST64_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
+    [R_AARCH64_TLSLE_LDST128_TPREL_LO12_NC] = {FORM_LOCAL_EXEC, 0, 4},
     [R_AARCH64_TLSDESC_ADR_PAGE21] = {FORM_OPAQUE, 0, 4},
     [R_AARCH64_TLSDESC_LD64_LO12] = {FORM_TLS_DESCRIPTOR, 0, 4},
     [R_AARCH64_TLSDESC_ADD_LO12] = {FORM_OPAQUE, 0, 4},
@@ -110,6 +122,11 @@ static bool is_jump(uint32_t instruction)
 static uint64_t branch_destination(uint32_t instruction, uint64_t address)
 {
     return address + (sign_extend(instruction, 26) << 2);
+}
+
+static uint64_t literal_address(uint32_t instruction, uint64_t address)
+{
+    return address + (sign_extend(instruction >> 5, 19) << 2);
 }
 
 static uint64_t adr_result(uint32_t instruction, uint64_t address)
@@ -165,9 +182,23 @@ static struct target read_local_exec(const struct relocated_section *section,
 {
     const uint32_t low = instruction_of(section, relocation);
     const uint32_t high = instruction_of(section, find_partner(section, relocation, R_AARCH64_TLSLE_ADD_TPREL_HI12));
-    if (!is_add_immediate(low) || !is_add_immediate(high))
+    if (!(is_add_immediate(low) || is_load_or_store(low)) || !is_add_immediate(high))
         return NO_TARGET;
     return (struct target){TARGET_TP_OFFSET, (low_bits(high) << 12 | low_bits(low)) - relocation->addend};
+}
+
+/* The large code model builds an address from four times 16 bits. */
+static struct target read_wide_moves(const struct relocated_section *section, const struct relocation *relocation)
+{
+    static const uint32_t upper_types[] = {R_AARCH64_MOVW_UABS_G1_NC, R_AARCH64_MOVW_UABS_G2_NC, R_AARCH64_MOVW_UABS_G3};
+    uint64_t address = bit_field(instruction_of(section, relocation), 20, 5);
+    for (size_t i = 0; i < COUNT_OF(upper_types); i++) {
+        const struct relocation *partner = find_partner(section, relocation, upper_types[i]);
+        if (!partner)
+            return NO_TARGET;
+        address |= bit_field(instruction_of(section, partner), 20, 5) << 16 * (i + 1);
+    }
+    return (struct target){TARGET_ADDRESS, address - relocation->addend};
 }
 
 static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
@@ -183,7 +214,13 @@ static struct target read_target(const struct relocated_section *section, const 
             return NO_TARGET;
         return (struct target){TARGET_BRANCH, branch_destination(instruction, here) - addend};
     case FORM_LITERAL:
-        return (struct target){TARGET_ADDRESS, here + (sign_extend(instruction >> 5, 19) << 2) - addend};
+        return (struct target){TARGET_ADDRESS, literal_address(instruction, here) - addend};
+    case FORM_GOT_LITERAL:
+        return addend ? NO_TARGET : (struct target){TARGET_GOT_SLOT, literal_address(instruction, here)};
+    case FORM_TEST_BRANCH:
+        return (struct target){TARGET_ADDRESS, here + (sign_extend(instruction >> 5, 14) << 2) - addend};
+    case FORM_WIDE_MOVES:
+        return read_wide_moves(section, relocation);
     case FORM_ADR:
         return (struct target){TARGET_ADDRESS, adr_result(instruction, here) - addend};
     case FORM_LOW_BITS:

@@ -1,9 +1,5 @@
 #include "core/place/arch/arch.h"
 
-enum {
-    PARTNER_DISTANCE = 48
-};
-
 const struct arch *arch_for_machine(uint16_t machine)
 {
     static const struct arch *const known[] = {&arch_x86_64, &arch_i386, &arch_aarch64, &arch_arm, &arch_riscv};
@@ -95,8 +91,8 @@ uint64_t deleted_before(const struct deletion *deletions, uint32_t count, uint64
     return low ? deletions[low - 1].total : 0;
 }
 
-const struct relocation *find_partner(const struct relocated_section *section,
-                                      const struct relocation *relocation, uint32_t type)
+static const struct relocation *find_nearest(const struct relocated_section *section,
+                                             const struct relocation *relocation, uint32_t type, bool is_relative)
 {
     const struct relocation_list *list = section->relocations;
     const uint32_t here = (uint32_t)(relocation - list->items);
@@ -105,8 +101,21 @@ const struct relocation *find_partner(const struct relocated_section *section,
         if (index >= list->count)
             continue;
         const struct relocation *other = &list->items[index];
-        if (other->type == type && other->symbol == relocation->symbol && other->addend == relocation->addend)
+        const uint64_t addend = relocation->addend + (is_relative ? other->offset - relocation->offset : 0);
+        if (other->type == type && other->symbol == relocation->symbol && other->addend == addend)
             return other;
     }
     return NULL;
+}
+
+const struct relocation *find_partner(const struct relocated_section *section,
+                                      const struct relocation *relocation, uint32_t type)
+{
+    return find_nearest(section, relocation, type, false);
+}
+
+const struct relocation *find_relative_partner(const struct relocated_section *section,
+                                               const struct relocation *relocation, uint32_t type)
+{
+    return find_nearest(section, relocation, type, true);
 }

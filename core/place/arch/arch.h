@@ -5,6 +5,10 @@
 
 #include "core/read/relocations.h"
 
+enum {
+    PARTNER_DISTANCE = 48 /* in relocations: how far apart the halves of an address are looked for */
+};
+
 /* How a field was computed. S is the symbol, A the addend and P the field's own address. */
 enum form {
     FORM_UNLISTED,
@@ -33,6 +37,7 @@ typedef VECTOR(struct deletion) deletion_list;
 /* An input section beside the bytes that it may have become. */
 struct relocated_section {
     const struct relocation_list *relocations;
+    const struct symbol *symbols; /* the link's, which the relocations index */
     struct bytes input;
     struct bytes output; /* from the section's place to the end of the output section */
     uint64_t address;
@@ -155,6 +160,9 @@ static inline const uint8_t *input_near(const struct relocated_section *section,
  * that two instructions build. */
 const struct relocation *find_partner(const struct relocated_section *section,
                                       const struct relocation *relocation, uint32_t type);
+/* The same for halves that each count from their own place, so that their addends differ by their distance. */
+const struct relocation *find_relative_partner(const struct relocated_section *section,
+                                               const struct relocation *relocation, uint32_t type);
 
 /* Bits `high` down to `low`, as the manuals number them. */
 static inline uint64_t bit_field(uint64_t word, unsigned high, unsigned low)

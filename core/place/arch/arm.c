@@ -30,7 +30,7 @@ enum {
     THM_ALU_ABS_G3
 };
 
-/* Every other static type changes one word, which is what an unlisted type is presumed to do. */
+/* An unlisted type is presumed to change its instruction and the next one, or a word of data. */
 static const struct relocation_rule rules[] = {
     [R_ARM_NONE] = {FORM_OPAQUE, 0, 0},
     [R_ARM_PC24] = {FORM_ARM_BRANCH, 0, 4},
@@ -54,12 +54,12 @@ static const struct relocation_rule rules[] = {
     [R_ARM_PREL31] = {FORM_PREL31, 0, 4},
     [R_ARM_MOVW_ABS_NC] = {FORM_ARM_MOVW, 0, 4},
     [R_ARM_MOVT_ABS] = {FORM_ARM_MOVT, 0, 4},
-    [R_ARM_MOVW_PREL_NC] = {FORM_OPAQUE, 0, 4},
-    [R_ARM_MOVT_PREL] = {FORM_OPAQUE, 0, 4},
+    [R_ARM_MOVW_PREL_NC] = {FORM_ARM_MOVW, 0, 4},
+    [R_ARM_MOVT_PREL] = {FORM_ARM_MOVT, 0, 4},
     [R_ARM_THM_MOVW_ABS_NC] = {FORM_THUMB_MOVW, 0, 4},
     [R_ARM_THM_MOVT_ABS] = {FORM_THUMB_MOVT, 0, 4},
-    [R_ARM_THM_MOVW_PREL_NC] = {FORM_OPAQUE, 0, 4},
-    [R_ARM_THM_MOVT_PREL] = {FORM_OPAQUE, 0, 4},
+    [R_ARM_THM_MOVW_PREL_NC] = {FORM_THUMB_MOVW, 0, 4},
+    [R_ARM_THM_MOVT_PREL] = {FORM_THUMB_MOVT, 0, 4},
     [R_ARM_THM_JUMP19] = {FORM_THUMB_CONDITIONAL, 0, 4},
     [R_ARM_THM_JUMP6] = {FORM_OPAQUE, 0, 2},
     [R_ARM_ABS32_NOI] = {FORM_ABSOLUTE, 0, 4},
@@ -166,11 +166,15 @@ static uint64_t output_field(const struct relocated_section *section, const stru
 static struct target read_move_pair(const struct relocated_section *section, const struct relocation *relocation,
                                     unsigned form)
 {
-    const struct relocation *high = find_partner(section, relocation, relocation->type + 1);
+    const uint32_t type = relocation->type;
+    const bool is_relative = type == R_ARM_MOVW_PREL_NC || type == R_ARM_THM_MOVW_PREL_NC;
+    const struct relocation *high =
+        is_relative ? find_relative_partner(section, relocation, type + 1) : find_partner(section, relocation, type + 1);
     if (!high)
         return NO_TARGET;
     const uint64_t value = output_field(section, high, form) << 16 | (output_field(section, relocation, form) & 0xffff);
-    return (struct target){TARGET_ADDRESS, value - relocation->addend};
+    const uint64_t base = is_relative ? field_address(section, relocation) : 0;
+    return (struct target){TARGET_ADDRESS, base + value - relocation->addend};
 }
 
 /* A call of an undefined weak function becomes a nop. A Thumb blx counts from an aligned address. */

@@ -4,6 +4,7 @@
 enum {
     FORM_GOT_LOAD = FORM_OWN,
     FORM_INITIAL_EXEC,
+    FORM_GENERAL_DYNAMIC,
     FORM_LOCAL_DYNAMIC_OFFSET
 };
 
@@ -13,7 +14,8 @@ enum {
     OP_JUMP = 0xe9,
     OP_MOV_IMMEDIATE = 0xc7,
     OP_TEST_IMMEDIATE = 0xf7,
-    OP_ARITHMETIC_IMMEDIATE = 0x81
+    OP_ARITHMETIC_IMMEDIATE = 0x81,
+    SUB_FROM_EAX = 0xe8 /* its ModRM byte */
 };
 
 static const struct relocation_rule rules[] = {
@@ -28,7 +30,7 @@ static const struct relocation_rule rules[] = {
     [R_386_TLS_GOTIE] = {FORM_INITIAL_EXEC, 2, 4},
     [R_386_TLS_LE] = {FORM_TP_OFFSET, 0, 4},
     /* Both run on through the call of ___tls_get_addr, and perhaps a nop. */
-    [R_386_TLS_GD] = {FORM_OPAQUE, 3, 10},
+    [R_386_TLS_GD] = {FORM_GENERAL_DYNAMIC, 3, 10},
     [R_386_TLS_LDM] = {FORM_OPAQUE, 2, 10},
     [R_386_16] = {FORM_OPAQUE, 0, 2},
     [R_386_PC16] = {FORM_OPAQUE, 0, 2},
@@ -39,7 +41,7 @@ static const struct relocation_rule rules[] = {
     [R_386_TLS_LE_32] = {FORM_OPAQUE, 0, 4},
     [R_386_TLS_DTPOFF32] = {FORM_OPAQUE, 0, 4},
     [R_386_SIZE32] = {FORM_OPAQUE, 0, 4},
-    [R_386_TLS_GOTDESC] = {FORM_OPAQUE, 2, 4},
+    [R_386_TLS_GOTDESC] = {FORM_INITIAL_EXEC, 2, 4},
     [R_386_TLS_DESC_CALL] = {FORM_OPAQUE, 0, 2},
     [R_386_GOT32X] = {FORM_GOT_LOAD, 2, 4},
 };
@@ -58,9 +60,13 @@ static uint64_t implicit_addend(const struct relocated_section *section, const s
 }
 
 /* `now` is the opcode, the ModRM byte and the field. Without a base register the field is an address. */
-static struct target read_got_load(const struct relocated_section *section, const struct relocation *relocation,
-                                   const uint8_t *now, bool unchanged)
+static struct target read_got_load(const struct relocated_section *section, const struct relocation *relocation)
 {
+    const uint8_t *was = input_near(section, relocation, -2, 2);
+    const uint8_t *now = output_near(section, relocation, -2, 6);
+    if (!was || !now)
+        return NO_TARGET;
+    const bool unchanged = memcmp(was, now, 2) == 0;
     const uint64_t value = signed_word(now + 2) - relocation->addend;
     const uint64_t after_field = field_address(section, relocation) + 4;
     const bool has_base = (now[1] & 0xc7) != 0x05;
@@ -75,25 +81,53 @@ static struct target read_got_load(const struct relocated_section *section, cons
     return now[1] == OP_CALL ? (struct target){TARGET_ADDRESS, after_field + signed_word(now + 2)} : NO_TARGET;
 }
 
-static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
-                                 unsigned form)
+/* Relaxed to local-exec, it is `mov %gs:0,%eax` and a sub or an add of an immediate. It starts where the lea did,
+ * which may have had a SIB byte. */
+static struct target read_general_dynamic(const struct relocated_section *section,
+                                          const struct relocation *relocation)
 {
-    const uint8_t *was = input_near(section, relocation, -2, 2);
-    const uint8_t *now = output_near(section, relocation, -2, 6);
-    if (!was || !now || !section->is_code)
+    const uint8_t *was = input_near(section, relocation, -2, 1);
+    const uint8_t *now = was ? output_near(section, relocation, *was == OP_LEA ? -2 : -3, 12) : NULL;
+    if (!now || memcmp(now, "\x65\xa1\0\0\0\0\x81", 7) != 0)
         return NO_TARGET;
-    const bool unchanged = memcmp(was, now, 2) == 0;
-    const uint64_t value = signed_word(now + 2) - relocation->addend;
-    if (form == FORM_GOT_LOAD)
-        return read_got_load(section, relocation, now, unchanged);
-    if (form == FORM_LOCAL_DYNAMIC_OFFSET)
-        return (struct target){now[5] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
-    if (!unchanged)
+    const uint64_t immediate = signed_word(now + 8);
+    return (struct target){TARGET_TP_OFFSET, (now[7] == SUB_FROM_EAX ? -immediate : immediate) - relocation->addend};
+}
+
+/* Where a load, or a descriptor's lea, became an immediate, the byte before the field has changed: the ModRM
+ * byte, or the opcode of `mov address,%eax`. */
+static struct target read_initial_exec(const struct relocated_section *section,
+                                       const struct relocation *relocation, uint64_t value)
+{
+    const uint8_t *was = input_near(section, relocation, -1, 1);
+    const uint8_t *now = output_near(section, relocation, -1, 1);
+    if (!was || !now)
+        return NO_TARGET;
+    if (*was != *now)
         return (struct target){TARGET_TP_OFFSET, value};
     if (relocation->type == R_386_TLS_IE)
         return (struct target){TARGET_TP_OFFSET_SLOT, value};
-    return section->got_address ? (struct target){TARGET_TP_OFFSET_SLOT, section->got_address + value}
-                                : NO_TARGET;
+    const bool is_slot = relocation->type == R_386_TLS_GOTIE && section->got_address;
+    return is_slot ? (struct target){TARGET_TP_OFFSET_SLOT, section->got_address + value} : NO_TARGET;
+}
+
+static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
+                                 unsigned form)
+{
+    const uint8_t *field = output_near(section, relocation, 0, 4);
+    if (!field || !section->is_code)
+        return NO_TARGET;
+    const uint64_t value = signed_word(field) - relocation->addend;
+    switch (form) {
+    case FORM_GOT_LOAD:
+        return read_got_load(section, relocation);
+    case FORM_INITIAL_EXEC:
+        return read_initial_exec(section, relocation, value);
+    case FORM_GENERAL_DYNAMIC:
+        return read_general_dynamic(section, relocation);
+    default: /* relaxed to local-exec, the offset is from the thread pointer, and so negative */
+        return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
+    }
 }
 
 static bool is_absorbed(const struct relocated_section *section, const struct relocation *relocation)

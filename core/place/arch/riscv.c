@@ -15,6 +15,10 @@ enum {
     FORM_PC_RELATIVE_LOW,
     FORM_TP_LOW,
     FORM_TP_ADD,
+    FORM_DESCRIPTOR, /* a TLS descriptor's auipc, and the three that follow it */
+    FORM_DESCRIPTOR_LOAD,
+    FORM_DESCRIPTOR_ADD,
+    FORM_DESCRIPTOR_CALL,
     FORM_ALIGN,
     FORM_ULEB128
 };
@@ -33,11 +37,13 @@ enum {
 
 enum {
     OP_LOAD = 0x03,
+    OP_ADDI = 0x13,
     OP_AUIPC = 0x17,
     OP_STORE = 0x23,
     OP_STORE_FLOAT = 0x27,
     OP_LUI = 0x37,
     OP_JAL = 0x6f,
+    NOP = OP_ADDI,
     REGISTER_ZERO = 0,
     REGISTER_GP = 3,
     REGISTER_TP = 4
@@ -89,10 +95,10 @@ static const struct relocation_rule rules[] = {
     [PLT32] = {FORM_PC_RELATIVE, 0, 4},
     [SET_ULEB128] = {FORM_ULEB128, 0, 0},
     [SUB_ULEB128] = {FORM_ULEB128, 0, 0},
-    [TLSDESC_HI20] = {FORM_OPAQUE, 0, 4},
-    [TLSDESC_LOAD_LO12] = {FORM_OPAQUE, 0, 4},
-    [TLSDESC_ADD_LO12] = {FORM_OPAQUE, 0, 4},
-    [TLSDESC_CALL] = {FORM_OPAQUE, 0, 4},
+    [TLSDESC_HI20] = {FORM_DESCRIPTOR, 0, 4},
+    [TLSDESC_LOAD_LO12] = {FORM_DESCRIPTOR_LOAD, 0, 4},
+    [TLSDESC_ADD_LO12] = {FORM_DESCRIPTOR_ADD, 0, 4},
+    [TLSDESC_CALL] = {FORM_DESCRIPTOR_CALL, 0, 4},
 };
 
 /* A compressed instruction at the very end reads with zeros above it. */
@@ -178,6 +184,11 @@ static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
         return is_compressed_jump(now) ? 2 : 4;
     case FORM_TP_ADD:
         return now == was ? 4 : 0;
+    case FORM_DESCRIPTOR:
+    case FORM_DESCRIPTOR_LOAD:
+        return 0;
+    case FORM_DESCRIPTOR_ADD:
+        return opcode(now) == OP_LUI || opcode(now) == OP_AUIPC ? 4 : 0;
     default: /* GNU ld turns an auipc of a low address into a lui */
         if (same_register && (opcode(now) == opcode(was) || opcode(now) == OP_LUI))
             return 4;
@@ -185,32 +196,52 @@ static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
     }
 }
 
+/* A relaxed descriptor sequence may leave an auipc of the same register, so the next instruction counts too. */
+static bool descriptor_is_deleted(const struct relocated_section *section, uint64_t offset, uint64_t at)
+{
+    for (unsigned next = 0; next <= 4; next += 4)
+        if (bit_field(instruction_in(section->input, offset + next) ^ instruction_in(section->output, at + next), 11, 0))
+            return instruction_in(section->output, at) != NOP;
+    return false;
+}
+
+/* The assembler left the most nops that the next power of two could need. */
+static uint64_t padding_kept(uint64_t length, uint64_t address)
+{
+    uint64_t alignment = 2;
+    while (alignment <= length)
+        alignment *= 2;
+    return align_up(address, alignment) - address;
+}
+
+/* Only the auipc of a descriptor sequence is marked as relaxable, and the load and the add may go with it. */
+static bool may_shrink(unsigned form, bool is_marked, bool descriptor_deleted)
+{
+    if (form == FORM_DESCRIPTOR || form == FORM_DESCRIPTOR_LOAD || form == FORM_DESCRIPTOR_ADD)
+        return descriptor_deleted;
+    return form == FORM_ALIGN || (is_marked && (form == FORM_CALL || form == FORM_UPPER || form == FORM_TP_ADD));
+}
+
 static bool find_deletions(const struct relocated_section *section, deletion_list *deletions)
 {
     const struct relocation_list *list = section->relocations;
     uint64_t total = 0;
     uint64_t checked_to = 0;
+    bool descriptor_deleted = false;
     for (uint32_t i = 0; i < list->count; i++) {
         const struct relocation *relocation = &list->items[i];
         const struct relocation_rule rule = arch_rule(&arch_riscv, relocation->type);
-        const bool relaxable = i + 1 < list->count && relocation[1].type == R_RISCV_RELAX &&
-                               (rule.form == FORM_CALL || rule.form == FORM_UPPER || rule.form == FORM_TP_ADD);
-        if (!relaxable && rule.form != FORM_ALIGN)
+        const bool is_marked = i + 1 < list->count && relocation[1].type == R_RISCV_RELAX;
+        const uint64_t at = relocation->offset - total;
+        if (rule.form == FORM_DESCRIPTOR)
+            descriptor_deleted = is_marked && descriptor_is_deleted(section, relocation->offset, at);
+        if (!may_shrink(rule.form, is_marked, descriptor_deleted))
             continue;
-        const uint64_t length = relaxable ? rule.length : relocation->addend;
+        const uint64_t length = rule.form == FORM_ALIGN ? relocation->addend : rule.length;
         if (relocation->offset < checked_to || !bytes_at(section->input, relocation->offset, length))
             return false;
-        const uint64_t at = relocation->offset - total;
-        uint64_t kept = 0;
-        if (relaxable) {
-            kept = bytes_kept(rule.form, instruction_in(section->input, relocation->offset),
-                              instruction_in(section->output, at));
-        } else { /* the assembler left the most nops that the next power of two could need */
-            uint64_t alignment = 2;
-            while (alignment <= length)
-                alignment *= 2;
-            kept = align_up(section->address + at, alignment) - (section->address + at);
-        }
+        const uint64_t kept = rule.form == FORM_ALIGN ? padding_kept(length, section->address + at)
+            : bytes_kept(rule.form, instruction_in(section->input, relocation->offset), instruction_in(section->output, at));
         if (kept > length)
             return false;
         checked_to = relocation->offset + length;
@@ -226,18 +257,32 @@ static bool was_deleted(const struct relocated_section *section, const struct re
     return relocated_offset(section, relocation->offset + 4) == relocated_offset(section, relocation->offset);
 }
 
-/* The low half names its auipc's label, not the symbol, so the pair is read at the auipc, from the first low
- * half after it whose base is the auipc's register in the input. */
-static const struct relocation *find_low_half(const struct relocated_section *section,
-                                              const struct relocation *high)
+/* The other instructions of a sequence name the label of its auipc, not the symbol, so the sequence is read at the
+ * auipc. */
+static const struct relocation *find_sequel(const struct relocated_section *section, const struct relocation *high,
+                                            unsigned form)
 {
     const struct relocation *end = section->relocations->items + section->relocations->count;
-    const uint64_t base = bit_field(instruction_in(section->input, high->offset), 11, 7);
-    for (const struct relocation *low = high + 1; low < end && low < high + 4; low++)
-        if (low->offset == high->offset + 4 && arch_rule(&arch_riscv, low->type).form == FORM_PC_RELATIVE_LOW &&
-            bit_field(instruction_in(section->input, low->offset), 19, 15) == base)
+    for (const struct relocation *low = high + 1; low < end && low - high <= PARTNER_DISTANCE; low++)
+        if (arch_rule(&arch_riscv, low->type).form == form && low->symbol != NO_ROW &&
+            section->symbols[low->symbol].value + low->addend == high->offset)
             return low;
     return NULL;
+}
+
+/* Relaxed to local-exec, the call has become an addi, from zero or from the lui that was the add. */
+static struct target read_descriptor(const struct relocated_section *section, const struct relocation *relocation)
+{
+    const struct relocation *add = find_sequel(section, relocation, FORM_DESCRIPTOR_ADD);
+    const struct relocation *call = find_sequel(section, relocation, FORM_DESCRIPTOR_CALL);
+    if (!add || !call)
+        return NO_TARGET;
+    const uint32_t high = instruction_of(section, add);
+    const uint32_t low = instruction_of(section, call);
+    const bool has_high = bit_field(low, 19, 15) != REGISTER_ZERO;
+    if (opcode(low) != OP_ADDI || (has_high && opcode(high) != OP_LUI))
+        return NO_TARGET;
+    return (struct target){TARGET_TP_OFFSET, (has_high ? upper_immediate(high) : 0) + low_immediate(low) - relocation->addend};
 }
 
 /* An address whose upper half was deleted, leaving an offset from gp or from zero. */
@@ -252,7 +297,7 @@ static struct target read_short_address(const struct relocated_section *section,
 static struct target read_pc_relative_pair(const struct relocated_section *section,
                                            const struct relocation *relocation)
 {
-    const struct relocation *partner = find_low_half(section, relocation);
+    const struct relocation *partner = find_sequel(section, relocation, FORM_PC_RELATIVE_LOW);
     if (!partner || relocation->type == R_RISCV_HI20 || relocation->type == R_RISCV_TPREL_HI20)
         return NO_TARGET;
     const uint32_t high = instruction_of(section, relocation);
@@ -305,6 +350,8 @@ static struct target read_target(const struct relocated_section *section, const 
                 low_immediate(instruction_in(section->output, relocated_offset(section, relocation->offset) + 4))};
     case FORM_UPPER:
         return read_pc_relative_pair(section, relocation);
+    case FORM_DESCRIPTOR:
+        return read_descriptor(section, relocation);
     case FORM_LOW:
     case FORM_TP_LOW:
         return read_absolute_pair(section, relocation, form == FORM_TP_LOW);
