@@ -12,7 +12,7 @@ enum {
     STEPS_PER_STRAY = 10,
     /* With this many steps in order, chance is no explanation. */
     CONVINCING_STEPS = 8,
-    COMMON_BUCKET = FAMILIES * PREFIXES * 2
+    COMMON_BUCKET = 2 * FAMILIES * PREFIXES
 };
 
 struct member {

@@ -61,7 +61,8 @@ static uint64_t finding_key(const struct datum *datum)
     const bool own_remedy =
         datum->is_literal && datum->verdict == VERDICT_LOST && datum->step == STEP_COMPILER;
     const uint64_t kind =
-        ((datum->verdict * HEATS + (HEAT_HOT - datum->heat)) * STEPS + datum->step) * 2 + own_remedy;
+        (((unsigned)datum->verdict * HEATS + (HEAT_HOT - datum->heat)) * STEPS + datum->step) * 2 +
+        own_remedy;
     return kind << 32 | datum->output;
 }
 
