@@ -131,7 +131,8 @@ static uint64_t literal_address(uint32_t instruction, uint64_t address)
 
 static uint64_t adr_result(uint32_t instruction, uint64_t address)
 {
-    const uint64_t distance = sign_extend(bit_field(instruction, 23, 5) << 2 | bit_field(instruction, 30, 29), 21);
+    const uint64_t distance =
+        sign_extend(bit_field(instruction, 23, 5) << 2 | bit_field(instruction, 30, 29), 21);
     return is_adrp(instruction) ? (address & PAGE_MASK) + (distance << 12) : address + distance;
 }
 
@@ -163,8 +164,8 @@ static bool read_pair(const struct relocated_section *section, const struct relo
 }
 
 /* A TLS access that is now movz and movk, or else a load from the GOT. */
-static struct target read_tls_pair(const struct relocated_section *section, const struct relocation *relocation,
-                                   uint32_t page_type)
+static struct target read_tls_pair(const struct relocated_section *section,
+                                   const struct relocation *relocation, uint32_t page_type)
 {
     const uint32_t low = instruction_of(section, relocation);
     const uint32_t high = instruction_of(section, find_partner(section, relocation, page_type));
@@ -181,16 +182,19 @@ static struct target read_local_exec(const struct relocated_section *section,
                                      const struct relocation *relocation)
 {
     const uint32_t low = instruction_of(section, relocation);
-    const uint32_t high = instruction_of(section, find_partner(section, relocation, R_AARCH64_TLSLE_ADD_TPREL_HI12));
+    const uint32_t high =
+        instruction_of(section, find_partner(section, relocation, R_AARCH64_TLSLE_ADD_TPREL_HI12));
     if (!(is_add_immediate(low) || is_load_or_store(low)) || !is_add_immediate(high))
         return NO_TARGET;
     return (struct target){TARGET_TP_OFFSET, (low_bits(high) << 12 | low_bits(low)) - relocation->addend};
 }
 
 /* The large code model builds an address from four times 16 bits. */
-static struct target read_wide_moves(const struct relocated_section *section, const struct relocation *relocation)
+static struct target read_wide_moves(const struct relocated_section *section,
+                                     const struct relocation *relocation)
 {
-    static const uint32_t upper_types[] = {R_AARCH64_MOVW_UABS_G1_NC, R_AARCH64_MOVW_UABS_G2_NC, R_AARCH64_MOVW_UABS_G3};
+    static const uint32_t upper_types[] = {R_AARCH64_MOVW_UABS_G1_NC, R_AARCH64_MOVW_UABS_G2_NC,
+                                           R_AARCH64_MOVW_UABS_G3};
     uint64_t address = bit_field(instruction_of(section, relocation), 20, 5);
     for (size_t i = 0; i < COUNT_OF(upper_types); i++) {
         const struct relocation *partner = find_partner(section, relocation, upper_types[i]);
@@ -209,7 +213,8 @@ static struct target read_target(const struct relocated_section *section, const 
     const uint64_t addend = relocation->addend;
     uint64_t address = 0;
     switch (form) {
-    case FORM_BRANCH: /* a call of an undefined weak function becomes a nop, or a branch to the next instruction */
+    case FORM_BRANCH: /* a call of an undefined weak function becomes a nop, or a branch to the next
+                         instruction */
         if ((instruction & 0x7c000000) != 0x14000000)
             return NO_TARGET;
         return (struct target){TARGET_BRANCH, branch_destination(instruction, here) - addend};
@@ -246,7 +251,8 @@ static struct target read_target(const struct relocated_section *section, const 
 
 static bool is_absorbed(const struct relocated_section *section, const struct relocation *relocation)
 {
-    return relocation != section->relocations->items && arch_rule(&arch_aarch64, relocation[-1].type).length == 12;
+    return relocation != section->relocations->items &&
+           arch_rule(&arch_aarch64, relocation[-1].type).length == 12;
 }
 
 /* The Cortex-A53 fixes move one instruction to a patch and leave a branch: for erratum 843419 a load or store

@@ -2,11 +2,12 @@
 
 const struct arch *arch_for_machine(uint16_t machine)
 {
-    static const struct arch *const known[] = {&arch_x86_64, &arch_i386, &arch_aarch64, &arch_arm, &arch_riscv};
+    static const struct arch *const known[] = {&arch_x86_64, &arch_i386,  &arch_aarch64,
+                                               &arch_arm,    &arch_riscv, NULL};
     static const struct arch unknown = {0};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i]->machine == machine)
-            return known[i];
+    for (const struct arch *const *arch = known; *arch; arch++)
+        if ((*arch)->machine == machine)
+            return *arch;
     return &unknown;
 }
 
@@ -28,7 +29,8 @@ struct field arch_field(const struct arch *arch, const struct relocated_section 
     if (rule.form == FORM_UNLISTED)
         field = presumed_field(section, offset);
     else if (!rule.length && arch->field_length)
-        field.end = offset + smaller_of(arch->field_length(section, relocation, rule.form), section->input.size);
+        field.end =
+            offset + smaller_of(arch->field_length(section, relocation, rule.form), section->input.size);
     field.end = smaller_of(field.end, section->input.size);
     return field;
 }
@@ -73,7 +75,7 @@ uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_se
     if (rule.form >= FORM_OWN)
         return arch->implicit_addend ? arch->implicit_addend(section, relocation, rule.form) : 0;
     const uint8_t *at = input_near(section, relocation, 0, rule.length);
-    if (rule.form <= FORM_OPAQUE || !at)
+    if (rule.form <= FORM_OPAQUE || !rule.length || !at)
         return 0;
     return sign_extend(load_unsigned(at, rule.length, section->big_endian), 8U * rule.length);
 }
@@ -92,7 +94,8 @@ uint64_t deleted_before(const struct deletion *deletions, uint32_t count, uint64
 }
 
 static const struct relocation *find_nearest(const struct relocated_section *section,
-                                             const struct relocation *relocation, uint32_t type, bool is_relative)
+                                             const struct relocation *relocation, uint32_t type,
+                                             bool is_relative)
 {
     const struct relocation_list *list = section->relocations;
     const uint32_t here = (uint32_t)(relocation - list->items);

@@ -147,7 +147,8 @@ static inline uint64_t field_address(const struct relocated_section *section,
 static inline const uint8_t *output_near(const struct relocated_section *section,
                                          const struct relocation *relocation, int distance, unsigned size)
 {
-    return bytes_at(section->output, relocated_offset(section, relocation->offset) + (uint64_t)distance, size);
+    return bytes_at(section->output, relocated_offset(section, relocation->offset) + (uint64_t)distance,
+                    size);
 }
 
 static inline const uint8_t *input_near(const struct relocated_section *section,
@@ -160,7 +161,8 @@ static inline const uint8_t *input_near(const struct relocated_section *section,
  * that two instructions build. */
 const struct relocation *find_partner(const struct relocated_section *section,
                                       const struct relocation *relocation, uint32_t type);
-/* The same for halves that each count from their own place, so that their addends differ by their distance. */
+/* The same for halves that each count from their own place, so that their addends differ by their distance.
+ */
 const struct relocation *find_relative_partner(const struct relocated_section *section,
                                                const struct relocation *relocation, uint32_t type);
 

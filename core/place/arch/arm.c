@@ -126,7 +126,8 @@ static uint64_t thumb_move_immediate(uint32_t instruction)
 }
 
 /* The number that a field of this form holds. */
-static uint64_t decode(struct bytes bytes, uint64_t offset, unsigned form, bool big_endian, bool big_endian_code)
+static uint64_t decode(struct bytes bytes, uint64_t offset, unsigned form, bool big_endian,
+                       bool big_endian_code)
 {
     switch (form) {
     case FORM_ARM_BRANCH:
@@ -160,19 +161,21 @@ static bool code_is_big_endian(const struct relocated_section *section)
 static uint64_t output_field(const struct relocated_section *section, const struct relocation *relocation,
                              unsigned form)
 {
-    return decode(section->output, relocation->offset, form, section->big_endian, code_is_big_endian(section));
+    return decode(section->output, relocation->offset, form, section->big_endian,
+                  code_is_big_endian(section));
 }
 
-static struct target read_move_pair(const struct relocated_section *section, const struct relocation *relocation,
-                                    unsigned form)
+static struct target read_move_pair(const struct relocated_section *section,
+                                    const struct relocation *relocation, unsigned form)
 {
     const uint32_t type = relocation->type;
     const bool is_relative = type == R_ARM_MOVW_PREL_NC || type == R_ARM_THM_MOVW_PREL_NC;
-    const struct relocation *high =
-        is_relative ? find_relative_partner(section, relocation, type + 1) : find_partner(section, relocation, type + 1);
+    const struct relocation *high = is_relative ? find_relative_partner(section, relocation, type + 1)
+                                                : find_partner(section, relocation, type + 1);
     if (!high)
         return NO_TARGET;
-    const uint64_t value = output_field(section, high, form) << 16 | (output_field(section, relocation, form) & 0xffff);
+    const uint64_t value =
+        output_field(section, high, form) << 16 | (output_field(section, relocation, form) & 0xffff);
     const uint64_t base = is_relative ? field_address(section, relocation) : 0;
     return (struct target){TARGET_ADDRESS, base + value - relocation->addend};
 }
@@ -186,13 +189,15 @@ static struct target read_branch(const struct relocated_section *section, const 
         if (bit_field(word_in(section->output, relocation->offset, code_is_big_endian(section)), 27, 25) != 5)
             return NO_TARGET;
     } else {
-        const uint32_t instruction = thumb_in(section->output, relocation->offset, code_is_big_endian(section));
+        const uint32_t instruction =
+            thumb_in(section->output, relocation->offset, code_is_big_endian(section));
         if ((instruction & 0xf8008000) != 0xf0008000 || instruction == 0xf3af8000)
             return NO_TARGET;
         if (form == FORM_THUMB_BRANCH && !(instruction & 0x1000))
             here &= ~UINT64_C(3);
     }
-    return (struct target){TARGET_BRANCH, here + output_field(section, relocation, form) - relocation->addend};
+    return (struct target){TARGET_BRANCH,
+                           here + output_field(section, relocation, form) - relocation->addend};
 }
 
 static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
@@ -213,7 +218,8 @@ static struct target read_target(const struct relocated_section *section, const 
     case FORM_GOT_PC_RELATIVE:
         return (struct target){TARGET_GOT_SLOT, here + value};
     case FORM_GOT_INDEX:
-        return section->got_address ? (struct target){TARGET_GOT_SLOT, section->got_address + value} : NO_TARGET;
+        return section->got_address ? (struct target){TARGET_GOT_SLOT, section->got_address + value}
+                                    : NO_TARGET;
     case FORM_INITIAL_EXEC:
         return (struct target){TARGET_TP_OFFSET_SLOT, here + value};
     default:

@@ -60,7 +60,8 @@ static uint64_t implicit_addend(const struct relocated_section *section, const s
 }
 
 /* `now` is the opcode, the ModRM byte and the field. Without a base register the field is an address. */
-static struct target read_got_load(const struct relocated_section *section, const struct relocation *relocation)
+static struct target read_got_load(const struct relocated_section *section,
+                                   const struct relocation *relocation)
 {
     const uint8_t *was = input_near(section, relocation, -2, 2);
     const uint8_t *now = output_near(section, relocation, -2, 6);
@@ -72,17 +73,19 @@ static struct target read_got_load(const struct relocated_section *section, cons
     const bool has_base = (now[1] & 0xc7) != 0x05;
     const uint64_t base = has_base ? section->got_address : 0;
     if (unchanged || now[0] == OP_LEA)
-        return has_base && !base ? NO_TARGET
-                                 : (struct target){unchanged ? TARGET_GOT_SLOT : TARGET_ADDRESS, base + value};
+        return has_base && !base
+                   ? NO_TARGET
+                   : (struct target){unchanged ? TARGET_GOT_SLOT : TARGET_ADDRESS, base + value};
     if (now[0] == OP_JUMP || now[0] == OP_CALL)
         return (struct target){TARGET_ADDRESS, after_field - 1 + signed_word(now + 1)};
     if (now[0] == OP_MOV_IMMEDIATE || now[0] == OP_TEST_IMMEDIATE || now[0] == OP_ARITHMETIC_IMMEDIATE)
         return (struct target){TARGET_ADDRESS, value};
-    return now[1] == OP_CALL ? (struct target){TARGET_ADDRESS, after_field + signed_word(now + 2)} : NO_TARGET;
+    return now[1] == OP_CALL ? (struct target){TARGET_ADDRESS, after_field + signed_word(now + 2)}
+                             : NO_TARGET;
 }
 
-/* Relaxed to local-exec, it is `mov %gs:0,%eax` and a sub or an add of an immediate. It starts where the lea did,
- * which may have had a SIB byte. */
+/* Relaxed to local-exec, it is `mov %gs:0,%eax` and a sub or an add of an immediate. It starts where the lea
+ * did, which may have had a SIB byte. */
 static struct target read_general_dynamic(const struct relocated_section *section,
                                           const struct relocation *relocation)
 {
@@ -91,7 +94,8 @@ static struct target read_general_dynamic(const struct relocated_section *sectio
     if (!now || memcmp(now, "\x65\xa1\0\0\0\0\x81", 7) != 0)
         return NO_TARGET;
     const uint64_t immediate = signed_word(now + 8);
-    return (struct target){TARGET_TP_OFFSET, (now[7] == SUB_FROM_EAX ? -immediate : immediate) - relocation->addend};
+    return (struct target){TARGET_TP_OFFSET,
+                           (now[7] == SUB_FROM_EAX ? -immediate : immediate) - relocation->addend};
 }
 
 /* Where a load, or a descriptor's lea, became an immediate, the byte before the field has changed: the ModRM

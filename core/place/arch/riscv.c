@@ -149,8 +149,9 @@ static uint64_t jump_distance(uint32_t jump)
         return sign_extend(bit_field(jump, 31, 31) << 20 | bit_field(jump, 19, 12) << 12 |
                                bit_field(jump, 20, 20) << 11 | bit_field(jump, 30, 21) << 1,
                            21);
-    return sign_extend(bit_field(jump, 12, 12) << 11 | bit_field(jump, 8, 8) << 10 | bit_field(jump, 10, 9) << 8 |
-                           bit_field(jump, 6, 6) << 7 | bit_field(jump, 7, 7) << 6 | bit_field(jump, 2, 2) << 5 |
+    return sign_extend(bit_field(jump, 12, 12) << 11 | bit_field(jump, 8, 8) << 10 |
+                           bit_field(jump, 10, 9) << 8 | bit_field(jump, 6, 6) << 7 |
+                           bit_field(jump, 7, 7) << 6 | bit_field(jump, 2, 2) << 5 |
                            bit_field(jump, 11, 11) << 4 | bit_field(jump, 5, 3) << 1,
                        12);
 }
@@ -196,11 +197,14 @@ static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
     }
 }
 
-/* A relaxed descriptor sequence may leave an auipc of the same register, so the next instruction counts too. */
+/* A relaxed descriptor sequence may leave an auipc of the same register, so the next instruction counts too.
+ */
 static bool descriptor_is_deleted(const struct relocated_section *section, uint64_t offset, uint64_t at)
 {
     for (unsigned next = 0; next <= 4; next += 4)
-        if (bit_field(instruction_in(section->input, offset + next) ^ instruction_in(section->output, at + next), 11, 0))
+        if (bit_field(instruction_in(section->input, offset + next) ^
+                          instruction_in(section->output, at + next),
+                      11, 0))
             return instruction_in(section->output, at) != NOP;
     return false;
 }
@@ -219,7 +223,8 @@ static bool may_shrink(unsigned form, bool is_marked, bool descriptor_deleted)
 {
     if (form == FORM_DESCRIPTOR || form == FORM_DESCRIPTOR_LOAD || form == FORM_DESCRIPTOR_ADD)
         return descriptor_deleted;
-    return form == FORM_ALIGN || (is_marked && (form == FORM_CALL || form == FORM_UPPER || form == FORM_TP_ADD));
+    return form == FORM_ALIGN ||
+           (is_marked && (form == FORM_CALL || form == FORM_UPPER || form == FORM_TP_ADD));
 }
 
 static bool find_deletions(const struct relocated_section *section, deletion_list *deletions)
@@ -240,8 +245,10 @@ static bool find_deletions(const struct relocated_section *section, deletion_lis
         const uint64_t length = rule.form == FORM_ALIGN ? relocation->addend : rule.length;
         if (relocation->offset < checked_to || !bytes_at(section->input, relocation->offset, length))
             return false;
-        const uint64_t kept = rule.form == FORM_ALIGN ? padding_kept(length, section->address + at)
-            : bytes_kept(rule.form, instruction_in(section->input, relocation->offset), instruction_in(section->output, at));
+        const uint64_t kept = rule.form == FORM_ALIGN
+                                  ? padding_kept(length, section->address + at)
+                                  : bytes_kept(rule.form, instruction_in(section->input, relocation->offset),
+                                               instruction_in(section->output, at));
         if (kept > length)
             return false;
         checked_to = relocation->offset + length;
@@ -257,10 +264,10 @@ static bool was_deleted(const struct relocated_section *section, const struct re
     return relocated_offset(section, relocation->offset + 4) == relocated_offset(section, relocation->offset);
 }
 
-/* The other instructions of a sequence name the label of its auipc, not the symbol, so the sequence is read at the
- * auipc. */
-static const struct relocation *find_sequel(const struct relocated_section *section, const struct relocation *high,
-                                            unsigned form)
+/* The other instructions of a sequence name the label of its auipc, not the symbol, so the sequence is read
+ * at the auipc. */
+static const struct relocation *find_sequel(const struct relocated_section *section,
+                                            const struct relocation *high, unsigned form)
 {
     const struct relocation *end = section->relocations->items + section->relocations->count;
     for (const struct relocation *low = high + 1; low < end && low - high <= PARTNER_DISTANCE; low++)
@@ -271,7 +278,8 @@ static const struct relocation *find_sequel(const struct relocated_section *sect
 }
 
 /* Relaxed to local-exec, the call has become an addi, from zero or from the lui that was the add. */
-static struct target read_descriptor(const struct relocated_section *section, const struct relocation *relocation)
+static struct target read_descriptor(const struct relocated_section *section,
+                                     const struct relocation *relocation)
 {
     const struct relocation *add = find_sequel(section, relocation, FORM_DESCRIPTOR_ADD);
     const struct relocation *call = find_sequel(section, relocation, FORM_DESCRIPTOR_CALL);
@@ -282,15 +290,18 @@ static struct target read_descriptor(const struct relocated_section *section, co
     const bool has_high = bit_field(low, 19, 15) != REGISTER_ZERO;
     if (opcode(low) != OP_ADDI || (has_high && opcode(high) != OP_LUI))
         return NO_TARGET;
-    return (struct target){TARGET_TP_OFFSET, (has_high ? upper_immediate(high) : 0) + low_immediate(low) - relocation->addend};
+    return (struct target){TARGET_TP_OFFSET,
+                           (has_high ? upper_immediate(high) : 0) + low_immediate(low) - relocation->addend};
 }
 
 /* An address whose upper half was deleted, leaving an offset from gp or from zero. */
-static struct target read_short_address(const struct relocated_section *section, uint32_t low, uint64_t addend)
+static struct target read_short_address(const struct relocated_section *section, uint32_t low,
+                                        uint64_t addend)
 {
     const uint64_t base = bit_field(low, 19, 15);
     if (base == REGISTER_ZERO || (base == REGISTER_GP && section->global_pointer))
-        return (struct target){TARGET_ADDRESS, (base ? section->global_pointer : 0) + low_immediate(low) - addend};
+        return (struct target){TARGET_ADDRESS,
+                               (base ? section->global_pointer : 0) + low_immediate(low) - addend};
     return NO_TARGET;
 }
 
@@ -323,11 +334,13 @@ static struct target read_absolute_pair(const struct relocated_section *section,
         return (struct target){TARGET_TP_OFFSET, low_immediate(low) - relocation->addend};
     if (!is_tls && (base == REGISTER_GP || base == REGISTER_ZERO))
         return read_short_address(section, low, relocation->addend);
-    const struct relocation *high = find_partner(section, relocation, is_tls ? R_RISCV_TPREL_HI20 : R_RISCV_HI20);
+    const struct relocation *high =
+        find_partner(section, relocation, is_tls ? R_RISCV_TPREL_HI20 : R_RISCV_HI20);
     if (!high || was_deleted(section, high))
         return NO_TARGET;
     return (struct target){is_tls ? TARGET_TP_OFFSET : TARGET_ADDRESS,
-                           upper_immediate(instruction_of(section, high)) + low_immediate(low) - relocation->addend};
+                           upper_immediate(instruction_of(section, high)) + low_immediate(low) -
+                               relocation->addend};
 }
 
 static struct target read_target(const struct relocated_section *section, const struct relocation *relocation,
@@ -344,10 +357,10 @@ static struct target read_target(const struct relocated_section *section, const 
             return (struct target){TARGET_ADDRESS, base + jump_distance(instruction)};
         if (opcode(instruction) != OP_AUIPC)
             return NO_TARGET;
-        return (struct target){
-            TARGET_ADDRESS,
-            base + upper_immediate(instruction) +
-                low_immediate(instruction_in(section->output, relocated_offset(section, relocation->offset) + 4))};
+        return (struct target){TARGET_ADDRESS,
+                               base + upper_immediate(instruction) +
+                                   low_immediate(instruction_in(
+                                       section->output, relocated_offset(section, relocation->offset) + 4))};
     case FORM_UPPER:
         return read_pc_relative_pair(section, relocation);
     case FORM_DESCRIPTOR:

@@ -87,8 +87,8 @@ static uint64_t signed_word(const uint8_t *at)
     return sign_extend(load_unsigned(at, 4, false), 32);
 }
 
-static struct target read_got_load(const struct relocated_section *section, const struct relocation *relocation,
-                                   const uint8_t *field)
+static struct target read_got_load(const struct relocated_section *section,
+                                   const struct relocation *relocation, const uint8_t *field)
 {
     const uint64_t base = field_address(section, relocation) - relocation->addend;
     const uint8_t *was = input_near(section, relocation, -2, 2);
@@ -105,8 +105,9 @@ static struct target read_got_load(const struct relocated_section *section, cons
 }
 
 /* A TLS offset is loaded from the GOT, or has become an immediate. */
-static struct target read_tls_load(const struct relocated_section *section, const struct relocation *relocation,
-                                   const uint8_t *field, bool was_descriptor)
+static struct target read_tls_load(const struct relocated_section *section,
+                                   const struct relocation *relocation, const uint8_t *field,
+                                   bool was_descriptor)
 {
     const uint8_t *now = output_near(section, relocation, -2, 2);
     if (!now)
@@ -116,7 +117,8 @@ static struct target read_tls_load(const struct relocated_section *section, cons
         return (struct target){TARGET_TP_OFFSET, signed_word(field)};
     if (was_descriptor && now[0] == OP_LEA)
         return NO_TARGET;
-    return (struct target){TARGET_TP_OFFSET_SLOT, field_address(section, relocation) + 4 + signed_word(field)};
+    return (struct target){TARGET_TP_OFFSET_SLOT,
+                           field_address(section, relocation) + 4 + signed_word(field)};
 }
 
 /* Relaxed, it is `mov %fs:0,%rax` and then an add of an immediate or of a GOT slot. */
@@ -147,7 +149,8 @@ static struct target read_target(const struct relocated_section *section, const 
     case FORM_GOT_LOAD:
         return read_got_load(section, relocation, field);
     case FORM_GOT_INDEX:
-        return section->got_address ? (struct target){TARGET_GOT_SLOT, section->got_address + value} : NO_TARGET;
+        return section->got_address ? (struct target){TARGET_GOT_SLOT, section->got_address + value}
+                                    : NO_TARGET;
     case FORM_INITIAL_EXEC:
     case FORM_TLS_DESCRIPTOR:
         return read_tls_load(section, relocation, field, form == FORM_TLS_DESCRIPTOR);
@@ -186,7 +189,8 @@ bool x86_is_code_fill(struct bytes bytes)
     /* The bytes of int3 and of every long nop, in 32- and 64-bit code. gold jumps over a long fill. */
     static const uint8_t fill[] = {0x00, 0xcc, 0x90, 0x66, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x80, 0x84,
                                    0x8d, 0x76, 0x74, 0x26, 0xb4, 0xb6, 0xbc, 0x27, 0x89, 0xf6};
-    const bool jumps_over = bytes.size >= 5 && bytes.data[0] == OP_JUMP && signed_word(bytes.data + 1) == bytes.size - 5;
+    const bool jumps_over =
+        bytes.size >= 5 && bytes.data[0] == OP_JUMP && signed_word(bytes.data + 1) == bytes.size - 5;
     for (uint64_t at = jumps_over ? 5 : 0; at < bytes.size; at++)
         if (!memchr(fill, bytes.data[at], sizeof fill))
             return false;
