@@ -55,6 +55,12 @@ FAR_CALL = """
         ("aarch64-linux-gnu-gcc", ""),
         ("arm-none-eabi-gcc -march=armv7-a", ".arm"),
         ("arm-none-eabi-gcc -march=armv7-m", ".syntax unified; .thumb"),
+        ("arm-none-eabi-gcc -march=armv6-m", ".syntax unified; .thumb"),
+        ("arm-none-eabi-gcc -march=armv6-m -Wl,--pic-veneer", ".syntax unified; .thumb"),
+        ("arm-none-eabi-gcc -march=armv7-a -Wl,--pic-veneer", ".arm"),
+        ("arm-none-eabi-gcc -march=armv7-a -Wl,--pic-veneer", ".syntax unified; .thumb"),
+        ("arm-none-eabi-gcc -march=armv4t", ".syntax unified; .thumb"),
+        ("arm-none-eabi-gcc -march=armv4t -Wl,--pic-veneer", ".syntax unified; .thumb"),
     ),
 )
 def test_calls_through_range_thunks(lab, linker, cc, preamble):
@@ -85,7 +91,8 @@ def test_a_tail_call_is_not_taken_for_a_thunk(lab):
 
 
 @pytest.mark.parametrize("linker", ("bfd", "lld"))
-def test_a_jump_is_not_taken_for_the_stub_that_leads_to_it(lab, linker):
+@pytest.mark.parametrize("flags", ("", "-Wl,--pic-veneer"))
+def test_a_jump_is_not_taken_for_the_stub_that_leads_to_it(lab, linker, flags):
     """Armv4T has no blx, so Thumb code calls Arm code through a stub."""
     source = """
         .syntax unified; .thumb
@@ -95,7 +102,7 @@ def test_a_jump_is_not_taken_for_the_stub_that_leads_to_it(lab, linker):
     """
     cc = "arm-none-eabi-gcc -march=armv4t"
     lab.compile("a.s", source, "-Wa,--noexecstack", cc)
-    truth.link(lab, "-nostdlib -static a.o", linker, cc).hold(stripped=True)
+    truth.link(lab, f"-nostdlib -static a.o {flags}", linker, cc).hold(stripped=True)
 
 
 @pytest.mark.parametrize("kind", ("-static", "-shared", "-pie libvariables.so"))

@@ -75,9 +75,10 @@ uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_se
     if (rule.form >= FORM_OWN)
         return arch->implicit_addend ? arch->implicit_addend(section, relocation, rule.form) : 0;
     const uint8_t *at = input_near(section, relocation, 0, rule.length);
-    if (rule.form <= FORM_OPAQUE || !rule.length || !at)
+    const unsigned bits = 8U * rule.length;
+    if (rule.form <= FORM_OPAQUE || !bits || !at)
         return 0;
-    return sign_extend(load_unsigned(at, rule.length, section->big_endian), 8U * rule.length);
+    return sign_extend(load_unsigned(at, rule.length, section->big_endian), bits);
 }
 
 uint64_t deleted_before(const struct deletion *deletions, uint32_t count, uint64_t offset)

@@ -248,7 +248,7 @@ static struct thunk read_arm_thunk(struct bytes code, uint64_t address)
         return (struct thunk){second, 8};
     if (first == 0xe59fc000 && second == 0xe12fff1c) /* ldr ip, [pc]; bx ip */
         return (struct thunk){third, 12};
-    if (first == 0xe59fc000 && second == 0xe08ff00c) /* ldr ip, [pc]; add pc, pc, ip */
+    if (first == 0xe59fc000 && (second == 0xe08ff00c || second == 0xe08cf00f)) /* ldr ip, [pc]; add to pc */
         return (struct thunk){address + 12 + third, 12};
     if (first == 0xe59fc004 && second == 0xe08fc00c) /* ldr ip, [pc, #4]; add ip, pc, ip; bx ip */
         return (struct thunk){address + 12 + word_in(code, 12, false), 16};
@@ -256,6 +256,14 @@ static struct thunk read_arm_thunk(struct bytes code, uint64_t address)
         return (struct thunk){0, 0};
     const uint64_t value = arm_move_immediate(second) << 16 | arm_move_immediate(first);
     return third == 0xe12fff1c ? (struct thunk){value, 12} : (struct thunk){address + 16 + value, 16};
+}
+
+/* What the thunk adds to its literal: nothing, unless it is position-independent. */
+static uint64_t v6m_thunk_base(struct bytes code, uint64_t address)
+{
+    if (thumb_in(code, 4, false) >> 16 == 0x46fc) /* GNU ld: mov ip, pc */
+        return address + 8;
+    return thumb_in(code, 8, false) >> 16 == 0x44e7 ? address + 12 : 0; /* lld: add pc, ip */
 }
 
 static struct thunk read_thunk(struct bytes code, uint64_t address)
@@ -266,8 +274,8 @@ static struct thunk read_thunk(struct bytes code, uint64_t address)
         return (struct thunk){address + 4 + thumb_branch_distance(first), 4};
     if (first == 0xf85ff000 || first == 0xf8dff000) /* ldr.w pc, [pc] */
         return (struct thunk){word_in(code, 4, false), 8};
-    if (first == 0xb4014802) /* Armv6-M, GNU ld: push {r0}; ldr r0, [pc, #8]; ... */
-        return (struct thunk){word_in(code, 12, false), 16};
+    if (first == 0xb4014802) /* Armv6-M: push {r0}; ldr r0, [pc, #8]; ... */
+        return (struct thunk){v6m_thunk_base(code, address) + word_in(code, 12, false), 16};
     if (first == 0xb4034801) /* Armv6-M, lld: push {r0, r1}; ldr r0, [pc, #4]; ... */
         return (struct thunk){word_in(code, 8, false), 12};
     if (first >> 16 == 0x4778 && code.size > 4) { /* bx pc, and an Arm thunk follows */

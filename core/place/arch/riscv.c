@@ -42,6 +42,7 @@ enum {
     OP_STORE = 0x23,
     OP_STORE_FLOAT = 0x27,
     OP_LUI = 0x37,
+    OP_JALR = 0x67,
     OP_JAL = 0x6f,
     NOP = OP_ADDI,
     REGISTER_ZERO = 0,
@@ -174,7 +175,8 @@ static uint64_t field_length(const struct relocated_section *section, const stru
     return cursor.at - relocation->offset;
 }
 
-/* How many of a relaxable field's bytes remain, given what stands at its place. */
+/* How many of a relaxable field's bytes remain, given what stands at its place. More than it has, if no
+ * linker would have put that there. */
 static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
 {
     const bool same_register = bit_field(was, 11, 7) == bit_field(now, 11, 7);
@@ -182,7 +184,9 @@ static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
     case FORM_CALL:
         if (opcode(now) == OP_AUIPC)
             return 8;
-        return is_compressed_jump(now) ? 2 : 4;
+        if (is_compressed_jump(now))
+            return 2;
+        return opcode(now) == OP_JAL || opcode(now) == OP_JALR ? 4 : UINT64_MAX;
     case FORM_TP_ADD:
         return now == was ? 4 : 0;
     case FORM_DESCRIPTOR:
