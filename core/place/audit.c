@@ -215,8 +215,9 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
 static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window, bool is_final)
 {
     const bool owner_is_astray = !window_allows(window, tenant->section);
-    const bool is_live = (is_final || placer->link->saw_icf) && section_outlives_gc(placer->link, placer_section(placer, twin));
-    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc && placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    const bool is_live = (placer->link->saw_icf || (is_final && placer->sections[twin].is_absent)) && section_outlives_gc(placer->link, placer_section(placer, twin));
+    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc && placer->sections[twin].is_absent && placer->inputs[placer_section(placer, twin)->input].is_traced &&
+ placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;

@@ -187,6 +187,9 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
                           const chain *links, bool is_confirmed, proposal_list *proposals)
 {
     uint32_t limit = range.end;
+    bool all_in_line = true;
+    for (uint32_t index = 0; index < links->count; index++)
+        all_in_line &= is_in_line(filling, gap, range, links, index);
     for (uint32_t index = links->count; index--;) {
         const struct chain_link *link = &links->items[index];
         uint32_t latest = (uint32_t)smaller_of(limit - 1, (uint64_t)link->candidate + MAX_MISSES_IN_A_ROW);
@@ -199,7 +202,7 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
         }
         limit = latest;
         is_confirmed |= link->is_distinctive;
-        if (is_confirmed && latest == link->candidate && is_in_line(filling, gap, range, links, index))
+        if (is_confirmed && latest == link->candidate && (all_in_line || (link->is_distinctive && is_in_line(filling, gap, range, links, index))))
             vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
     }
 }

@@ -22,7 +22,7 @@ bool claim_is_alive(const struct placer *placer, uint32_t row)
     const struct claim *claim = placer_claim(placer, row);
     const uint32_t placement = placer->sections[claim->section].placement;
     return claim->state == CLAIM_SOUND &&
-           (placement == row || (placement == NO_ROW && !placer_lost_group(placer, placer_section(placer, claim->section))));
+           (placement == row || (placement == NO_ROW && !placer_lost_group(placer, claim->section)));
 }
 
 uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least)
@@ -57,6 +57,16 @@ static void set_name_spots(struct placer *placer, const struct claim *claim, boo
     }
 }
 
+static void keep_group(struct placer *placer, uint32_t kept)
+{
+    struct name *signature = signature_of(&placer->names, placer->link, kept);
+    if (signature->kept_group == kept)
+        return;
+    signature->kept_group = kept;
+    each_group (group, &placer->names, signature)
+        placer->sections[group].is_lost = group != kept;
+}
+
 static void settle(struct placer *placer, uint32_t row, enum fate fate)
 {
     const struct claim *claim = placer_claim(placer, row);
@@ -71,7 +81,7 @@ static void settle(struct placer *placer, uint32_t row, enum fate fate)
     if (placer->output_of_family[section->family] == NO_ROW)
         placer->output_of_family[section->family] = section->output;
     if (section->group != NO_ROW)
-        signature_of(&placer->names, placer->link, section->group)->kept_group = section->group;
+        keep_group(placer, section->group);
     set_name_spots(placer, claim, true);
     vector_push(&placer->unfollowed, row);
     placer->changes++;
@@ -165,7 +175,7 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     if (state->role == ROLE_MERGE && proposal.certainty == CERTAINTY_FIRM && proposal.spot && proposal.offset < smaller_of(section->size, UINT32_MAX))
         vector_push(&placer->sightings, (struct sighting){proposal.spot, proposal.section, (uint32_t)proposal.offset});
     if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, slack, proposal) ||
-        state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, section))
+        state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, proposal.section))
         return;
     if (state->placement != NO_ROW &&
         (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL || proposal.certainty < CERTAINTY_FIRM))
@@ -370,7 +380,7 @@ void claims_recheck(struct placer *placer)
     struct rechecking rechecking = {.placer = placer, .benches = workbenches_create(placer->jobs)};
     for (uint32_t row = 0; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
-        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && placer->sections[claim->section].placement == NO_ROW &&
+        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && (placer->sections[claim->section].placement == NO_ROW || !claim->is_distinctive) &&
             placer_section(placer, claim->section)->relocations != NO_ROW)
             vector_push(&rechecking.claims, row);
     }
@@ -379,11 +389,11 @@ void claims_recheck(struct placer *placer)
     for (uint32_t at = 0; at < rechecking.claims.count; at++) {
         struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
         const struct verdict verdict = rechecking.verdicts[at];
-        placer->changes += !verdict.matches || verdict.is_distinctive > claim->is_distinctive;
+        placer->changes += !verdict.matches || (verdict.is_distinctive && !claim->is_distinctive && placer->sections[claim->section].placement == NO_ROW);
         claim->is_distinctive |= verdict.is_distinctive;
         claim->reaches_own_input |= verdict.reaches_own_input;
         if (!verdict.matches)
-            claim->state = CLAIM_MISMATCHED;
+            claims_overrule(placer, rechecking.claims.items[at]);
     }
     workbenches_destroy(rechecking.benches, placer->jobs);
     vector_free(&rechecking.claims);

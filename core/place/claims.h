@@ -20,7 +20,7 @@ void claims_propose(struct placer *placer, struct proposal proposal);
 void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count);
 /* Verifies the new claims, and gives each site that needs no contest its owner. */
 void claims_check(struct placer *placer);
-/* Verifies the undecided loose claims again: what has been placed since may contradict them. */
+/* Verifies the weakest claims again: what has been placed since may contradict them. */
 void claims_recheck(struct placer *placer);
 
 /* Whether it is sound, and its section has not been found elsewhere. */

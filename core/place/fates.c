@@ -276,7 +276,7 @@ static void judge_section(const struct judge *judge, uint32_t row)
             set_fate(section, FATE_UNKNOWN, REASON_AMBIGUOUS);
     } else if (judge_by_role(section, state->role)) {
         return;
-    } else if (placer_lost_group(placer, section)) {
+    } else if (placer_lost_group(placer, row)) {
         set_fate(section, FATE_DISCARDED, REASON_COMDAT);
         section->twin = state->role == ROLE_COPY ? kept_copy(placer, section) : NO_ROW;
     } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) && placer_expected_output(placer, section) == NO_ROW) {

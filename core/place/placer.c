@@ -18,9 +18,9 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
     const struct input *input = &placer->link->inputs.items[index];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         struct input_section *section = placer_section(placer, row);
-        placer->sections[row] = (struct section_state){.first_claim = NO_ROW, .placement = NO_ROW, .role = section_role(section)};
         if (group_is_ignored(placer->link, section))
             section->group = NO_ROW;
+        placer->sections[row] = (struct section_state){.first_claim = NO_ROW, .placement = NO_ROW, .group = section->group, .role = section_role(section)};
     }
 }
 

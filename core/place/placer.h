@@ -79,8 +79,10 @@ struct unwind_entry {
 struct section_state {
     uint32_t first_claim;
     uint32_t placement; /* the claim that placed or folded it */
-    uint16_t claim_count;
+    uint32_t group;     /* as in its row, where it is a cache miss further off */
+    uint8_t claim_count;
     enum role role : 8;
+    bool is_lost : 1;       /* of an SHT_GROUP section: another copy is known to have been kept */
     bool is_referenced : 1; /* by a placed section */
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
     bool is_in_map : 1;     /* the map lists it, or may mean it */
@@ -172,12 +174,10 @@ static inline bool placer_may_shrink(const struct placer *placer, const struct i
 }
 
 /* Whether another copy of its COMDAT group is known to have been kept. */
-static inline bool placer_lost_group(const struct placer *placer, const struct input_section *section)
+static inline bool placer_lost_group(const struct placer *placer, uint32_t row)
 {
-    if (section->group == NO_ROW)
-        return false;
-    const uint32_t kept = signature_of(&placer->names, placer->link, section->group)->kept_group;
-    return kept != NO_ROW && kept != section->group;
+    const uint32_t group = placer->sections[row].group;
+    return group != NO_ROW && placer->sections[group].is_lost;
 }
 
 /* Whether it is in a COMDAT group that other inputs have too, and that is undecided. */
@@ -200,7 +200,7 @@ static inline bool placer_may_be_collected(const struct placer *placer, uint32_t
 static inline bool placer_is_sought(const struct placer *placer, uint32_t row)
 {
     const struct section_state *state = &placer->sections[row];
-    return state->role == ROLE_COPY && state->placement == NO_ROW && !placer_lost_group(placer, placer_section(placer, row));
+    return state->role == ROLE_COPY && state->placement == NO_ROW && !placer_lost_group(placer, row);
 }
 
 #endif

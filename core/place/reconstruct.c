@@ -150,6 +150,17 @@ static void follow_symbols(struct work *work)
     decide(work, placer->link->output.has_symbol_table);
 }
 
+static void find_survivors(struct work *work, bool is_final)
+{
+    uint64_t audited_at = 0;
+    for (unsigned round = 0; round < MAX_FITTING_ROUNDS && audited_at != work->placer->changes + 1; round++) {
+        survey(work);
+        audited_at = work->placer->changes + 1;
+        audit_twins(work->placer, &work->layout, &work->order, is_final);
+        decide(work, true);
+    }
+}
+
 /* Without symbols, most inputs are only traced by their content, and no contest is decided before that. */
 static void search(struct work *work)
 {
@@ -159,13 +170,10 @@ static void search(struct work *work)
         search_by_content(work, QUICK_SEARCH_SIZE, QUICK_SEARCH_ALIGNMENT, is_stripped);
         fill_by_order(work);
     }
-    if (work->placer->link->saw_icf) {
-        survey(work);
-        audit_twins(work->placer, &work->layout, &work->order, false);
-        decide(work, true);
-    }
     search_by_content(work, 0, 1, is_stripped);
     fates_detect_gc(work->placer);
+    if (work->placer->link->saw_icf)
+        find_survivors(work, false);
     fill_by_order(work);
 }
 
@@ -194,9 +202,7 @@ static void search_what_is_left(struct work *work)
 static void audit(struct work *work)
 {
     struct placer *placer = work->placer;
-    survey_gaps(work);
-    audit_twins(placer, &work->layout, &work->order, true);
-    decide(work, true);
+    find_survivors(work, true);
     fill_by_order(work);
     survey_gaps(work);
     placer->link->has_all_inputs = !audit_finds_missing_inputs(placer, &work->layout);
