@@ -39,9 +39,20 @@ static size_t capacity_for(size_t count)
     return capacity;
 }
 
+static size_t home_of(uint64_t key)
+{
+    return (size_t)hash_combine(key >> 32, key);
+}
+
+void number_table_prefetch(const struct number_table *table, uint64_t key)
+{
+    if (table->slots)
+        __builtin_prefetch(&table->slots[home_of(key) & (table->capacity - 1)]);
+}
+
 static struct number_slot *probe_number(const struct number_table *table, uint64_t key)
 {
-    for (size_t at = (size_t)hash_combine(key >> 32, key);; at++) {
+    for (size_t at = home_of(key);; at++) {
         struct number_slot *slot = &table->slots[at & (table->capacity - 1)];
         if (!slot->taken || slot->key == key)
             return slot;

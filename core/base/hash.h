@@ -28,6 +28,8 @@ struct number_table {
 uint32_t number_table_find(const struct number_table *table, uint64_t key);
 /* Where the key's row is kept, until the next call. A new key's row is NO_ROW. */
 uint32_t *number_table_slot(struct number_table *table, uint64_t key);
+/* Says that the key is about to be looked up. */
+void number_table_prefetch(const struct number_table *table, uint64_t key);
 void number_table_reserve(struct number_table *table, size_t count);
 void number_table_free(struct number_table *table);
 

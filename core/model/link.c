@@ -53,7 +53,8 @@ void link_release_pages(const struct link *link, struct bytes bytes)
         const uint64_t offset = (uintptr_t)bytes.data - (uintptr_t)file->start;
         if (range_fits(offset, bytes.size, file->size)) {
             const uint64_t start = align_up(offset, page);
-            madvise((uint8_t *)file->start + start, (size_t)((offset + bytes.size - start) / page * page), MADV_DONTNEED);
+            madvise((uint8_t *)file->start + start, (size_t)((offset + bytes.size - start) / page * page),
+                    MADV_DONTNEED);
             return;
         }
     }

@@ -195,7 +195,7 @@ struct link {
     /* With NEED_DIGESTS, by section row: a hash of its bytes without the relocated fields, or 0. */
     VECTOR(uint64_t) digests;
     VECTOR(uint64_t)
-        symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
+    symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
 
     VECTOR(const char *) warnings;
     VECTOR(const char *) read_paths; /* with the files that lists and scripts led to */

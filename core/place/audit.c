@@ -26,7 +26,8 @@ static uint32_t first_gap_ending_after(const struct layout *layout, uint64_t spo
 }
 
 /* Whether any section that is still sought would fit there. */
-static bool is_explicable(const struct placer *placer, struct workbench *bench, const row_list *sought, uint64_t spot)
+static bool is_explicable(const struct placer *placer, struct workbench *bench, const row_list *sought,
+                          uint64_t spot)
 {
     if (number_table_find(&placer->site_at, spot) != NO_ROW)
         return true;
@@ -40,7 +41,8 @@ static row_list list_sought_code(const struct placer *placer)
 {
     row_list sought = {0};
     for (uint32_t row = 0; row < placer->link->sections.count; row++)
-        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent && (placer_section(placer, row)->flags & SHF_EXECINSTR))
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
+            (placer_section(placer, row)->flags & SHF_EXECINSTR))
             vector_push(&sought, row);
     return sought;
 }
@@ -66,11 +68,13 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
     uint32_t last_gap = NO_ROW;
     bool has_stranger = false;
     vector_each (function, &placer->unwind_by_spot) {
-        if ((entry && function->key - entry < RUNTIME_BYTES) || placer->unwind_entries.items[function->row].stream == NO_ROW)
+        if ((entry && function->key - entry < RUNTIME_BYTES) ||
+            placer->unwind_entries.items[function->row].stream == NO_ROW)
             continue;
         described += !placer->image.sections[spot_output(function->key)].linker_made;
         const uint32_t gap = first_gap_ending_after(layout, function->key);
-        if (has_stranger || gap == last_gap || gap == layout->gaps.count || layout->gaps.items[gap].start > function->key)
+        if (has_stranger || gap == last_gap || gap == layout->gaps.count ||
+            layout->gaps.items[gap].start > function->key)
             continue;
         last_gap = gap;
         tries += sought.count;
@@ -84,8 +88,7 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
 static void doubt(struct placer *placer, uint32_t section)
 {
     placer->sections[section].is_doubted = true;
-    each_claim_of (row, placer, section)
-        claims_overrule(placer, row);
+    each_claim_of(row, placer, section) claims_overrule(placer, row);
 }
 
 /* Whether bytes that no input claims lie just ahead of the tenant. */
@@ -96,7 +99,8 @@ static bool follows_stranger(const struct layout *layout, uint32_t at)
     const uint64_t from = has_neighbour ? tenant[-1].end : spot_at(spot_output(tenant->spot), 0);
     const uint32_t gap = first_gap_ending_after(layout, tenant->spot - 1);
     return gap < layout->gaps.count && layout->gaps.items[gap].start < tenant->spot && tenant->spot > from &&
-           (tenant->spot - from >= layout->gaps.items[gap].end_alignment || !has_neighbour || tenant[-1].section != NO_ROW);
+           (tenant->spot - from >= layout->gaps.items[gap].end_alignment || !has_neighbour ||
+            tenant[-1].section != NO_ROW);
 }
 
 /* A copy is safe behind a section of its own input, since an input that came later would have lost. Behind
@@ -116,8 +120,10 @@ void audit_groups(struct placer *placer, const struct layout *layout, const stru
         if (tenant->section == NO_ROW)
             continue;
         const struct input_section *section = placer_section(placer, tenant->section);
-        const bool follows_own = last_safe != NO_ROW && placer_section(placer, last_safe)->input == section->input;
-        if (section->group == NO_ROW || tenant->certainty == CERTAINTY_STATED || (order->output_is_ordered[output] && (follows_own || is_unbroken))) {
+        const bool follows_own =
+            last_safe != NO_ROW && placer_section(placer, last_safe)->input == section->input;
+        if (section->group == NO_ROW || tenant->certainty == CERTAINTY_STATED ||
+            (order->output_is_ordered[output] && (follows_own || is_unbroken))) {
             last_safe = tenant->section;
             is_unbroken = true;
         } else {
@@ -136,12 +142,17 @@ static bool is_of_input(const struct layout *layout, uint32_t tenant, uint32_t i
 void audit_fillers(struct placer *placer, const struct layout *layout)
 {
     vector_each (tenant, &layout->tenants) {
-        if (tenant->section == NO_ROW || tenant->certainty >= CERTAINTY_RIVAL || placer->sections[tenant->section].placement == NO_ROW)
+        if (tenant->section == NO_ROW || tenant->certainty >= CERTAINTY_RIVAL ||
+            placer->sections[tenant->section].placement == NO_ROW)
             continue;
         const struct claim *claim = placer_claim(placer, placer->sections[tenant->section].placement);
-        const bool is_enclosed = is_of_input(layout, tenant->before, tenant->input) && is_of_input(layout, tenant->after, tenant->input);
-        const bool is_surely_kept = placer->inputs[tenant->input].is_traced && (placer->sections[tenant->section].is_referenced || section_is_gc_root(placer_section(placer, tenant->section)));
-        if (claim->evidence == EVIDENCE_ORDER && !claim->is_distinctive && !is_enclosed && !is_surely_kept && placer->follows_relocations)
+        const bool is_enclosed = is_of_input(layout, tenant->before, tenant->input) &&
+                                 is_of_input(layout, tenant->after, tenant->input);
+        const bool is_surely_kept = placer->inputs[tenant->input].is_traced &&
+                                    (placer->sections[tenant->section].is_referenced ||
+                                     section_is_gc_root(placer_section(placer, tenant->section)));
+        if (claim->evidence == EVIDENCE_ORDER && !claim->is_distinctive && !is_enclosed && !is_surely_kept &&
+            placer->follows_relocations)
             doubt(placer, tenant->section);
     }
 }
@@ -178,7 +189,8 @@ static uint64_t likeness(const struct input_section *section)
 static bool may_be_folded(const struct input_section *section)
 {
     const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
-    return (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data && !section_is_gc_root(section);
+    return (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data &&
+           !section_is_gc_root(section);
 }
 
 struct twins {
@@ -192,7 +204,8 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
     struct number_table sizes = {0};
     for (uint32_t row = 0; row < placer->link->sections.count; row++) {
         const struct input_section *section = placer_section(placer, row);
-        if (placer_is_sought(placer, row) && !placer->sections[row].is_doubted && placer->inputs[section->input].is_pulled && may_be_folded(section) &&
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_doubted &&
+            placer->inputs[section->input].is_pulled && may_be_folded(section) &&
             !count_living_claims(placer, row, CERTAINTY_RIVAL)) {
             vector_push(&twins->sought, row);
             *number_table_slot(&sizes, section->size) = row;
@@ -200,8 +213,10 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
     }
     for (uint32_t at = 0; at < layout->tenants.count && twins->sought.count; at++) {
         const struct tenant *tenant = &layout->tenants.items[at];
-        const struct input_section *owner = tenant->section == NO_ROW ? NULL : placer_section(placer, tenant->section);
-        if (!owner || owner->evidence <= (placer->link->saw_icf ? EVIDENCE_MAP : EVIDENCE_SYMBOL) || number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
+        const struct input_section *owner =
+            tenant->section == NO_ROW ? NULL : placer_section(placer, tenant->section);
+        if (!owner || owner->evidence <= (placer->link->saw_icf ? EVIDENCE_MAP : EVIDENCE_SYMBOL) ||
+            number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
             continue;
         uint32_t *first = number_table_slot(&twins->first_like, likeness(owner));
         twins->next_like[at] = *first;
@@ -212,25 +227,32 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
 
 /* Under --gc-sections the survivor is live, so a twin without a reference is dead, unless the site is where
  * the twin belongs and the owner does not. Without it, the twin must be somewhere. */
-static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin, const struct tenant *tenant, const struct window *window, bool is_final)
+static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin,
+                     const struct tenant *tenant, const struct window *window, bool is_final)
 {
     const bool owner_is_astray = !window_allows(window, tenant->section);
-    const bool is_live = (placer->link->saw_icf || (is_final && placer->sections[twin].is_absent)) && section_outlives_gc(placer->link, placer_section(placer, twin));
-    const bool twin_may_be_first = (is_live || (is_final && !placer->link->saw_gc && placer->sections[twin].is_absent && placer->inputs[placer_section(placer, twin)->input].is_traced &&
- placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) && order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+    const bool is_live = (placer->link->saw_icf || (is_final && placer->sections[twin].is_absent)) &&
+                         section_outlives_gc(placer->link, placer_section(placer, twin));
+    const bool twin_may_be_first =
+        (is_live || (is_final && !placer->link->saw_gc && placer->sections[twin].is_absent &&
+                     placer->inputs[placer_section(placer, twin)->input].is_traced &&
+                     placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) &&
+        order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;
     placer->sections[twin].is_absent = false;
     if (owner_is_astray || is_live) {
-        claims_propose(placer, (struct proposal){twin, tenant->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+        claims_propose(placer,
+                       (struct proposal){twin, tenant->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
     } else {
         doubt(placer, tenant->section);
         doubt(placer, twin);
     }
 }
 
-void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final)
+void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order,
+                 bool is_final)
 {
     if (placer->link->output.linker == LINKER_BFD) /* it has no ICF */
         return;

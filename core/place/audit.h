@@ -19,6 +19,7 @@ void audit_traces(struct placer *placer);
 
 /* A section may have been folded onto a twin that nothing was seen to refer to. Until `is_final`, a twin
  * may yet be found elsewhere, so only one that is sure to be the survivor makes a claim. */
-void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order, bool is_final);
+void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order,
+                 bool is_final);
 
 #endif

@@ -69,19 +69,23 @@ static void choose_anchor(const struct search *search, const struct workbench *b
     const struct bytes input = bench->view.input;
     const bool may_shrink = bench->arch->find_deletions && bench->view.is_code;
     const uint64_t ideal = may_shrink ? 0 : input.size / 2;
-    const uint64_t step = may_shrink ? search->stride : align_up(input.size / MAX_ANCHORS_WEIGHED + 1, search->stride);
+    const uint64_t step =
+        may_shrink ? search->stride : align_up(input.size / MAX_ANCHORS_WEIGHED + 1, search->stride);
     unsigned best = MIN_ANCHOR_VARIETY;
     uint64_t best_distance = UINT64_MAX;
     uint64_t at = 0;
-    for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch) && !(may_shrink && best == ANCHOR_SIZE);) {
-        for (at = larger_of(at, align_up(stretch.start, search->stride)); at + ANCHOR_SIZE <= stretch.end; at += step) {
+    for (struct plain_stretch stretch = {0};
+         workbench_next_plain(bench, &stretch) && !(may_shrink && best == ANCHOR_SIZE);) {
+        for (at = larger_of(at, align_up(stretch.start, search->stride)); at + ANCHOR_SIZE <= stretch.end;
+             at += step) {
             const unsigned count = variety(input.data + at);
             const uint64_t distance = at > ideal ? at - ideal : ideal - at;
             if (count < best || (count == best && distance >= best_distance))
                 continue;
             best = count;
             best_distance = distance;
-            *sought = (struct sought){load_unsigned(input.data + at, ANCHOR_SIZE, false), at, sought->section, 0};
+            *sought =
+                (struct sought){load_unsigned(input.data + at, ANCHOR_SIZE, false), at, sought->section, 0};
         }
     }
 }
@@ -90,7 +94,8 @@ static void choose_anchors(void *context, uint32_t batch, unsigned worker)
 {
     const struct search *search = context;
     struct workbench *bench = &search->benches[worker];
-    for (struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1); sought++)
+    for (struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1);
+         sought++)
         if (workbench_load(bench, search->placer->link, placer_section(search->placer, sought->section)))
             choose_anchor(search, bench, sought);
 }
@@ -161,7 +166,8 @@ static void sort_hits_by_anchor(struct search *search)
     }
 }
 
-static void try_hits(const struct search *search, struct workbench *bench, const struct sought *sought, proposal_list *proposals)
+static void try_hits(const struct search *search, struct workbench *bench, const struct sought *sought,
+                     proposal_list *proposals)
 {
     const struct placer *placer = search->placer;
     const struct input_section *section = placer_section(placer, sought->section);
@@ -176,22 +182,27 @@ static void try_hits(const struct search *search, struct workbench *bench, const
         const uint64_t spot = spot_before(search->hits[at], may_shrink ? 0 : sought->offset);
         if (!spot || (!may_shrink && image_address(&placer->image, spot) % section_alignment(section)))
             continue;
-        const struct verdict verdict = verify(placer, bench, (struct trial){sought->section, spot, may_shrink ? (uint32_t)sought->offset : 0, true, NULL});
+        const struct verdict verdict = verify(
+            placer, bench,
+            (struct trial){sought->section, spot, may_shrink ? (uint32_t)sought->offset : 0, true, NULL});
         is_present |= verdict.bytes_match;
         if (verdict.matches)
-            vector_push(proposals, (struct proposal){sought->section, verdict.spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+            vector_push(proposals, (struct proposal){sought->section, verdict.spot, 0, EVIDENCE_CONTENT,
+                                                     CERTAINTY_LOOSE});
         if (proposals->count - old_count > MAX_PLACES) {
             proposals->count = old_count;
             return;
         }
     }
-    placer->sections[sought->section].is_absent = !is_present && !(may_shrink && sought->offset > MAX_SHRINK_AHEAD);
+    placer->sections[sought->section].is_absent =
+        !is_present && !(may_shrink && sought->offset > MAX_SHRINK_AHEAD);
 }
 
 static void try_batch(void *context, uint32_t batch, unsigned worker)
 {
     const struct search *search = context;
-    for (const struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1); sought++)
+    for (const struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1);
+         sought++)
         if (sought->anchor != NO_ROW)
             try_hits(search, &search->benches[worker], sought, &search->proposals[batch]);
 }
@@ -200,13 +211,15 @@ static void try_batch(void *context, uint32_t batch, unsigned worker)
 static void cut_chunks(struct search *search, const struct layout *layout, uint64_t largest[2])
 {
     vector_each (gap, &layout->gaps) {
-        const struct output_section *output = &search->placer->link->output_sections.items[spot_output(gap->start)];
+        const struct output_section *output =
+            &search->placer->link->output_sections.items[spot_output(gap->start)];
         if (!output->data || (output_is_pure_pool(output) && !(output->flags & SHF_ALLOC)))
             continue;
         uint64_t *size = &largest[!(output->flags & SHF_ALLOC)];
         *size = larger_of(*size, gap->end - gap->start);
         for (uint64_t start = gap->start; start < gap->end; start += SCAN_CHUNK)
-            vector_push(&search->chunks, (struct gap){.start = start, .end = smaller_of(start + SCAN_CHUNK, gap->end)});
+            vector_push(&search->chunks,
+                        (struct gap){.start = start, .end = smaller_of(start + SCAN_CHUNK, gap->end)});
     }
 }
 
@@ -220,8 +233,9 @@ static void list_sought(struct search *search, uint64_t min_size, const uint64_t
         const bool may_shrink = placer_may_shrink(placer, section);
         if ((section->flags & SHF_EXECINSTR) && placer->image.swaps_code)
             continue;
-        if (!section->data || section->size < min_size || section_alignment(section) < search->stride || (may_shrink && search->stride > 1) ||
-            (min_size && placer_has_copies(placer, section)) || count_living_claims(placer, row, CERTAINTY_RIVAL))
+        if (!section->data || section->size < min_size || section_alignment(section) < search->stride ||
+            (may_shrink && search->stride > 1) || (min_size && placer_has_copies(placer, section)) ||
+            count_living_claims(placer, row, CERTAINTY_RIVAL))
             continue;
         if (section->size / (may_shrink ? 4 : 1) > largest[!(section->flags & SHF_ALLOC)])
             placer->sections[row].is_absent = true;
@@ -255,7 +269,8 @@ static void run_search(struct search *search, struct placer *placer)
     free(search->first_hit);
 }
 
-void propose_by_content(struct placer *placer, const struct layout *layout, uint64_t min_size, unsigned min_alignment)
+void propose_by_content(struct placer *placer, const struct layout *layout, uint64_t min_size,
+                        unsigned min_alignment)
 {
     struct search search = {.placer = placer, .stride = min_alignment};
     uint64_t largest[2] = {0};

@@ -9,9 +9,11 @@ static void propose_name_at(struct placer *placer, const char *text, uint64_t ad
     if (!name || !address)
         return;
     const uint64_t spot = image_spot(&placer->image, address & ~(uint64_t)placer->arch->has_thumb_bit);
-    each_definition (row, &placer->names, name) {
+    each_definition(row, &placer->names, name)
+    {
         const struct symbol *symbol = &placer->link->symbols.items[row];
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_SYMBOL, CERTAINTY_LOOSE});
+        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_SYMBOL,
+                                                 CERTAINTY_LOOSE});
     }
 }
 
@@ -22,7 +24,8 @@ void propose_by_entry_points(struct placer *placer)
     vector_each (section, &placer->link->output_sections) {
         struct cursor entries = {.bytes = output_bytes(section), .big_endian = file->big_endian};
         const unsigned width = file->is_64 ? 8 : 4;
-        for (uint64_t tag; section->type == SHT_DYNAMIC && (tag = cursor_unsigned(&entries, width)) != DT_NULL;) {
+        for (uint64_t tag;
+             section->type == SHT_DYNAMIC && (tag = cursor_unsigned(&entries, width)) != DT_NULL;) {
             const uint64_t value = cursor_unsigned(&entries, width);
             if (tag == DT_INIT || tag == DT_FINI)
                 propose_name_at(placer, tag == DT_INIT ? "_init" : "_fini", value);

@@ -33,11 +33,12 @@ struct attempt {
     proposal_list *proposals;
 };
 
-static bool fills(const struct image *image, const struct gap *gap, const struct input_section *section, struct verdict verdict)
+static bool fills(const struct image *image, const struct gap *gap, const struct input_section *section,
+                  struct verdict verdict)
 {
     const uint64_t end = verdict.spot + verdict.size;
-    return is_padding(image, gap->start, verdict.spot, section_alignment(section)) && is_padding(image, end, gap->end, gap->end_alignment) &&
-           !is_fill(image, verdict.spot, end);
+    return is_padding(image, gap->start, verdict.spot, section_alignment(section)) &&
+           is_padding(image, end, gap->end, gap->end_alignment) && !is_fill(image, verdict.spot, end);
 }
 
 static bool is_of_its_kind(const struct output_section *output, const struct input_section *section)
@@ -51,23 +52,33 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
     const struct input_section *section = placer_section(placer, attempt->row);
     const uint32_t output = spot_output(gap->start);
     const uint64_t least_size = placer_may_shrink(placer, section) ? 1 : section->size;
-    const bool is_expected = attempt->expected_output == NO_ROW ? placer_family_fits(placer, section, output) : attempt->expected_output == output;
-    if (least_size > gap->end - gap->start || !is_of_its_kind(&placer->link->output_sections.items[output], section))
+    const bool is_expected = attempt->expected_output == NO_ROW ? placer_family_fits(placer, section, output)
+                                                                : attempt->expected_output == output;
+    if (least_size > gap->end - gap->start ||
+        !is_of_its_kind(&placer->link->output_sections.items[output], section))
         return;
     for (uint64_t spot = aligned_spot(&placer->image, gap->start, section_alignment(section));
-         spot && range_fits(spot, least_size, gap->end) && attempt->tries_left; spot = spot_after(spot, section_alignment(section))) {
+         spot && range_fits(spot, least_size, gap->end) && attempt->tries_left;
+         spot = spot_after(spot, section_alignment(section))) {
         attempt->tries_left--;
-        const struct verdict verdict = verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
-        attempt->is_present |= verdict.matches || (verdict.bytes_match && is_expected && (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
+        const struct verdict verdict =
+            verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
+        attempt->is_present |=
+            verdict.matches || (verdict.bytes_match && is_expected &&
+                                (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
         if (!verdict.matches)
             continue;
         if (!placer->inputs[section->input].is_pulled)
             return;
-        if (is_expected && !placer_may_be_collected(placer, attempt->row) && fills(&placer->image, gap, section, verdict))
-            vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+        if (is_expected && !placer_may_be_collected(placer, attempt->row) &&
+            fills(&placer->image, gap, section, verdict))
+            vector_push(attempt->proposals,
+                        (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
         else if (verdict.is_distinctive)
-            vector_push(attempt->proposals, (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
-        else if (section->relocations == NO_ROW) /* no later offset can fill the gap, or be more distinctive */
+            vector_push(attempt->proposals,
+                        (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+        else if (section->relocations ==
+                 NO_ROW) /* no later offset can fill the gap, or be more distinctive */
             return;
     }
 }
@@ -75,9 +86,12 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
 static void fit_section(const struct fitting *fitting, struct attempt attempt)
 {
     const uint32_t old_count = attempt.proposals->count;
-    attempt.expected_output = placer_expected_output(fitting->placer, placer_section(fitting->placer, attempt.row));
+    attempt.expected_output =
+        placer_expected_output(fitting->placer, placer_section(fitting->placer, attempt.row));
     vector_each (gap, &fitting->layout->gaps) {
-        if (!attempt.tries_left || (attempt.is_present && !fitting->placer->inputs[placer_section(fitting->placer, attempt.row)->input].is_pulled))
+        if (!attempt.tries_left ||
+            (attempt.is_present &&
+             !fitting->placer->inputs[placer_section(fitting->placer, attempt.row)->input].is_pulled))
             break;
         attempt.tries_left--;
         try_gap(fitting->placer, gap, &attempt);
@@ -93,14 +107,17 @@ static void fit_batch(void *context, uint32_t batch, unsigned worker)
     const struct fitting *fitting = context;
     const uint64_t end = smaller_of((uint64_t)(batch + 1) * SECTIONS_IN_BATCH, fitting->sections.count);
     for (uint32_t at = batch * SECTIONS_IN_BATCH; at < end; at++)
-        fit_section(fitting, (struct attempt){fitting->sections.items[at], fitting->tries_each, NO_ROW, false, &fitting->benches[worker], &fitting->proposals[batch]});
+        fit_section(fitting, (struct attempt){fitting->sections.items[at], fitting->tries_each, NO_ROW, false,
+                                              &fitting->benches[worker], &fitting->proposals[batch]});
 }
 
 void propose_by_fit(struct placer *placer, const struct layout *layout)
 {
     struct fitting fitting = {.placer = placer, .layout = layout};
     for (uint32_t row = 0; row < placer->link->sections.count; row++)
-        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent && (placer->inputs[placer_section(placer, row)->input].is_pulled || !placer->link->output.has_symbol_table))
+        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
+            (placer->inputs[placer_section(placer, row)->input].is_pulled ||
+             !placer->link->output.has_symbol_table))
             vector_push(&fitting.sections, row);
     const uint32_t batches = (fitting.sections.count + SECTIONS_IN_BATCH - 1) / SECTIONS_IN_BATCH;
     fitting.tries_each = larger_of(MIN_TRIES, TOTAL_TRIES / (fitting.sections.count + 16));

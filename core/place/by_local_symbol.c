@@ -36,6 +36,11 @@ static void index_locals(const struct placer *placer, struct local_index *index)
     const struct link *link = placer->link;
     const char *file = "";
     uint64_t file_hash = 0;
+    bool *was_global = memory_zeroed(link->output_symbols.count, sizeof *was_global);
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        vector_each (name, &placer->names.shards[shard].names)
+            if (name->output_symbol != NO_ROW)
+                was_global[name->output_symbol] = !name->is_doubtful && name->first_definition != NO_ROW;
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
         if (symbol->type == STT_FILE) {
@@ -44,32 +49,35 @@ static void index_locals(const struct placer *placer, struct local_index *index)
         }
         if (symbol->binding != STB_LOCAL || symbol->section == NO_ROW || !symbol->name_hash)
             continue;
-        const uint32_t site = number_table_find(&placer->site_at, spot_at(symbol->section, symbol->value));
-        const struct name *name = site == NO_ROW ? NULL : names_find(&placer->names, symbol->name);
-        if (name && name->spot && name->output_symbol == row)
+        if (was_global[row])
             continue;
         index->file[row] = file;
         for (unsigned by_file = 0; by_file < 2; by_file++) {
-            uint32_t *first = number_table_slot(&index->first[by_file], key_of(placer, symbol, by_file ? file_hash : 0));
+            uint32_t *first =
+                number_table_slot(&index->first[by_file], key_of(placer, symbol, by_file ? file_hash : 0));
             index->next[by_file][row] = *first;
             *first = row;
         }
     }
+    free(was_global);
 }
 
-static void match_symbol(const struct placer *placer, struct local_index *index, uint32_t row, const char *file, match_list *matches)
+static void match_symbol(const struct placer *placer, struct local_index *index, uint32_t row,
+                         const char *file, match_list *matches)
 {
     const struct symbol *symbol = &placer->link->symbols.items[row];
     const bool by_file = file != NULL;
     const uint32_t first = matches->count;
     unsigned seen = 0;
-    for (uint32_t found = number_table_find(&index->first[by_file], key_of(placer, symbol, by_file ? hash_string(file) : 0));
+    for (uint32_t found = number_table_find(&index->first[by_file],
+                                            key_of(placer, symbol, by_file ? hash_string(file) : 0));
          found != NO_ROW; found = index->next[by_file][found]) {
         if (++seen > MAX_NAMESAKES) {
             matches->count = first;
             return;
         }
-        if (!text_equals(placer->link->output_symbols.items[found].name, symbol->name) || (by_file && !text_equals(index->file[found], file)))
+        if (!text_equals(placer->link->output_symbols.items[found].name, symbol->name) ||
+            (by_file && !text_equals(index->file[found], file)))
             continue;
         if (index->claimants[found] < 2)
             index->claimants[found]++;
@@ -79,7 +87,8 @@ static void match_symbol(const struct placer *placer, struct local_index *index,
         matches->items[first].is_only_match = true;
 }
 
-static void match_input(const struct placer *placer, struct local_index *index, const struct input *input, match_list *matches)
+static void match_input(const struct placer *placer, struct local_index *index, const struct input *input,
+                        match_list *matches)
 {
     const char *file = NULL;
     for (uint32_t row = input->first_symbol; row < input->first_symbol + input->symbol_count; row++) {
@@ -94,15 +103,20 @@ static void match_input(const struct placer *placer, struct local_index *index, 
 
 /* A name that only this symbol can have brought names its section. Zeros fit anywhere, so for them the file
  * must match too. */
-static enum certainty certainty_of(const struct placer *placer, const struct local_index *index, const struct match *match)
+static enum certainty certainty_of(const struct placer *placer, const struct local_index *index,
+                                   const struct match *match)
 {
-    const struct input_section *section = placer_section(placer, placer->link->symbols.items[match->symbol].section);
-    const bool is_linked = placer->inputs[section->input].is_traced || !placer->link->inputs.items[section->input].optional;
+    const struct input_section *section =
+        placer_section(placer, placer->link->symbols.items[match->symbol].section);
+    const bool is_linked =
+        placer->inputs[section->input].is_traced || !placer->link->inputs.items[section->input].optional;
     const bool is_unique = match->is_only_match && index->claimants[match->found] == 1;
-    return is_linked && is_unique && (match->has_file || (section->flags & SHF_EXECINSTR)) ? CERTAINTY_FIRM : CERTAINTY_LOOSE;
+    return is_linked && is_unique && (match->has_file || (section->flags & SHF_EXECINSTR)) ? CERTAINTY_FIRM
+                                                                                           : CERTAINTY_LOOSE;
 }
 
-static void propose_matches(struct placer *placer, const struct local_index *index, const match_list *matches, enum certainty wanted)
+static void propose_matches(struct placer *placer, const struct local_index *index, const match_list *matches,
+                            enum certainty wanted)
 {
     vector_each (match, matches) {
         const struct symbol *symbol = &placer->link->symbols.items[match->symbol];
@@ -110,11 +124,14 @@ static void propose_matches(struct placer *placer, const struct local_index *ind
         struct section_state *state = &placer->sections[symbol->section];
         if (certainty_of(placer, index, match) != wanted || !placer_is_sought(placer, symbol->section))
             continue;
-        const bool has_firm_claim = state->first_claim != NO_ROW && placer_claim(placer, state->first_claim)->certainty >= CERTAINTY_FIRM;
+        const bool has_firm_claim = state->first_claim != NO_ROW &&
+                                    placer_claim(placer, state->first_claim)->certainty >= CERTAINTY_FIRM;
         if (has_firm_claim && wanted == CERTAINTY_LOOSE)
             continue;
-        state->is_mismatched |= wanted == CERTAINTY_FIRM && match->has_file && placer_section(placer, symbol->section)->group == NO_ROW;
-        claims_propose(placer, (struct proposal){symbol->section, spot_at(found->section, found->value), symbol->value, EVIDENCE_SYMBOL, wanted});
+        state->is_mismatched |= wanted == CERTAINTY_FIRM && match->has_file &&
+                                placer_section(placer, symbol->section)->group == NO_ROW;
+        claims_propose(placer, (struct proposal){symbol->section, spot_at(found->section, found->value),
+                                                 symbol->value, EVIDENCE_SYMBOL, wanted});
     }
 }
 
@@ -124,9 +141,10 @@ void propose_by_local_symbols(struct placer *placer)
     if (!link->output.has_symbol_table)
         return;
     const size_t count = link->output_symbols.count;
-    struct local_index index = {.next = {memory_resize(NULL, count, sizeof(uint32_t)), memory_resize(NULL, count, sizeof(uint32_t))},
-                                .file = memory_resize(NULL, count, sizeof(const char *)),
-                                .claimants = memory_zeroed(count, 1)};
+    struct local_index index = {
+        .next = {memory_resize(NULL, count, sizeof(uint32_t)), memory_resize(NULL, count, sizeof(uint32_t))},
+        .file = memory_resize(NULL, count, sizeof(const char *)),
+        .claimants = memory_zeroed(count, 1)};
     match_list matches = {0};
     index_locals(placer, &index);
     vector_each (input, &link->inputs)

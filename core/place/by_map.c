@@ -1,4 +1,5 @@
-/* The linker's map says where each section is. It is verified like any other evidence, since maps go stale. */
+/* The linker's map says where each section is. It is verified like any other evidence, since maps go stale.
+ */
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/place/claims.h"
@@ -30,7 +31,8 @@ static uint32_t first_namesake(const struct link *link, struct text_table *membe
     const struct input *input = &link->inputs.items[row];
     if (!input->namesake)
         return row;
-    uint32_t *first = text_table_slot(members, (uint32_t)hash_string(input->file), input->member, strlen(input->member));
+    uint32_t *first =
+        text_table_slot(members, (uint32_t)hash_string(input->file), input->member, strlen(input->member));
     if (*first == NO_ROW || !are_namesakes(input, &link->inputs.items[*first]))
         *first = row;
     return *first;
@@ -52,12 +54,14 @@ static struct candidates list_candidates(const struct placer *placer)
     for (uint32_t row = 0; row < link->inputs.count; row++)
         scopes[row] = first_namesake(link, &members, row);
     vector_each (row, &link->map_rows)
-        is_needed[row->input] |= row->section == NO_ROW || placer_section(placer, row->section)->index == SHN_COMMON;
+        is_needed[row->input] |=
+            row->section == NO_ROW || placer_section(placer, row->section)->index == SHN_COMMON;
     for (uint32_t row = link->sections.count; row--;) {
         const struct input_section *section = placer_section(placer, row);
         if (!is_needed[scopes[section->input]] || placer->sections[row].role == ROLE_METADATA)
             continue;
-        uint32_t *first = text_table_slot(&candidates.first, scopes[section->input], section->name, strlen(section->name));
+        uint32_t *first =
+            text_table_slot(&candidates.first, scopes[section->input], section->name, strlen(section->name));
         candidates.next[row] = *first;
         *first = row;
     }
@@ -79,19 +83,23 @@ void propose_by_map(struct placer *placer)
             section->output = row->output;
             section->evidence = EVIDENCE_MAP;
         } else if (section->index != SHN_COMMON || section->size == row->size) {
-            claims_propose(placer, (struct proposal){row->section, spot_of(row), 0, EVIDENCE_MAP, CERTAINTY_STATED});
+            claims_propose(placer,
+                           (struct proposal){row->section, spot_of(row), 0, EVIDENCE_MAP, CERTAINTY_STATED});
         }
     }
 }
 
 /* The other evidence has usually told sections of one name apart. If not, the one that fits is meant. */
-static void settle_row(struct placer *placer, struct candidates *candidates, struct workbench *bench, const struct map_row *row)
+static void settle_row(struct placer *placer, struct candidates *candidates, struct workbench *bench,
+                       const struct map_row *row)
 {
     uint32_t *first = text_table_slot(&candidates->first, row->input, row->name, strlen(row->name));
     const uint32_t owner = owner_at(placer, spot_of(row));
     if (owner != NO_ROW) {
         struct input_section *section = placer_section(placer, placer_claim(placer, owner)->section);
-        if (text_equals(section->name, row->name) && are_namesakes(&placer->link->inputs.items[section->input], &placer->link->inputs.items[row->input]))
+        if (text_equals(section->name, row->name) &&
+            are_namesakes(&placer->link->inputs.items[section->input],
+                          &placer->link->inputs.items[row->input]))
             section->evidence = EVIDENCE_MAP;
         return;
     }
@@ -100,8 +108,12 @@ static void settle_row(struct placer *placer, struct candidates *candidates, str
     uint32_t fitting = NO_ROW;
     unsigned tries = 0;
     for (uint32_t at = *first; at != NO_ROW; at = candidates->next[at]) {
-        const struct verdict verdict = placer_is_sought(placer, at) ? verify(placer, bench, (struct trial){at, spot_of(row), 0, true, NULL}) : (struct verdict){0};
-        if (++tries > MAX_NAMESAKES_TRIED || (fitting != NO_ROW && verdict.matches && verdict.size == row->size))
+        const struct verdict verdict =
+            placer_is_sought(placer, at)
+                ? verify(placer, bench, (struct trial){at, spot_of(row), 0, true, NULL})
+                : (struct verdict){0};
+        if (++tries > MAX_NAMESAKES_TRIED ||
+            (fitting != NO_ROW && verdict.matches && verdict.size == row->size))
             return;
         if (verdict.matches && verdict.size == row->size)
             fitting = at;
@@ -111,7 +123,8 @@ static void settle_row(struct placer *placer, struct candidates *candidates, str
 }
 
 /* Until each row of a name has its section, any other section of that name may be meant. */
-static void mark_possibly_listed(struct placer *placer, struct candidates *candidates, const struct map_row *row)
+static void mark_possibly_listed(struct placer *placer, struct candidates *candidates,
+                                 const struct map_row *row)
 {
     uint32_t *first = text_table_slot(&candidates->first, row->input, row->name, strlen(row->name));
     for (; *first != NO_ROW; *first = candidates->next[*first])
@@ -120,11 +133,13 @@ static void mark_possibly_listed(struct placer *placer, struct candidates *candi
 
 static bool is_refuted(const struct placer *placer, const struct map_row *row)
 {
-    if (row->section == NO_ROW || !spot_of(row) || placer->sections[row->section].role != ROLE_COPY || !placer->arch->rules || placer->link->output.rewritten)
+    if (row->section == NO_ROW || !spot_of(row) || placer->sections[row->section].role != ROLE_COPY ||
+        !placer->arch->rules || placer->link->output.rewritten)
         return false;
     const struct input_section *section = placer_section(placer, row->section);
-    return section->fate == FATE_PLACED ? spot_at(section->output, section->offset) != spot_of(row) && section->index != SHN_COMMON
-                                        : owner_at(placer, spot_of(row)) != NO_ROW && section->fate != FATE_FOLDED;
+    return section->fate == FATE_PLACED
+               ? spot_at(section->output, section->offset) != spot_of(row) && section->index != SHN_COMMON
+               : owner_at(placer, spot_of(row)) != NO_ROW && section->fate != FATE_FOLDED;
 }
 
 bool finish_by_map(struct placer *placer, struct error *error)
@@ -132,8 +147,11 @@ bool finish_by_map(struct placer *placer, struct error *error)
     struct link *link = placer->link;
     vector_each (row, &link->map_rows) {
         if (is_refuted(placer, row))
-            return error_set(error, "%s:%u: is not the map of %s: %s of %s is not at %s+0x%llx; give the map that this link wrote", link->map_path,
-                             row->line, link->output.path, row->name, input_label(&link->arena, &link->inputs.items[row->input]),
+            return error_set(error,
+                             "%s:%u: is not the map of %s: %s of %s is not at %s+0x%llx; give the map that "
+                             "this link wrote",
+                             link->map_path, row->line, link->output.path, row->name,
+                             input_label(&link->arena, &link->inputs.items[row->input]),
                              link->output_sections.items[row->output].name, (unsigned long long)row->offset);
     }
     struct candidates candidates = list_candidates(placer);
@@ -143,7 +161,9 @@ bool finish_by_map(struct placer *placer, struct error *error)
             settle_row(placer, &candidates, bench, row);
     claims_check(placer);
     vector_each (row, &link->map_rows)
-        if (row->size && (text_equals(row->name, "COMMON") || (row->section == NO_ROW && (!spot_of(row) || owner_at(placer, spot_of(row)) == NO_ROW))))
+        if (row->size &&
+            (text_equals(row->name, "COMMON") ||
+             (row->section == NO_ROW && (!spot_of(row) || owner_at(placer, spot_of(row)) == NO_ROW))))
             mark_possibly_listed(placer, &candidates, row);
     /* gold lists no common symbols. */
     for (uint32_t row = 0; row < link->sections.count; row++)

@@ -69,12 +69,14 @@ static uint64_t turn_of(const struct filling *filling, uint32_t section)
 }
 
 /* A copy of a COMDAT group cannot have been kept if a traced input before it has one. */
-static bool is_later_copy(const struct filling *filling, struct number_table *first_copies, const struct input_section *section)
+static bool is_later_copy(const struct filling *filling, struct number_table *first_copies,
+                          const struct input_section *section)
 {
     if (section->group == NO_ROW)
         return false;
     const struct placer *placer = filling->placer;
-    uint32_t *first = number_table_slot(first_copies, (uintptr_t)signature_of(&placer->names, placer->link, section->group));
+    uint32_t *first = number_table_slot(
+        first_copies, (uintptr_t)signature_of(&placer->names, placer->link, section->group));
     if (*first == NO_ROW)
         *first = section->input;
     return signature_of(&placer->names, placer->link, section->group)->kept_group == NO_ROW &&
@@ -83,7 +85,8 @@ static bool is_later_copy(const struct filling *filling, struct number_table *fi
 
 static bool is_outweighed(const struct placer *placer, const struct input_section *common)
 {
-    const struct name *name = common->first_symbol == NO_ROW ? NULL : name_of(&placer->names, placer->link, common->first_symbol);
+    const struct name *name =
+        common->first_symbol == NO_ROW ? NULL : name_of(&placer->names, placer->link, common->first_symbol);
     return name && name->kept_definition != NO_ROW;
 }
 
@@ -118,7 +121,8 @@ static void list_candidates(struct filling *filling, const row_list *inputs)
     number_table_free(&first_copies);
 }
 
-static struct verdict try_at(const struct filling *filling, struct workbench *bench, const struct gap *gap, uint32_t row, uint64_t cursor)
+static struct verdict try_at(const struct filling *filling, struct workbench *bench, const struct gap *gap,
+                             uint32_t row, uint64_t cursor)
 {
     const struct placer *placer = filling->placer;
     const struct input_section *section = placer_section(placer, row);
@@ -137,19 +141,22 @@ struct candidate_range {
 };
 
 /* Returns where the chain ends. */
-static uint64_t build_chain(const struct filling *filling, struct workbench *bench, const struct gap *gap, struct candidate_range range, chain *links)
+static uint64_t build_chain(const struct filling *filling, struct workbench *bench, const struct gap *gap,
+                            struct candidate_range range, chain *links)
 {
     const struct placer *placer = filling->placer;
     const uint32_t output_row = spot_output(gap->start);
     const bool output_is_zeros = placer->link->output_sections.items[output_row].type == SHT_NOBITS;
     uint64_t cursor = gap->start;
-    for (uint32_t at = range.first, misses = 0; at < range.end && cursor < gap->end && misses < MAX_MISSES_IN_A_ROW; at++, misses++) {
+    for (uint32_t at = range.first, misses = 0;
+         at < range.end && cursor < gap->end && misses < MAX_MISSES_IN_A_ROW; at++, misses++) {
         const uint32_t row = range.rows[at].row;
         const struct verdict verdict = try_at(filling, bench, gap, row, cursor);
         if (!verdict.matches)
             continue;
         const bool may_be_gone = filling->lost_sections[output_row] || placer->link->saw_gc;
-        const bool may_be_there = !may_be_gone || placer->sections[row].is_referenced || section_is_gc_root(placer_section(placer, row));
+        const bool may_be_there = !may_be_gone || placer->sections[row].is_referenced ||
+                                  section_is_gc_root(placer_section(placer, row));
         if ((!may_be_there || (filling->seeks_commons && output_is_zeros)) &&
             is_fill(&placer->image, verdict.spot, verdict.spot + verdict.size))
             continue;
@@ -164,11 +171,13 @@ static bool are_in_line(const struct link_order *order, uint32_t a, uint32_t b)
 {
     const struct input_section *sections = order->link->sections.items;
     return a == NO_ROW || b == NO_ROW ||
-           (order_of_sections(order, a, b) == PRECEDES && order_bucket(order->link, &sections[a]) == order_bucket(order->link, &sections[b]));
+           (order_of_sections(order, a, b) == PRECEDES &&
+            order_bucket(order->link, &sections[a]) == order_bucket(order->link, &sections[b]));
 }
 
 /* The list of candidates is only a likely order, and twins can be told apart only by a known one. */
-static bool is_in_line(const struct filling *filling, const struct gap *gap, struct candidate_range range, const chain *links, uint32_t index)
+static bool is_in_line(const struct filling *filling, const struct gap *gap, struct candidate_range range,
+                       const chain *links, uint32_t index)
 {
     const struct tenant *tenants = filling->layout->tenants.items;
     const uint32_t row = range.rows[links->items[index].candidate].row;
@@ -183,8 +192,9 @@ static bool is_in_line(const struct filling *filling, const struct gap *gap, str
 
 /* From the back: a link holds if the chain is whole or a distinctive link follows, and if no candidate could
  * take its place with the later links moved along. */
-static void propose_chain(const struct filling *filling, struct workbench *bench, const struct gap *gap, struct candidate_range range,
-                          const chain *links, bool is_confirmed, proposal_list *proposals)
+static void propose_chain(const struct filling *filling, struct workbench *bench, const struct gap *gap,
+                          struct candidate_range range, const chain *links, bool is_confirmed,
+                          proposal_list *proposals)
 {
     uint32_t limit = range.end;
     bool all_in_line = true;
@@ -193,7 +203,8 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
     for (uint32_t index = links->count; index--;) {
         const struct chain_link *link = &links->items[index];
         uint32_t latest = (uint32_t)smaller_of(limit - 1, (uint64_t)link->candidate + MAX_MISSES_IN_A_ROW);
-        if (section_outlives_gc(filling->placer->link, placer_section(filling->placer, range.rows[link->candidate].row)))
+        if (section_outlives_gc(filling->placer->link,
+                                placer_section(filling->placer, range.rows[link->candidate].row)))
             latest = link->candidate;
         for (; latest > link->candidate; latest--) {
             const struct verdict other = try_at(filling, bench, gap, range.rows[latest].row, link->spot);
@@ -202,21 +213,26 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
         }
         limit = latest;
         is_confirmed |= link->is_distinctive;
-        if (is_confirmed && latest == link->candidate && (all_in_line || (link->is_distinctive && is_in_line(filling, gap, range, links, index))))
-            vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+        if (is_confirmed && latest == link->candidate &&
+            (all_in_line || (link->is_distinctive && is_in_line(filling, gap, range, links, index))))
+            vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER,
+                                                     CERTAINTY_POSITIONED});
     }
 }
 
-static void fill_gap(const struct filling *filling, struct workbench *bench, const struct gap *gap, proposal_list *proposals)
+static void fill_gap(const struct filling *filling, struct workbench *bench, const struct gap *gap,
+                     proposal_list *proposals)
 {
     const uint32_t output = spot_output(gap->start);
     const keyed_list *candidates = &filling->candidates[output];
     const struct tenant *tenants = filling->layout->tenants.items;
     struct candidate_range range = {candidates->items, 0, candidates->count};
     if (gap->before != NO_ROW)
-        range.first = first_key_from(range.rows, candidates->count, turn_of(filling, tenants[gap->before].section));
+        range.first =
+            first_key_from(range.rows, candidates->count, turn_of(filling, tenants[gap->before].section));
     if (gap->after != NO_ROW)
-        range.end = first_key_from(range.rows, candidates->count, turn_of(filling, tenants[gap->after].section));
+        range.end =
+            first_key_from(range.rows, candidates->count, turn_of(filling, tenants[gap->after].section));
     if (!filling->order->output_is_ordered[output] || range.first >= range.end)
         return;
 
@@ -232,14 +248,17 @@ static void fill_batch(void *context, uint32_t batch, unsigned worker)
     const struct filling *filling = context;
     const uint64_t end = smaller_of((uint64_t)(batch + 1) * GAPS_IN_BATCH, filling->layout->gaps.count);
     for (uint32_t at = batch * GAPS_IN_BATCH; at < end; at++)
-        fill_gap(filling, &filling->benches[worker], &filling->layout->gaps.items[at], &filling->proposals[batch]);
+        fill_gap(filling, &filling->benches[worker], &filling->layout->gaps.items[at],
+                 &filling->proposals[batch]);
 }
 
 void propose_by_order(struct placer *placer, const struct layout *layout, const struct link_order *order)
 {
     const struct link *link = placer->link;
     const uint32_t batches = (layout->gaps.count + GAPS_IN_BATCH - 1) / GAPS_IN_BATCH;
-    struct filling filling = {placer, layout, order,
+    struct filling filling = {placer,
+                              layout,
+                              order,
                               .turn_of_input = memory_zeroed(link->inputs.count, sizeof(uint32_t)),
                               .candidates = memory_zeroed(link->output_sections.count, sizeof(keyed_list)),
                               .lost_sections = memory_zeroed(link->output_sections.count, sizeof(bool)),

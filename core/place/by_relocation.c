@@ -11,12 +11,14 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
     name->tried_spot = spot ? spot : UINT64_MAX;
     const enum certainty certainty = name_has_one_definition(name) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
     const uint64_t weight = certainty == CERTAINTY_RIVAL ? winning_weight(placer, name) : 0;
-    each_definition (row, &placer->names, name) {
+    each_definition(row, &placer->names, name)
+    {
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (weight && definition_weight(placer->link, symbol) < weight)
             continue;
         placer->sections[symbol->section].is_referenced = true;
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});
+        claims_propose(
+            placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});
     }
 }
 
@@ -28,7 +30,8 @@ void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t spot)
         propose_definitions(placer, name, spot);
     } else if (symbol->section != NO_ROW) {
         placer->sections[symbol->section].is_referenced = true;
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, CERTAINTY_FIRM});
+        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION,
+                                                 CERTAINTY_FIRM});
     }
 }
 
@@ -59,7 +62,8 @@ static void follow(struct placer *placer, uint32_t row)
 {
     struct claim *claim = placer_claim(placer, row);
     const struct claim before = *claim;
-    const bool is_itself = claim->certainty >= CERTAINTY_FIRM || placer->sections[claim->section].placement == row;
+    const bool is_itself =
+        claim->certainty >= CERTAINTY_FIRM || placer->sections[claim->section].placement == row;
     claim->followed_globals = true;
     claim->followed_locals |= is_itself;
     for (uint32_t index = before.first_lead; index < before.first_lead + before.lead_count; index++) {

@@ -33,11 +33,13 @@ static void locate_shard(void *context, uint32_t index, unsigned worker)
     }
 }
 
-static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol, const struct name *name)
+static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol,
+                                  const struct name *name)
 {
     const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
     const struct input_section *section = placer_section(placer, symbol->section);
-    if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW && !name_has_one_definition(name))
+    if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW &&
+        !name_has_one_definition(name))
         return false;
     return symbol->size == found->size || placer_may_shrink(placer, section);
 }
@@ -46,7 +48,8 @@ static void add_proposal(proposal_list *proposals, uint32_t first, struct propos
 {
     for (uint32_t i = first; i < proposals->count; i++) {
         struct proposal *earlier = &proposals->items[i];
-        if (may_shrink ? earlier->certainty == proposal.certainty : earlier->spot - earlier->offset == proposal.spot - proposal.offset) {
+        if (may_shrink ? earlier->certainty == proposal.certainty
+                       : earlier->spot - earlier->offset == proposal.spot - proposal.offset) {
             if (proposal.certainty > earlier->certainty || (may_shrink && proposal.offset < earlier->offset))
                 *earlier = proposal;
             return;
@@ -76,7 +79,8 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         placer->sections[row].is_mismatched |= is_strong;
         if (may_be_the_definition(placer, symbol, name))
             add_proposal(proposals, first,
-                         (struct proposal){row, name->spot, symbol->value, EVIDENCE_SYMBOL, is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL},
+                         (struct proposal){row, name->spot, symbol->value, EVIDENCE_SYMBOL,
+                                           is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL},
                          may_shrink);
         else
             changed_size |= is_strong && is_own && link->output_symbols.items[name->output_symbol].size;
@@ -93,7 +97,8 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct input *input = &gathering->placer->link->inputs.items[index];
     proposal_list proposals = {0};
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
-        if (gathering->placer->sections[row].role == ROLE_COPY || gathering->placer->sections[row].role == ROLE_MERGE)
+        if (gathering->placer->sections[row].role == ROLE_COPY ||
+            gathering->placer->sections[row].role == ROLE_MERGE)
             gather_section(gathering->placer, row, &proposals);
     gathering->proposals[index] = proposals;
 }

@@ -1,5 +1,6 @@
 /* Only the unwind tables refer to a function's exception table, and to the pointer to its personality
- * routine. Linkers rebuild those tables, so an input's entry and the output's are paired by their function. */
+ * routine. Linkers rebuild those tables, so an input's entry and the output's are paired by their function.
+ */
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -13,18 +14,22 @@ struct gathering {
     unwind_reference_list *by_input;
 };
 
-static void add_reference(const struct link *link, const struct relocation *function, const struct relocation *target,
-                          bool is_personality, unwind_reference_list *references)
+static void add_reference(const struct link *link, const struct relocation *function,
+                          const struct relocation *target, bool is_personality,
+                          unwind_reference_list *references)
 {
     if (function->symbol == NO_ROW || target->symbol == NO_ROW)
         return;
     const struct symbol *symbol = &link->symbols.items[function->symbol];
     if (symbol->section != NO_ROW && link->symbols.items[target->symbol].section != symbol->section)
-        vector_push(references, (struct unwind_reference){symbol->section, target->symbol, symbol->value + function->addend, target->addend, is_personality});
+        vector_push(references, (struct unwind_reference){symbol->section, target->symbol,
+                                                          symbol->value + function->addend, target->addend,
+                                                          is_personality});
 }
 
 /* An FDE's first relocation is of its function. RISC-V adds more against the same section. */
-static void gather_eh_frame(const struct link *link, const struct workbench *bench, unwind_reference_list *references)
+static void gather_eh_frame(const struct link *link, const struct workbench *bench,
+                            unwind_reference_list *references)
 {
     const struct relocation *relocations = bench->relocations.items;
     struct cursor cursor = {.bytes = bench->view.input, .big_endian = bench->view.big_endian};
@@ -49,7 +54,8 @@ static void gather_eh_frame(const struct link *link, const struct workbench *ben
     number_table_free(&personality_of);
 }
 
-static void gather_exidx(const struct link *link, const struct workbench *bench, unwind_reference_list *references)
+static void gather_exidx(const struct link *link, const struct workbench *bench,
+                         unwind_reference_list *references)
 {
     const struct relocation *function = NULL;
     vector_each (relocation, &bench->relocations) {
@@ -80,7 +86,8 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
 
 void gather_unwind_references(const struct link *link, unsigned jobs, unwind_reference_list *references)
 {
-    struct gathering gathering = {link, workbenches_create(jobs), memory_zeroed(link->inputs.count, sizeof(unwind_reference_list))};
+    struct gathering gathering = {link, workbenches_create(jobs),
+                                  memory_zeroed(link->inputs.count, sizeof(unwind_reference_list))};
     parallel_for(jobs, link->inputs.count, gather_input, &gathering);
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         vector_each (reference, &gathering.by_input[index])
@@ -99,11 +106,15 @@ void propose_by_unwind(struct placer *placer, unwind_reference_list *references)
             references->items[kept++] = *reference;
             continue;
         }
-        const uint32_t row = placer_unwind_entry(placer, placer_spot_in(placer, reference->function, reference->function_offset));
+        const uint32_t row = placer_unwind_entry(
+            placer, placer_spot_in(placer, reference->function, reference->function_offset));
         const struct unwind_entry *entry = row == NO_ROW ? NULL : &placer->unwind_entries.items[row];
-        const uint64_t spot = !entry ? NO_SPOT : reference->is_personality ? entry->personality : entry->table;
+        const uint64_t spot = !entry                      ? NO_SPOT
+                              : reference->is_personality ? entry->personality
+                                                          : entry->table;
         const bool is_in_plt = spot && placer->image.sections[spot_output(spot)].linker_made;
-        propose_symbol_at(placer, reference->symbol, spot && !is_in_plt ? spot_before(spot, reference->addend) : NO_SPOT);
+        propose_symbol_at(placer, reference->symbol,
+                          spot && !is_in_plt ? spot_before(spot, reference->addend) : NO_SPOT);
     }
     references->count = kept;
 }

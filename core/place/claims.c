@@ -7,6 +7,7 @@
 enum {
     MAX_CLAIMS_OF_SECTION = 128,
     CLAIMS_IN_BATCH = 256,
+    PREFETCH_DISTANCE = 16,
     /* Threads cost more than they save on fewer batches. */
     MIN_PARALLEL_BATCHES = 4
 };
@@ -14,7 +15,9 @@ enum {
 uint64_t claim_size(const struct placer *placer, const struct claim *claim)
 {
     const uint64_t size = placer_section(placer, claim->section)->size;
-    return claim->deletion_count ? size - placer->deletions.items[claim->first_deletion + claim->deletion_count - 1].total : size;
+    return claim->deletion_count
+               ? size - placer->deletions.items[claim->first_deletion + claim->deletion_count - 1].total
+               : size;
 }
 
 bool claim_is_alive(const struct placer *placer, uint32_t row)
@@ -28,8 +31,8 @@ bool claim_is_alive(const struct placer *placer, uint32_t row)
 uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least)
 {
     uint32_t count = 0;
-    each_claim_of (row, placer, section)
-        count += claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= least;
+    each_claim_of(row, placer, section) count +=
+        claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= least;
     return count;
 }
 
@@ -49,7 +52,8 @@ static void set_name_spots(struct placer *placer, const struct claim *claim, boo
                 name->kept_definition = is_placed ? row : NO_ROW;
             continue;
         }
-        if (name_has_one_definition(name) || section->group != NO_ROW || (symbol->binding == STB_GLOBAL && section->index != SHN_COMMON)) {
+        if (name_has_one_definition(name) || section->group != NO_ROW ||
+            (symbol->binding == STB_GLOBAL && section->index != SHN_COMMON)) {
             name->spot = is_placed ? spot : NO_SPOT;
             name->kept_definition = is_placed ? row : NO_ROW;
             name->spot_is_firm = is_placed && claim->certainty >= CERTAINTY_RIVAL;
@@ -63,8 +67,7 @@ static void keep_group(struct placer *placer, uint32_t kept)
     if (signature->kept_group == kept)
         return;
     signature->kept_group = kept;
-    each_group (group, &placer->names, signature)
-        placer->sections[group].is_lost = group != kept;
+    each_group(group, &placer->names, signature) placer->sections[group].is_lost = group != kept;
 }
 
 static void settle(struct placer *placer, uint32_t row, enum fate fate)
@@ -149,9 +152,11 @@ static void strengthen(struct placer *placer, uint32_t row, struct proposal prop
 }
 
 /* True if an earlier claim makes this one needless. */
-static bool merge_with_earlier(struct placer *placer, uint64_t start, uint32_t slack, struct proposal proposal)
+static bool merge_with_earlier(struct placer *placer, uint64_t start, uint32_t slack,
+                               struct proposal proposal)
 {
-    each_claim_of (row, placer, proposal.section) {
+    each_claim_of(row, placer, proposal.section)
+    {
         const struct claim *claim = placer_claim(placer, row);
         if (claim->spot != start || claim->slack != slack)
             continue;
@@ -172,13 +177,16 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     const bool may_shrink = placer_may_shrink(placer, section);
     const uint32_t slack = may_shrink ? (uint32_t)proposal.offset : 0;
     const uint64_t start = may_shrink ? proposal.spot : spot_before(proposal.spot, proposal.offset);
-    if (state->role == ROLE_MERGE && proposal.certainty == CERTAINTY_FIRM && proposal.spot && proposal.offset < smaller_of(section->size, UINT32_MAX))
-        vector_push(&placer->sightings, (struct sighting){proposal.spot, proposal.section, (uint32_t)proposal.offset});
-    if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size || merge_with_earlier(placer, start, slack, proposal) ||
-        state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, proposal.section))
+    if (state->role == ROLE_MERGE && proposal.certainty == CERTAINTY_FIRM && proposal.spot &&
+        proposal.offset < smaller_of(section->size, UINT32_MAX))
+        vector_push(&placer->sightings,
+                    (struct sighting){proposal.spot, proposal.section, (uint32_t)proposal.offset});
+    if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size ||
+        merge_with_earlier(placer, start, slack, proposal) || state->claim_count == MAX_CLAIMS_OF_SECTION ||
+        placer_lost_group(placer, proposal.section))
         return;
-    if (state->placement != NO_ROW &&
-        (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL || proposal.certainty < CERTAINTY_FIRM))
+    if (state->placement != NO_ROW && (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL ||
+                                       proposal.certainty < CERTAINTY_FIRM))
         return;
     vector_push(&placer->claims, (struct claim){.spot = start,
                                                 .section = proposal.section,
@@ -194,6 +202,10 @@ void claims_propose(struct placer *placer, struct proposal proposal)
 
 void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count)
 {
+    uint64_t total = 0;
+    for (uint32_t index = 0; index < count; index++)
+        total += lists[index].count;
+    vector_reserve(&placer->claims, total + total / 2);
     for (proposal_list *list = lists; list < lists + count; list++) {
         vector_each (proposal, list)
             claims_propose(placer, *proposal);
@@ -216,7 +228,8 @@ struct checking {
 
 static uint32_t batch_start(const struct placer *placer, uint32_t batch)
 {
-    return (uint32_t)smaller_of(placer->checked_claims + (uint64_t)batch * CLAIMS_IN_BATCH, placer->claims.count);
+    return (uint32_t)smaller_of(placer->checked_claims + (uint64_t)batch * CLAIMS_IN_BATCH,
+                                placer->claims.count);
 }
 
 static void check_batch(void *context, uint32_t index, unsigned worker)
@@ -228,8 +241,10 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
     for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
         struct claim *claim = placer_claim(placer, row);
         claim->first_lead = batch.leads.count;
-        const struct verdict verdict = verify(
-            placer, bench, (struct trial){claim->section, claim->spot, claim->slack, claim->certainty < CERTAINTY_RIVAL, &batch.leads});
+        const struct verdict verdict =
+            verify(placer, bench,
+                   (struct trial){claim->section, claim->spot, claim->slack,
+                                  claim->certainty < CERTAINTY_RIVAL, &batch.leads});
         claim->state = verdict.matches ? CLAIM_SOUND : CLAIM_MISMATCHED;
         if (!verdict.matches)
             continue;
@@ -250,11 +265,13 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
 /* In code that shrinks, evidence of two bytes of one section makes two claims that turn out the same. */
 static bool repeats_earlier(struct placer *placer, struct claim *claim)
 {
-    for (uint32_t row = claim->next_of_section; row != NO_ROW; row = placer_claim(placer, row)->next_of_section) {
+    for (uint32_t row = claim->next_of_section; row != NO_ROW;
+         row = placer_claim(placer, row)->next_of_section) {
         const struct claim *earlier = placer_claim(placer, row);
         if (earlier->state == CLAIM_SOUND && earlier->spot == claim->spot) {
             if (claim->certainty > earlier->certainty)
-                strengthen(placer, row, (struct proposal){.evidence = claim->evidence, .certainty = claim->certainty});
+                strengthen(placer, row,
+                           (struct proposal){.evidence = claim->evidence, .certainty = claim->certainty});
             claim->state = CLAIM_OVERRULED;
             return true;
         }
@@ -271,7 +288,9 @@ static void join_site(struct placer *placer, uint32_t row)
     uint32_t *site_row = number_table_slot(&placer->site_at, claim->spot);
     if (*site_row == NO_ROW) {
         *site_row = placer->sites.count;
-        vector_push(&placer->sites, (struct site){.spot = claim->spot, .first_claim = NO_ROW, .owner = NO_ROW, .is_open = true});
+        vector_push(
+            &placer->sites,
+            (struct site){.spot = claim->spot, .first_claim = NO_ROW, .owner = NO_ROW, .is_open = true});
     }
     struct site *site = &placer->sites.items[*site_row];
     claim->site = *site_row;
@@ -285,6 +304,8 @@ static void gather_batch(struct placer *placer, uint32_t index, struct batch *ba
 {
     for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
         struct claim *claim = placer_claim(placer, row);
+        if (placer->claims.count - row > PREFETCH_DISTANCE)
+            number_table_prefetch(&placer->site_at, claim[PREFETCH_DISTANCE].spot);
         claim->first_lead += placer->leads.count;
         claim->first_deletion += placer->deletions.count;
         if (claim->state == CLAIM_SOUND && !repeats_earlier(placer, claim))
@@ -302,9 +323,10 @@ static void gather_batch(struct placer *placer, uint32_t index, struct batch *ba
 static bool is_best_of_section(const struct placer *placer, uint32_t row)
 {
     const struct claim *claim = placer_claim(placer, row);
-    each_claim_of (other, placer, claim->section)
-        if (other != row && placer_claim(placer, other)->state == CLAIM_SOUND && placer_claim(placer, other)->certainty >= claim->certainty)
-            return false;
+    each_claim_of(other, placer, claim->section) if (other != row &&
+                                                     placer_claim(placer, other)->state == CLAIM_SOUND &&
+                                                     placer_claim(placer, other)->certainty >=
+                                                         claim->certainty) return false;
     return true;
 }
 
@@ -314,7 +336,8 @@ static void consider_site(struct placer *placer, struct site *site)
     uint32_t first = NO_ROW;
     bool is_alone = true;
     bool refer_alike = true;
-    each_claim_at (row, placer, site) {
+    each_claim_at(row, placer, site)
+    {
         if (!claim_is_alive(placer, row))
             continue;
         const struct claim *claim = placer_claim(placer, row);
@@ -342,9 +365,11 @@ void claims_check(struct placer *placer)
 {
     const uint32_t fresh = placer->claims.count - placer->checked_claims;
     const uint32_t batches = (fresh + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH;
-    struct checking checking = {placer, workbenches_create(placer->jobs), memory_zeroed(batches, sizeof(struct batch))};
+    struct checking checking = {placer, workbenches_create(placer->jobs),
+                                memory_zeroed(batches, sizeof(struct batch))};
     parallel_for(batches < MIN_PARALLEL_BATCHES ? 1 : placer->jobs, batches, check_batch, &checking);
     number_table_reserve(&placer->site_at, (size_t)placer->sites.count + fresh);
+    vector_reserve(&placer->sites, fresh);
     for (uint32_t index = 0; index < batches; index++)
         gather_batch(placer, index, &checking.batches[index]);
     workbenches_destroy(checking.benches, placer->jobs);
@@ -371,7 +396,8 @@ static void recheck_batch(void *context, uint32_t index, unsigned worker)
     const uint64_t end = smaller_of((uint64_t)(index + 1) * CLAIMS_IN_BATCH, rechecking->claims.count);
     for (uint32_t at = index * CLAIMS_IN_BATCH; at < end; at++) {
         const struct claim *claim = placer_claim(rechecking->placer, rechecking->claims.items[at]);
-        rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->benches[worker], (struct trial){claim->section, claim->spot, 0, true, NULL});
+        rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->benches[worker],
+                                          (struct trial){claim->section, claim->spot, 0, true, NULL});
     }
 }
 
@@ -380,16 +406,19 @@ void claims_recheck(struct placer *placer)
     struct rechecking rechecking = {.placer = placer, .benches = workbenches_create(placer->jobs)};
     for (uint32_t row = 0; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
-        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && (placer->sections[claim->section].placement == NO_ROW || !claim->is_distinctive) &&
+        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) &&
+            (placer->sections[claim->section].placement == NO_ROW || !claim->is_distinctive) &&
             placer_section(placer, claim->section)->relocations != NO_ROW)
             vector_push(&rechecking.claims, row);
     }
     rechecking.verdicts = memory_zeroed(rechecking.claims.count, sizeof *rechecking.verdicts);
-    parallel_for(placer->jobs, (rechecking.claims.count + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH, recheck_batch, &rechecking);
+    parallel_for(placer->jobs, (rechecking.claims.count + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH,
+                 recheck_batch, &rechecking);
     for (uint32_t at = 0; at < rechecking.claims.count; at++) {
         struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
         const struct verdict verdict = rechecking.verdicts[at];
-        placer->changes += !verdict.matches || (verdict.is_distinctive && !claim->is_distinctive && placer->sections[claim->section].placement == NO_ROW);
+        placer->changes += !verdict.matches || (verdict.is_distinctive && !claim->is_distinctive &&
+                                                placer->sections[claim->section].placement == NO_ROW);
         claim->is_distinctive |= verdict.is_distinctive;
         claim->reaches_own_input |= verdict.reaches_own_input;
         if (!verdict.matches)

@@ -6,7 +6,7 @@
 
 struct proposal {
     uint32_t section;
-    uint64_t spot;   /* of the byte at `offset` in the section */
+    uint64_t spot; /* of the byte at `offset` in the section */
     uint64_t offset;
     enum evidence evidence;
     enum certainty certainty;

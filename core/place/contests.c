@@ -3,13 +3,16 @@
  * sections do. Other claims, as of two identical statics, are told apart by position alone. */
 #include "core/place/contests.h"
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/place/claims.h"
 #include "core/place/position.h"
 #include "core/place/usage.h"
 
 enum {
     /* What it takes for bytes alone to show that an input was linked which nothing asked for. */
-    MIN_UNPULLED_SIZE = 32
+    MIN_UNPULLED_SIZE = 32,
+    SITES_IN_BATCH = 512
 };
 
 struct contest {
@@ -37,12 +40,15 @@ static const struct name *signature_of_claim(const struct contest *contest, uint
     return group == NO_ROW ? NULL : signature_of(&contest->placer->names, contest->placer->link, group);
 }
 
-static bool has_replayed_claimant(const struct contest *contest, const struct site *site, enum certainty least)
+static bool has_replayed_claimant(const struct contest *contest, const struct site *site,
+                                  enum certainty least)
 {
-    each_claim_at (row, contest->placer, site)
-        if (placer_claim(contest->placer, row)->certainty >= least && claim_is_alive(contest->placer, row) &&
-            contest->order->ranks[placer_section(contest->placer, section_of(contest, row))->input].is_replayed)
-            return true;
+    each_claim_at(
+        row, contest->placer,
+        site) if (placer_claim(contest->placer, row)->certainty >= least &&
+                  claim_is_alive(contest->placer, row) &&
+                  contest->order->ranks[placer_section(contest->placer, section_of(contest, row))->input]
+                      .is_replayed) return true;
     return false;
 }
 
@@ -52,16 +58,20 @@ static void gather(struct contest *contest, const struct tenant *tenant, enum ce
 {
     const struct placer *placer = contest->placer;
     const struct site *site = &placer->sites.items[tenant->site];
-    const bool has_replayed = tenant->certainty >= CERTAINTY_RIVAL && has_replayed_claimant(contest, site, least);
+    const bool has_replayed =
+        tenant->certainty >= CERTAINTY_RIVAL && has_replayed_claimant(contest, site, least);
     bool any_taken = false;
     contest->claims.count = 0;
-    each_claim_at (row, placer, site) {
+    each_claim_at(row, placer, site)
+    {
         const enum certainty certainty = placer_claim(placer, row)->certainty;
         if (certainty < least || !claim_is_alive(placer, row))
             continue;
         const uint32_t input = placer_section(placer, section_of(contest, row))->input;
-        const bool is_late = has_replayed && !contest->order->ranks[input].is_replayed && !placer_takes_part(placer, input);
-        const bool is_taken = certainty >= CERTAINTY_FIRM || !contest->trusts_first || (order_may_have_taken(contest->order, placer, input) && !is_late);
+        const bool is_late =
+            has_replayed && !contest->order->ranks[input].is_replayed && !placer_takes_part(placer, input);
+        const bool is_taken = certainty >= CERTAINTY_FIRM || !contest->trusts_first ||
+                              (order_may_have_taken(contest->order, placer, input) && !is_late);
         if (is_taken && !any_taken)
             contest->claims.count = 0;
         any_taken |= is_taken;
@@ -90,7 +100,9 @@ static enum precedence order_here(const struct contest *contest, uint32_t a, uin
     const struct window *window = &contest->window;
     const struct input_section *sections = contest->placer->link->sections.items;
     uint32_t ahead = window->input_before;
-    if (ahead == NO_ROW && window->before_count && order_bucket(contest->placer->link, &sections[window->before[0]]) == order_bucket(contest->placer->link, &sections[a]))
+    if (ahead == NO_ROW && window->before_count &&
+        order_bucket(contest->placer->link, &sections[window->before[0]]) ==
+            order_bucket(contest->placer->link, &sections[a]))
         ahead = sections[window->before[0]].input;
     if (known != UNORDERED || sections[a].input == sections[b].input)
         return known;
@@ -103,7 +115,8 @@ static uint32_t first_of(const struct contest *contest, const row_list *claims, 
     uint32_t first = NO_ROW;
     vector_each (row, claims)
         if ((!signature || signature_of_claim(contest, *row) == signature) &&
-            (first == NO_ROW || order_here(contest, section_of(contest, *row), section_of(contest, first)) == PRECEDES))
+            (first == NO_ROW ||
+             order_here(contest, section_of(contest, *row), section_of(contest, first)) == PRECEDES))
             first = *row;
     vector_each (row, claims)
         if (*row != first && (!signature || signature_of_claim(contest, *row) == signature) &&
@@ -131,13 +144,15 @@ static void drop_outweighed(struct contest *contest)
     const struct placer *placer = contest->placer;
     uint64_t weight = 0;
     vector_each (row, &contest->claims)
-        if (!signature_of_claim(contest, *row) && placer_claim(placer, *row)->certainty == CERTAINTY_RIVAL && input_state_of(contest, *row)->is_traced)
+        if (!signature_of_claim(contest, *row) && placer_claim(placer, *row)->certainty == CERTAINTY_RIVAL &&
+            input_state_of(contest, *row)->is_traced)
             weight = larger_of(weight, weight_of(contest, *row));
     if (!weight)
         return;
     uint32_t kept = 0;
     vector_each (row, &contest->claims)
-        if (placer_claim(placer, *row)->certainty != CERTAINTY_RIVAL || signature_of_claim(contest, *row) || weight_of(contest, *row) >= weight)
+        if (placer_claim(placer, *row)->certainty != CERTAINTY_RIVAL || signature_of_claim(contest, *row) ||
+            weight_of(contest, *row) >= weight)
             contest->claims.items[kept++] = *row;
     contest->claims.count = kept;
 }
@@ -147,15 +162,20 @@ static bool first_wins(const struct contest *contest)
 {
     vector_each (row, &contest->allowed) {
         const struct input_section *section = placer_section(contest->placer, section_of(contest, *row));
-        const bool is_live = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM || section_outlives_gc(contest->placer->link, section);
+        const bool is_live = placer_claim(contest->placer, *row)->certainty == CERTAINTY_FIRM ||
+                             section_outlives_gc(contest->placer->link, section);
         const bool is_twin = is_live && section->type != SHT_NOBITS;
-        const bool is_rival = section->group == NO_ROW && placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL &&
-                              weight_of(contest, *row) != UINT64_MAX && weight_of(contest, *row) == weight_of(contest, contest->allowed.items[0]);
+        const bool is_rival = section->group == NO_ROW &&
+                              placer_claim(contest->placer, *row)->certainty == CERTAINTY_RIVAL &&
+                              weight_of(contest, *row) != UINT64_MAX &&
+                              weight_of(contest, *row) == weight_of(contest, contest->allowed.items[0]);
         if (!is_twin && !is_rival && section->group == NO_ROW)
             return false;
         /* gold does not always keep the first of twins that it sorts apart. */
         if (contest->placer->link->output.linker == LINKER_GOLD &&
-            order_bucket(contest->placer->link, section) != order_bucket(contest->placer->link, placer_section(contest->placer, section_of(contest, contest->allowed.items[0]))))
+            order_bucket(contest->placer->link, section) !=
+                order_bucket(contest->placer->link,
+                             placer_section(contest->placer, section_of(contest, contest->allowed.items[0]))))
             return false;
     }
     return contest->trusts_first;
@@ -171,13 +191,16 @@ static bool is_preceded(const struct contest *contest, uint32_t winner)
     if (!signature || signature->kept_group == section->group)
         return false;
     const bool is_loose = placer_claim(placer, winner)->certainty < CERTAINTY_RIVAL;
-    each_group (group, &placer->names, signature) {
+    each_group(group, &placer->names, signature)
+    {
         const uint32_t input = placer_section(placer, group)->input;
-        if (placer->inputs[input].is_traced && order_of_inputs(contest->order, input, section->input) == PRECEDES &&
+        if (placer->inputs[input].is_traced &&
+            order_of_inputs(contest->order, input, section->input) == PRECEDES &&
             (is_loose || unwind_allows(&contest->window, group)))
             return true;
         if (is_loose && input != section->input && order_may_have_taken(contest->order, placer, input) &&
-            order_here(contest, section_of(contest, winner), group) == UNORDERED && window_allows(&contest->window, group))
+            order_here(contest, section_of(contest, winner), group) == UNORDERED &&
+            window_allows(&contest->window, group))
             return true;
     }
     return false;
@@ -197,7 +220,8 @@ static void keep_mold_survivors(struct contest *contest)
 {
     uint32_t kept = 0;
     vector_each (row, &contest->claims)
-        if (placer_claim(contest->placer, *row)->evidence == EVIDENCE_SYMBOL && placer_claim(contest->placer, *row)->certainty >= CERTAINTY_RIVAL)
+        if (placer_claim(contest->placer, *row)->evidence == EVIDENCE_SYMBOL &&
+            placer_claim(contest->placer, *row)->certainty >= CERTAINTY_RIVAL)
             kept++;
     if (!kept || contest->placer->link->output.linker != LINKER_MOLD)
         return;
@@ -216,11 +240,14 @@ static void keep_gold_survivors(struct contest *contest)
     if (placer->link->output.linker != LINKER_GOLD || !contest->allowed.count || are_copies(contest))
         return;
     vector_each (row, &contest->allowed)
-        if (placer_claim(placer, *row)->certainty >= CERTAINTY_FIRM || signature_of_claim(contest, *row) || section_outlives_gc(placer->link, placer_section(placer, section_of(contest, *row))))
-            most = (unsigned)larger_of(most, placer_section(placer, section_of(contest, *row))->alignment_log2);
+        if (placer_claim(placer, *row)->certainty >= CERTAINTY_FIRM || signature_of_claim(contest, *row) ||
+            section_outlives_gc(placer->link, placer_section(placer, section_of(contest, *row))))
+            most =
+                (unsigned)larger_of(most, placer_section(placer, section_of(contest, *row))->alignment_log2);
     uint32_t kept = 0;
     vector_each (row, &contest->allowed)
-        if (placer_claim(placer, *row)->certainty < CERTAINTY_RIVAL || placer_section(placer, section_of(contest, *row))->alignment_log2 >= most)
+        if (placer_claim(placer, *row)->certainty < CERTAINTY_RIVAL ||
+            placer_section(placer, section_of(contest, *row))->alignment_log2 >= most)
             contest->allowed.items[kept++] = *row;
     contest->allowed.count = kept;
 }
@@ -243,9 +270,9 @@ static bool lost_a_name(const struct placer *placer, const struct input_section 
         const struct name *name = name_of(&placer->names, placer->link, row);
         if (!name)
             continue;
-        each_definition (other, &placer->names, name)
-            if (placer->sections[placer->link->symbols.items[other].section].placement != NO_ROW)
-                return true;
+        each_definition(other, &placer->names,
+                        name) if (placer->sections[placer->link->symbols.items[other].section].placement !=
+                                  NO_ROW) return true;
     }
     return false;
 }
@@ -258,9 +285,11 @@ static void deal_with_loser(struct contest *contest, uint32_t row, uint32_t winn
     const struct name *signature = signature_of_claim(contest, row);
     if (placer->sections[claim->section].placement == row)
         return;
-    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->type != SHT_NOBITS && (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
+    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->type != SHT_NOBITS &&
+                             (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
                              claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
-    const bool is_own = claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
+    const bool is_own =
+        claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
     if (!may_be_twin || (!is_own && (!signature || lost_a_name(placer, section)))) {
         claims_overrule(placer, row);
         return;
@@ -276,34 +305,83 @@ static void award(struct contest *contest, const struct tenant *tenant, uint32_t
 {
     struct placer *placer = contest->placer;
     struct site *site = &placer->sites.items[tenant->site];
-    struct claim *claim = placer_claim(placer, winner);
-    if (claim->certainty < CERTAINTY_RIVAL && (contest->claims.count > 1 || (!claim->is_distinctive && claim->evidence == EVIDENCE_CONTENT)))
-        claim->evidence = EVIDENCE_ORDER;
     claims_place(placer, winner);
     site->is_open = false;
-    each_claim_at (row, placer, site)
-        if (row != winner && claim_is_alive(placer, row))
-            deal_with_loser(contest, row, winner);
+    bool is_gathered = false;
+    each_claim_at(row, placer, site)
+    {
+        if (row == winner || !claim_is_alive(placer, row))
+            continue;
+        if (!is_gathered) {
+            contest->window = window_around(placer, contest->layout, contest->order, tenant);
+            gather(contest, tenant, CERTAINTY_POSITIONED);
+        }
+        is_gathered = true;
+        deal_with_loser(contest, row, winner);
+    }
 }
 
-static void decide_strong(struct contest *contest, const struct tenant *tenant)
+/* It only reads, so that threads can share the sites. */
+static uint32_t find_strong_winner(struct contest *contest, const struct tenant *tenant)
 {
-    struct placer *placer = contest->placer;
-    const uint32_t owner = placer->sites.items[tenant->site].owner;
+    const struct placer *placer = contest->placer;
+    uint32_t winner = placer->sites.items[tenant->site].owner;
+    if (tenant->certainty == CERTAINTY_STATED)
+        return winner;
     gather(contest, tenant, CERTAINTY_POSITIONED);
     drop_outweighed(contest);
-    uint32_t winner = NO_ROW;
-    if (tenant->certainty == CERTAINTY_STATED)
-        winner = owner;
-    else if (contest->claims.count == 1 && (contest->trusts_first || owner != NO_ROW))
-        winner = contest->claims.items[0];
-    else if (contest->trusts_first)
-        winner = choose_winner(contest);
+    if (contest->claims.count != 1 && !contest->trusts_first)
+        return NO_ROW;
+    if (contest->claims.count != 1)
+        contest->window = window_around(placer, contest->layout, contest->order, tenant);
+    winner = contest->claims.count == 1 ? contest->claims.items[0] : choose_winner(contest);
+    return winner != NO_ROW && count_living_claims(placer, section_of(contest, winner),
+                                                   placer_claim(placer, winner)->certainty) == 1
+               ? winner
+               : NO_ROW;
+}
 
-    if (winner != NO_ROW && count_living_claims(placer, section_of(contest, winner), placer_claim(placer, winner)->certainty) == 1)
-        award(contest, tenant, winner);
-    else if (owner != NO_ROW)
-        claims_unplace(placer, owner);
+struct judging {
+    const struct contest *contest;
+    row_list tenants;
+    uint32_t *winners;
+};
+
+static void judge_batch(void *context, uint32_t batch, unsigned worker)
+{
+    (void)worker;
+    const struct judging *judging = context;
+    struct contest contest = *judging->contest;
+    const uint64_t end = smaller_of((uint64_t)(batch + 1) * SITES_IN_BATCH, judging->tenants.count);
+    for (uint32_t at = batch * SITES_IN_BATCH; at < end; at++)
+        judging->winners[at] =
+            find_strong_winner(&contest, &contest.layout->tenants.items[judging->tenants.items[at]]);
+    vector_free(&contest.claims);
+    vector_free(&contest.allowed);
+}
+
+static void decide_strong_sites(struct contest *contest)
+{
+    struct placer *placer = contest->placer;
+    const struct tenant *tenants = contest->layout->tenants.items;
+    struct judging judging = {.contest = contest};
+    for (uint32_t at = 0; at < contest->layout->tenants.count; at++)
+        if (tenants[at].is_open && tenants[at].certainty >= CERTAINTY_RIVAL &&
+            (contest->trusts_first || tenants[at].section != NO_ROW))
+            vector_push(&judging.tenants, at);
+    judging.winners = memory_resize(NULL, judging.tenants.count, sizeof *judging.winners);
+    parallel_for(placer->jobs, (judging.tenants.count + SITES_IN_BATCH - 1) / SITES_IN_BATCH, judge_batch,
+                 &judging);
+    for (uint32_t at = 0; at < judging.tenants.count; at++) {
+        const struct tenant *tenant = &tenants[judging.tenants.items[at]];
+        const uint32_t owner = placer->sites.items[tenant->site].owner;
+        if (judging.winners[at] != NO_ROW && claim_is_alive(placer, judging.winners[at]))
+            award(contest, tenant, judging.winners[at]);
+        else if (owner != NO_ROW)
+            claims_unplace(placer, owner);
+    }
+    vector_free(&judging.tenants);
+    free(judging.winners);
 }
 
 /* A claim out of position is dropped only in favour of another: alone, it may have been moved there. */
@@ -324,11 +402,15 @@ static bool is_convincing(const struct contest *contest, uint32_t row)
     const struct placer *placer = contest->placer;
     const struct claim *claim = placer_claim(placer, row);
     const struct input_section *section = placer_section(placer, claim->section);
-    if (count_living_claims(placer, claim->section, claim->certainty) > 1 || count_living_claims(placer, claim->section, CERTAINTY_RIVAL))
+    if (count_living_claims(placer, claim->section, claim->certainty) > 1 ||
+        count_living_claims(placer, claim->section, CERTAINTY_RIVAL))
         return false;
     if (!input_state_of(contest, row)->is_pulled)
-        return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE && !input_is_displaced(placer, section->input);
-    return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED || claim->evidence == EVIDENCE_ORDER || (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
+        return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE &&
+               !input_is_displaced(placer, section->input);
+    return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED ||
+           claim->evidence == EVIDENCE_ORDER ||
+           (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
 }
 
 static bool has_copies(const struct contest *contest, uint32_t claim)
@@ -341,35 +423,43 @@ static void decide_loose(struct contest *contest, const struct tenant *tenant)
     if (tenant->is_blocked)
         return;
     gather(contest, tenant, tenant->certainty);
-    if (!contest->claims.count || (!contest->trusts_first && (contest->claims.count > 1 || has_copies(contest, contest->claims.items[0]))))
+    if (!contest->claims.count || (!contest->trusts_first && (contest->claims.count > 1 ||
+                                                              has_copies(contest, contest->claims.items[0]))))
         return;
-    const bool is_identified = contest->claims.count == 1 && placer_claim(contest->placer, contest->claims.items[0])->reaches_own_input;
+    const bool is_identified = contest->claims.count == 1 &&
+                               placer_claim(contest->placer, contest->claims.items[0])->reaches_own_input;
     const uint32_t winner = is_identified ? contest->claims.items[0] : choose_winner(contest);
-    if (winner != NO_ROW && (is_identified || contest->allowed.count == 1 || are_copies(contest)) && is_convincing(contest, winner))
+    if (winner != NO_ROW && (is_identified || contest->allowed.count == 1 || are_copies(contest)) &&
+        is_convincing(contest, winner)) {
+        struct claim *claim = placer_claim(contest->placer, winner);
+        if (contest->claims.count > 1 || (!claim->is_distinctive && claim->evidence == EVIDENCE_CONTENT))
+            claim->evidence = EVIDENCE_ORDER;
         award(contest, tenant, winner);
+    }
 }
 
 typedef void contest_step(struct contest *contest, const struct tenant *tenant);
 
-static void take_open_sites(struct contest *contest, contest_step *step, enum certainty least, enum certainty most)
+static void take_open_sites(struct contest *contest, contest_step *step, enum certainty most)
 {
     vector_each (tenant, &contest->layout->tenants) {
-        if (!contest->placer->sites.items[tenant->site].is_open || tenant->certainty < least || tenant->certainty > most)
-            continue;
-        if (!contest->trusts_first && least >= CERTAINTY_RIVAL && tenant->section == NO_ROW)
+        if (!tenant->is_open || tenant->certainty > most ||
+            !contest->placer->sites.items[tenant->site].is_open)
             continue;
         contest->window = window_around(contest->placer, contest->layout, contest->order, tenant);
         step(contest, tenant);
     }
 }
 
-void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order, bool trusts_first)
+void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order,
+                     bool trusts_first)
 {
-    struct contest contest = {.placer = placer, .layout = layout, .order = order, .trusts_first = trusts_first};
-    take_open_sites(&contest, decide_strong, CERTAINTY_RIVAL, CERTAINTY_STATED);
+    struct contest contest = {
+        .placer = placer, .layout = layout, .order = order, .trusts_first = trusts_first};
+    decide_strong_sites(&contest);
     if (trusts_first)
-        take_open_sites(&contest, prune, CERTAINTY_LOOSE, CERTAINTY_RIVAL);
-    take_open_sites(&contest, decide_loose, CERTAINTY_LOOSE, CERTAINTY_POSITIONED);
+        take_open_sites(&contest, prune, CERTAINTY_RIVAL);
+    take_open_sites(&contest, decide_loose, CERTAINTY_POSITIONED);
     vector_free(&contest.claims);
     vector_free(&contest.allowed);
 }

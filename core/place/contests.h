@@ -6,6 +6,7 @@
 
 /* Needs a fresh survey and order. "The first in link order wins" is only sound once most inputs have been
  * traced, so it is left out until `trusts_first`. */
-void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order, bool trusts_first);
+void contests_decide(struct placer *placer, const struct layout *layout, const struct link_order *order,
+                     bool trusts_first);
 
 #endif

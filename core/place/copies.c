@@ -10,8 +10,8 @@ enum {
 
 static bool have_equal_bytes(const struct input_section *a, const struct input_section *b)
 {
-    return a->type == b->type && a->size == b->size && a->stored_size == b->stored_size && !a->data == !b->data &&
-           (!a->data || memcmp(a->data, b->data, (size_t)a->stored_size) == 0);
+    return a->type == b->type && a->size == b->size && a->stored_size == b->stored_size &&
+           !a->data == !b->data && (!a->data || memcmp(a->data, b->data, (size_t)a->stored_size) == 0);
 }
 
 /* Debug sections that the output lacks may differ. */
@@ -22,14 +22,19 @@ static bool link_alike(const struct placer *placer, const struct input *a, const
     for (uint32_t index = 0; index < a->section_count; index++) {
         const struct input_section *first = placer_section(placer, a->first_section + index);
         const struct input_section *second = placer_section(placer, b->first_section + index);
-        if (!(first->flags & SHF_ALLOC) && (placer->sections[a->first_section + index].role == ROLE_METADATA || placer_expected_output(placer, first) == NO_ROW))
+        if (!(first->flags & SHF_ALLOC) &&
+            (placer->sections[a->first_section + index].role == ROLE_METADATA ||
+             placer_expected_output(placer, first) == NO_ROW))
             continue;
-        if (!have_equal_bytes(first, second) || (first->relocations == NO_ROW) != (second->relocations == NO_ROW) ||
-            (first->relocations != NO_ROW && !have_equal_bytes(placer_section(placer, first->relocations), placer_section(placer, second->relocations))))
+        if (!have_equal_bytes(first, second) ||
+            (first->relocations == NO_ROW) != (second->relocations == NO_ROW) ||
+            (first->relocations != NO_ROW && !have_equal_bytes(placer_section(placer, first->relocations),
+                                                               placer_section(placer, second->relocations))))
             return false;
     }
     for (uint32_t index = 0; index < a->symbol_count; index++)
-        if (placer->link->symbols.items[a->first_symbol + index].name_hash != placer->link->symbols.items[b->first_symbol + index].name_hash)
+        if (placer->link->symbols.items[a->first_symbol + index].name_hash !=
+            placer->link->symbols.items[b->first_symbol + index].name_hash)
             return false;
     return true;
 }
@@ -43,16 +48,21 @@ static uint32_t find_original(const struct placer *placer, uint32_t row)
 {
     const struct link *link = placer->link;
     const struct input *input = &link->inputs.items[row];
-    for (uint32_t symbol = input->first_symbol; symbol < input->first_symbol + input->symbol_count; symbol++) {
-        const struct name *name = symbol_is_strong(link, &link->symbols.items[symbol]) ? name_of(&placer->names, link, symbol) : NULL;
+    for (uint32_t symbol = input->first_symbol; symbol < input->first_symbol + input->symbol_count;
+         symbol++) {
+        const struct name *name = symbol_is_strong(link, &link->symbols.items[symbol])
+                                      ? name_of(&placer->names, link, symbol)
+                                      : NULL;
         if (!name)
             continue;
         unsigned compared = 0;
-        each_definition (definition, &placer->names, name) {
+        each_definition(definition, &placer->names, name)
+        {
             const uint32_t other = placer_section(placer, link->symbols.items[definition].section)->input;
             if (++compared > MAX_RIVALS_COMPARED)
                 break;
-            if ((other < row || !is_loose(&link->inputs.items[other])) && !placer->inputs[other].is_set_aside && link_alike(placer, input, &link->inputs.items[other]))
+            if ((other < row || !is_loose(&link->inputs.items[other])) &&
+                !placer->inputs[other].is_set_aside && link_alike(placer, input, &link->inputs.items[other]))
                 return other;
         }
         break;
@@ -84,9 +94,10 @@ void set_copies_aside(struct placer *placer)
         placer->inputs[row].is_set_aside = true;
         unlist(placer, &link->inputs.items[row]);
         if (!count++)
-            example = arena_format(&link->arena, "%s: is reported as %s, which it equals", input->file, input_label(&link->arena, &link->inputs.items[original]));
+            example = arena_format(&link->arena, "%s: is reported as %s, which it equals", input->file,
+                                   input_label(&link->arena, &link->inputs.items[original]));
     }
     if (count)
-        link_warn(link, "%s%s; nothing shows which was linked, so use --deps to be sure of the names", example,
-                  count > 1 ? arena_format(&link->arena, ", and likewise %u more", count - 1) : "");
+        link_warn(link, "%s%s; nothing shows which was linked, so use --deps to be sure of the names",
+                  example, count > 1 ? arena_format(&link->arena, ", and likewise %u more", count - 1) : "");
 }

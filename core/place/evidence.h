@@ -31,7 +31,8 @@ void gather_unwind_references(const struct link *link, unsigned jobs, unwind_ref
 void propose_by_unwind(struct placer *placer, unwind_reference_list *references);
 
 /* Searches the gaps. With a `min_size`, it is a quick search, which also leaves out COMDAT copies. */
-void propose_by_content(struct placer *placer, const struct layout *layout, uint64_t min_size, unsigned min_alignment);
+void propose_by_content(struct placer *placer, const struct layout *layout, uint64_t min_size,
+                        unsigned min_alignment);
 
 void propose_by_order(struct placer *placer, const struct layout *layout, const struct link_order *order);
 /* Tries every section that is left in every small gap, and marks those that fit nowhere as absent. */

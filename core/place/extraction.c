@@ -32,7 +32,8 @@ struct replay {
 static uint8_t *state_of(const struct replay *replay, uint32_t symbol)
 {
     const struct placer *placer = replay->placer;
-    return name_of(&placer->names, placer->link, symbol) ? &replay->states[placer->names.of_symbol[symbol]] : NULL;
+    return name_of(&placer->names, placer->link, symbol) ? &replay->states[placer->names.of_symbol[symbol]]
+                                                         : NULL;
 }
 
 static void begin_visit(struct replay *replay, uint32_t row)
@@ -56,7 +57,8 @@ static void meet_need(struct replay *replay, uint32_t symbol)
         return;
     *state = NAME_NEEDED;
     const uint32_t definition = name_of(&replay->placer->names, link, symbol)->first_definition;
-    const uint32_t definer = definition == NO_ROW ? NO_ROW : link->sections.items[link->symbols.items[definition].section].input;
+    const uint32_t definer =
+        definition == NO_ROW ? NO_ROW : link->sections.items[link->symbols.items[definition].section].input;
     if (definer < replay->passed && !replay->is_taken[definer])
         begin_visit(replay, definer);
 }
@@ -78,8 +80,10 @@ static bool is_needed(const struct replay *replay, uint32_t row)
 {
     const struct link *link = replay->placer->link;
     const struct input *input = &link->inputs.items[row];
-    for (uint32_t symbol = input->first_symbol; symbol < input->first_symbol + input->symbol_count && !replay->is_taken[row]; symbol++)
-        if (!link->symbols.items[symbol].undefined && state_of(replay, symbol) && *state_of(replay, symbol) == NAME_NEEDED)
+    for (uint32_t symbol = input->first_symbol;
+         symbol < input->first_symbol + input->symbol_count && !replay->is_taken[row]; symbol++)
+        if (!link->symbols.items[symbol].undefined && state_of(replay, symbol) &&
+            *state_of(replay, symbol) == NAME_NEEDED)
             return true;
     return false;
 }
@@ -94,7 +98,8 @@ static void pass_over_archives(struct replay *replay, bool remembers)
             before = replay->taken.count;
             for (uint32_t row = first; row < end; row++) {
                 replay->passed = remembers ? (uint32_t)larger_of(replay->passed, row) : 0;
-                if (replay->placer->inputs[row].is_of_whole_archive ? !replay->is_taken[row] : is_needed(replay, row))
+                if (replay->placer->inputs[row].is_of_whole_archive ? !replay->is_taken[row]
+                                                                    : is_needed(replay, row))
                     take(replay, row);
             }
         }
@@ -114,7 +119,8 @@ static void define_imports(const struct replay *replay)
 {
     const struct placer *placer = replay->placer;
     vector_each (symbol, &placer->link->output_symbols) {
-        const struct name *name = symbol->exported && symbol->undefined ? names_find(&placer->names, symbol->name) : NULL;
+        const struct name *name =
+            symbol->exported && symbol->undefined ? names_find(&placer->names, symbol->name) : NULL;
         if (name && name->first_definition != NO_ROW)
             replay->states[placer->names.of_symbol[name->first_definition]] = NAME_DEFINED;
     }
@@ -127,14 +133,21 @@ row_list extraction_replay(const struct placer *placer)
     size_t most_names = 0;
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         most_names = (size_t)larger_of(most_names, placer->names.shards[shard].names.count);
-    struct replay replay = {placer, memory_zeroed(most_names, NAME_SHARDS), memory_zeroed(link->inputs.count, sizeof(bool)), 0, {0}, {0}};
+    struct replay replay = {placer,
+                            memory_zeroed(most_names, NAME_SHARDS),
+                            memory_zeroed(link->inputs.count, sizeof(bool)),
+                            0,
+                            {0},
+                            {0}};
     define_imports(&replay);
     for (uint32_t row = 0; row < link->inputs.count; row++)
         if (!link->inputs.items[row].optional)
             take(&replay, row);
     /* A second pass is needed where archives were given as a group, or twice. */
     uint32_t before = UINT32_MAX;
-    for (unsigned pass = 0; pass < MAX_PASSES && before != replay.taken.count && (!pass || lacks_traced_input(&replay)); pass++) {
+    for (unsigned pass = 0;
+         pass < MAX_PASSES && before != replay.taken.count && (!pass || lacks_traced_input(&replay));
+         pass++) {
         before = replay.taken.count;
         pass_over_archives(&replay, linker == LINKER_LLD || linker == LINKER_MOLD);
     }

@@ -1,5 +1,6 @@
 /* The order in which a linker would take archive members, if it was given the objects and then the archives
- * in the order that secmap was. It is a hypothesis: link_order.c believes it only if the output bears it out. */
+ * in the order that secmap was. It is a hypothesis: link_order.c believes it only if the output bears it out.
+ */
 #ifndef SECMAP_PLACE_EXTRACTION_H
 #define SECMAP_PLACE_EXTRACTION_H
 

@@ -15,7 +15,8 @@ enum {
 struct judge {
     struct placer *placer;
     bool symbols_are_complete; /* the output lists every global that it has */
-    bool has_unfound_referrer; /* in the input at hand: a section with relocations may be in the output, unplaced */
+    bool has_unfound_referrer; /* in the input at hand: a section with relocations may be in the output,
+                                  unplaced */
     bool *may_be_stale;        /* by input: unexplained bytes could be another version of its sections */
 };
 
@@ -23,7 +24,8 @@ static bool could_hide_in_padding(const struct placer *placer, const struct inpu
 {
     const uint32_t output = placer_expected_output(placer, section);
     const uint64_t alignment = output == NO_ROW ? 0 : placer->link->output_sections.items[output].alignment;
-    return section->size < larger_of(alignment, 8) && bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR);
+    return section->size < larger_of(alignment, 8) &&
+           bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR);
 }
 
 static bool may_be_folded_twin(const struct link *link, const struct input_section *lost)
@@ -41,12 +43,15 @@ void fates_detect_gc(struct placer *placer)
     unsigned losses = 0;
     for (uint32_t row = 0; row < placer->link->sections.count && !placer->link->saw_gc; row++) {
         const struct section_state *state = &placer->sections[row];
-        if (!state->is_absent || state->is_referenced || state->is_mismatched || !placer_is_sought(placer, row))
+        if (!state->is_absent || state->is_referenced || state->is_mismatched ||
+            !placer_is_sought(placer, row))
             continue;
         const struct input_section *section = placer_section(placer, row);
-        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) && section->group == NO_ROW && section->index != SHN_COMMON &&
+        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) &&
+            section->group == NO_ROW && section->index != SHN_COMMON &&
             !could_hide_in_padding(placer, section))
-            placer->link->saw_gc = !may_be_folded_twin(placer->link, section) || ++losses == MAX_TWINS_WEIGHED;
+            placer->link->saw_gc =
+                !may_be_folded_twin(placer->link, section) || ++losses == MAX_TWINS_WEIGHED;
     }
 }
 
@@ -66,7 +71,8 @@ static bool symbols_are_complete(const struct placer *placer)
     if (!placer->link->output.has_symbol_table)
         return false;
     vector_each (section, &placer->link->sections)
-        if (section->fate == FATE_PLACED && section->evidence > EVIDENCE_SYMBOL && lacks_own_symbol(placer, section))
+        if (section->fate == FATE_PLACED && section->evidence > EVIDENCE_SYMBOL &&
+            lacks_own_symbol(placer, section))
             return false;
     return true;
 }
@@ -80,7 +86,8 @@ static bool *find_stale_suspects(const struct placer *placer, const struct layou
     bool has_strange_code = false;
     vector_each (gap, &layout->gaps) {
         const uint32_t sides[] = {gap->before, gap->after};
-        if (!(link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR) || link->has_all_inputs)
+        if (!(link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR) ||
+            link->has_all_inputs)
             continue;
         has_strange_code = true;
         for (size_t side = 0; side < COUNT_OF(sides); side++)
@@ -107,7 +114,8 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
         return false;
     if (judge->symbols_are_complete && lacks_own_symbol(placer, section))
         return true;
-    if (!state->is_absent || !placer->follows_relocations || judge->may_be_stale[section->input] || placer->link->inputs.items[section->input].rebuilt)
+    if (!state->is_absent || !placer->follows_relocations || judge->may_be_stale[section->input] ||
+        placer->link->inputs.items[section->input].rebuilt)
         return false;
     return !could_hide_in_padding(placer, section) || (placer->link->saw_gc && !section_is_gc_root(section));
 }
@@ -116,19 +124,21 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
 static bool shows_rebuild(const struct placer *placer, uint32_t row)
 {
     const struct link *link = placer->link;
-    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules || link->output.rewritten || link->output.debug_only ||
+    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules ||
+        link->output.rewritten || link->output.debug_only ||
         placer_section(placer, row)->size > SPOT_OFFSET_MASK)
         return false;
-    each_claim_of (claim, placer, row)
-        if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED && placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL)
-            return false;
+    each_claim_of(claim, placer,
+                  row) if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED &&
+                           placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL) return false;
     each_defined_symbol (symbol, link, placer_section(placer, row)) {
         const struct name *name = name_of(&placer->names, link, symbol);
         if (!name || !symbol_is_strong(link, &link->symbols.items[symbol]))
             continue;
-        each_definition (other, &placer->names, name)
-            if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) && symbol_is_strong(link, &link->symbols.items[other]))
-                return false;
+        each_definition(
+            other, &placer->names,
+            name) if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) &&
+                      symbol_is_strong(link, &link->symbols.items[other])) return false;
     }
     return true;
 }
@@ -146,16 +156,20 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         has_copies |= placer_is_sought(placer, row);
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
-        may_be_present |= count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 || (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
-                          (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
+        may_be_present |=
+            count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 ||
+            (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
+            (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
     }
-    if (!input->optional && input->kind == INPUT_ELF && state->is_pulled && (!has_copies || placer->has_whole_map))
+    if (!input->optional && input->kind == INPUT_ELF && state->is_pulled &&
+        (!has_copies || placer->has_whole_map))
         return USAGE_USED;
     if (placer->has_whole_map && !may_be_present)
         return state->is_wanted && placer->link->saw_gc ? USAGE_UNKNOWN : USAGE_UNUSED;
     if (may_be_present || state->is_wanted || (state->is_pulled && (placer->link->saw_gc || !is_missed)))
         return USAGE_UNKNOWN;
-    if (!placer->link->has_all_inputs && (placer->link->saw_gc || placer->link->saw_icf) && !input_is_displaced(placer, index))
+    if (!placer->link->has_all_inputs && (placer->link->saw_gc || placer->link->saw_icf) &&
+        !input_is_displaced(placer, index))
         return USAGE_UNKNOWN; /* an input that was not given may have asked for it */
     return is_missed || !has_copies || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
@@ -164,17 +178,22 @@ static void judge_input(struct judge *judge, uint32_t index)
 {
     struct placer *placer = judge->placer;
     struct input *input = &placer->link->inputs.items[index];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && !input->rebuilt; row++)
+    for (uint32_t row = input->first_section;
+         row < input->first_section + input->section_count && !input->rebuilt; row++)
         input->rebuilt = shows_rebuild(placer, row);
     if (input->rebuilt && !placer->inputs[index].is_traced && input_is_displaced(placer, index))
         input->rebuilt = false;
     input->used = usage_of(judge, index);
     judge->has_unfound_referrer = false;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && placer->link->saw_gc; row++)
-        judge->has_unfound_referrer |= placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
-                                       (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(judge, row);
+    for (uint32_t row = input->first_section;
+         row < input->first_section + input->section_count && placer->link->saw_gc; row++)
+        judge->has_unfound_referrer |=
+            placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
+            (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(judge, row);
     if (input->rebuilt)
-        link_warn(placer->link, "%s: was rebuilt since %s was linked: its symbols are there and its bytes are not; link again, or give the object that was linked",
+        link_warn(placer->link,
+                  "%s: was rebuilt since %s was linked: its symbols are there and its bytes are not; link "
+                  "again, or give the object that was linked",
                   input_label(&placer->link->arena, input), placer->link->output.path);
 }
 
@@ -204,8 +223,11 @@ static void leave_unknown(const struct placer *placer, uint32_t row)
 {
     struct input_section *section = placer_section(placer, row);
     const struct section_state *state = &placer->sections[row];
-    enum reason reason = state->is_mismatched || (state->is_referenced && state->first_claim != NO_ROW) ? REASON_MISMATCH : REASON_NO_EVIDENCE;
-    each_claim_of (index, placer, row) {
+    enum reason reason = state->is_mismatched || (state->is_referenced && state->first_claim != NO_ROW)
+                             ? REASON_MISMATCH
+                             : REASON_NO_EVIDENCE;
+    each_claim_of(index, placer, row)
+    {
         const struct claim *claim = placer_claim(placer, index);
         if (claim->state != CLAIM_MISMATCHED)
             reason = REASON_AMBIGUOUS;
@@ -215,15 +237,19 @@ static void leave_unknown(const struct placer *placer, uint32_t row)
     set_fate(section, FATE_UNKNOWN, reason);
 }
 
-/* Pieces that other sections bring too say nothing of this one, so under --gc-sections it takes a reference. */
+/* Pieces that other sections bring too say nothing of this one, so under --gc-sections it takes a reference.
+ */
 static void judge_merge_section(const struct judge *judge, uint32_t row)
 {
     const struct placer *placer = judge->placer;
     struct input_section *section = placer_section(placer, row);
     const struct section_state *state = &placer->sections[row];
     const bool may_be_collected = placer_may_be_collected(placer, row) && placer->follows_relocations;
-    const bool is_current = !placer->link->inputs.items[section->input].rebuilt && !judge->may_be_stale[section->input];
-    const bool is_gone = (state->is_absent && (placer->link->saw_gc || placer->link->has_all_inputs)) || (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
+    const bool is_current =
+        !placer->link->inputs.items[section->input].rebuilt && !judge->may_be_stale[section->input];
+    const bool is_gone =
+        (state->is_absent && (placer->link->saw_gc || placer->link->has_all_inputs)) ||
+        (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
     if (section->evidence != EVIDENCE_NONE && !(state->is_absent && !state->is_referenced)) {
         set_fate(section, FATE_MERGED, REASON_NONE);
     } else if (section->pool != NO_ROW && !state->is_referenced && is_current && is_gone) {
@@ -245,7 +271,8 @@ static void judge_rebuilt_section(const struct placer *placer, struct input_sect
     const struct input_section *code = NULL;
     if (text_has_stem(section->name, ".ARM.exidx") && relocations_read(placer->link, section, &relocations)) {
         vector_each (relocation, &relocations)
-            if (!code && relocation->type == R_ARM_PREL31 && relocation->symbol != NO_ROW && placer->link->symbols.items[relocation->symbol].section != NO_ROW)
+            if (!code && relocation->type == R_ARM_PREL31 && relocation->symbol != NO_ROW &&
+                placer->link->symbols.items[relocation->symbol].section != NO_ROW)
                 code = placer_section(placer, placer->link->symbols.items[relocation->symbol].section);
     }
     vector_free(&relocations);
@@ -253,7 +280,8 @@ static void judge_rebuilt_section(const struct placer *placer, struct input_sect
     if (!code || code->fate == FATE_PLACED)
         set_fate(section, FATE_REBUILT, REASON_NONE);
     else
-        set_fate(section, code->fate == FATE_UNKNOWN ? FATE_UNKNOWN : FATE_DISCARDED, code->fate == FATE_UNKNOWN ? REASON_NO_EVIDENCE : REASON_UNREFERENCED);
+        set_fate(section, code->fate == FATE_UNKNOWN ? FATE_UNKNOWN : FATE_DISCARDED,
+                 code->fate == FATE_UNKNOWN ? REASON_NO_EVIDENCE : REASON_UNREFERENCED);
 }
 
 static bool judge_by_role(struct input_section *section, enum role role)
@@ -279,7 +307,8 @@ static void judge_section(const struct judge *judge, uint32_t row)
     } else if (placer_lost_group(placer, row)) {
         set_fate(section, FATE_DISCARDED, REASON_COMDAT);
         section->twin = state->role == ROLE_COPY ? kept_copy(placer, section) : NO_ROW;
-    } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) && placer_expected_output(placer, section) == NO_ROW) {
+    } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) &&
+               placer_expected_output(placer, section) == NO_ROW) {
         set_fate(section, FATE_DISCARDED, section->flags & SHF_ALLOC ? REASON_METADATA : REASON_STRIPPED);
     } else if (state->role == ROLE_REBUILD && placer->link->inputs.items[section->input].used == USAGE_USED) {
         judge_rebuilt_section(placer, section);
@@ -300,7 +329,8 @@ void fates_assign(struct placer *placer, const struct layout *layout)
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         const struct input *input = &link->inputs.items[index];
         judge_input(&judge, index);
-        for (uint32_t row = input->first_section; row < input->first_section + input->section_count && input->used != USAGE_UNUSED; row++)
+        for (uint32_t row = input->first_section;
+             row < input->first_section + input->section_count && input->used != USAGE_UNUSED; row++)
             judge_section(&judge, row);
     }
     free(judge.may_be_stale);

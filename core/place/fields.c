@@ -32,18 +32,22 @@ struct bytes rest_of_piece(const struct input_section *section, uint64_t offset,
 
 static struct thunk thunk_at(const struct placer *placer, uint64_t spot)
 {
-    return placer->arch->read_thunk(image_bytes_from(&placer->image, spot), image_address(&placer->image, spot));
+    return placer->arch->read_thunk(image_bytes_from(&placer->image, spot),
+                                    image_address(&placer->image, spot));
 }
 
-static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition, struct thunk thunk)
+static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition,
+                              struct thunk thunk)
 {
     const struct bytes bytes = section_bytes(placer_section(placer, definition->section));
-    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0).size == thunk.size;
+    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0)
+               .size == thunk.size;
 }
 
 /* A branch out of range, or between Arm and Thumb, goes through a thunk. A function that only jumps looks
  * just like one. The thunk of a section symbol's target includes the addend, so it says nothing. */
-static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const struct symbol *definition, uint64_t addend)
+static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const struct symbol *definition,
+                              uint64_t addend)
 {
     if (!placer->image.may_have_thunks && !placer->arch->has_thumb_bit)
         return spot;
@@ -55,7 +59,8 @@ static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const 
             return spot;
         if (starts_like_thunk(placer, definition, thunk))
             return placer->image.may_have_thunks ? NO_SPOT : spot;
-        spot = image_follow(&placer->image, (struct target){TARGET_ADDRESS, thunk.destination & ~UINT64_C(1)});
+        spot =
+            image_follow(&placer->image, (struct target){TARGET_ADDRESS, thunk.destination & ~UINT64_C(1)});
     }
     return NO_SPOT;
 }
@@ -72,13 +77,15 @@ static uint64_t read_spot(const struct reading *reading, const struct relocation
     target.value += inward;
     if (!(home->flags & SHF_ALLOC)) {
         const uint32_t output = placer_output_named(placer, home->name);
-        const bool inside = output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
+        const bool inside =
+            output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
         return inside && target.kind == TARGET_ADDRESS ? spot_at(output, target.value) : NO_SPOT;
     }
     uint64_t spot = image_follow(&placer->image, target);
     if (placer->arch->has_thumb_bit && (definition->type == STT_FUNC || definition->type == STT_GNU_IFUNC))
         spot &= ~UINT64_C(1);
-    return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition, relocation->addend) : spot;
+    return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition, relocation->addend)
+                                                : spot;
 }
 
 static void add_lead(struct reading *reading, struct lead lead)
@@ -100,15 +107,19 @@ static void compare_spots(struct reading *reading, uint64_t read, uint64_t known
 }
 
 /* Through a section symbol the addend picks the piece; through a label it is added afterwards. */
-static void read_piece(struct reading *reading, const struct relocation *relocation, const struct symbol *symbol)
+static void read_piece(struct reading *reading, const struct relocation *relocation,
+                       const struct symbol *symbol)
 {
     const struct placer *placer = reading->placer;
     const struct input_section *home = placer_section(placer, symbol->section);
-    if (!reading->is_allocated && ((home->flags & SHF_ALLOC) || reading->debug_strings++ >= CHECKED_DEBUG_STRINGS))
+    if (!reading->is_allocated &&
+        ((home->flags & SHF_ALLOC) || reading->debug_strings++ >= CHECKED_DEBUG_STRINGS))
         return;
     const uint64_t inward = symbol->type == STT_SECTION ? relocation->addend : 0;
     const uint64_t offset = symbol->value + inward;
-    const uint64_t spot = offset < smaller_of(home->size, UINT32_MAX) ? read_spot(reading, relocation, symbol, inward) : NO_SPOT;
+    const uint64_t spot = offset < smaller_of(home->size, UINT32_MAX)
+                              ? read_spot(reading, relocation, symbol, inward)
+                              : NO_SPOT;
     const struct bytes piece = rest_of_piece(home, offset, COMPARED_PIECE_BYTES);
     if (spot && piece.data) {
         const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, spot), 0, piece.size);
@@ -123,12 +134,13 @@ static void read_piece(struct reading *reading, const struct relocation *relocat
 
 /* What debug info says of code is no evidence for the code: linkers point it at a kept copy, or at a
  * tombstone. It can only speak for the debug section. */
-static void read_symbol(struct reading *reading, const struct relocation *relocation, const struct symbol *definition,
-                        uint64_t known, bool is_firm)
+static void read_symbol(struct reading *reading, const struct relocation *relocation,
+                        const struct symbol *definition, uint64_t known, bool is_firm)
 {
     const struct input_section *home = placer_section(reading->placer, definition->section);
     const bool may_lead = reading->is_allocated == !!(home->flags & SHF_ALLOC);
-    const bool wants_lead = may_lead && !is_firm && reading->trial.leads && relocation->symbol != reading->last_lead_symbol;
+    const bool wants_lead =
+        may_lead && !is_firm && reading->trial.leads && relocation->symbol != reading->last_lead_symbol;
     const bool may_compare = known && reading->trial.is_strict && (may_lead || home->fate == FATE_PLACED);
     if (!wants_lead && !may_compare)
         return;
@@ -139,7 +151,8 @@ static void read_symbol(struct reading *reading, const struct relocation *reloca
         add_lead(reading, (struct lead){spot, relocation->symbol, 0});
 }
 
-static void read_local(struct reading *reading, const struct relocation *relocation, const struct symbol *symbol)
+static void read_local(struct reading *reading, const struct relocation *relocation,
+                       const struct symbol *symbol)
 {
     const struct placer *placer = reading->placer;
     const struct section_state *home = &placer->sections[symbol->section];
@@ -147,15 +160,19 @@ static void read_local(struct reading *reading, const struct relocation *relocat
         read_piece(reading, relocation, symbol);
     } else if (symbol->section == reading->trial.section) {
         const uint64_t offset = relocated_offset(&reading->bench->view, symbol->value);
-        read_symbol(reading, relocation, symbol, reading->bench->view.reversed ? NO_SPOT : spot_after(reading->trial.spot, offset), true);
+        read_symbol(reading, relocation, symbol,
+                    reading->bench->view.reversed ? NO_SPOT : spot_after(reading->trial.spot, offset), true);
     } else if (home->placement != NO_ROW) {
         const uint32_t agreements = reading->findings.agreements;
         const uint64_t spot = placer_spot_in(placer, symbol->section, symbol->value);
-        read_symbol(reading, relocation, symbol, spot, placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
+        read_symbol(reading, relocation, symbol, spot,
+                    placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
         /* A field that holds 0 is too common. */
-        reading->findings.reaches_own_input |= reading->findings.agreements > agreements && image_address(&placer->image, spot);
+        reading->findings.reaches_own_input |=
+            reading->findings.agreements > agreements && image_address(&placer->image, spot);
     } else if (reading->trial.is_strict && (reading->bench->section->flags & SHF_LINK_ORDER)) {
-        reading->findings.contradicted = true; /* such sections are all alike, but for the one that they describe */
+        reading->findings.contradicted =
+            true; /* such sections are all alike, but for the one that they describe */
     } else if (home->role == ROLE_COPY) {
         read_symbol(reading, relocation, symbol, NO_SPOT, false);
     }
@@ -166,7 +183,8 @@ static void read_global(struct reading *reading, const struct relocation *reloca
     const struct placer *placer = reading->placer;
     reading->findings.references = (uint32_t)hash_combine(reading->findings.references, id);
     const struct name *name = name_at(&placer->names, id);
-    if ((name->spot_is_firm && !reading->trial.is_strict) || name->first_definition == NO_ROW || name->is_wrapped || name->is_copied)
+    if ((name->spot_is_firm && !reading->trial.is_strict) || name->first_definition == NO_ROW ||
+        name->is_wrapped || name->is_copied)
         return;
     const struct symbol *definition = &placer->link->symbols.items[name->first_definition];
     if (reading->is_allocated)
@@ -179,7 +197,8 @@ static void note_reference(struct reading *reading, const struct relocation *rel
         add_lead(reading, (struct lead){NO_SPOT, relocation->symbol, 0});
 }
 
-struct field_findings fields_read(const struct placer *placer, const struct workbench *bench, struct trial trial)
+struct field_findings fields_read(const struct placer *placer, const struct workbench *bench,
+                                  struct trial trial)
 {
     struct reading reading = {placer, bench, trial, {0}, bench->section->flags & SHF_ALLOC, 0, NO_ROW};
     vector_each (relocation, &bench->relocations) {

@@ -12,9 +12,11 @@ struct field_findings {
 };
 
 /* The workbench holds the section, aimed at the trial's spot. */
-struct field_findings fields_read(const struct placer *placer, const struct workbench *bench, struct trial trial);
+struct field_findings fields_read(const struct placer *placer, const struct workbench *bench,
+                                  struct trial trial);
 
-/* The bytes from `offset` of a merge section to the end of their piece, or `limit` of them if that is less. */
+/* The bytes from `offset` of a merge section to the end of their piece, or `limit` of them if that is less.
+ */
 struct bytes rest_of_piece(const struct input_section *section, uint64_t offset, uint64_t limit);
 
 #endif

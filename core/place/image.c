@@ -51,7 +51,8 @@ uint64_t image_spot(const struct image *image, uint64_t address)
         return NO_SPOT;
     const struct keyed_row entry = image->by_address.items[after - 1];
     const bool inside = address - entry.key <= image->link->output_sections.items[entry.row].size;
-    return inside && !image->sections[entry.row].shares_addresses ? spot_at(entry.row, address - entry.key) : NO_SPOT;
+    return inside && !image->sections[entry.row].shares_addresses ? spot_at(entry.row, address - entry.key)
+                                                                  : NO_SPOT;
 }
 
 uint64_t image_address(const struct image *image, uint64_t spot)
@@ -68,12 +69,13 @@ struct bytes image_bytes_from(const struct image *image, uint64_t spot)
 }
 
 /* What the loader stores if nothing preempts the symbol: 0 for one of another file. */
-static bool relocated_value(const struct image *image, const struct dynamic_relocation *relocation, uint64_t stored,
-                            uint64_t *value)
+static bool relocated_value(const struct image *image, const struct dynamic_relocation *relocation,
+                            uint64_t stored, uint64_t *value)
 {
     const struct dynamic_types types = image->arch->dynamic;
     const uint32_t type = relocation->type;
-    const bool ignores_stored = type == types.jump_slot || (type == types.global_data && image->arch != &arch_riscv);
+    const bool ignores_stored =
+        type == types.jump_slot || (type == types.global_data && image->arch != &arch_riscv);
     const uint64_t addend = relocation->has_addend ? relocation->addend : ignores_stored ? 0 : stored;
     if (type == types.relative || type == types.indirect) {
         *value = addend;
@@ -82,7 +84,8 @@ static bool relocated_value(const struct image *image, const struct dynamic_relo
     if (!type || type == types.copy)
         return false;
     *value = 0;
-    if (relocation->symbol != NO_ROW && (type == types.word || type == types.global_data || type == types.jump_slot)) {
+    if (relocation->symbol != NO_ROW &&
+        (type == types.word || type == types.global_data || type == types.jump_slot)) {
         const struct symbol *symbol = &image->link->output_symbols.items[relocation->symbol];
         if (symbol->section != NO_ROW)
             *value = image->link->output_sections.items[symbol->section].address + symbol->value + addend;
@@ -99,12 +102,14 @@ static void apply_dynamic_relocations(struct image *image)
         const uint64_t spot = image_spot(image, relocation->address);
         const uint8_t *field = bytes_at(image_bytes_from(image, spot), 0, width);
         uint64_t value = 0;
-        if (!field || !relocated_value(image, relocation, load_unsigned(field, width, link->output.big_endian), &value))
+        if (!field ||
+            !relocated_value(image, relocation, load_unsigned(field, width, link->output.big_endian), &value))
             continue;
         struct bytes *bytes = &image->sections[spot_output(spot)].bytes;
         uint8_t **copy = &copies[spot_output(spot)];
         if (!*copy)
-            bytes->data = *copy = memcpy(arena_allocate(&image->arena, (size_t)bytes->size, 1), bytes->data, (size_t)bytes->size);
+            bytes->data = *copy = memcpy(arena_allocate(&image->arena, (size_t)bytes->size, 1), bytes->data,
+                                         (size_t)bytes->size);
         store_unsigned(*copy + spot_offset(spot), width, link->output.big_endian, value);
     }
 }
@@ -122,12 +127,15 @@ static void find_bases(struct image *image)
     const uint16_t machine = link->output.machine;
     if (machine == EM_X86_64 || (machine == EM_386 && link->output.linker != LINKER_MOLD))
         image->got_address = section_address(link, ".got.plt");
-    if (!image->got_address && (machine == EM_AARCH64 || !section_address(link, ".got.plt") || link->output.linker == LINKER_MOLD))
+    if (!image->got_address &&
+        (machine == EM_AARCH64 || !section_address(link, ".got.plt") || link->output.linker == LINKER_MOLD))
         image->got_address = section_address(link, ".got");
     vector_each (symbol, &link->output_symbols) {
-        if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC || symbol->name[0] != '_')
+        if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC ||
+            symbol->name[0] != '_')
             continue;
-        const uint64_t base = symbol->section == NO_ROW ? 0 : link->output_sections.items[symbol->section].address;
+        const uint64_t base =
+            symbol->section == NO_ROW ? 0 : link->output_sections.items[symbol->section].address;
         if (text_equals(symbol->name, "_GLOBAL_OFFSET_TABLE_"))
             image->got_address = base + symbol->value;
         else if (text_equals(symbol->name, "__global_pointer$"))
@@ -210,7 +218,8 @@ static uint64_t thread_pointer_spot(const struct image *image, uint64_t offset)
     if (output->kind == OUTPUT_SHARED)
         return NO_SPOT;
     if (image->arch->tls_below_pointer)
-        return tls_spot(image, offset + align_up(output->tls_address + output->tls_size, alignment) - output->tls_address);
+        return tls_spot(image, offset + align_up(output->tls_address + output->tls_size, alignment) -
+                                   output->tls_address);
     return tls_spot(image, offset - align_up(image->arch->tls_header_size, alignment));
 }
 
@@ -226,7 +235,9 @@ uint64_t image_follow(const struct image *image, struct target target)
     case TARGET_TP_OFFSET:
         return thread_pointer_spot(image, target.value);
     case TARGET_TP_OFFSET_SLOT: /* a slot that the loader fills reads as 0 */
-        return is_static || read_slot(image, target.value) ? thread_pointer_spot(image, read_slot(image, target.value)) : NO_SPOT;
+        return is_static || read_slot(image, target.value)
+                   ? thread_pointer_spot(image, read_slot(image, target.value))
+                   : NO_SPOT;
     case TARGET_DTP_OFFSET:
         return tls_spot(image, target.value);
     default:

@@ -34,6 +34,14 @@ uint64_t image_spot(const struct image *image, uint64_t address);
 uint64_t image_address(const struct image *image, uint64_t spot);
 /* From the spot to the end of its section. */
 struct bytes image_bytes_from(const struct image *image, uint64_t spot);
+/* Says that the byte is about to be read. */
+static inline void image_prefetch(const struct image *image, uint64_t spot)
+{
+    const uint32_t output = spot_output(spot);
+    if (output < image->link->output_sections.count)
+        __builtin_prefetch(bytes_at(image->sections[output].bytes, spot_offset(spot), 1));
+}
+
 /* Where the symbol of a relocation is, after a GOT slot or PLT entry. NO_SPOT if it is not in this file. */
 uint64_t image_follow(const struct image *image, struct target target);
 

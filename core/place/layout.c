@@ -7,7 +7,8 @@
 #include "core/place/padding.h"
 
 enum {
-    LONGEST_GUARDED_PIECE = 4096
+    LONGEST_GUARDED_PIECE = 4096,
+    PREFETCH_DISTANCE = 16
 };
 
 static void index_blockers(struct layout *layout, const struct placer *placer)
@@ -28,14 +29,17 @@ static void index_blockers(struct layout *layout, const struct placer *placer)
     layout->has_symbols = true;
 }
 
-static bool covers_a_piece(const struct layout *layout, const struct placer *placer, uint64_t spot, uint64_t end)
+static bool covers_a_piece(const struct layout *layout, const struct placer *placer, uint64_t spot,
+                           uint64_t end)
 {
     const uint32_t after = first_key_from(layout->sightings.items, layout->sightings.count, end);
     if (!after)
         return false;
     const struct sighting *sighting = &placer->sightings.items[layout->sightings.items[after - 1].row];
-    return sighting->spot >= spot ||
-           sighting->spot + rest_of_piece(placer_section(placer, sighting->section), sighting->offset, LONGEST_GUARDED_PIECE).size > spot;
+    return sighting->spot >= spot || sighting->spot + rest_of_piece(placer_section(placer, sighting->section),
+                                                                    sighting->offset, LONGEST_GUARDED_PIECE)
+                                                          .size >
+                                         spot;
 }
 
 static bool defines(const struct link *link, const struct input_section *section, const struct symbol *found)
@@ -50,17 +54,20 @@ static bool defines(const struct link *link, const struct input_section *section
 }
 
 /* The first function or variable that the output has in these bytes must be one of the section's own. */
-static bool covers_a_stranger(const struct layout *layout, const struct placer *placer, const struct claim *claim, uint64_t end)
+static bool covers_a_stranger(const struct layout *layout, const struct placer *placer,
+                              const struct claim *claim, uint64_t end)
 {
     const struct keyed_row *symbols = layout->symbols.items;
     const struct link *link = placer->link;
     const uint32_t first = first_key_from(symbols, layout->symbols.count, claim->spot);
-    if (first && !placer->arch->find_deletions && claim->spot - symbols[first - 1].key < link->output_symbols.items[symbols[first - 1].row].size)
+    if (first && !placer->arch->find_deletions &&
+        claim->spot - symbols[first - 1].key < link->output_symbols.items[symbols[first - 1].row].size)
         return true;
     if (first == layout->symbols.count || symbols[first].key >= end)
         return false;
     for (uint32_t at = first; at < layout->symbols.count && symbols[at].key == symbols[first].key; at++)
-        if (defines(link, placer_section(placer, claim->section), &link->output_symbols.items[symbols[at].row]))
+        if (defines(link, placer_section(placer, claim->section),
+                    &link->output_symbols.items[symbols[at].row]))
             return false;
     return true;
 }
@@ -69,9 +76,12 @@ static bool covers_a_stranger(const struct layout *layout, const struct placer *
 static bool may_be_thunk(const struct placer *placer, const struct claim *claim, uint64_t end)
 {
     const struct image *image = &placer->image;
-    if (!(image->may_have_thunks || placer->arch->has_thumb_bit) || !(placer_section(placer, claim->section)->flags & SHF_EXECINSTR))
+    if (!(image->may_have_thunks || placer->arch->has_thumb_bit) ||
+        !(placer_section(placer, claim->section)->flags & SHF_EXECINSTR))
         return false;
-    const unsigned size = placer->arch->read_thunk(image_bytes_from(image, claim->spot), image_address(image, claim->spot)).size;
+    const unsigned size =
+        placer->arch->read_thunk(image_bytes_from(image, claim->spot), image_address(image, claim->spot))
+            .size;
     return align_up(size, 4) >= end - claim->spot && (size > 4 || image->may_have_thunks);
 }
 
@@ -79,17 +89,25 @@ static bool is_refuted(struct layout *layout, const struct placer *placer, const
 {
     index_blockers(layout, placer);
     const uint64_t end = claim->spot + claim_size(placer, claim);
-    return covers_a_piece(layout, placer, claim->spot, end) || (claim->evidence != EVIDENCE_SYMBOL && may_be_thunk(placer, claim, end)) ||
-           (claim->evidence != EVIDENCE_SYMBOL && !placer->link->saw_icf && covers_a_stranger(layout, placer, claim, end));
+    return covers_a_piece(layout, placer, claim->spot, end) ||
+           (claim->evidence != EVIDENCE_SYMBOL && may_be_thunk(placer, claim, end)) ||
+           (claim->evidence != EVIDENCE_SYMBOL && !placer->link->saw_icf &&
+            covers_a_stranger(layout, placer, claim, end));
 }
 
 static void describe(const struct placer *placer, struct tenant *tenant)
 {
     struct site *site = &placer->sites.items[tenant->site];
-    *tenant = (struct tenant){.spot = site->spot, .end = site->spot, .site = tenant->site, .section = NO_ROW};
-    each_claim_at (row, placer, site) {
+    *tenant = (struct tenant){.spot = site->spot,
+                              .end = site->spot,
+                              .site = tenant->site,
+                              .section = NO_ROW,
+                              .is_open = site->is_open};
+    each_claim_at(row, placer, site)
+    {
         const struct claim *claim = placer_claim(placer, row);
-        if ((!site->is_open && site->owner != NO_ROW ? row != site->owner : !claim_is_alive(placer, row)) || claim->certainty < tenant->certainty)
+        if ((!site->is_open && site->owner != NO_ROW ? row != site->owner : !claim_is_alive(placer, row)) ||
+            claim->certainty < tenant->certainty)
             continue;
         const uint64_t end = claim->spot + claim_size(placer, claim);
         tenant->end = claim->certainty > tenant->certainty ? end : larger_of(tenant->end, end);
@@ -105,9 +123,11 @@ static void describe(const struct placer *placer, struct tenant *tenant)
 
 static void overrule_past(struct placer *placer, struct tenant *tenant, uint64_t limit)
 {
-    each_claim_at (row, placer, &placer->sites.items[tenant->site])
-        if (placer_claim(placer, row)->state == CLAIM_SOUND && tenant->spot + claim_size(placer, placer_claim(placer, row)) > limit)
-            claims_overrule(placer, row);
+    each_claim_at(
+        row, placer,
+        &placer->sites.items[tenant->site]) if (placer_claim(placer, row)->state == CLAIM_SOUND &&
+                                                tenant->spot + claim_size(placer, placer_claim(placer, row)) >
+                                                    limit) claims_overrule(placer, row);
     describe(placer, tenant);
 }
 
@@ -118,10 +138,13 @@ static unsigned standing(const struct tenant *tenant)
 
 static bool has_claim_ending_by(const struct placer *placer, const struct tenant *tenant, uint64_t limit)
 {
-    each_claim_at (row, placer, &placer->sites.items[tenant->site])
-        if (claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= CERTAINTY_RIVAL &&
-            tenant->spot + claim_size(placer, placer_claim(placer, row)) <= limit)
-            return true;
+    each_claim_at(
+        row, placer,
+        &placer->sites.items[tenant->site]) if (claim_is_alive(placer, row) &&
+                                                placer_claim(placer, row)->certainty >= CERTAINTY_RIVAL &&
+                                                tenant->spot +
+                                                        claim_size(placer, placer_claim(placer, row)) <=
+                                                    limit) return true;
     return false;
 }
 
@@ -129,10 +152,12 @@ static bool has_claim_ending_by(const struct placer *placer, const struct tenant
 static void resolve_overlap(struct placer *placer, struct tenant *earlier, struct tenant *later)
 {
     const bool are_loose = standing(earlier) < CERTAINTY_RIVAL;
-    if (standing(earlier) < standing(later) || (standing(earlier) == standing(later) && has_claim_ending_by(placer, earlier, later->spot))) {
+    if (standing(earlier) < standing(later) ||
+        (standing(earlier) == standing(later) && has_claim_ending_by(placer, earlier, later->spot))) {
         overrule_past(placer, earlier, later->spot);
     } else if (standing(earlier) > standing(later) ||
-               (are_loose && later->end <= earlier->end && placer_claim(placer, placer->sites.items[earlier->site].first_claim)->is_distinctive)) {
+               (are_loose && later->end <= earlier->end &&
+                placer_claim(placer, placer->sites.items[earlier->site].first_claim)->is_distinctive)) {
         overrule_past(placer, later, later->spot);
     } else if (are_loose) {
         earlier->is_blocked = later->is_blocked = true;
@@ -147,12 +172,16 @@ static void link_owners(struct layout *layout)
     struct tenant *tenants = layout->tenants.items;
     uint32_t owned = NO_ROW;
     for (uint32_t at = 0; at < layout->tenants.count; at++) {
-        tenants[at].before = owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned : NO_ROW;
+        tenants[at].before =
+            owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned
+                                                                                                 : NO_ROW;
         owned = tenants[at].section != NO_ROW ? at : owned;
     }
     owned = NO_ROW;
     for (uint32_t at = layout->tenants.count; at--;) {
-        tenants[at].after = owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned : NO_ROW;
+        tenants[at].after =
+            owned != NO_ROW && spot_output(tenants[owned].spot) == spot_output(tenants[at].spot) ? owned
+                                                                                                 : NO_ROW;
         owned = tenants[at].section != NO_ROW ? at : owned;
     }
 }
@@ -197,7 +226,8 @@ void layout_survey(struct layout *layout, struct placer *placer)
     layout->screened_claims = placer->claims.count;
     for (uint32_t row = first; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
-        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) && is_refuted(layout, placer, claim))
+        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) &&
+            is_refuted(layout, placer, claim))
             claims_overrule(placer, row);
     }
     list_tenants(layout, placer);
@@ -235,12 +265,15 @@ static void add_gap(const struct gap_walk *walk, struct gap gap)
 static void add_gaps_between(struct gap_walk *walk, struct gap whole)
 {
     const stretch_list *stretches = &walk->layout->pool_stretches;
-    const struct output_section *output = &walk->placer->link->output_sections.items[spot_output(whole.start)];
-    for (; walk->next_stretch < stretches->count && stretches->items[walk->next_stretch].start < whole.end; walk->next_stretch++) {
+    const struct output_section *output =
+        &walk->placer->link->output_sections.items[spot_output(whole.start)];
+    for (; walk->next_stretch < stretches->count && stretches->items[walk->next_stretch].start < whole.end;
+         walk->next_stretch++) {
         const struct stretch *stretch = &stretches->items[walk->next_stretch];
         if (stretch->end <= whole.start)
             continue;
-        add_gap(walk, (struct gap){whole.start, stretch->start, output->alignment, whole.before, whole.after});
+        add_gap(walk,
+                (struct gap){whole.start, stretch->start, output->alignment, whole.before, whole.after});
         whole.start = larger_of(whole.start, smaller_of(stretch->end, whole.end));
     }
     add_gap(walk, whole);
@@ -254,6 +287,8 @@ static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
     struct site *site = &placer->sites.items[tenant->site];
     if (whole.end - whole.start <= site->padding)
         return;
+    if (walk->layout->tenants.count - whole.after > PREFETCH_DISTANCE)
+        image_prefetch(&placer->image, tenant[PREFETCH_DISTANCE].spot - 1);
     const struct output_section *output = &placer->link->output_sections.items[spot_output(whole.start)];
     whole.end_alignment = padding_alignment(output, placer_section(placer, tenant->section));
     if (is_padding(&placer->image, whole.start, whole.end, whole.end_alignment))
@@ -264,7 +299,8 @@ static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
 
 void layout_find_gaps(struct layout *layout, const struct placer *placer)
 {
-    const bool pads_ends = placer->link->output.linker != LINKER_LLD && placer->link->output.linker != LINKER_MOLD;
+    const bool pads_ends =
+        placer->link->output.linker != LINKER_LLD && placer->link->output.linker != LINKER_MOLD;
     struct gap_walk walk = {layout, placer, 0};
     uint32_t at = 0;
     layout->gaps.count = 0;
@@ -281,7 +317,9 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
             gap = (struct gap){.start = larger_of(gap.start, tenant->end), .before = at};
         }
         if (is_searched)
-            add_gaps_between(&walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)), pads_ends ? padding_alignment(output, NULL) : 1, gap.before, NO_ROW});
+            add_gaps_between(
+                &walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)),
+                                    pads_ends ? padding_alignment(output, NULL) : 1, gap.before, NO_ROW});
     }
 }
 

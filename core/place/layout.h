@@ -12,6 +12,7 @@ struct tenant {
     uint32_t input, bucket; /* of its owner; see order_bucket() */
     uint32_t before, after; /* the nearest tenants of the same output section that have an owner */
     enum certainty certainty : 8;
+    bool is_open;    /* as its site was at the survey */
     bool is_blocked; /* it overlaps another, and neither is the better */
 };
 

@@ -33,7 +33,8 @@ struct steps {
 
 static bool has_priority(const char *name)
 {
-    return text_starts_with(name, ".init_array.") || text_starts_with(name, ".fini_array.") || text_starts_with(name, ".ctors.") || text_starts_with(name, ".dtors.");
+    return text_starts_with(name, ".init_array.") || text_starts_with(name, ".fini_array.") ||
+           text_starts_with(name, ".ctors.") || text_starts_with(name, ".dtors.");
 }
 
 uint32_t order_bucket(const struct link *link, const struct input_section *section)
@@ -45,8 +46,9 @@ uint32_t order_bucket(const struct link *link, const struct input_section *secti
         return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);
     if (linker == LINKER_LLD || linker == LINKER_MOLD)
         return 0;
-    const bool is_apart = (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||
-                          (section->family == FAMILY_TEXT && text_starts_with(section->name, ".text.sorted."));
+    const bool is_apart =
+        (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||
+        (section->family == FAMILY_TEXT && text_starts_with(section->name, ".text.sorted."));
     const unsigned prefix = section->family == FAMILY_TEXT ? section->prefix : PREFIX_NONE;
     return ((unsigned)section->family * PREFIXES + prefix) * 2 + is_apart;
 }
@@ -88,12 +90,14 @@ bool order_may_have_taken(const struct link_order *order, const struct placer *p
 }
 
 /* The key is a spot of the output section and the bucket or, being less than any spot, a CIE's number. */
-static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key, struct member section)
+static void add_to_stream(stream_list *streams, struct number_table *by_key, uint64_t key,
+                          struct member section)
 {
     uint32_t *stream = number_table_slot(by_key, key);
     if (*stream == NO_ROW) {
         *stream = streams->count;
-        vector_push(streams, (struct stream){.output = spot_output(key), .is_unwind = key <= SPOT_OFFSET_MASK});
+        vector_push(streams,
+                    (struct stream){.output = spot_output(key), .is_unwind = key <= SPOT_OFFSET_MASK});
     }
     vector_push(&streams->items[*stream].sections, section);
 }
@@ -105,13 +109,15 @@ static int unwind_and_long_first(const void *left, const void *right)
     if (a->is_unwind != b->is_unwind)
         return a->is_unwind ? -1 : 1;
     const int by_length = compare_numbers(b->sections.count, a->sections.count);
-    return by_length ? by_length : compare_numbers(a->sections.items[0].section, b->sections.items[0].section);
+    return by_length ? by_length
+                     : compare_numbers(a->sections.items[0].section, b->sections.items[0].section);
 }
 
 /* Rows of one input are in the order of their indexes. Commons have no order, and are left out. */
 static enum precedence order_of_members(const struct link_order *order, struct member a, struct member b)
 {
-    return a.input == b.input ? (enum precedence)compare_numbers(a.section, b.section) : order_of_inputs(order, a.input, b.input);
+    return a.input == b.input ? (enum precedence)compare_numbers(a.section, b.section)
+                              : order_of_inputs(order, a.input, b.input);
 }
 
 /* An input's position is that of its middle section, which a few strays do not move. Returns the number of
@@ -158,12 +164,15 @@ static bool is_believable(const struct link_order *order, const struct stream *s
             count_step(&within, stream->is_unwind ? PRECEDES : order_of_members(order, a, b));
             continue;
         }
-        count_step(&own, compare_numbers(order->ranks[from].position[order->stream_count], order->ranks[to].position[order->stream_count]));
+        count_step(&own, compare_numbers(order->ranks[from].position[order->stream_count],
+                                         order->ranks[to].position[order->stream_count]));
         count_step(&known, order_of_inputs(order, from, to));
     }
-    const bool holds = mostly_forward((struct steps){within.forward + own.forward, within.back + own.back}) && mostly_forward(known);
+    const bool holds = mostly_forward((struct steps){within.forward + own.forward, within.back + own.back}) &&
+                       mostly_forward(known);
     *saw_disorder |= !holds;
-    return holds && (!*saw_disorder || stream->is_unwind || within.forward + known.forward >= CONVINCING_STEPS);
+    return holds &&
+           (!*saw_disorder || stream->is_unwind || within.forward + known.forward >= CONVINCING_STEPS);
 }
 
 /* An input that the spine lacks lies between its neighbours in another stream. */
@@ -189,11 +198,13 @@ static void bound_by(struct link_order *order, const struct stream *stream, unsi
 
 static bool is_ranked(const struct link_order *order, const struct placer *placer, uint32_t input)
 {
-    return placer->inputs[input].is_traced && (order->ranks[input].low || order->ranks[input].high != UINT32_MAX);
+    return placer->inputs[input].is_traced &&
+           (order->ranks[input].low || order->ranks[input].high != UINT32_MAX);
 }
 
 /* Shortens the replay until it ends before the input. */
-static uint32_t cut_before(const struct link_order *order, const row_list *members, uint32_t end, uint32_t input)
+static uint32_t cut_before(const struct link_order *order, const row_list *members, uint32_t end,
+                           uint32_t input)
 {
     while (end && order_of_inputs(order, members->items[end - 1], input) != PRECEDES)
         end--;
@@ -209,13 +220,15 @@ static uint32_t agreeing_members(struct link_order *order, const struct placer *
     for (uint32_t at = 0; at < end; at++) {
         const uint32_t row = members->items[at];
         order->ranks[row].is_replayed = true;
-        if (previous != NO_ROW && is_ranked(order, placer, row) && order_of_inputs(order, previous, row) == FOLLOWS)
+        if (previous != NO_ROW && is_ranked(order, placer, row) &&
+            order_of_inputs(order, previous, row) == FOLLOWS)
             end = cut_before(order, members, at, row);
         previous = is_ranked(order, placer, row) ? row : previous;
     }
     order->replay_is_whole = end == members->count;
     for (uint32_t row = 0; row < order->link->inputs.count; row++) {
-        if (order->link->inputs.items[row].optional && placer->inputs[row].is_traced && !order->ranks[row].is_replayed) {
+        if (order->link->inputs.items[row].optional && placer->inputs[row].is_traced &&
+            !order->ranks[row].is_replayed) {
             order->replay_is_whole = false;
             end = is_ranked(order, placer, row) ? cut_before(order, members, end, row) : end;
         }
@@ -259,7 +272,8 @@ static bool adopt_streams(struct link_order *order, const struct placer *placer,
     unsigned spine = 0;
     bool saw_disorder = false;
     vector_each (stream, streams) {
-        if (order->stream_count == MAX_STREAMS - 1 || (stream->is_unwind && order->stream_count == MAX_STREAMS / 4))
+        if (order->stream_count == MAX_STREAMS - 1 ||
+            (stream->is_unwind && order->stream_count == MAX_STREAMS / 4))
             continue;
         const uint32_t inputs = take_positions(order, stream, counts);
         if (!is_believable(order, stream, &saw_disorder) || inputs < 2) {
@@ -297,12 +311,14 @@ static void judge_outputs(struct link_order *order, const stream_list *streams, 
             count_step(&steps[stream->output],
                        order_of_members(order, stream->sections.items[at - 1], stream->sections.items[at]));
     for (uint32_t row = 0; row < link->output_sections.count; row++)
-        order->output_is_ordered[row] = mostly_forward(steps[row]) && (!saw_disorder || steps[row].forward >= CONVINCING_STEPS);
+        order->output_is_ordered[row] =
+            mostly_forward(steps[row]) && (!saw_disorder || steps[row].forward >= CONVINCING_STEPS);
     free(steps);
 }
 
 /* The entries of one stream are neighbours. */
-static void find_unwind_neighbours(struct link_order *order, const struct placer *placer, const struct member *functions)
+static void find_unwind_neighbours(struct link_order *order, const struct placer *placer,
+                                   const struct member *functions)
 {
     const struct unwind_entry *entries = placer->unwind_entries.items;
     const uint32_t count = placer->unwind_entries.count;
@@ -312,7 +328,8 @@ static void find_unwind_neighbours(struct link_order *order, const struct placer
         input = functions[at].section == NO_ROW ? input : functions[at].input;
     }
     for (uint32_t at = count; at--;) {
-        order->input_after[at] = input = at + 1 < count && entries[at + 1].stream == entries[at].stream ? input : NO_ROW;
+        order->input_after[at] = input =
+            at + 1 < count && entries[at + 1].stream == entries[at].stream ? input : NO_ROW;
         input = functions[at].section == NO_ROW ? input : functions[at].input;
     }
 }
@@ -326,13 +343,16 @@ static struct member *find_functions(const struct placer *placer, const struct l
     vector_each (entry, &placer->unwind_by_spot) {
         while (at < layout->tenants.count && tenants[at].spot < entry->key)
             at++;
-        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key && placer->unwind_entries.items[entry->row].stream != NO_ROW;
-        functions[entry->row] = is_start ? (struct member){tenants[at].section, tenants[at].input} : (struct member){NO_ROW, NO_ROW};
+        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key &&
+                              placer->unwind_entries.items[entry->row].stream != NO_ROW;
+        functions[entry->row] = is_start ? (struct member){tenants[at].section, tenants[at].input}
+                                         : (struct member){NO_ROW, NO_ROW};
     }
     return functions;
 }
 
-static void add_address_streams(struct link_order *order, stream_list *streams, struct number_table *by_key, const struct layout *layout)
+static void add_address_streams(struct link_order *order, stream_list *streams, struct number_table *by_key,
+                                const struct layout *layout)
 {
     uint64_t last_key = 0;
     vector_each (tenant, &layout->tenants) {
@@ -351,12 +371,13 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     const struct link *link = placer->link;
     const uint32_t entries = placer->unwind_entries.count;
     link_order_free(order);
-    *order = (struct link_order){.link = link,
-                                 .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
-                                 .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
-                                 .output_mixes_buckets = memory_zeroed(link->output_sections.count, sizeof(bool)),
-                                 .input_before = memory_resize(NULL, entries, sizeof(uint32_t)),
-                                 .input_after = memory_resize(NULL, entries, sizeof(uint32_t))};
+    *order =
+        (struct link_order){.link = link,
+                            .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
+                            .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
+                            .output_mixes_buckets = memory_zeroed(link->output_sections.count, sizeof(bool)),
+                            .input_before = memory_resize(NULL, entries, sizeof(uint32_t)),
+                            .input_after = memory_resize(NULL, entries, sizeof(uint32_t))};
     for (uint32_t row = 0; row < link->inputs.count; row++)
         order->ranks[row].high = UINT32_MAX;
 

@@ -17,8 +17,8 @@ enum precedence {
 
 struct input_rank {
     uint32_t position[MAX_STREAMS]; /* in each stream, from 1; 0 if it has no section there */
-    bool is_replayed;               /* a member that a replay of the extraction took, in an order that holds */
-    uint32_t low, high;             /* bounds on its position in the stream that has the most inputs */
+    bool is_replayed;   /* a member that a replay of the extraction took, in an order that holds */
+    uint32_t low, high; /* bounds on its position in the stream that has the most inputs */
 };
 
 /* A zeroed order is empty. */

@@ -29,10 +29,13 @@ static bool place_inputs(struct link *link, const struct link_request *request, 
         fates_without_output(link);
         pools_predict(link, request);
     } else if (!link->has_relocation_table) {
-        link_warn(link, "%s: secmap has no relocation table for machine %u, so it places sections by symbols, content and order alone",
+        link_warn(link,
+                  "%s: secmap has no relocation table for machine %u, so it places sections by symbols, "
+                  "content and order alone",
                   link->output.path, link->output.machine);
     }
-    const bool done = !link->has_output || (request_goes_on(request, "placing sections", 35, error) && reconstruct(&placer, error));
+    const bool done = !link->has_output || (request_goes_on(request, "placing sections", 35, error) &&
+                                            reconstruct(&placer, error));
     if (done && (request->needs & NEED_REFERENCES))
         references_gather(&placer);
     placer_free(&placer);

@@ -81,8 +81,13 @@ static uint32_t intern(struct names *names, const char *text, uint32_t hash)
         resize(shard, shard->capacity * 2);
     struct name_slot *slot = find_slot(shard, text, hash);
     if (!slot->index_plus_one) {
-        vector_push(&shard->names, (struct name){.text = text, .first_definition = NO_ROW, .last_definition = NO_ROW,
-                                                 .kept_definition = NO_ROW, .output_symbol = NO_ROW, .first_group = NO_ROW, .kept_group = NO_ROW});
+        vector_push(&shard->names, (struct name){.text = text,
+                                                 .first_definition = NO_ROW,
+                                                 .last_definition = NO_ROW,
+                                                 .kept_definition = NO_ROW,
+                                                 .output_symbol = NO_ROW,
+                                                 .first_group = NO_ROW,
+                                                 .kept_group = NO_ROW});
         *slot = (struct name_slot){hash, shard->names.count};
     }
     return (slot->index_plus_one - 1) * NAME_SHARDS + shard_of(hash);
@@ -94,7 +99,8 @@ static bool is_mine(const struct building *building, const struct symbol *symbol
     return symbol->name_hash && shard_of(symbol->name_hash) % building->parts == part;
 }
 
-static void prefetch_slot(const struct building *building, const struct symbol *symbol, const struct symbol *end, uint32_t part)
+static void prefetch_slot(const struct building *building, const struct symbol *symbol,
+                          const struct symbol *end, uint32_t part)
 {
     if (end - symbol <= PREFETCH_DISTANCE || !is_mine(building, symbol + PREFETCH_DISTANCE, part))
         return;
@@ -121,7 +127,8 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
             continue;
         struct name *name = name_at(names, names->of_symbol[row]);
         names->next_definition[row] = NO_ROW;
-        *(name->first_definition == NO_ROW ? &name->first_definition : &names->next_definition[name->last_definition]) = row;
+        *(name->first_definition == NO_ROW ? &name->first_definition
+                                           : &names->next_definition[name->last_definition]) = row;
         name->last_definition = row;
     }
 }
@@ -161,7 +168,8 @@ static void build_part(void *context, uint32_t part, unsigned worker)
     vector_each (row, &statics) {
         const struct symbol *symbol = &link->symbols.items[*row];
         struct name *name = find(building->names, symbol->name, symbol->name_hash);
-        if (name && name->output_symbol != NO_ROW && link->output_symbols.items[name->output_symbol].binding == STB_LOCAL)
+        if (name && name->output_symbol != NO_ROW &&
+            link->output_symbols.items[name->output_symbol].binding == STB_LOCAL)
             name->is_doubtful = true;
     }
     vector_free(&statics);

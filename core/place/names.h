@@ -11,8 +11,8 @@ enum {
 
 struct name {
     const char *text;
-    uint64_t spot;       /* where it is known to be */
-    uint64_t tried_spot; /* the last place that a relocation suggested */
+    uint64_t spot;                              /* where it is known to be */
+    uint64_t tried_spot;                        /* the last place that a relocation suggested */
     uint32_t first_definition, last_definition; /* symbol rows, chained by `next_definition` */
     uint32_t kept_definition;                   /* the one that is at `spot` */
     uint32_t output_symbol;

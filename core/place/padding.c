@@ -11,7 +11,8 @@ bool bytes_are_fill(const struct link *link, struct bytes bytes, bool is_code)
     if (!bytes.data || !bytes.size || repeats(bytes, 0))
         return true;
     const struct arch *arch = arch_for_machine(link->output.machine);
-    return is_code && ((arch->read_thunk && repeats(bytes, 0xd4)) || (arch->is_code_fill && arch->is_code_fill(bytes)));
+    return is_code &&
+           ((arch->read_thunk && repeats(bytes, 0xd4)) || (arch->is_code_fill && arch->is_code_fill(bytes)));
 }
 
 bool is_fill(const struct image *image, uint64_t start, uint64_t end)
@@ -25,12 +26,15 @@ bool is_padding(const struct image *image, uint64_t start, uint64_t end, uint64_
     if (start >= end)
         return start == end;
     const uint64_t address = image_address(image, end);
-    return spot_offset(start) && end - start < smaller_of(alignment, address ? address & -address : alignment) && is_fill(image, start, end);
+    return spot_offset(start) &&
+           end - start < smaller_of(alignment, address ? address & -address : alignment) &&
+           is_fill(image, start, end);
 }
 
 uint64_t padding_alignment(const struct output_section *output, const struct input_section *next)
 {
     if (!next)
         return output->flags & SHF_ALLOC ? larger_of(output->alignment, 8) : output->alignment;
-    return output->type == SHT_NOBITS ? section_alignment(next) : larger_of(output->alignment, section_alignment(next));
+    return output->type == SHT_NOBITS ? section_alignment(next)
+                                      : larger_of(output->alignment, section_alignment(next));
 }

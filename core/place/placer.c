@@ -8,7 +8,8 @@
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
     return link->output.linker == LINKER_MOLD && section->group != NO_ROW && !(section->flags & SHF_ALLOC) &&
-           text_starts_with(link->symbols.items[link->sections.items[section->group].first_symbol].name, "wm4.");
+           text_starts_with(link->symbols.items[link->sections.items[section->group].first_symbol].name,
+                            "wm4.");
 }
 
 static void assign_roles(void *context, uint32_t index, unsigned worker)
@@ -20,7 +21,10 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
         struct input_section *section = placer_section(placer, row);
         if (group_is_ignored(placer->link, section))
             section->group = NO_ROW;
-        placer->sections[row] = (struct section_state){.first_claim = NO_ROW, .placement = NO_ROW, .group = section->group, .role = section_role(section)};
+        placer->sections[row] = (struct section_state){.first_claim = NO_ROW,
+                                                       .placement = NO_ROW,
+                                                       .group = section->group,
+                                                       .role = section_role(section)};
     }
 }
 
@@ -31,14 +35,16 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .request = request,
                               .arch = arch,
                               .jobs = request->jobs,
-                              .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE && !link->output.debug_only,
+                              .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE &&
+                                                     !link->output.debug_only,
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     image_init(&placer->image, link);
     global_names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
     parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
-    placer->code_was_rewritten = link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
+    placer->code_was_rewritten =
+        link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
     for (uint32_t row = link->output_sections.count; row--;) {
         const char *name = link->output_sections.items[row].name;
         *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;
@@ -75,7 +81,8 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
         if (section->name[length] && section->name[length] != '.')
             continue;
         const uint32_t row = text_table_find(&placer->outputs_by_name, 0, section->name, length);
-        if (row != NO_ROW && placer_family_fits(placer, section, row) && output_can_hold(&placer->link->output_sections.items[row], section))
+        if (row != NO_ROW && placer_family_fits(placer, section, row) &&
+            output_can_hold(&placer->link->output_sections.items[row], section))
             return row;
     }
     return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];
@@ -92,6 +99,7 @@ uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t 
 {
     const struct claim *claim = placer_claim(placer, placer->sections[section].placement);
     if (claim->deletion_count)
-        offset -= deleted_before(placer->deletions.items + claim->first_deletion, claim->deletion_count, offset);
+        offset -=
+            deleted_before(placer->deletions.items + claim->first_deletion, claim->deletion_count, offset);
     return spot_after(claim->spot, offset);
 }

@@ -36,7 +36,8 @@ struct claim {
     uint32_t first_lead, lead_count;
     uint32_t first_deletion, deletion_count;
     uint32_t references; /* a hash of the global names that it refers to */
-    /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `spot` is that byte's. */
+    /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `spot` is that
+     * byte's. */
     uint32_t slack;
     enum evidence evidence : 8;
     enum certainty certainty : 8;
@@ -48,11 +49,11 @@ struct claim {
 struct site {
     uint64_t spot;
     uint32_t first_claim;
-    uint32_t owner; /* a claim */
+    uint32_t owner;   /* a claim */
     uint32_t padding; /* this many bytes ahead of it are known to be padding */
-    bool is_open;   /* it has had a new claim since it was last decided */
-    bool is_listed; /* its tenant in the last survey still describes it, if it is not open */
-    bool has_tenant; /* scratch for the survey */
+    bool is_open;     /* it has had a new claim since it was last decided */
+    bool is_listed;   /* its tenant in the last survey still describes it, if it is not open */
+    bool has_tenant;  /* scratch for the survey */
 };
 
 /* Where a relocation says that its symbol is: NO_SPOT if it cannot be read. For a merge section, where the
@@ -95,8 +96,9 @@ struct input_state {
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
     bool is_of_whole_archive;
-    bool is_named_in_output; /* by an STT_FILE symbol that no other input could have brought */
-    bool is_set_aside; /* see copies.h */
+    bool is_named_in_output;             /* by an STT_FILE symbol that no other input could have brought */
+    bool is_set_aside;                   /* see copies.h */
+    bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
 };
 
@@ -109,7 +111,7 @@ struct placer {
     unsigned jobs;
     bool follows_relocations;
     bool code_was_rewritten; /* by BOLT */
-    bool has_whole_map; /* a section that the map does not list was not copied */
+    bool has_whole_map;      /* a section that the map does not list was not copied */
     struct image image;
     struct names names;
     struct section_state *sections;
@@ -123,9 +125,9 @@ struct placer {
     row_list unfollowed; /* claims whose leads are yet to be followed */
     lead_list leads;
     deletion_list deletions;
-    uint32_t usage_stamp; /* for usage_update() to tell that nothing has changed */
+    uint32_t usage_stamp;                /* for usage_update() to tell that nothing has changed */
     uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
-    uint64_t changes; /* counts placements made and taken back */
+    uint64_t changes;                    /* counts placements made and taken back */
 
     row_list likely_members; /* see extraction.h */
     VECTOR(struct sighting) sightings;
@@ -158,10 +160,12 @@ static inline struct claim *placer_claim(const struct placer *placer, uint32_t c
 /* Whether its merge sections count: it left a trace, or was named and could have been linked. */
 static inline bool placer_takes_part(const struct placer *placer, uint32_t input)
 {
-    return placer->inputs[input].is_traced || (!placer->link->inputs.items[input].optional && placer->inputs[input].is_pulled);
+    return placer->inputs[input].is_traced ||
+           (!placer->link->inputs.items[input].optional && placer->inputs[input].is_pulled);
 }
 
-static inline bool placer_family_fits(const struct placer *placer, const struct input_section *section, uint32_t output)
+static inline bool placer_family_fits(const struct placer *placer, const struct input_section *section,
+                                      uint32_t output)
 {
     const enum family family = placer->image.sections[output].family;
     return !family || !section->family || family == section->family;
@@ -193,7 +197,8 @@ static inline bool placer_has_copies(const struct placer *placer, const struct i
 static inline bool placer_may_be_collected(const struct placer *placer, uint32_t row)
 {
     const struct input_section *section = placer_section(placer, row);
-    return placer->link->saw_gc && !placer->sections[row].is_referenced && !section_is_gc_root(section) && !section_outlives_gc(placer->link, section);
+    return placer->link->saw_gc && !placer->sections[row].is_referenced && !section_is_gc_root(section) &&
+           !section_outlives_gc(placer->link, section);
 }
 
 /* Whether it is a section that linkers copy, and that has yet to be found. */

@@ -15,21 +15,26 @@ static bool is_in_order(const struct window *window)
     for (unsigned at = 1; at < window->after_count; at++)
         if (steps_back(window->order, window->after[at - 1], window->after[at]))
             return false;
-    return !window->before_count || !window->after_count || !steps_back(window->order, window->before[0], window->after[0]);
+    return !window->before_count || !window->after_count ||
+           !steps_back(window->order, window->before[0], window->after[0]);
 }
 
-struct window window_around(const struct placer *placer, const struct layout *layout, const struct link_order *order, const struct tenant *tenant)
+struct window window_around(const struct placer *placer, const struct layout *layout,
+                            const struct link_order *order, const struct tenant *tenant)
 {
     const struct tenant *tenants = layout->tenants.items;
     struct window window = {.order = order, .input_before = NO_ROW, .input_after = NO_ROW};
-    for (uint32_t at = tenant->before; at != NO_ROW && window.before_count < WINDOW_REACH; at = tenants[at].before)
+    for (uint32_t at = tenant->before; at != NO_ROW && window.before_count < WINDOW_REACH;
+         at = tenants[at].before)
         window.before[window.before_count++] = tenants[at].section;
-    for (uint32_t at = tenant->after; at != NO_ROW && window.after_count < WINDOW_REACH; at = tenants[at].after)
+    for (uint32_t at = tenant->after; at != NO_ROW && window.after_count < WINDOW_REACH;
+         at = tenants[at].after)
         window.after[window.after_count++] = tenants[at].section;
     if (!order->output_is_ordered[spot_output(tenant->spot)] || !is_in_order(&window))
         window.before_count = window.after_count = 0;
 
-    window.parts_buckets = placer->link->output.linker == LINKER_GOLD && !order->output_mixes_buckets[spot_output(tenant->spot)];
+    window.parts_buckets =
+        placer->link->output.linker == LINKER_GOLD && !order->output_mixes_buckets[spot_output(tenant->spot)];
 
     const uint32_t entry = placer_unwind_entry(placer, tenant->spot);
     if (entry == NO_ROW)
@@ -69,6 +74,8 @@ bool unwind_allows(const struct window *window, uint32_t section)
     const uint32_t input = window->order->link->sections.items[section].input;
     if (window->input_before != NO_ROW && window->input_before == window->input_after)
         return input == window->input_before;
-    return (window->input_before == NO_ROW || order_of_inputs(window->order, window->input_before, input) != FOLLOWS) &&
-           (window->input_after == NO_ROW || order_of_inputs(window->order, input, window->input_after) != FOLLOWS);
+    return (window->input_before == NO_ROW ||
+            order_of_inputs(window->order, window->input_before, input) != FOLLOWS) &&
+           (window->input_after == NO_ROW ||
+            order_of_inputs(window->order, input, window->input_after) != FOLLOWS);
 }

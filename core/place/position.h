@@ -17,7 +17,8 @@ struct window {
     uint32_t input_before, input_after; /* in .eh_frame */
 };
 
-struct window window_around(const struct placer *placer, const struct layout *layout, const struct link_order *order, const struct tenant *tenant);
+struct window window_around(const struct placer *placer, const struct layout *layout,
+                            const struct link_order *order, const struct tenant *tenant);
 
 bool address_allows(const struct window *window, uint32_t section);
 /* The order of .eh_frame outlasts a rearranged layout. */

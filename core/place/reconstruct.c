@@ -29,7 +29,8 @@ struct work {
     struct layout layout;
     struct link_order order;
     unwind_reference_list unwind_references;
-    uint64_t surveyed_at, decided_at, filled_at, rechecked_at; /* the placer's count of changes at the time, plus one */
+    uint64_t surveyed_at, decided_at, filled_at,
+        rechecked_at; /* the placer's count of changes at the time, plus one */
     uint64_t ordered_at;
     uint32_t replayed_at;
 };
@@ -72,7 +73,8 @@ static void survey(struct work *work)
     work->surveyed_at = placer->changes + 1;
     const uint32_t usage_stamp = placer->usage_stamp;
     usage_update(placer);
-    if (usage_stamp == placer->usage_stamp && placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
+    if (usage_stamp == placer->usage_stamp &&
+        placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
         return;
     replay_if_needed(work);
     link_order_read(&work->order, placer, &work->layout);
@@ -94,7 +96,8 @@ static void decide(struct work *work, bool trusts_first)
         work->decided_at = placer->changes + 1;
         contests_decide(placer, &work->layout, &work->order, trusts_first);
         propagate(work);
-        if (trusts_first && work->decided_at == placer->changes + 1 && work->rechecked_at != work->decided_at) {
+        if (trusts_first && work->decided_at == placer->changes + 1 &&
+            work->rechecked_at != work->decided_at) {
             claims_recheck(placer);
             work->rechecked_at = placer->changes + 1;
         }
@@ -112,7 +115,8 @@ static uint64_t unexplained_code_bytes(const struct work *work)
     return bytes;
 }
 
-static void search_by_content(struct work *work, uint64_t min_size, unsigned min_alignment, bool may_trust_first)
+static void search_by_content(struct work *work, uint64_t min_size, unsigned min_alignment,
+                              bool may_trust_first)
 {
     survey_gaps(work);
     propose_by_content(work->placer, &work->layout, min_size, min_alignment);

@@ -22,15 +22,18 @@ static uint32_t definition_of(const struct placer *placer, uint32_t symbol)
         return placer->link->symbols.items[symbol].section == NO_ROW ? NO_ROW : symbol;
     if (name->kept_definition != NO_ROW || name->is_copied)
         return name->kept_definition;
-    each_definition (row, &placer->names, name) {
-        const struct input_section *section = placer_section(placer, placer->link->symbols.items[row].section);
+    each_definition(row, &placer->names, name)
+    {
+        const struct input_section *section =
+            placer_section(placer, placer->link->symbols.items[row].section);
         if (section->fate != FATE_DISCARDED && section_is_listed(placer->link, section))
             return row;
     }
     return NO_ROW;
 }
 
-static void add_reference(const struct gathering *gathering, uint32_t from, uint32_t symbol_row, uint64_t addend, reference_list *references)
+static void add_reference(const struct gathering *gathering, uint32_t from, uint32_t symbol_row,
+                          uint64_t addend, reference_list *references)
 {
     const struct placer *placer = gathering->placer;
     const uint32_t definition = symbol_row == NO_ROW ? NO_ROW : definition_of(placer, symbol_row);
@@ -41,8 +44,11 @@ static void add_reference(const struct gathering *gathering, uint32_t from, uint
     struct reference reference = {from, symbol->section, definition, NO_ROW};
     if (placer->sections[reference.to].role == ROLE_MERGE && to->pool != NO_ROW) {
         const uint64_t offset = symbol->value + (symbol->type == STT_SECTION ? addend : 0);
-        const struct bytes piece = piece_around(section_bytes(to), to->entsize, to->flags & SHF_STRINGS, offset);
-        reference.piece = piece.data ? text_table_find(&gathering->pieces, to->pool, piece.data, (size_t)piece.size) : NO_ROW;
+        const struct bytes piece =
+            piece_around(section_bytes(to), to->entsize, to->flags & SHF_STRINGS, offset);
+        reference.piece = piece.data
+                              ? text_table_find(&gathering->pieces, to->pool, piece.data, (size_t)piece.size)
+                              : NO_ROW;
     }
     if (reference.to != from)
         vector_push(references, reference);
@@ -50,7 +56,9 @@ static void add_reference(const struct gathering *gathering, uint32_t from, uint
 
 static bool is_in_program(const struct link *link, const struct input_section *section)
 {
-    return (section->flags & SHF_ALLOC) && (link->has_output ? section->fate == FATE_PLACED || section->fate == FATE_FOLDED : section_role(section) == ROLE_COPY);
+    return (section->flags & SHF_ALLOC) &&
+           (link->has_output ? section->fate == FATE_PLACED || section->fate == FATE_FOLDED
+                             : section_role(section) == ROLE_COPY);
 }
 
 static int by_rows(const void *left, const void *right)
@@ -58,7 +66,9 @@ static int by_rows(const void *left, const void *right)
     const struct reference *a = left;
     const struct reference *b = right;
     const int by_sections = compare_numbers((uint64_t)a->from << 32 | a->to, (uint64_t)b->from << 32 | b->to);
-    return by_sections ? by_sections : compare_numbers((uint64_t)a->symbol << 32 | a->piece, (uint64_t)b->symbol << 32 | b->piece);
+    return by_sections
+               ? by_sections
+               : compare_numbers((uint64_t)a->symbol << 32 | a->piece, (uint64_t)b->symbol << 32 | b->piece);
 }
 
 static void gather_input(void *context, uint32_t index, unsigned worker)
@@ -69,7 +79,8 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     struct workbench *bench = &gathering->benches[worker];
     reference_list references = gathering->by_input[index];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        if (!is_in_program(link, &link->sections.items[row]) || !workbench_load(bench, link, &link->sections.items[row]))
+        if (!is_in_program(link, &link->sections.items[row]) ||
+            !workbench_load(bench, link, &link->sections.items[row]))
             continue;
         vector_each (relocation, &bench->relocations)
             add_reference(gathering, row, relocation->symbol, relocation->addend, &references);
@@ -86,7 +97,8 @@ static void add_unwind_references(const struct gathering *gathering)
     vector_each (reference, &unwound) {
         const struct input_section *function = &link->sections.items[reference->function];
         if (is_in_program(link, function))
-            add_reference(gathering, reference->function, reference->symbol, reference->addend, &gathering->by_input[function->input]);
+            add_reference(gathering, reference->function, reference->symbol, reference->addend,
+                          &gathering->by_input[function->input]);
     }
     vector_free(&unwound);
 }
@@ -97,11 +109,13 @@ static void find_roots(const struct placer *placer)
     const uint64_t entry = link->output.entry ? image_spot(&placer->image, link->output.entry) : NO_SPOT;
     for (uint32_t row = 0; row < link->sections.count && entry; row++) {
         const struct input_section *section = &link->sections.items[row];
-        if (section->fate == FATE_PLACED && entry - spot_at(section->output, section->offset) < section_output_size(section))
+        if (section->fate == FATE_PLACED &&
+            entry - spot_at(section->output, section->offset) < section_output_size(section))
             vector_push(&link->roots, row);
     }
     vector_each (symbol, &link->output_symbols) {
-        const struct name *name = symbol->exported && symbol->section != NO_ROW ? names_find(&placer->names, symbol->name) : NULL;
+        const struct name *name =
+            symbol->exported && symbol->section != NO_ROW ? names_find(&placer->names, symbol->name) : NULL;
         if (name && name->kept_definition != NO_ROW)
             vector_push(&link->roots, link->symbols.items[name->kept_definition].section);
     }
@@ -110,11 +124,16 @@ static void find_roots(const struct placer *placer)
 void references_gather(const struct placer *placer)
 {
     struct link *link = placer->link;
-    struct gathering gathering = {placer, workbenches_create(placer->jobs), {0}, memory_zeroed(link->inputs.count, sizeof(reference_list))};
+    struct gathering gathering = {placer,
+                                  workbenches_create(placer->jobs),
+                                  {0},
+                                  memory_zeroed(link->inputs.count, sizeof(reference_list))};
     for (uint32_t index = 0; index < link->pools.count; index++) {
         const struct pool *pool = &link->pools.items[index];
-        for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count && pool->allocated; row++)
-            *text_table_slot(&gathering.pieces, index, link->pieces.items[row].data, link->pieces.items[row].size) = row;
+        for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count && pool->allocated;
+             row++)
+            *text_table_slot(&gathering.pieces, index, link->pieces.items[row].data,
+                             link->pieces.items[row].size) = row;
     }
     add_unwind_references(&gathering);
     parallel_for(placer->jobs, link->inputs.count, gather_input, &gathering);

@@ -24,9 +24,19 @@ static bool has_any_stem(const char *name, const char *const *stems)
 
 static bool is_rebuilt_name(const char *name)
 {
-    static const char *const stems[] = {".eh_frame", ".sframe", ".note.gnu.property", ".ARM.exidx",
-                                        ".ARM.attributes", ".riscv.attributes", ".gnu.attributes", ".MIPS.abiflags",
-                                        ".MIPS.options", ".reginfo", ".stab", ".stabstr", NULL};
+    static const char *const stems[] = {".eh_frame",
+                                        ".sframe",
+                                        ".note.gnu.property",
+                                        ".ARM.exidx",
+                                        ".ARM.attributes",
+                                        ".riscv.attributes",
+                                        ".gnu.attributes",
+                                        ".MIPS.abiflags",
+                                        ".MIPS.options",
+                                        ".reginfo",
+                                        ".stab",
+                                        ".stabstr",
+                                        NULL};
     return name[0] && has_any_stem(name, stems);
 }
 
@@ -80,8 +90,8 @@ bool output_is_pure_pool(const struct output_section *output)
 {
     if (output->flags & SHF_ALLOC)
         return text_starts_with(output->name, ".rodata.str") || text_starts_with(output->name, ".rodata.cst");
-    return (output->flags & SHF_MERGE) || text_equals(output->name, ".comment") || text_equals(output->name, ".debug_str") ||
-           text_equals(output->name, ".debug_line_str");
+    return (output->flags & SHF_MERGE) || text_equals(output->name, ".comment") ||
+           text_equals(output->name, ".debug_str") || text_equals(output->name, ".debug_line_str");
 }
 
 bool output_is_plt(const struct output_section *output)
@@ -91,10 +101,25 @@ bool output_is_plt(const struct output_section *output)
 
 bool output_is_linker_made(const struct output_section *output)
 {
-    static const char *const stems[] = {
-        ".got", ".igot", ".interp", ".eh_frame_hdr", ".note.gnu.build-id", ".note.gnu.gold-version", ".note.package",
-        ".gnu_debuglink", ".gnu_debugaltlink", ".gdb_index", ".copyrel", ".dynbss", ".bss.rel.ro", ".relro_padding",
-        ".glink", ".branch_lt", ".MIPS.stubs", ".rld_map", NULL};
+    static const char *const stems[] = {".got",
+                                        ".igot",
+                                        ".interp",
+                                        ".eh_frame_hdr",
+                                        ".note.gnu.build-id",
+                                        ".note.gnu.gold-version",
+                                        ".note.package",
+                                        ".gnu_debuglink",
+                                        ".gnu_debugaltlink",
+                                        ".gdb_index",
+                                        ".copyrel",
+                                        ".dynbss",
+                                        ".bss.rel.ro",
+                                        ".relro_padding",
+                                        ".glink",
+                                        ".branch_lt",
+                                        ".MIPS.stubs",
+                                        ".rld_map",
+                                        NULL};
     switch (output->type) {
     case SHT_DYNSYM:
     case SHT_DYNAMIC:

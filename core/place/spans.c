@@ -11,7 +11,8 @@ struct occupant {
 typedef VECTOR(struct occupant) occupant_list;
 
 enum {
-    LONGEST_THUNK = 24
+    LONGEST_THUNK = 24,
+    PREFETCH_DISTANCE = 16
 };
 
 /* Each holds once every input section that could look like that has been found. */
@@ -35,7 +36,8 @@ static void add_span(struct link *link, struct output_section *output, struct sp
 }
 
 /* A stretch of nothing but thunks and their padding. One jump alone could be a function. */
-static bool holds_thunks(const struct link *link, const struct output_section *output, uint64_t start, uint64_t end)
+static bool holds_thunks(const struct link *link, const struct output_section *output, uint64_t start,
+                         uint64_t end)
 {
     const struct arch *arch = arch_for_machine(link->output.machine);
     bool saw_long_thunk = false;
@@ -53,7 +55,8 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
     return saw_long_thunk;
 }
 
-static void add_between(struct link *link, const struct image *image, struct certainties known, uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
+static void add_between(struct link *link, const struct image *image, struct certainties known, uint32_t row,
+                        uint64_t start, uint64_t end, uint64_t alignment)
 {
     struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
@@ -61,7 +64,8 @@ static void add_between(struct link *link, const struct image *image, struct cer
         return;
     if (spot_at(row, end) && is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
         kind = SPAN_PADDING;
-    else if (image->sections[row].linker_made || (known.jumps_are_thunks && holds_thunks(link, output, start, end)))
+    else if (image->sections[row].linker_made ||
+             (known.jumps_are_thunks && holds_thunks(link, output, start, end)))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
 }
@@ -75,7 +79,8 @@ static void add_copies(const struct link *link, occupant_list *occupants)
             continue;
         const struct symbol *symbol = &link->output_symbols.items[relocation->symbol];
         if (symbol->section != NO_ROW && symbol->size)
-            vector_push(occupants, (struct occupant){spot_at(symbol->section, symbol->value), {symbol->value, symbol->size, NO_ROW, SPAN_LINKER}});
+            vector_push(occupants, (struct occupant){spot_at(symbol->section, symbol->value),
+                                                     {symbol->value, symbol->size, NO_ROW, SPAN_LINKER}});
     }
 }
 
@@ -85,10 +90,14 @@ static occupant_list list_occupants(const struct link *link, const stretch_list 
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
         if (section->fate == FATE_PLACED)
-            vector_push(&occupants, (struct occupant){spot_at(section->output, section->offset), {section->offset, section_output_size(section), row, SPAN_INPUT}});
+            vector_push(&occupants,
+                        (struct occupant){spot_at(section->output, section->offset),
+                                          {section->offset, section_output_size(section), row, SPAN_INPUT}});
     }
     vector_each (stretch, pool_stretches)
-        vector_push(&occupants, (struct occupant){stretch->start, {spot_offset(stretch->start), stretch->end - stretch->start, stretch->pool, SPAN_MERGED}});
+        vector_push(&occupants, (struct occupant){stretch->start,
+                                                  {spot_offset(stretch->start), stretch->end - stretch->start,
+                                                   stretch->pool, SPAN_MERGED}});
     add_copies(link, &occupants);
     sort_largest_first(occupant, &occupants, ~occupant->spot);
     return occupants;
@@ -98,7 +107,8 @@ static struct certainties find_certainties(const struct link *link)
 {
     struct certainties known = {link->has_all_inputs, true};
     vector_each (section, &link->sections) {
-        if (section->fate != FATE_UNKNOWN || !(section->flags & SHF_ALLOC) || !section_is_listed(link, section))
+        if (section->fate != FATE_UNKNOWN || !(section->flags & SHF_ALLOC) ||
+            !section_is_listed(link, section))
             continue;
         known.holes_are_padding &= !bytes_are_fill(link, section_bytes(section), false);
         known.jumps_are_thunks &= !(section->flags & SHF_EXECINSTR) || section->size > LONGEST_THUNK;
@@ -107,7 +117,8 @@ static struct certainties find_certainties(const struct link *link)
 }
 
 /* In doubt, a hole in data is padding only if the next section's alignment calls for it. */
-static uint64_t alignment_before(const struct link *link, const struct output_section *output, const struct span *next, bool holes_are_padding)
+static uint64_t alignment_before(const struct link *link, const struct output_section *output,
+                                 const struct span *next, bool holes_are_padding)
 {
     if (!holes_are_padding && !(output->flags & SHF_EXECINSTR) && (!next || next->kind == SPAN_INPUT))
         return next ? section_alignment(&link->sections.items[next->row]) : 1;
@@ -128,13 +139,19 @@ void spans_build(struct link *link, const struct image *image, const stretch_lis
         output->first_span = link->spans.count;
         for (; next < occupants.count && spot_output(occupants.items[next].spot) == row; next++) {
             const struct span span = occupants.items[next].span;
+            if (occupants.count - next > PREFETCH_DISTANCE)
+                image_prefetch(image, occupants.items[next + PREFETCH_DISTANCE].spot - 1);
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            add_between(link, image, known, row, cursor, span.offset, alignment_before(link, output, &span, known.holes_are_padding));
+            add_between(link, image, known, row, cursor, span.offset,
+                        alignment_before(link, output, &span, known.holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, image, known, row, cursor, output->size, image->sections[row].linker_made ? 1 : alignment_before(link, output, NULL, known.holes_are_padding));
+        add_between(link, image, known, row, cursor, output->size,
+                    image->sections[row].linker_made
+                        ? 1
+                        : alignment_before(link, output, NULL, known.holes_are_padding));
     }
     vector_free(&occupants);
 }

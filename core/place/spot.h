@@ -26,7 +26,8 @@ static inline uint64_t spot_offset(uint64_t spot)
 
 static inline uint64_t spot_after(uint64_t spot, uint64_t distance)
 {
-    return spot && distance <= SPOT_OFFSET_MASK ? spot_at(spot_output(spot), spot_offset(spot) + distance) : NO_SPOT;
+    return spot && distance <= SPOT_OFFSET_MASK ? spot_at(spot_output(spot), spot_offset(spot) + distance)
+                                                : NO_SPOT;
 }
 
 static inline uint64_t spot_before(uint64_t spot, uint64_t distance)

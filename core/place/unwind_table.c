@@ -1,6 +1,5 @@
 #include "core/place/unwind_table.h"
 
-
 /* DW_EH_PE_ pointer encodings. */
 enum {
     POINTER_WORD = 0x00,
@@ -98,7 +97,8 @@ static struct cie read_cie(struct frame_reader *reader)
 static void read_fde(struct frame_reader *reader, uint32_t cie_row)
 {
     const struct cie *cie = &reader->cies.items[cie_row];
-    struct unwind_entry entry = {read_pointer(reader, cie->function_encoding), NO_SPOT, cie->personality, cie_row};
+    struct unwind_entry entry = {read_pointer(reader, cie->function_encoding), NO_SPOT, cie->personality,
+                                 cie_row};
     read_number(reader, cie->function_encoding);
     if (cie->has_data && cursor_uleb128(&reader->cursor))
         entry.table = read_pointer(reader, cie->table_encoding);
@@ -109,9 +109,11 @@ static void read_fde(struct frame_reader *reader, uint32_t cie_row)
 static void read_eh_frame(struct placer *placer, uint32_t output)
 {
     struct frame_reader reader = {.placer = placer,
-                                  .cursor = {.bytes = placer->image.sections[output].bytes, .big_endian = placer->link->output.big_endian},
+                                  .cursor = {.bytes = placer->image.sections[output].bytes,
+                                             .big_endian = placer->link->output.big_endian},
                                   .address = placer->link->output_sections.items[output].address};
-    for (struct frame_record record; frame_record_next(&reader.cursor, &record); reader.cursor.at = record.end) {
+    for (struct frame_record record; frame_record_next(&reader.cursor, &record);
+         reader.cursor.at = record.end) {
         if (record.is_cie) {
             const struct cie cie = read_cie(&reader);
             *number_table_slot(&reader.cie_at, record.body - 4) = reader.cies.count;
@@ -127,14 +129,18 @@ static void read_eh_frame(struct placer *placer, uint32_t output)
 /* Pairs of 31-bit distances, sorted by address. The second word may hold the unwinding itself instead. */
 static void read_exidx(struct placer *placer, uint32_t output)
 {
-    struct cursor cursor = {.bytes = placer->image.sections[output].bytes, .big_endian = placer->link->output.big_endian};
+    struct cursor cursor = {.bytes = placer->image.sections[output].bytes,
+                            .big_endian = placer->link->output.big_endian};
     while (bytes_at(cursor.bytes, cursor.at, 8)) {
         const uint64_t here = placer->link->output_sections.items[output].address + cursor.at;
-        const uint64_t function = image_spot(&placer->image, (here + sign_extend(cursor_unsigned(&cursor, 4), 31)) & ~UINT64_C(1));
+        const uint64_t function =
+            image_spot(&placer->image, (here + sign_extend(cursor_unsigned(&cursor, 4), 31)) & ~UINT64_C(1));
         const uint64_t table = cursor_unsigned(&cursor, 4);
         if (function && table != EXIDX_CANNOT_UNWIND && !(table >> 31))
             vector_push(&placer->unwind_entries,
-                        (struct unwind_entry){function, image_spot(&placer->image, here + 4 + sign_extend(table, 31)), NO_SPOT, NO_ROW});
+                        (struct unwind_entry){function,
+                                              image_spot(&placer->image, here + 4 + sign_extend(table, 31)),
+                                              NO_SPOT, NO_ROW});
     }
 }
 
@@ -148,6 +154,7 @@ void unwind_table_read(struct placer *placer)
         read_exidx(placer, exidx);
     sort_largest_first(entry, &placer->unwind_entries, ~(uint64_t)entry->stream);
     for (uint32_t row = 0; row < placer->unwind_entries.count; row++)
-        vector_push(&placer->unwind_by_spot, (struct keyed_row){placer->unwind_entries.items[row].function, row});
+        vector_push(&placer->unwind_by_spot,
+                    (struct keyed_row){placer->unwind_entries.items[row].function, row});
     sort_keyed_rows(placer->unwind_by_spot.items, placer->unwind_by_spot.count);
 }

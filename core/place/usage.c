@@ -5,18 +5,22 @@ enum {
     MEMBERS_PER_UNASKED = 8
 };
 
-#define each_symbol_of(row, input) for (uint32_t row = (input)->first_symbol; (row) < (input)->first_symbol + (input)->symbol_count; (row)++)
+#define each_symbol_of(row, input)                                                                           \
+    for (uint32_t row = (input)->first_symbol; (row) < (input)->first_symbol + (input)->symbol_count; (row)++)
 
 bool input_is_displaced(const struct placer *placer, uint32_t input)
 {
     const struct link *link = placer->link;
     if (placer->inputs[input].is_set_aside)
         return true;
-    each_symbol_of (row, &link->inputs.items[input]) {
-        const struct name *name = symbol_is_strong(link, &link->symbols.items[row]) ? name_of(&placer->names, link, row) : NULL;
+    each_symbol_of(row, &link->inputs.items[input])
+    {
+        const struct name *name =
+            symbol_is_strong(link, &link->symbols.items[row]) ? name_of(&placer->names, link, row) : NULL;
         if (!name || name_has_one_definition(name))
             continue;
-        each_definition (other, &placer->names, name) {
+        each_definition(other, &placer->names, name)
+        {
             const struct symbol *rival = &link->symbols.items[other];
             const uint32_t owner = placer_section(placer, rival->section)->input;
             if (owner != input && placer->inputs[owner].is_traced && symbol_is_strong(link, rival))
@@ -29,7 +33,9 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
 uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
 {
     if (link->sections.items[symbol->section].index == SHN_COMMON)
-        return link->output.linker == LINKER_MOLD ? 1 : symbol->size; /* mold keeps the first, whatever its size */
+        return link->output.linker == LINKER_MOLD
+                   ? 1
+                   : symbol->size; /* mold keeps the first, whatever its size */
     return symbol_is_strong(link, symbol) ? UINT64_MAX : 0;
 }
 
@@ -37,71 +43,98 @@ uint64_t winning_weight(const struct placer *placer, const struct name *name)
 {
     const struct link *link = placer->link;
     uint64_t weight = 0;
-    each_definition (row, &placer->names, name) {
+    each_definition(row, &placer->names, name)
+    {
         const uint64_t own = definition_weight(link, &link->symbols.items[row]);
-        const uint32_t input = own > weight ? placer_section(placer, link->symbols.items[row].section)->input : NO_ROW;
+        const uint32_t input =
+            own > weight ? placer_section(placer, link->symbols.items[row].section)->input : NO_ROW;
         if (input != NO_ROW && (placer->inputs[input].is_traced || !link->inputs.items[input].optional))
             weight = own;
     }
     return weight;
 }
 
-static void pull(struct placer *placer, uint32_t input, row_list *pending)
+/* What an input that takes part supplies and wants stays so. What the others want is marked for one update.
+ */
+struct closure {
+    row_list pulled;
+    VECTOR(struct name *) borrowed;
+};
+
+static void pull(struct placer *placer, uint32_t input, struct closure *closure)
 {
     struct input_state *state = &placer->inputs[input];
     if (state->is_wanted || (!state->is_traced && input_is_displaced(placer, input)))
         return;
     state->is_wanted = state->is_pulled = true;
-    vector_push(pending, input);
-}
-
-static void mark_supplied(struct placer *placer, const struct input *input)
-{
-    each_symbol_of (row, input) {
-        struct name *name = name_of(&placer->names, placer->link, row);
-        if (name && !placer->link->symbols.items[row].undefined)
-            name->is_supplied = true;
-    }
+    vector_push(&closure->pulled, input);
 }
 
 /* A weak reference takes no member. */
-static void pull_definers(struct placer *placer, const struct input *input, row_list *pending)
+static struct name *name_wanted_by(const struct placer *placer, uint32_t row)
 {
-    const struct link *link = placer->link;
-    each_symbol_of (row, input) {
-        const struct symbol *symbol = &link->symbols.items[row];
-        struct name *name = symbol->undefined && symbol->binding == STB_GLOBAL ? name_of(&placer->names, link, row) : NULL;
-        if (!name || name->is_wanted)
-            continue;
-        name->is_wanted = true;
-        if (!name->is_supplied) {
-            each_definition (definition, &placer->names, name)
-                pull(placer, placer_section(placer, link->symbols.items[definition].section)->input, pending);
-        }
+    const struct symbol *symbol = &placer->link->symbols.items[row];
+    return symbol->undefined && symbol->binding == STB_GLOBAL ? name_of(&placer->names, placer->link, row)
+                                                              : NULL;
+}
+
+static void mark_names(struct placer *placer, const struct input *input)
+{
+    each_symbol_of(row, input)
+    {
+        struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && !placer->link->symbols.items[row].undefined)
+            name->is_supplied = true;
+        else if (name && name_wanted_by(placer, row))
+            name->is_wanted = true;
     }
 }
 
-static bool defines_wanted_name(const struct placer *placer, const struct input *input)
+static bool defines_wanted_name(const struct placer *placer, const struct input *input, bool only_if_lacking)
 {
-    each_symbol_of (row, input) {
-        const struct name *name = name_of(&placer->names, placer->link, row);
-        if (name && name->is_wanted && !placer->link->symbols.items[row].undefined)
+    each_symbol_of(row, input)
+    {
+        const struct name *name =
+            placer->link->symbols.items[row].undefined ? NULL : name_of(&placer->names, placer->link, row);
+        if (name && name->is_wanted && !(only_if_lacking && name->is_supplied))
             return true;
     }
     return false;
+}
+
+static void pull_definers(struct placer *placer, const struct input *input, struct closure *closure)
+{
+    each_symbol_of(row, input)
+    {
+        struct name *name = name_wanted_by(placer, row);
+        if (!name || name->is_wanted)
+            continue;
+        name->is_wanted = true;
+        vector_push(&closure->borrowed, name);
+        if (!name->is_supplied) {
+            each_definition(definition, &placer->names, name)
+                pull(placer, placer_section(placer, placer->link->symbols.items[definition].section)->input,
+                     closure);
+        }
+    }
 }
 
 struct census {
     uint32_t members, traced, unasked;
 };
 
-static struct census count_members(const struct placer *placer, uint32_t first, uint32_t end)
+static struct census count_members(struct placer *placer, uint32_t first, uint32_t end)
 {
     const struct input *inputs = placer->link->inputs.items;
     struct census census = {inputs[first].member ? end - first : 0, 0, 0};
     for (uint32_t row = first; row < first + census.members; row++) {
-        census.traced += placer->inputs[row].is_traced;
-        census.unasked += placer->inputs[row].is_traced && inputs[row].optional && !defines_wanted_name(placer, &inputs[row]);
+        struct input_state *state = &placer->inputs[row];
+        if (!state->is_traced)
+            continue;
+        state->is_asked_for =
+            state->is_asked_for || !inputs[row].optional || defines_wanted_name(placer, &inputs[row], false);
+        census.traced++;
+        census.unasked += !state->is_asked_for;
     }
     return census;
 }
@@ -116,16 +149,38 @@ static void pull_whole_archives(struct placer *placer)
 {
     const struct link *link = placer->link;
     bool any_is_whole = false;
-    for (uint32_t first = 0; first < link->inputs.count && !any_is_whole; first = link_end_of_file(link, first))
+    for (uint32_t first = 0; first < link->inputs.count && !any_is_whole;
+         first = link_end_of_file(link, first))
         any_is_whole = looks_whole(count_members(placer, first, link_end_of_file(link, first)));
     for (uint32_t first = 0; first < link->inputs.count; first = link_end_of_file(link, first)) {
-        const struct census census = any_is_whole ? count_members(placer, first, link_end_of_file(link, first)) : (struct census){0};
+        const struct census census =
+            any_is_whole ? count_members(placer, first, link_end_of_file(link, first)) : (struct census){0};
         const bool is_whole = looks_whole(census) || 2 * census.traced >= census.members;
         for (uint32_t row = first; row < first + census.members && is_whole; row++) {
             struct input_state *state = &placer->inputs[row];
-            state->is_of_whole_archive = state->is_pulled = state->is_pulled || !input_is_displaced(placer, row);
+            state->is_of_whole_archive = state->is_pulled =
+                state->is_pulled || !input_is_displaced(placer, row);
         }
     }
+}
+
+static void pull_what_is_wanted(struct placer *placer, struct closure *closure)
+{
+    const struct link *link = placer->link;
+    vector_each (row, &closure->pulled) {
+        if (!placer->inputs[*row].has_marked_names)
+            mark_names(placer, &link->inputs.items[*row]);
+        placer->inputs[*row].has_marked_names = true;
+    }
+    closure->pulled.count = 0;
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        if (!placer->inputs[row].is_wanted && defines_wanted_name(placer, &link->inputs.items[row], true))
+            pull(placer, row, closure);
+    for (uint32_t at = 0; at < closure->pulled.count; at++)
+        pull_definers(placer, &link->inputs.items[closure->pulled.items[at]], closure);
+    pull_whole_archives(placer);
+    vector_each (name, &closure->borrowed)
+        (*name)->is_wanted = false;
 }
 
 void usage_read_file_symbols(struct placer *placer)
@@ -140,7 +195,9 @@ void usage_read_file_symbols(struct placer *placer)
             *input = *input == NO_ROW ? row : several;
     }
     vector_each (symbol, &link->output_symbols) {
-        const uint32_t input = symbol->type == STT_FILE ? text_table_find(&by_source, 0, symbol->name, strlen(symbol->name)) : NO_ROW;
+        const uint32_t input = symbol->type == STT_FILE
+                                   ? text_table_find(&by_source, 0, symbol->name, strlen(symbol->name))
+                                   : NO_ROW;
         if (input < several)
             placer->inputs[input].is_named_in_output = true;
     }
@@ -157,21 +214,16 @@ void usage_update(struct placer *placer)
         return;
     placer->usage_stamp = traced + 1;
 
-    row_list pending = {0};
+    struct closure closure = {0};
     for (uint32_t row = 0; row < link->inputs.count; row++) {
-        placer->inputs[row].is_wanted = placer->inputs[row].is_pulled = placer->inputs[row].is_of_whole_archive = false;
-        if (placer->inputs[row].is_traced || !link->inputs.items[row].optional || placer->inputs[row].is_named_in_output)
-            pull(placer, row, &pending);
+        placer->inputs[row].is_wanted = placer->inputs[row].is_pulled =
+            placer->inputs[row].is_of_whole_archive = false;
+        if (placer->inputs[row].is_traced || !link->inputs.items[row].optional ||
+            placer->inputs[row].is_named_in_output)
+            pull(placer, row, &closure);
     }
-    if (pending.count < link->inputs.count) {
-        for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
-            vector_each (name, &placer->names.shards[shard].names)
-                name->is_wanted = name->is_supplied = false;
-        vector_each (row, &pending)
-            mark_supplied(placer, &link->inputs.items[*row]);
-        for (uint32_t at = 0; at < pending.count; at++)
-            pull_definers(placer, &link->inputs.items[pending.items[at]], &pending);
-        pull_whole_archives(placer);
-    }
-    vector_free(&pending);
+    if (closure.pulled.count < link->inputs.count)
+        pull_what_is_wanted(placer, &closure);
+    vector_free(&closure.pulled);
+    vector_free(&closure.borrowed);
 }

@@ -7,8 +7,8 @@
 /* Sets is_named_in_output. */
 void usage_read_file_symbols(struct placer *placer);
 
-/* Sets is_wanted, is_pulled and is_of_whole_archive. An input is *pulled* if the linker had a reason to take it: it was traced,
- * it was named, it defines what a pulled input lacks, or its archive was taken whole. */
+/* Sets is_wanted, is_pulled and is_of_whole_archive. An input is *pulled* if the linker had a reason to take
+ * it: it was traced, it was named, it defines what a pulled input lacks, or its archive was taken whole. */
 void usage_update(struct placer *placer);
 
 /* Whether it defines a symbol that a traced input defines too, which a linker would have refused. */
@@ -21,7 +21,8 @@ uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
 
 static inline bool symbol_is_strong(const struct link *link, const struct symbol *symbol)
 {
-    return symbol->binding == STB_GLOBAL && symbol->section != NO_ROW && link->sections.items[symbol->section].group == NO_ROW &&
+    return symbol->binding == STB_GLOBAL && symbol->section != NO_ROW &&
+           link->sections.items[symbol->section].group == NO_ROW &&
            link->sections.items[symbol->section].index != SHN_COMMON;
 }
 

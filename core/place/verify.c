@@ -10,13 +10,15 @@ enum {
 
 /* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. gold leaves the
  * dynamic relocations as they were, so where the loader fills the words in they keep their order. */
-static bool is_reversed(const struct output *file, const struct output_section *output, const struct input_section *section)
+static bool is_reversed(const struct output *file, const struct output_section *output,
+                        const struct input_section *section)
 {
     const unsigned word = file->is_64 ? 8 : 4;
     if (file->linker == LINKER_GOLD && file->kind != OUTPUT_EXECUTABLE && file->kind != OUTPUT_STATIC)
         return false;
     return (output->type == SHT_INIT_ARRAY || output->type == SHT_FINI_ARRAY) && section->size > word &&
-           section->size % word == 0 && (text_has_stem(section->name, ".ctors") || text_has_stem(section->name, ".dtors"));
+           section->size % word == 0 &&
+           (text_has_stem(section->name, ".ctors") || text_has_stem(section->name, ".dtors"));
 }
 
 static void aim(const struct placer *placer, struct workbench *bench, uint64_t spot)
@@ -48,7 +50,9 @@ static bool stretch_matches(const struct workbench *bench, struct plain_stretch 
     const uint64_t size = stretch.end - stretch.start;
     const uint8_t *was = bytes_at(view->input, stretch.start, size);
     const uint8_t *now = bytes_at(view->output, relocated_offset(view, stretch.start), size);
-    return was && now && (memcmp(was, now, (size_t)size) == 0 || (bench->arch->may_differ && differences_are_allowed(bench, stretch)));
+    return was && now &&
+           (memcmp(was, now, (size_t)size) == 0 ||
+            (bench->arch->may_differ && differences_are_allowed(bench, stretch)));
 }
 
 static bool bytes_match(const struct workbench *bench, bool is_debug_only)
@@ -58,7 +62,8 @@ static bool bytes_match(const struct workbench *bench, bool is_debug_only)
         return true;
     if (!view->input.data) {
         const uint8_t *now = bytes_at(view->output, 0, view->input.size);
-        return !now || bench->section->type != SHT_NOBITS || (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
+        return !now || bench->section->type != SHT_NOBITS ||
+               (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
     }
     for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch);)
         if (!stretch_matches(bench, stretch))
@@ -89,7 +94,8 @@ static bool shrinks(const struct placer *placer, const struct workbench *bench)
     return placer_may_shrink(placer, bench->section) && bench->arch == placer->arch && bench->view.input.data;
 }
 
-static bool fits_at(const struct placer *placer, struct workbench *bench, uint64_t spot, struct verdict *verdict)
+static bool fits_at(const struct placer *placer, struct workbench *bench, uint64_t spot,
+                    struct verdict *verdict)
 {
     const struct output_section *output = &placer->link->output_sections.items[spot_output(spot)];
     aim(placer, bench, spot);
@@ -100,18 +106,22 @@ static bool fits_at(const struct placer *placer, struct workbench *bench, uint64
         bench->view.deletion_count = bench->deletions.count;
     }
     verdict->spot = spot;
-    verdict->size = bench->section->size - deleted_before(bench->deletions.items, bench->deletions.count, UINT64_MAX);
-    return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) && spot_after(spot, verdict->size) && bytes_match(bench, placer->link->output.debug_only);
+    verdict->size =
+        bench->section->size - deleted_before(bench->deletions.items, bench->deletions.count, UINT64_MAX);
+    return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) &&
+           spot_after(spot, verdict->size) && bytes_match(bench, placer->link->output.debug_only);
 }
 
 /* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
-static bool find_start(const struct placer *placer, struct workbench *bench, struct trial trial, struct verdict *verdict)
+static bool find_start(const struct placer *placer, struct workbench *bench, struct trial trial,
+                       struct verdict *verdict)
 {
     if (!trial.slack)
         return fits_at(placer, bench, trial.spot, verdict);
     for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD; gone += 2) {
         const uint64_t spot = spot_before(trial.spot, trial.slack - gone);
-        if (spot && image_address(&placer->image, spot) % section_alignment(bench->section) == 0 && fits_at(placer, bench, spot, verdict) &&
+        if (spot && image_address(&placer->image, spot) % section_alignment(bench->section) == 0 &&
+            fits_at(placer, bench, spot, verdict) &&
             deleted_before(bench->deletions.items, bench->deletions.count, trial.slack) == gone)
             return true;
     }
@@ -125,7 +135,8 @@ static bool may_be_in(const struct placer *placer, const struct input_section *s
     const struct output_section *output = &placer->link->output_sections.items[spot_output(trial.spot)];
     if (placer->link->output.debug_only && output->type == SHT_NOBITS)
         return !trial.is_strict && !((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS));
-    if (placer->code_was_rewritten && ((section->flags & SHF_EXECINSTR) || text_has_stem(section->name, ".gcc_except_table")))
+    if (placer->code_was_rewritten &&
+        ((section->flags & SHF_EXECINSTR) || text_has_stem(section->name, ".gcc_except_table")))
         return false;
     return output_can_hold(output, section);
 }
@@ -134,7 +145,8 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
 {
     const struct input_section *section = placer_section(placer, trial.section);
     struct verdict verdict = {0};
-    if (!may_be_in(placer, section, trial) || !workbench_load(bench, placer->link, section) || !find_start(placer, bench, trial, &verdict))
+    if (!may_be_in(placer, section, trial) || !workbench_load(bench, placer->link, section) ||
+        !find_start(placer, bench, trial, &verdict))
         return verdict;
 
     verdict.bytes_match = true;
@@ -144,7 +156,10 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
     verdict.matches = !fields.contradicted;
     verdict.reaches_own_input = fields.reaches_own_input;
     verdict.references = fields.references;
-    verdict.is_distinctive = trial.is_strict && (fields.reaches_own_input || score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE);
+    verdict.is_distinctive =
+        trial.is_strict &&
+        (fields.reaches_own_input ||
+         score_bytes(bench) + AGREEMENT_SCORE * (uint64_t)fields.agreements >= DISTINCTIVE_SCORE);
     if (!verdict.matches && trial.leads)
         trial.leads->count = old_lead_count;
     return verdict;

@@ -12,17 +12,17 @@ enum {
 struct trial {
     uint32_t section;
     uint64_t spot;
-    uint32_t slack;    /* see struct claim */
-    bool is_strict;    /* every relocation must also lead to where its symbol is known to be */
-    lead_list *leads;  /* if not null, receives what the relocations say that is new */
+    uint32_t slack;   /* see struct claim */
+    bool is_strict;   /* every relocation must also lead to where its symbol is known to be */
+    lead_list *leads; /* if not null, receives what the relocations say that is new */
 };
 
 struct verdict {
     bool bytes_match; /* outside its relocated fields */
     bool matches;
-    bool is_distinctive; /* of a strict trial: too much fits for chance */
+    bool is_distinctive;    /* of a strict trial: too much fits for chance */
     bool reaches_own_input; /* it leads to a local of its own object, as no other object's section could */
-    uint64_t spot, size; /* in the output; the workbench holds the deletions */
+    uint64_t spot, size;    /* in the output; the workbench holds the deletions */
     uint32_t references;
 };
 

@@ -11,7 +11,8 @@ static bool unpack(struct workbench *bench, const struct input_section *section)
         bench->unpacked = memory_resize(NULL, bench->unpacked_capacity, 1);
     }
     bench->view.input.data = bench->unpacked;
-    return decompress(section->compression, (struct bytes){section->data, section->stored_size}, bench->unpacked, section->size);
+    return decompress(section->compression, (struct bytes){section->data, section->stored_size},
+                      bench->unpacked, section->size);
 }
 
 bool workbench_load(struct workbench *bench, const struct link *link, const struct input_section *section)
@@ -27,7 +28,8 @@ bool workbench_load(struct workbench *bench, const struct link *link, const stru
                                              .is_code = section->flags & SHF_EXECINSTR,
                                              .is_64 = input->is_64,
                                              .big_endian = input->big_endian};
-    bench->is_sound = (!section->compression || unpack(bench, section)) && relocations_read(link, section, &bench->relocations);
+    bench->is_sound = (!section->compression || unpack(bench, section)) &&
+                      relocations_read(link, section, &bench->relocations);
     if (bench->is_sound && !bench->relocations.has_addends) {
         vector_each (relocation, &bench->relocations)
             relocation->addend = arch_implicit_addend(bench->arch, &bench->view, relocation);
@@ -38,7 +40,8 @@ bool workbench_load(struct workbench *bench, const struct link *link, const stru
 bool workbench_next_plain(const struct workbench *bench, struct plain_stretch *stretch)
 {
     while (stretch->next_relocation < bench->relocations.count) {
-        const struct field field = arch_field(bench->arch, &bench->view, &bench->relocations.items[stretch->next_relocation++]);
+        const struct field field =
+            arch_field(bench->arch, &bench->view, &bench->relocations.items[stretch->next_relocation++]);
         stretch->start = stretch->resume;
         stretch->end = field.start;
         stretch->resume = larger_of(stretch->resume, field.end);

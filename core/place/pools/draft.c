@@ -15,7 +15,8 @@ uint32_t draft_find(const struct draft *draft, struct bytes piece, uint32_t hash
         if (!slot.piece_plus_one)
             break;
         const struct piece *known = &draft->pieces.items[slot.piece_plus_one - 1];
-        if (slot.hash == hash && known->size == piece.size && memcmp(known->data, piece.data, known->size) == 0)
+        if (slot.hash == hash && known->size == piece.size &&
+            memcmp(known->data, piece.data, known->size) == 0)
             return slot.piece_plus_one - 1;
     }
     return NO_ROW;
@@ -47,7 +48,8 @@ uint32_t draft_add(struct draft *draft, struct bytes piece, uint32_t hash)
 {
     if (draft->pieces.count >= draft->capacity / 2)
         grow(draft);
-    vector_push(&draft->pieces, (struct piece){.data = piece.data, .size = (uint32_t)piece.size, .fate = PIECE_DROPPED});
+    vector_push(&draft->pieces,
+                (struct piece){.data = piece.data, .size = (uint32_t)piece.size, .fate = PIECE_DROPPED});
     fill_slot(draft, (struct piece_slot){hash, draft->pieces.count});
     return draft->pieces.count - 1;
 }
@@ -56,7 +58,8 @@ struct draft *draft_for(draft_list *drafts, struct number_table *by_key, struct 
 {
     const uint64_t place = like.output == NO_ROW ? hash_string(like.name) : like.output;
     const uint64_t kind = (uint64_t)like.entsize << 2 | (unsigned)like.is_strings << 1 | like.allocated;
-    uint32_t *row = number_table_slot(by_key, hash_combine(hash_combine(hash_combine(0, place), kind), like.alignment));
+    uint32_t *row =
+        number_table_slot(by_key, hash_combine(hash_combine(hash_combine(0, place), kind), like.alignment));
     if (*row == NO_ROW) {
         *row = drafts->count;
         vector_push(drafts, (struct draft){.pool = like});
@@ -99,7 +102,8 @@ static void publish_copies(struct draft *draft, struct link *link)
         next[piece] += next[piece - 1];
     vector_reserve(&link->piece_copies, draft->copies.count);
     vector_each (copy, &draft->copies)
-        link->piece_copies.items[link->piece_copies.count + next[copy->piece]++] = (struct piece_copy){draft->pool.first_piece + copy->piece, copy->section};
+        link->piece_copies.items[link->piece_copies.count + next[copy->piece]++] =
+            (struct piece_copy){draft->pool.first_piece + copy->piece, copy->section};
     link->piece_copies.count += draft->copies.count;
     free(next);
 }

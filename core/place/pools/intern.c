@@ -42,7 +42,8 @@ struct round {
     tally *tallies; /* by worker */
 };
 
-static void look_up(const struct round *round, struct member_result *result, tally *counts, const struct bytes *pieces, uint32_t count)
+static void look_up(const struct round *round, struct member_result *result, tally *counts,
+                    const struct bytes *pieces, uint32_t count)
 {
     const struct draft *draft = round->draft;
     uint32_t hashes[PIECES_AT_ONCE];
@@ -80,7 +81,9 @@ static struct bytes open_member(const struct input_section *section, struct memb
     if (!section->compression)
         return section_bytes(section);
     result->unpacked = memory_resize(NULL, (size_t)section->size, 1);
-    result->is_damaged = !decompress(section->compression, (struct bytes){section->data, section->stored_size}, result->unpacked, section->size);
+    result->is_damaged =
+        !decompress(section->compression, (struct bytes){section->data, section->stored_size},
+                    result->unpacked, section->size);
     return (struct bytes){result->unpacked, result->is_damaged ? 0 : section->size};
 }
 
@@ -97,7 +100,8 @@ static void split_member(void *context, uint32_t index, unsigned worker)
         counts->count += missing;
     }
 
-    struct splitter splitter = {open_member(&round->link->sections.items[round->members[index]], &result), pool->entsize, pool->is_strings, 0};
+    struct splitter splitter = {open_member(&round->link->sections.items[round->members[index]], &result),
+                                pool->entsize, pool->is_strings, 0};
     uint64_t ends[PIECES_AT_ONCE];
     struct bytes pieces[PIECES_AT_ONCE];
     uint64_t start = 0;
@@ -110,17 +114,19 @@ static void split_member(void *context, uint32_t index, unsigned worker)
     round->results[index] = result;
 }
 
-static void warn_of_member(struct link *link, const struct input_section *section, const struct member_result *result)
+static void warn_of_member(struct link *link, const struct input_section *section,
+                           const struct member_result *result)
 {
     const char *label = input_label(&link->arena, &link->inputs.items[section->input]);
     if (result->is_damaged)
         link_warn(link, "%s: %s does not decompress; its pieces are not counted", label, section->name);
     else if (section->size % section->entsize)
-        link_warn(link, "%s: the size of %s is no multiple of its entsize, %u; its last %llu bytes are not counted", label, section->name,
-                  section->entsize, (unsigned long long)result->left_over);
+        link_warn(link,
+                  "%s: the size of %s is no multiple of its entsize, %u; its last %llu bytes are not counted",
+                  label, section->name, section->entsize, (unsigned long long)result->left_over);
     else
-        link_warn(link, "%s: %s ends in an unterminated string; its last %llu bytes are not counted", label, section->name,
-                  (unsigned long long)result->left_over);
+        link_warn(link, "%s: %s ends in an unterminated string; its last %llu bytes are not counted", label,
+                  section->name, (unsigned long long)result->left_over);
 }
 
 /* Debug strings are copied, so that the pages of their many repeats can be let go. */
@@ -132,7 +138,8 @@ static void absorb(struct draft *draft, struct link *link, uint32_t member, stru
         uint32_t row = draft_find(draft, unknown->bytes, unknown->hash);
         if (row == NO_ROW) {
             if (copies_bytes)
-                unknown->bytes.data = (const uint8_t *)arena_copy(&link->arena, unknown->bytes.data, (size_t)unknown->bytes.size);
+                unknown->bytes.data = (const uint8_t *)arena_copy(&link->arena, unknown->bytes.data,
+                                                                  (size_t)unknown->bytes.size);
             row = draft_add(draft, unknown->bytes, unknown->hash);
         }
         draft->pieces.items[row].copies++;
@@ -161,7 +168,8 @@ void intern_members(struct draft *draft, struct link *link, const struct link_re
     for (uint32_t first = 0, count = 0; first < draft->members.count; first += count) {
         uint64_t bytes = 0;
         round.members = draft->members.items + first;
-        for (count = 0; first + count < draft->members.count && (bytes < round_bytes || count < request->jobs); count++)
+        for (count = 0;
+             first + count < draft->members.count && (bytes < round_bytes || count < request->jobs); count++)
             bytes += link->sections.items[round.members[count]].size;
         const unsigned jobs = bytes < MIN_PARALLEL_BYTES ? 1 : request->jobs;
         parallel_for(jobs, count, split_member, &round);

@@ -42,8 +42,12 @@ static void pin_pieces(struct reader *reader)
         if (section->pool == NO_ROW || section->output != spot_output(sighting->spot))
             continue;
         struct draft *draft = &reader->drafts->items[section->pool];
-        const struct bytes piece = piece_around(section_bytes(section), draft->pool.entsize, draft->pool.is_strings, sighting->offset);
-        const uint64_t spot = piece.data ? spot_before(sighting->spot, sighting->offset - (uint64_t)(piece.data - section->data)) : NO_SPOT;
+        const struct bytes piece = piece_around(section_bytes(section), draft->pool.entsize,
+                                                draft->pool.is_strings, sighting->offset);
+        const uint64_t spot =
+            piece.data
+                ? spot_before(sighting->spot, sighting->offset - (uint64_t)(piece.data - section->data))
+                : NO_SPOT;
         const uint32_t row = spot ? draft_find(draft, piece, piece_hash(piece)) : NO_ROW;
         if (row == NO_ROW || (draft->marks[row] && draft->pieces.items[row].offset == spot_offset(spot)))
             continue;
@@ -87,10 +91,13 @@ static bool run_is_convincing(const struct reader *reader)
             return true;
     if (!reader->is_pure && is_one_pinned_block(reader, first->draft))
         return false;
-    const bool starts_gap = is_padding(&reader->placer->image, reader->gap->start, first->spot, reader->output->alignment);
+    const bool starts_gap =
+        is_padding(&reader->placer->image, reader->gap->start, first->spot, reader->output->alignment);
     const stretch_list *earlier = reader->stretches;
-    const bool follows_pool = earlier->count && first->spot - earlier->items[earlier->count - 1].end < reader->output->alignment;
-    return reader->is_pure || starts_gap || follows_pool || end - first->spot >= MIN_UNPINNED_RUN || !reader->placer->follows_relocations;
+    const bool follows_pool =
+        earlier->count && first->spot - earlier->items[earlier->count - 1].end < reader->output->alignment;
+    return reader->is_pure || starts_gap || follows_pool || end - first->spot >= MIN_UNPINNED_RUN ||
+           !reader->placer->follows_relocations;
 }
 
 static void record_run(struct reader *reader)
@@ -111,20 +118,23 @@ static void record_run(struct reader *reader)
 static void forget(const struct reader *reader, struct find find)
 {
     if (find.piece != NO_ROW && !--piece_of(reader, find)->times_stored)
-        piece_of(reader, find)->fate = reader->drafts->items[find.draft].marks[find.piece] ? PIECE_TAIL : PIECE_DROPPED;
+        piece_of(reader, find)->fate =
+            reader->drafts->items[find.draft].marks[find.piece] ? PIECE_TAIL : PIECE_DROPPED;
 }
 
 /* Unless it was collected, a constant of zeros is stored like any other. An empty string may be a tail. */
 static bool stores_zeros(const struct reader *reader, uint32_t draft)
 {
-    return reader->is_pure || (!reader->drafts->items[draft].pool.is_strings && !reader->placer->link->saw_gc);
+    return reader->is_pure ||
+           (!reader->drafts->items[draft].pool.is_strings && !reader->placer->link->saw_gc);
 }
 
 /* Otherwise zeros at the end of a run are as likely padding. */
 static void close_run(struct reader *reader)
 {
     find_list *run = &reader->run;
-    while (run->count && !stores_zeros(reader, run->items[0].draft) && !run->items[run->count - 1].is_pinned && is_zeros(reader, run->items[run->count - 1]))
+    while (run->count && !stores_zeros(reader, run->items[0].draft) &&
+           !run->items[run->count - 1].is_pinned && is_zeros(reader, run->items[run->count - 1]))
         forget(reader, run->items[--run->count]);
     if (run->count && run_is_convincing(reader)) {
         record_run(reader);
@@ -139,7 +149,8 @@ static void extend_run(struct reader *reader, struct find find)
 {
     if (reader->run.count) {
         const struct find *last = &reader->run.items[reader->run.count - 1];
-        if (last->draft != find.draft || (!reader->is_pure && find.spot - (last->spot + last->size) >= reader->output->alignment))
+        if (last->draft != find.draft ||
+            (!reader->is_pure && find.spot - (last->spot + last->size) >= reader->output->alignment))
             close_run(reader);
     }
     if (find.piece != NO_ROW) {
@@ -159,17 +170,23 @@ static struct bytes bytes_from(const struct reader *reader, uint64_t spot)
 static bool is_followed_by_piece(const struct reader *reader, const struct draft *draft, uint64_t spot)
 {
     spot = aligned_spot(&reader->placer->image, spot, draft->pool.alignment);
-    const struct bytes next = spot && spot < reader->gap->end ? bytes_slice(bytes_from(reader, spot), 0, draft->pool.entsize) : (struct bytes){0};
-    return next.data && !is_all_zero(next.data, next.size) && draft_find(draft, next, piece_hash(next)) != NO_ROW;
+    const struct bytes next = spot && spot < reader->gap->end
+                                  ? bytes_slice(bytes_from(reader, spot), 0, draft->pool.entsize)
+                                  : (struct bytes){0};
+    return next.data && !is_all_zero(next.data, next.size) &&
+           draft_find(draft, next, piece_hash(next)) != NO_ROW;
 }
 
 /* A piece is stored again only by a linker that does not merge, so that is tried last. */
-static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot, bool may_repeat, struct find *find)
+static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot, bool may_repeat,
+                     struct find *find)
 {
     const struct draft *draft = &reader->drafts->items[index];
     const uint64_t address = reader->output->address + spot_offset(spot);
     struct bytes bytes = bytes_from(reader, spot);
-    if (address % (draft->pool.is_strings ? draft->pool.entsize : smaller_of(draft->pool.alignment, draft->pool.entsize & -draft->pool.entsize)))
+    if (address % (draft->pool.is_strings
+                       ? draft->pool.entsize
+                       : smaller_of(draft->pool.alignment, draft->pool.entsize & -draft->pool.entsize)))
         return false;
     bytes.size = first_piece_size(bytes, draft->pool.entsize, draft->pool.is_strings);
     const uint32_t row = draft_find(draft, bytes, piece_hash(bytes));
@@ -180,17 +197,22 @@ static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot,
     const bool is_known = piece->times_stored || draft->marks[row];
     const bool is_zero = is_all_zero(bytes.data, bytes.size);
     const bool is_packed = draft->pool.alignment <= draft->pool.entsize;
-    if (is_zero && (address % draft->pool.alignment || (is_known && !(is_packed && stores_zeros(reader, index) && (is_in_run || reader->is_pure)))))
+    if (is_zero &&
+        (address % draft->pool.alignment ||
+         (is_known && !(is_packed && stores_zeros(reader, index) && (is_in_run || reader->is_pure)))))
         return false;
-    if (is_zero && !is_in_run && !reader->is_pure && !(stores_zeros(reader, index) && is_followed_by_piece(reader, draft, spot + bytes.size)))
+    if (is_zero && !is_in_run && !reader->is_pure &&
+        !(stores_zeros(reader, index) && is_followed_by_piece(reader, draft, spot + bytes.size)))
         return false;
-    if (is_known && !(may_repeat && piece->times_stored + (draft->marks[row] && !piece->times_stored) < piece->copies))
+    if (is_known &&
+        !(may_repeat && piece->times_stored + (draft->marks[row] && !piece->times_stored) < piece->copies))
         return false;
     *find = (struct find){spot, index, row, (uint32_t)bytes.size, false};
     return true;
 }
 
-static bool find_unpinned(const struct reader *reader, uint64_t spot, const struct find *next_pin, struct find *find)
+static bool find_unpinned(const struct reader *reader, uint64_t spot, const struct find *next_pin,
+                          struct find *find)
 {
     for (int may_repeat = 0; may_repeat < 2; may_repeat++) {
         if (may_repeat && number_table_find(&reader->placer->site_at, spot) != NO_ROW)
@@ -199,7 +221,8 @@ static bool find_unpinned(const struct reader *reader, uint64_t spot, const stru
             return true;
         if (next_pin && try_pool(reader, next_pin->draft, spot, may_repeat, find))
             return true;
-        for (uint32_t index = reader->first_draft; index < reader->end_draft && index - reader->first_draft < MAX_POOLS_TRIED; index++)
+        for (uint32_t index = reader->first_draft;
+             index < reader->end_draft && index - reader->first_draft < MAX_POOLS_TRIED; index++)
             if (try_pool(reader, index, spot, may_repeat, find))
                 return true;
     }
@@ -209,7 +232,8 @@ static bool find_unpinned(const struct reader *reader, uint64_t spot, const stru
 static bool is_linkers_string(const struct reader *reader, struct bytes string)
 {
     const char *text = bytes_string(string, 0);
-    return text && text_equals(reader->output->name, ".comment") && (text_starts_with(text, "Linker: ") || text_starts_with(text, "mold "));
+    return text && text_equals(reader->output->name, ".comment") &&
+           (text_starts_with(text, "Linker: ") || text_starts_with(text, "mold "));
 }
 
 /* Returns how many bytes to pass over. */
@@ -219,14 +243,18 @@ static uint64_t pass_over(struct reader *reader, uint64_t spot)
     struct draft *draft = &reader->drafts->items[reader->first_draft];
     if (!bytes.data[0])
         return 1;
-    bytes.size = smaller_of(first_piece_size(bytes, reader->is_pure ? draft->pool.entsize : 1, !reader->is_pure || draft->pool.is_strings), UINT32_MAX);
+    bytes.size = smaller_of(first_piece_size(bytes, reader->is_pure ? draft->pool.entsize : 1,
+                                             !reader->is_pure || draft->pool.is_strings),
+                            UINT32_MAX);
     if (is_linkers_string(reader, bytes)) {
         extend_run(reader, (struct find){spot, reader->first_draft, NO_ROW, (uint32_t)bytes.size, true});
         return bytes.size;
     }
     close_run(reader);
     if (reader->is_pure)
-        vector_push(&draft->strangers, (struct piece){.data = bytes.data, .offset = spot_offset(spot), .size = (uint32_t)bytes.size});
+        vector_push(
+            &draft->strangers,
+            (struct piece){.data = bytes.data, .offset = spot_offset(spot), .size = (uint32_t)bytes.size});
     return bytes.size;
 }
 
@@ -242,11 +270,13 @@ static void read_gap(struct reader *reader)
     for (uint64_t spot = gap->start; spot < gap->end;) {
         while (reader->next_pin < reader->pins.count && reader->pins.items[reader->next_pin].spot < spot)
             reader->next_pin++;
-        const struct find *pin = reader->next_pin < reader->pins.count ? &reader->pins.items[reader->next_pin] : NULL;
+        const struct find *pin =
+            reader->next_pin < reader->pins.count ? &reader->pins.items[reader->next_pin] : NULL;
         if (pin && (pin->spot >= gap->end || pin->size > gap->end - pin->spot))
             pin = NULL;
         struct find find = pin ? *pin : (struct find){0};
-        const bool is_pinned = find.spot == spot && piece_of(reader, find)->times_stored < piece_of(reader, find)->copies;
+        const bool is_pinned =
+            find.spot == spot && piece_of(reader, find)->times_stored < piece_of(reader, find)->copies;
         if (is_pinned || (find_unpinned(reader, spot, pin, &find) && !overlaps_pin(find, pin))) {
             extend_run(reader, find);
             spot += find.size;
@@ -258,7 +288,8 @@ static void read_gap(struct reader *reader)
     close_run(reader);
 }
 
-void locate_pieces(const struct placer *placer, const struct layout *layout, draft_list *drafts, stretch_list *stretches)
+void locate_pieces(const struct placer *placer, const struct layout *layout, draft_list *drafts,
+                   stretch_list *stretches)
 {
     struct reader reader = {.placer = placer, .drafts = drafts, .stretches = stretches};
     pin_pieces(&reader);
@@ -271,7 +302,8 @@ void locate_pieces(const struct placer *placer, const struct layout *layout, dra
             reader.end_draft++;
         reader.output = &placer->link->output_sections.items[output];
         reader.gap = gap;
-        reader.is_pure = reader.end_draft == reader.first_draft + 1 && gap->end - gap->start == reader.output->size && output_is_pure_pool(reader.output);
+        reader.is_pure = reader.end_draft == reader.first_draft + 1 &&
+                         gap->end - gap->start == reader.output->size && output_is_pure_pool(reader.output);
         if (reader.first_draft < reader.end_draft && reader.output->data)
             read_gap(&reader);
     }

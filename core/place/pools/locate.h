@@ -7,6 +7,7 @@
 
 /* The drafts are sorted by output section, and their members' `pool` is the draft's index. Sets each piece
  * that is stored, or seen as a tail, and each pool's extent. Adds the stretches in address order. */
-void locate_pieces(const struct placer *placer, const struct layout *layout, draft_list *drafts, stretch_list *stretches);
+void locate_pieces(const struct placer *placer, const struct layout *layout, draft_list *drafts,
+                   stretch_list *stretches);
 
 #endif

@@ -20,7 +20,8 @@ struct guide {
 static uint64_t kind_key(const struct input_section *section)
 {
     const uint64_t shape = (uint64_t)section->entsize << 32 | (section->flags & (SHF_STRINGS | SHF_WRITE));
-    return hash_combine(hash_combine(hash_combine(0, shape), section->alignment_log2), (unsigned)section->family * PREFIXES + section->prefix);
+    return hash_combine(hash_combine(hash_combine(0, shape), section->alignment_log2),
+                        (unsigned)section->family * PREFIXES + section->prefix);
 }
 
 static uint64_t name_key(const struct input_section *section)
@@ -48,13 +49,15 @@ static struct bytes longest_piece(const struct input_section *section)
 }
 
 /* Where several output sections have the piece, its own prefix fits best, and then the plain section. */
-static unsigned aptness(const struct output_section *output, const struct input_section *section, bool is_likeliest)
+static unsigned aptness(const struct output_section *output, const struct input_section *section,
+                        bool is_likeliest)
 {
     const enum prefix prefix = section_name_parse(output->name).prefix;
     return prefix && prefix == section->prefix ? 3 : is_likeliest ? 2 : 1;
 }
 
-static uint32_t search_gaps(const struct guide *guide, const struct input_section *section, uint32_t likeliest)
+static uint32_t search_gaps(const struct guide *guide, const struct input_section *section,
+                            uint32_t likeliest)
 {
     const struct link *link = guide->placer->link;
     const struct bytes piece = longest_piece(section);
@@ -102,9 +105,9 @@ static bool is_counted_copy(const struct placer *placer, const struct input_sect
     const struct name *signature = signature_of(&placer->names, placer->link, section->group);
     if (signature->kept_group != NO_ROW)
         return signature->kept_group == section->group;
-    each_group (group, &placer->names, signature)
-        if (placer_takes_part(placer, placer_section(placer, group)->input))
-            return group == section->group;
+    each_group(group, &placer->names,
+               signature) if (placer_takes_part(placer, placer_section(placer, group)->input)) return group ==
+        section->group;
     return false;
 }
 
@@ -113,7 +116,8 @@ static bool is_counted_copy(const struct placer *placer, const struct input_sect
 static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
 {
     const struct input *input = &placer->link->inputs.items[index];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count && !placer->inputs[index].is_traced; row++) {
+    for (uint32_t row = input->first_section;
+         row < input->first_section + input->section_count && !placer->inputs[index].is_traced; row++) {
         const struct input_section *section = placer_section(placer, row);
         if (placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent &&
             (!(section->flags & SHF_ALLOC) || placer->link->output.linker == LINKER_BFD))
@@ -147,7 +151,8 @@ row_list members_find(struct placer *placer, const struct layout *layout)
             continue;
         if (section->output == NO_ROW)
             section->output = infer_output(&guide, section);
-        if (section->output != NO_ROW && section->data && placer->link->output_sections.items[section->output].data)
+        if (section->output != NO_ROW && section->data &&
+            placer->link->output_sections.items[section->output].data)
             vector_push(&members, row);
     }
     number_table_free(&guide.by_name);

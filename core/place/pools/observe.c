@@ -17,19 +17,22 @@ static draft_list make_drafts(struct link *link, const row_list *members)
     struct number_table by_key = {0};
     vector_each (row, members) {
         const struct input_section *section = &link->sections.items[*row];
-        struct draft *draft = draft_for(&drafts, &by_key,
-                                        (struct pool){.name = link->output_sections.items[section->output].name,
-                                                      .output = section->output,
-                                                      .entsize = section->entsize,
-                                                      .alignment = alignment_parts_pools(link, section) ? section_alignment(section) : 1,
-                                                      .is_strings = section->flags & SHF_STRINGS,
-                                                      .allocated = section->flags & SHF_ALLOC});
+        struct draft *draft = draft_for(
+            &drafts, &by_key,
+            (struct pool){.name = link->output_sections.items[section->output].name,
+                          .output = section->output,
+                          .entsize = section->entsize,
+                          .alignment = alignment_parts_pools(link, section) ? section_alignment(section) : 1,
+                          .is_strings = section->flags & SHF_STRINGS,
+                          .allocated = section->flags & SHF_ALLOC});
         draft->pool.alignment = larger_of(draft->pool.alignment, section_alignment(section));
         vector_push(&draft->members, *row);
     }
     number_table_free(&by_key);
     sort_largest_first(draft, &drafts, ~(uint64_t)draft->pool.alignment);
-    sort_largest_first(draft, &drafts, ~((uint64_t)draft->pool.output << 33 | (uint64_t)!draft->pool.is_strings << 32 | draft->pool.entsize));
+    sort_largest_first(draft, &drafts,
+                       ~((uint64_t)draft->pool.output << 33 | (uint64_t)!draft->pool.is_strings << 32 |
+                         draft->pool.entsize));
     for (uint32_t index = 0; index < drafts.count; index++)
         vector_each (row, &drafts.items[index].members)
             link->sections.items[*row].pool = index;
@@ -55,7 +58,8 @@ static void drop_false_tails(const struct placer *placer, struct draft *draft)
         if (!by_piece && placer->sections[copy->section].is_referenced)
             draft->marks[copy->piece] |= MARK_IN_LIVE_SECTION;
     for (uint32_t row = 0; row < draft->pieces.count; row++)
-        if (draft->pieces.items[row].fate == PIECE_TAIL && !draft->marks[row] && (saw_collection || !merges_tails))
+        if (draft->pieces.items[row].fate == PIECE_TAIL && !draft->marks[row] &&
+            (saw_collection || !merges_tails))
             draft->pieces.items[row].fate = PIECE_DROPPED;
 }
 

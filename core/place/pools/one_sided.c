@@ -11,7 +11,8 @@ enum {
 };
 
 /* Only the first copy of a COMDAT group would be linked. */
-static bool is_first_copy(const struct link *link, struct text_table *groups, const struct input_section *section)
+static bool is_first_copy(const struct link *link, struct text_table *groups,
+                          const struct input_section *section)
 {
     if (section->group == NO_ROW)
         return true;
@@ -92,9 +93,11 @@ void pools_of_output(struct link *link, stretch_list *stretches)
         has_pool[pool->output] = true;
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (has_pool[row] || !output_is_pure_pool(section) || !section->data || !section->size || !spot_at(row, section->size) || section->entsize > UINT32_MAX)
+        if (has_pool[row] || !output_is_pure_pool(section) || !section->data || !section->size ||
+            !spot_at(row, section->size) || section->entsize > UINT32_MAX)
             continue;
-        const bool is_strings = (section->flags & SHF_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
+        const bool is_strings =
+            (section->flags & SHF_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
         struct draft draft = {.pool = {.name = section->name,
                                        .output = row,
                                        .entsize = section->entsize ? (uint32_t)section->entsize : is_strings,
@@ -106,7 +109,8 @@ void pools_of_output(struct link *link, stretch_list *stretches)
                                        .figures.output_bytes = section->size}};
         if (draft.pool.entsize)
             list_stored_pieces(&draft, output_bytes(section));
-        vector_push(stretches, (struct stretch){spot_at(row, 0), spot_at(row, section->size), link->pools.count});
+        vector_push(stretches,
+                    (struct stretch){spot_at(row, 0), spot_at(row, section->size), link->pools.count});
         draft_publish(&draft, link);
     }
     free(has_pool);

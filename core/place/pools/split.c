@@ -41,7 +41,8 @@ struct bytes piece_around(struct bytes section, uint32_t entsize, bool is_string
         return (struct bytes){0};
     while (is_strings && start && !is_all_zero(section.data + start - entsize, entsize))
         start -= entsize;
-    const uint64_t size = whole_piece_size(bytes_slice(section, start, section.size - start), entsize, is_strings);
+    const uint64_t size =
+        whole_piece_size(bytes_slice(section, start, section.size - start), entsize, is_strings);
     return size ? bytes_slice(section, start, size) : (struct bytes){0};
 }
 
@@ -77,7 +78,8 @@ uint32_t splitter_next(struct splitter *splitter, uint64_t *ends, uint32_t capac
         count = split_blocks(splitter, ends, capacity);
 #endif
     while (count < capacity) {
-        const struct bytes rest = bytes_slice(splitter->bytes, splitter->at, splitter->bytes.size - splitter->at);
+        const struct bytes rest =
+            bytes_slice(splitter->bytes, splitter->at, splitter->bytes.size - splitter->at);
         const uint64_t size = whole_piece_size(rest, splitter->entsize, splitter->is_strings);
         if (!size)
             break;

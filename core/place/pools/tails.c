@@ -27,7 +27,8 @@ struct sorting {
 
 static struct piece *string_at(const struct draft *draft, uint32_t row)
 {
-    return row < draft->pieces.count ? &draft->pieces.items[row] : &draft->strangers.items[row - draft->pieces.count];
+    return row < draft->pieces.count ? &draft->pieces.items[row]
+                                     : &draft->strangers.items[row - draft->pieces.count];
 }
 
 static uint64_t key_at(const struct piece *string, uint64_t depth)
@@ -111,7 +112,8 @@ static struct keyed_row *sort_by_ending(const struct draft *draft, uint32_t coun
 
 static bool ends_in(const struct piece *host, const struct piece *tail)
 {
-    return host->size > tail->size && memcmp(host->data + host->size - tail->size, tail->data, tail->size) == 0;
+    return host->size > tail->size &&
+           memcmp(host->data + host->size - tail->size, tail->data, tail->size) == 0;
 }
 
 void tails_find(struct draft *draft, unsigned jobs)
@@ -131,7 +133,8 @@ void tails_find(struct draft *draft, unsigned jobs)
         if (string->fate == PIECE_DROPPED && is_ending) {
             string->fate = PIECE_TAIL;
             string->offset = host->offset + host->size - string->size;
-        } else if (string->fate == PIECE_STORED && is_ending && (host->size - string->size) % draft->pool.alignment == 0) {
+        } else if (string->fate == PIECE_STORED && is_ending &&
+                   (host->size - string->size) % draft->pool.alignment == 0) {
             draft->pool.possible_tail_bytes += rows[at].row < draft->pieces.count ? string->size : 0;
         } else if (string->fate == PIECE_STORED) {
             host = string;
