@@ -88,7 +88,8 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
 static void doubt(struct placer *placer, uint32_t section)
 {
     placer->sections[section].is_doubted = true;
-    each_claim_of(row, placer, section) claims_overrule(placer, row);
+    each_claim_of (row, placer, section)
+        claims_overrule(placer, row);
 }
 
 /* Whether bytes that no input claims lie just ahead of the tenant. */
@@ -225,6 +226,25 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
     number_table_free(&sizes);
 }
 
+/* gold's collector keeps a weak definition that it met before the one that overrode it. */
+static bool may_be_kept_unseen(const struct placer *placer, const struct input_section *section)
+{
+    each_defined_symbol (row, placer->link, section) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && name->kept_definition != NO_ROW && section->group == NO_ROW)
+            return placer->link->output.linker == LINKER_GOLD && placer->link->saw_icf;
+    }
+    return false;
+}
+
+static bool would_survive(const struct link_order *order, uint32_t twin, uint32_t owner)
+{
+    const struct input_section *sections = order->link->sections.items;
+    if (order->link->output.linker == LINKER_GOLD && sections[twin].alignment_log2 != sections[owner].alignment_log2)
+        return sections[twin].alignment_log2 > sections[owner].alignment_log2;
+    return order_of_sections(order, twin, owner) != FOLLOWS;
+}
+
 /* Under --gc-sections the survivor is live, so a twin without a reference is dead, unless the site is where
  * the twin belongs and the owner does not. Without it, the twin must be somewhere. */
 static void try_twin(struct placer *placer, struct workbench *bench, uint32_t twin,
@@ -233,11 +253,13 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
     const bool owner_is_astray = !window_allows(window, tenant->section);
     const bool is_live = (placer->link->saw_icf || (is_final && placer->sections[twin].is_absent)) &&
                          section_outlives_gc(placer->link, placer_section(placer, twin));
+    const struct input_section *section = placer_section(placer, twin);
+    const bool is_lost = !placer->link->saw_gc && placer->sections[twin].is_absent &&
+                         placer->inputs[section->input].is_traced &&
+                         placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL;
     const bool twin_may_be_first =
-        (is_live || (is_final && !placer->link->saw_gc && placer->sections[twin].is_absent &&
-                     placer->inputs[placer_section(placer, twin)->input].is_traced &&
-                     placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL)) &&
-        order_of_sections(window->order, twin, tenant->section) != FOLLOWS;
+        (is_live || (is_final && (is_lost || may_be_kept_unseen(placer, section)))) &&
+        would_survive(window->order, twin, tenant->section);
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||
         !verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches)
         return;

@@ -2,6 +2,7 @@
  */
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/place/checks.h"
 #include "core/place/claims.h"
 #include "core/place/evidence.h"
 #include "core/place/verify.h"

@@ -11,8 +11,7 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
     name->tried_spot = spot ? spot : UINT64_MAX;
     const enum certainty certainty = name_has_one_definition(name) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
     const uint64_t weight = certainty == CERTAINTY_RIVAL ? winning_weight(placer, name) : 0;
-    each_definition(row, &placer->names, name)
-    {
+    each_definition (row, &placer->names, name) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (weight && definition_weight(placer->link, symbol) < weight)
             continue;

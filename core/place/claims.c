@@ -1,15 +1,7 @@
 #include "core/place/claims.h"
 
-#include "core/base/memory.h"
-#include "core/base/parallel.h"
-#include "core/place/verify.h"
-
 enum {
-    MAX_CLAIMS_OF_SECTION = 128,
-    CLAIMS_IN_BATCH = 256,
-    PREFETCH_DISTANCE = 16,
-    /* Threads cost more than they save on fewer batches. */
-    MIN_PARALLEL_BATCHES = 4
+    MAX_CLAIMS_OF_SECTION = 128
 };
 
 uint64_t claim_size(const struct placer *placer, const struct claim *claim)
@@ -31,8 +23,8 @@ bool claim_is_alive(const struct placer *placer, uint32_t row)
 uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least)
 {
     uint32_t count = 0;
-    each_claim_of(row, placer, section) count +=
-        claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= least;
+    each_claim_of (row, placer, section)
+        count += claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= least;
     return count;
 }
 
@@ -67,7 +59,8 @@ static void keep_group(struct placer *placer, uint32_t kept)
     if (signature->kept_group == kept)
         return;
     signature->kept_group = kept;
-    each_group(group, &placer->names, signature) placer->sections[group].is_lost = group != kept;
+    each_group (group, &placer->names, signature)
+        placer->sections[group].is_lost = group != kept;
 }
 
 static void settle(struct placer *placer, uint32_t row, enum fate fate)
@@ -133,7 +126,7 @@ void claims_overrule(struct placer *placer, uint32_t row)
     placer_claim(placer, row)->state = CLAIM_OVERRULED;
 }
 
-static void strengthen(struct placer *placer, uint32_t row, struct proposal proposal)
+void claims_strengthen(struct placer *placer, uint32_t row, struct proposal proposal)
 {
     struct claim *claim = placer_claim(placer, row);
     claim->certainty = proposal.certainty;
@@ -155,15 +148,14 @@ static void strengthen(struct placer *placer, uint32_t row, struct proposal prop
 static bool merge_with_earlier(struct placer *placer, uint64_t start, uint32_t slack,
                                struct proposal proposal)
 {
-    each_claim_of(row, placer, proposal.section)
-    {
+    each_claim_of (row, placer, proposal.section) {
         const struct claim *claim = placer_claim(placer, row);
         if (claim->spot != start || claim->slack != slack)
             continue;
         if (claim->certainty >= proposal.certainty)
             return true;
         if (claim->state <= CLAIM_SOUND) {
-            strengthen(placer, row, proposal);
+            claims_strengthen(placer, row, proposal);
             return true;
         }
     }
@@ -212,219 +204,4 @@ void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t co
         vector_free(list);
     }
     free(lists);
-}
-
-/* What the claims of one batch found. Their indexes count from the batch's own start until it is gathered. */
-struct batch {
-    lead_list leads;
-    deletion_list deletions;
-};
-
-struct checking {
-    const struct placer *placer;
-    struct workbench *benches;
-    struct batch *batches;
-};
-
-static uint32_t batch_start(const struct placer *placer, uint32_t batch)
-{
-    return (uint32_t)smaller_of(placer->checked_claims + (uint64_t)batch * CLAIMS_IN_BATCH,
-                                placer->claims.count);
-}
-
-static void check_batch(void *context, uint32_t index, unsigned worker)
-{
-    const struct checking *checking = context;
-    const struct placer *placer = checking->placer;
-    struct workbench *bench = &checking->benches[worker];
-    struct batch batch = {0};
-    for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
-        struct claim *claim = placer_claim(placer, row);
-        claim->first_lead = batch.leads.count;
-        const struct verdict verdict =
-            verify(placer, bench,
-                   (struct trial){claim->section, claim->spot, claim->slack,
-                                  claim->certainty < CERTAINTY_RIVAL, &batch.leads});
-        claim->state = verdict.matches ? CLAIM_SOUND : CLAIM_MISMATCHED;
-        if (!verdict.matches)
-            continue;
-        claim->spot = verdict.spot;
-        claim->slack = 0;
-        claim->reaches_own_input = verdict.reaches_own_input;
-        claim->references = verdict.references;
-        claim->is_distinctive = verdict.is_distinctive;
-        claim->lead_count = batch.leads.count - claim->first_lead;
-        claim->first_deletion = batch.deletions.count;
-        claim->deletion_count = bench->deletions.count;
-        vector_each (deletion, &bench->deletions)
-            vector_push(&batch.deletions, *deletion);
-    }
-    checking->batches[index] = batch;
-}
-
-/* In code that shrinks, evidence of two bytes of one section makes two claims that turn out the same. */
-static bool repeats_earlier(struct placer *placer, struct claim *claim)
-{
-    for (uint32_t row = claim->next_of_section; row != NO_ROW;
-         row = placer_claim(placer, row)->next_of_section) {
-        const struct claim *earlier = placer_claim(placer, row);
-        if (earlier->state == CLAIM_SOUND && earlier->spot == claim->spot) {
-            if (claim->certainty > earlier->certainty)
-                strengthen(placer, row,
-                           (struct proposal){.evidence = claim->evidence, .certainty = claim->certainty});
-            claim->state = CLAIM_OVERRULED;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void join_site(struct placer *placer, uint32_t row)
-{
-    struct claim *claim = placer_claim(placer, row);
-    const uint32_t placement = placer->sections[claim->section].placement;
-    if (placement != NO_ROW)
-        claims_overrule(placer, placement);
-    uint32_t *site_row = number_table_slot(&placer->site_at, claim->spot);
-    if (*site_row == NO_ROW) {
-        *site_row = placer->sites.count;
-        vector_push(
-            &placer->sites,
-            (struct site){.spot = claim->spot, .first_claim = NO_ROW, .owner = NO_ROW, .is_open = true});
-    }
-    struct site *site = &placer->sites.items[*site_row];
-    claim->site = *site_row;
-    claim->next_at_site = site->first_claim;
-    site->first_claim = row;
-    site->is_open = true;
-    placer->changes++;
-}
-
-static void gather_batch(struct placer *placer, uint32_t index, struct batch *batch)
-{
-    for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
-        struct claim *claim = placer_claim(placer, row);
-        if (placer->claims.count - row > PREFETCH_DISTANCE)
-            number_table_prefetch(&placer->site_at, claim[PREFETCH_DISTANCE].spot);
-        claim->first_lead += placer->leads.count;
-        claim->first_deletion += placer->deletions.count;
-        if (claim->state == CLAIM_SOUND && !repeats_earlier(placer, claim))
-            join_site(placer, row);
-    }
-    vector_each (lead, &batch->leads)
-        vector_push(&placer->leads, *lead);
-    vector_each (deletion, &batch->deletions)
-        vector_push(&placer->deletions, *deletion);
-    vector_free(&batch->leads);
-    vector_free(&batch->deletions);
-}
-
-/* Another claim of its section that is as good makes it doubtful. */
-static bool is_best_of_section(const struct placer *placer, uint32_t row)
-{
-    const struct claim *claim = placer_claim(placer, row);
-    each_claim_of(other, placer, claim->section) if (other != row &&
-                                                     placer_claim(placer, other)->state == CLAIM_SOUND &&
-                                                     placer_claim(placer, other)->certainty >=
-                                                         claim->certainty) return false;
-    return true;
-}
-
-/* The copies in a contest are all the same code, so the names that they all refer to can be followed now. */
-static void consider_site(struct placer *placer, struct site *site)
-{
-    uint32_t first = NO_ROW;
-    bool is_alone = true;
-    bool refer_alike = true;
-    each_claim_at(row, placer, site)
-    {
-        if (!claim_is_alive(placer, row))
-            continue;
-        const struct claim *claim = placer_claim(placer, row);
-        if (claim->certainty == CERTAINTY_STATED) {
-            claims_place(placer, row);
-            return;
-        }
-        if (claim->certainty == CERTAINTY_FIRM && !claim->followed_locals)
-            vector_push(&placer->unfollowed, row);
-        is_alone = first == NO_ROW;
-        first = is_alone ? row : first;
-        refer_alike &= claim->references == placer_claim(placer, first)->references;
-    }
-    if (first == NO_ROW || placer_claim(placer, first)->certainty < CERTAINTY_RIVAL)
-        return;
-    if (is_alone && is_best_of_section(placer, first)) {
-        claims_place(placer, first);
-        site->is_open = false;
-    } else if (refer_alike) {
-        vector_push(&placer->unfollowed, first);
-    }
-}
-
-void claims_check(struct placer *placer)
-{
-    const uint32_t fresh = placer->claims.count - placer->checked_claims;
-    const uint32_t batches = (fresh + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH;
-    struct checking checking = {placer, workbenches_create(placer->jobs),
-                                memory_zeroed(batches, sizeof(struct batch))};
-    parallel_for(batches < MIN_PARALLEL_BATCHES ? 1 : placer->jobs, batches, check_batch, &checking);
-    number_table_reserve(&placer->site_at, (size_t)placer->sites.count + fresh);
-    vector_reserve(&placer->sites, fresh);
-    for (uint32_t index = 0; index < batches; index++)
-        gather_batch(placer, index, &checking.batches[index]);
-    workbenches_destroy(checking.benches, placer->jobs);
-    free(checking.batches);
-
-    for (uint32_t row = placer->checked_claims; row < placer->claims.count; row++) {
-        const struct claim *claim = placer_claim(placer, row);
-        if (claim->site != NO_ROW && placer->sites.items[claim->site].first_claim == row)
-            consider_site(placer, &placer->sites.items[claim->site]);
-    }
-    placer->checked_claims = placer->claims.count;
-}
-
-struct rechecking {
-    const struct placer *placer;
-    struct workbench *benches;
-    row_list claims;
-    struct verdict *verdicts;
-};
-
-static void recheck_batch(void *context, uint32_t index, unsigned worker)
-{
-    const struct rechecking *rechecking = context;
-    const uint64_t end = smaller_of((uint64_t)(index + 1) * CLAIMS_IN_BATCH, rechecking->claims.count);
-    for (uint32_t at = index * CLAIMS_IN_BATCH; at < end; at++) {
-        const struct claim *claim = placer_claim(rechecking->placer, rechecking->claims.items[at]);
-        rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->benches[worker],
-                                          (struct trial){claim->section, claim->spot, 0, true, NULL});
-    }
-}
-
-void claims_recheck(struct placer *placer)
-{
-    struct rechecking rechecking = {.placer = placer, .benches = workbenches_create(placer->jobs)};
-    for (uint32_t row = 0; row < placer->claims.count; row++) {
-        const struct claim *claim = placer_claim(placer, row);
-        if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) &&
-            (placer->sections[claim->section].placement == NO_ROW || !claim->is_distinctive) &&
-            placer_section(placer, claim->section)->relocations != NO_ROW)
-            vector_push(&rechecking.claims, row);
-    }
-    rechecking.verdicts = memory_zeroed(rechecking.claims.count, sizeof *rechecking.verdicts);
-    parallel_for(placer->jobs, (rechecking.claims.count + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH,
-                 recheck_batch, &rechecking);
-    for (uint32_t at = 0; at < rechecking.claims.count; at++) {
-        struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
-        const struct verdict verdict = rechecking.verdicts[at];
-        placer->changes += !verdict.matches || (verdict.is_distinctive && !claim->is_distinctive &&
-                                                placer->sections[claim->section].placement == NO_ROW);
-        claim->is_distinctive |= verdict.is_distinctive;
-        claim->reaches_own_input |= verdict.reaches_own_input;
-        if (!verdict.matches)
-            claims_overrule(placer, rechecking.claims.items[at]);
-    }
-    workbenches_destroy(rechecking.benches, placer->jobs);
-    vector_free(&rechecking.claims);
-    free(rechecking.verdicts);
 }

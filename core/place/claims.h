@@ -1,4 +1,4 @@
-/* Making claims, checking them, and giving sites their owners. */
+/* Making claims, and giving sites their owners. */
 #ifndef SECMAP_PLACE_CLAIMS_H
 #define SECMAP_PLACE_CLAIMS_H
 
@@ -18,10 +18,8 @@ typedef VECTOR(struct proposal) proposal_list;
 void claims_propose(struct placer *placer, struct proposal proposal);
 /* Takes what parallel tasks proposed, in order, and frees the lists and their array. */
 void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count);
-/* Verifies the new claims, and gives each site that needs no contest its owner. */
-void claims_check(struct placer *placer);
-/* Verifies the weakest claims again: what has been placed since may contradict them. */
-void claims_recheck(struct placer *placer);
+/* Gives a claim the certainty and evidence of a better proposal for the same place. */
+void claims_strengthen(struct placer *placer, uint32_t row, struct proposal proposal);
 
 /* Whether it is sound, and its section has not been found elsewhere. */
 bool claim_is_alive(const struct placer *placer, uint32_t row);

@@ -56,8 +56,7 @@ static uint32_t find_original(const struct placer *placer, uint32_t row)
         if (!name)
             continue;
         unsigned compared = 0;
-        each_definition(definition, &placer->names, name)
-        {
+        each_definition (definition, &placer->names, name) {
             const uint32_t other = placer_section(placer, link->symbols.items[definition].section)->input;
             if (++compared > MAX_RIVALS_COMPARED)
                 break;

@@ -128,17 +128,18 @@ static bool shows_rebuild(const struct placer *placer, uint32_t row)
         link->output.rewritten || link->output.debug_only ||
         placer_section(placer, row)->size > SPOT_OFFSET_MASK)
         return false;
-    each_claim_of(claim, placer,
-                  row) if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED &&
-                           placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL) return false;
+    each_claim_of (claim, placer, row)
+        if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED &&
+            placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL)
+            return false;
     each_defined_symbol (symbol, link, placer_section(placer, row)) {
         const struct name *name = name_of(&placer->names, link, symbol);
         if (!name || !symbol_is_strong(link, &link->symbols.items[symbol]))
             continue;
-        each_definition(
-            other, &placer->names,
-            name) if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) &&
-                      symbol_is_strong(link, &link->symbols.items[other])) return false;
+        each_definition (other, &placer->names, name)
+            if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) &&
+                symbol_is_strong(link, &link->symbols.items[other]))
+                return false;
     }
     return true;
 }
@@ -226,8 +227,7 @@ static void leave_unknown(const struct placer *placer, uint32_t row)
     enum reason reason = state->is_mismatched || (state->is_referenced && state->first_claim != NO_ROW)
                              ? REASON_MISMATCH
                              : REASON_NO_EVIDENCE;
-    each_claim_of(index, placer, row)
-    {
+    each_claim_of (index, placer, row) {
         const struct claim *claim = placer_claim(placer, index);
         if (claim->state != CLAIM_MISMATCHED)
             reason = REASON_AMBIGUOUS;

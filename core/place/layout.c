@@ -103,8 +103,7 @@ static void describe(const struct placer *placer, struct tenant *tenant)
                               .site = tenant->site,
                               .section = NO_ROW,
                               .is_open = site->is_open};
-    each_claim_at(row, placer, site)
-    {
+    each_claim_at (row, placer, site) {
         const struct claim *claim = placer_claim(placer, row);
         if ((!site->is_open && site->owner != NO_ROW ? row != site->owner : !claim_is_alive(placer, row)) ||
             claim->certainty < tenant->certainty)
@@ -123,11 +122,10 @@ static void describe(const struct placer *placer, struct tenant *tenant)
 
 static void overrule_past(struct placer *placer, struct tenant *tenant, uint64_t limit)
 {
-    each_claim_at(
-        row, placer,
-        &placer->sites.items[tenant->site]) if (placer_claim(placer, row)->state == CLAIM_SOUND &&
-                                                tenant->spot + claim_size(placer, placer_claim(placer, row)) >
-                                                    limit) claims_overrule(placer, row);
+    each_claim_at (row, placer, &placer->sites.items[tenant->site])
+        if (placer_claim(placer, row)->state == CLAIM_SOUND &&
+            tenant->spot + claim_size(placer, placer_claim(placer, row)) > limit)
+            claims_overrule(placer, row);
     describe(placer, tenant);
 }
 
@@ -138,13 +136,10 @@ static unsigned standing(const struct tenant *tenant)
 
 static bool has_claim_ending_by(const struct placer *placer, const struct tenant *tenant, uint64_t limit)
 {
-    each_claim_at(
-        row, placer,
-        &placer->sites.items[tenant->site]) if (claim_is_alive(placer, row) &&
-                                                placer_claim(placer, row)->certainty >= CERTAINTY_RIVAL &&
-                                                tenant->spot +
-                                                        claim_size(placer, placer_claim(placer, row)) <=
-                                                    limit) return true;
+    each_claim_at (row, placer, &placer->sites.items[tenant->site])
+        if (claim_is_alive(placer, row) && placer_claim(placer, row)->certainty >= CERTAINTY_RIVAL &&
+            tenant->spot + claim_size(placer, placer_claim(placer, row)) <= limit)
+            return true;
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include "core/place/reconstruct.h"
 
 #include "core/place/audit.h"
+#include "core/place/checks.h"
 #include "core/place/claims.h"
 #include "core/place/contests.h"
 #include "core/place/copies.h"

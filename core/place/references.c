@@ -22,8 +22,7 @@ static uint32_t definition_of(const struct placer *placer, uint32_t symbol)
         return placer->link->symbols.items[symbol].section == NO_ROW ? NO_ROW : symbol;
     if (name->kept_definition != NO_ROW || name->is_copied)
         return name->kept_definition;
-    each_definition(row, &placer->names, name)
-    {
+    each_definition (row, &placer->names, name) {
         const struct input_section *section =
             placer_section(placer, placer->link->symbols.items[row].section);
         if (section->fate != FATE_DISCARDED && section_is_listed(placer->link, section))

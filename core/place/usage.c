@@ -13,14 +13,12 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
     const struct link *link = placer->link;
     if (placer->inputs[input].is_set_aside)
         return true;
-    each_symbol_of(row, &link->inputs.items[input])
-    {
+    each_symbol_of (row, &link->inputs.items[input]) {
         const struct name *name =
             symbol_is_strong(link, &link->symbols.items[row]) ? name_of(&placer->names, link, row) : NULL;
         if (!name || name_has_one_definition(name))
             continue;
-        each_definition(other, &placer->names, name)
-        {
+        each_definition (other, &placer->names, name) {
             const struct symbol *rival = &link->symbols.items[other];
             const uint32_t owner = placer_section(placer, rival->section)->input;
             if (owner != input && placer->inputs[owner].is_traced && symbol_is_strong(link, rival))
@@ -43,8 +41,7 @@ uint64_t winning_weight(const struct placer *placer, const struct name *name)
 {
     const struct link *link = placer->link;
     uint64_t weight = 0;
-    each_definition(row, &placer->names, name)
-    {
+    each_definition (row, &placer->names, name) {
         const uint64_t own = definition_weight(link, &link->symbols.items[row]);
         const uint32_t input =
             own > weight ? placer_section(placer, link->symbols.items[row].section)->input : NO_ROW;
@@ -80,8 +77,7 @@ static struct name *name_wanted_by(const struct placer *placer, uint32_t row)
 
 static void mark_names(struct placer *placer, const struct input *input)
 {
-    each_symbol_of(row, input)
-    {
+    each_symbol_of (row, input) {
         struct name *name = name_of(&placer->names, placer->link, row);
         if (name && !placer->link->symbols.items[row].undefined)
             name->is_supplied = true;
@@ -92,8 +88,7 @@ static void mark_names(struct placer *placer, const struct input *input)
 
 static bool defines_wanted_name(const struct placer *placer, const struct input *input, bool only_if_lacking)
 {
-    each_symbol_of(row, input)
-    {
+    each_symbol_of (row, input) {
         const struct name *name =
             placer->link->symbols.items[row].undefined ? NULL : name_of(&placer->names, placer->link, row);
         if (name && name->is_wanted && !(only_if_lacking && name->is_supplied))
@@ -104,15 +99,14 @@ static bool defines_wanted_name(const struct placer *placer, const struct input 
 
 static void pull_definers(struct placer *placer, const struct input *input, struct closure *closure)
 {
-    each_symbol_of(row, input)
-    {
+    each_symbol_of (row, input) {
         struct name *name = name_wanted_by(placer, row);
         if (!name || name->is_wanted)
             continue;
         name->is_wanted = true;
         vector_push(&closure->borrowed, name);
         if (!name->is_supplied) {
-            each_definition(definition, &placer->names, name)
+            each_definition (definition, &placer->names, name)
                 pull(placer, placer_section(placer, placer->link->symbols.items[definition].section)->input,
                      closure);
         }

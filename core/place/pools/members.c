@@ -105,9 +105,9 @@ static bool is_counted_copy(const struct placer *placer, const struct input_sect
     const struct name *signature = signature_of(&placer->names, placer->link, section->group);
     if (signature->kept_group != NO_ROW)
         return signature->kept_group == section->group;
-    each_group(group, &placer->names,
-               signature) if (placer_takes_part(placer, placer_section(placer, group)->input)) return group ==
-        section->group;
+    each_group (group, &placer->names, signature)
+        if (placer_takes_part(placer, placer_section(placer, group)->input))
+            return group == section->group;
     return false;
 }
 
