@@ -9,12 +9,12 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
     if (name->spot_is_firm || name->tried_spot == (spot ? spot : UINT64_MAX))
         return;
     name->tried_spot = spot ? spot : UINT64_MAX;
-    const enum certainty certainty = name_has_one_definition(name) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
-    const uint64_t weight = certainty == CERTAINTY_RIVAL ? winning_weight(placer, name) : 0;
+    const uint64_t weight = name_has_one_definition(name) ? 0 : winning_weight(placer, name);
     each_definition (row, &placer->names, name) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (weight && definition_weight(placer->link, symbol) < weight)
             continue;
+        const enum certainty certainty = is_sole_definition(placer, name, row) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
         placer->sections[symbol->section].is_referenced = true;
         claims_propose(
             placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});

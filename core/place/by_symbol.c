@@ -74,7 +74,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         if (!name || !name->spot)
             continue;
         placer->sections[row].is_referenced |= placer->sections[row].role == ROLE_MERGE;
-        const bool is_own = name_has_one_definition(name);
+        const bool is_own = is_sole_definition(placer, name, index);
         const bool is_strong = symbol_is_strong(link, symbol);
         placer->sections[row].is_mismatched |= is_strong;
         if (may_be_the_definition(placer, symbol, name))

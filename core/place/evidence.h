@@ -38,7 +38,7 @@ void propose_by_order(struct placer *placer, const struct layout *layout, const 
 /* Tries every section that is left in every small gap, and marks those that fit nowhere as absent. */
 void propose_by_fit(struct placer *placer, const struct layout *layout);
 
-/* A symbol is at that spot: claims for the section, or sections, that may define it. */
-void propose_symbol_at(struct placer *placer, uint32_t symbol, uint64_t spot);
+/* The symbol of that row is at the spot: claims for the section, or sections, that may define it. */
+void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t spot);
 
 #endif

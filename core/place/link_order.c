@@ -94,7 +94,7 @@ static void add_to_stream(stream_list *streams, struct number_table *by_key, uin
                           struct member section)
 {
     uint32_t *stream = number_table_slot(by_key, key);
-    if (*stream == NO_ROW) {
+    if (*stream >= streams->count) {
         *stream = streams->count;
         vector_push(streams,
                     (struct stream){.output = spot_output(key), .is_unwind = key <= SPOT_OFFSET_MASK});
@@ -334,16 +334,16 @@ static void find_unwind_neighbours(struct link_order *order, const struct placer
     }
 }
 
-/* By unwind entry: the placed section that it starts. */
+/* By unwind entry: the placed section that it starts. An owner under challenge is no witness for itself. */
 static struct member *find_functions(const struct placer *placer, const struct layout *layout)
 {
-    struct member *functions = memory_resize(NULL, placer->unwind_entries.count, sizeof *functions);
+    struct member *functions = memory_zeroed(placer->unwind_entries.count, sizeof *functions);
     const struct tenant *tenants = layout->tenants.items;
     uint32_t at = 0;
     vector_each (entry, &placer->unwind_by_spot) {
         while (at < layout->tenants.count && tenants[at].spot < entry->key)
             at++;
-        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key &&
+        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key && !tenants[at].is_open &&
                               placer->unwind_entries.items[entry->row].stream != NO_ROW;
         functions[entry->row] = is_start ? (struct member){tenants[at].section, tenants[at].input}
                                          : (struct member){NO_ROW, NO_ROW};
@@ -356,7 +356,7 @@ static void add_address_streams(struct link_order *order, stream_list *streams, 
 {
     uint64_t last_key = 0;
     vector_each (tenant, &layout->tenants) {
-        if (tenant->section == NO_ROW || tenant->bucket == COMMON_BUCKET)
+        if (tenant->section == NO_ROW || tenant->is_open || tenant->bucket == COMMON_BUCKET)
             continue;
         const uint64_t key = spot_at(spot_output(tenant->spot), tenant->bucket);
         if (key != last_key && number_table_find(by_key, key) != NO_ROW)
@@ -370,9 +370,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
 {
     const struct link *link = placer->link;
     const uint32_t entries = placer->unwind_entries.count;
-    link_order_free(order);
-    *order =
-        (struct link_order){.link = link,
+    *order = (struct link_order){.link = link,
                             .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
                             .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
                             .output_mixes_buckets = memory_zeroed(link->output_sections.count, sizeof(bool)),

@@ -33,6 +33,7 @@ struct link_order {
     uint32_t *input_before, *input_after;
 };
 
+/* The order must be empty. */
 void link_order_read(struct link_order *order, const struct placer *placer, const struct layout *layout);
 void link_order_free(struct link_order *order);
 

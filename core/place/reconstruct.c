@@ -78,6 +78,7 @@ static void survey(struct work *work)
         placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
         return;
     replay_if_needed(work);
+    link_order_free(&work->order);
     link_order_read(&work->order, placer, &work->layout);
     work->ordered_at = placer->changes;
 }

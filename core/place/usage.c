@@ -37,6 +37,20 @@ uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
     return symbol_is_strong(link, symbol) ? UINT64_MAX : 0;
 }
 
+bool is_sole_definition(const struct placer *placer, const struct name *name, uint32_t row)
+{
+    const struct link *link = placer->link;
+    const uint32_t input = placer_section(placer, link->symbols.items[row].section)->input;
+    if (name_has_one_definition(name))
+        return true;
+    if (!symbol_is_strong(link, &link->symbols.items[row]) || (link->inputs.items[input].optional && !placer->inputs[input].is_traced))
+        return false;
+    each_definition (other, &placer->names, name)
+        if (other != row && symbol_is_strong(link, &link->symbols.items[other]))
+            return false;
+    return true;
+}
+
 uint64_t winning_weight(const struct placer *placer, const struct name *name)
 {
     const struct link *link = placer->link;

@@ -17,6 +17,8 @@ bool input_is_displaced(const struct placer *placer, uint32_t input);
 /* Of several definitions of a name, a strong one beats the commons, of which the largest beats the weak ones.
  * Those with less weight than this have lost to one in an input that was linked. */
 uint64_t winning_weight(const struct placer *placer, const struct name *name);
+/* Whether it is the name's only definition, or its only strong one. */
+bool is_sole_definition(const struct placer *placer, const struct name *name, uint32_t row);
 uint64_t definition_weight(const struct link *link, const struct symbol *symbol);
 
 static inline bool symbol_is_strong(const struct link *link, const struct symbol *symbol)

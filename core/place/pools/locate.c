@@ -241,7 +241,7 @@ static uint64_t pass_over(struct reader *reader, uint64_t spot)
 {
     struct bytes bytes = bytes_from(reader, spot);
     struct draft *draft = &reader->drafts->items[reader->first_draft];
-    if (!bytes.data[0])
+    if (!bytes.data || !bytes.data[0])
         return 1;
     bytes.size = smaller_of(first_piece_size(bytes, reader->is_pure ? draft->pool.entsize : 1,
                                              !reader->is_pure || draft->pool.is_strings),

@@ -38,7 +38,9 @@ static uint64_t key_at(const struct piece *string, uint64_t depth)
     const uint64_t left = string->size - depth;
     if (left >= KEY_BYTES)
         return load_unsigned(string->data + left - KEY_BYTES, KEY_BYTES, false);
-    return load_unsigned(string->data, (unsigned)left, false) << 8 * (KEY_BYTES - left);
+    uint8_t padded[KEY_BYTES] = {0};
+    memcpy(padded + KEY_BYTES - left, string->data, (size_t)left);
+    return load_unsigned(padded, KEY_BYTES, false);
 }
 
 /* Wide strings hold zeros, so one that has ended can tie with one that has not. It goes first. */
