@@ -240,7 +240,8 @@ static bool may_be_kept_unseen(const struct placer *placer, const struct input_s
 static bool would_survive(const struct link_order *order, uint32_t twin, uint32_t owner)
 {
     const struct input_section *sections = order->link->sections.items;
-    if (order->link->output.linker == LINKER_GOLD && sections[twin].alignment_log2 != sections[owner].alignment_log2)
+    if (order->link->output.linker == LINKER_GOLD &&
+        sections[twin].alignment_log2 != sections[owner].alignment_log2)
         return sections[twin].alignment_log2 > sections[owner].alignment_log2;
     return order_of_sections(order, twin, owner) != FOLLOWS;
 }
@@ -260,9 +261,12 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
     const bool twin_may_be_first =
         (is_live || (is_final && (is_lost || may_be_kept_unseen(placer, section)))) &&
         would_survive(window->order, twin, tenant->section);
-    if (is_live && is_final && !twin_may_be_first && placer->sections[twin].is_absent && placer->inputs[section->input].is_traced && !placer_has_copies(placer, section)) {
-        if (verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL}).matches) /* it was folded onto the owner */
-            claims_propose(placer, (struct proposal){twin, tenant->spot, 0, EVIDENCE_CONTENT, CERTAINTY_FIRM});
+    if (is_live && is_final && !twin_may_be_first && placer->sections[twin].is_absent &&
+        placer->inputs[section->input].is_traced && !placer_has_copies(placer, section)) {
+        if (verify(placer, bench, (struct trial){twin, tenant->spot, 0, true, NULL})
+                .matches) /* it was folded onto the owner */
+            claims_propose(placer,
+                           (struct proposal){twin, tenant->spot, 0, EVIDENCE_CONTENT, CERTAINTY_FIRM});
         return;
     }
     if (!(owner_is_astray || twin_may_be_first) || !window_allows(window, twin) ||

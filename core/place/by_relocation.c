@@ -14,7 +14,8 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (weight && definition_weight(placer->link, symbol) < weight)
             continue;
-        const enum certainty certainty = is_sole_definition(placer, name, row) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
+        const enum certainty certainty =
+            is_sole_definition(placer, name, row) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
         placer->sections[symbol->section].is_referenced = true;
         claims_propose(
             placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});

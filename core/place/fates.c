@@ -9,7 +9,8 @@
 
 enum {
     /* A few sections without a trace may be folded twins. */
-    MAX_TWINS_WEIGHED = 16
+    MAX_TWINS_WEIGHED = 16,
+    LONGEST_CONSTANT = 32
 };
 
 struct judge {
@@ -20,12 +21,21 @@ struct judge {
     bool *may_be_stale;        /* by input: unexplained bytes could be another version of its sections */
 };
 
-static bool could_hide_in_padding(const struct placer *placer, const struct input_section *section)
+static bool could_hide_in_pool(const struct input_section *section)
+{
+    return section->size <= LONGEST_CONSTANT && (section->flags & SHF_ALLOC) &&
+           !(section->flags & (SHF_WRITE | SHF_EXECINSTR)) && section->relocations == NO_ROW;
+}
+
+/* Then that it was not found proves little by itself. */
+static bool could_hide(const struct placer *placer, const struct input_section *section)
 {
     const uint32_t output = placer_expected_output(placer, section);
     const uint64_t alignment = output == NO_ROW ? 0 : placer->link->output_sections.items[output].alignment;
-    return section->size < larger_of(alignment, 8) &&
-           bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR);
+    return (could_hide_in_pool(section) && placer->link->pools.count &&
+            !placer->link->output.has_symbol_table) ||
+           (section->size < larger_of(alignment, 8) &&
+            bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR));
 }
 
 static bool may_be_folded_twin(const struct link *link, const struct input_section *lost)
@@ -48,8 +58,7 @@ void fates_detect_gc(struct placer *placer)
             continue;
         const struct input_section *section = placer_section(placer, row);
         if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) &&
-            section->group == NO_ROW && section->index != SHN_COMMON &&
-            !could_hide_in_padding(placer, section))
+            section->group == NO_ROW && section->index != SHN_COMMON && !could_hide(placer, section))
             placer->link->saw_gc =
                 !may_be_folded_twin(placer->link, section) || ++losses == MAX_TWINS_WEIGHED;
     }
@@ -99,6 +108,17 @@ static bool *find_stale_suspects(const struct placer *placer, const struct layou
     return suspects;
 }
 
+/* A local's name may be another's too, but if its bytes fit there as well, it may have been folded. */
+static bool fits_at_own_symbol(const struct placer *placer, uint32_t row)
+{
+    each_claim_of (index, placer, row)
+        if (placer_claim(placer, index)->evidence == EVIDENCE_SYMBOL &&
+            placer_claim(placer, index)->certainty < CERTAINTY_RIVAL &&
+            placer_claim(placer, index)->site != NO_ROW)
+            return true;
+    return false;
+}
+
 static bool is_proven_absent(const struct judge *judge, uint32_t row)
 {
     const struct placer *placer = judge->placer;
@@ -106,7 +126,7 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
     const struct section_state *state = &placer->sections[row];
     if (state->is_doubted || state->is_mismatched || count_living_claims(placer, row, CERTAINTY_POSITIONED))
         return false;
-    if (placer->link->output.rewritten)
+    if (placer->link->output.rewritten || (placer->link->saw_icf && fits_at_own_symbol(placer, row)))
         return false;
     if (placer->has_whole_map && !state->is_in_map)
         return true;
@@ -117,7 +137,7 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
     if (!state->is_absent || !placer->follows_relocations || judge->may_be_stale[section->input] ||
         placer->link->inputs.items[section->input].rebuilt)
         return false;
-    return !could_hide_in_padding(placer, section) || (placer->link->saw_gc && !section_is_gc_root(section));
+    return !could_hide(placer, section) || (placer->link->saw_gc && !section_is_gc_root(section));
 }
 
 /* Its symbol is in the output, no other input's section is there, and its own bytes are not. */

@@ -343,7 +343,8 @@ static struct member *find_functions(const struct placer *placer, const struct l
     vector_each (entry, &placer->unwind_by_spot) {
         while (at < layout->tenants.count && tenants[at].spot < entry->key)
             at++;
-        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key && !tenants[at].is_open &&
+        const bool is_start = at < layout->tenants.count && tenants[at].spot == entry->key &&
+                              !tenants[at].is_open &&
                               placer->unwind_entries.items[entry->row].stream != NO_ROW;
         functions[entry->row] = is_start ? (struct member){tenants[at].section, tenants[at].input}
                                          : (struct member){NO_ROW, NO_ROW};
@@ -370,7 +371,8 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
 {
     const struct link *link = placer->link;
     const uint32_t entries = placer->unwind_entries.count;
-    *order = (struct link_order){.link = link,
+    *order =
+        (struct link_order){.link = link,
                             .ranks = memory_zeroed(link->inputs.count, sizeof *order->ranks),
                             .output_is_ordered = memory_zeroed(link->output_sections.count, sizeof(bool)),
                             .output_mixes_buckets = memory_zeroed(link->output_sections.count, sizeof(bool)),

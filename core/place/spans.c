@@ -26,7 +26,8 @@ static void add_span(struct link *link, struct output_section *output, struct sp
     if (!span.size)
         return;
     output->bytes[span.kind] += span.size;
-    struct span *last = output->span_count && link->spans.count ? &link->spans.items[link->spans.count - 1] : NULL;
+    struct span *last =
+        output->span_count && link->spans.count ? &link->spans.items[link->spans.count - 1] : NULL;
     if (last && last->kind == span.kind && last->row == span.row) {
         last->size += span.size;
         return;

@@ -43,7 +43,8 @@ bool is_sole_definition(const struct placer *placer, const struct name *name, ui
     const uint32_t input = placer_section(placer, link->symbols.items[row].section)->input;
     if (name_has_one_definition(name))
         return true;
-    if (!symbol_is_strong(link, &link->symbols.items[row]) || (link->inputs.items[input].optional && !placer->inputs[input].is_traced))
+    if (!symbol_is_strong(link, &link->symbols.items[row]) ||
+        (link->inputs.items[input].optional && !placer->inputs[input].is_traced))
         return false;
     each_definition (other, &placer->names, name)
         if (other != row && symbol_is_strong(link, &link->symbols.items[other]))

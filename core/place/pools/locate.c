@@ -211,12 +211,22 @@ static bool try_pool(const struct reader *reader, uint32_t index, uint64_t spot,
     return true;
 }
 
+/* lld -O0 stores every copy, and so does GNU ld in a relocatable output. Elsewhere a piece that seems to be
+ * repeated is an ordinary section with the same bytes. */
+static bool may_hold_repeat(const struct reader *reader, uint64_t spot)
+{
+    const struct output *file = &reader->placer->link->output;
+    const bool may_not_merge =
+        file->linker == LINKER_LLD || file->linker == LINKER_UNKNOWN || file->kind == OUTPUT_RELOCATABLE;
+    return reader->is_pure || (may_not_merge && number_table_find(&reader->placer->site_at, spot) == NO_ROW);
+}
+
 static bool find_unpinned(const struct reader *reader, uint64_t spot, const struct find *next_pin,
                           struct find *find)
 {
     for (int may_repeat = 0; may_repeat < 2; may_repeat++) {
-        if (may_repeat && number_table_find(&reader->placer->site_at, spot) != NO_ROW)
-            break; /* an ordinary section fits here too */
+        if (may_repeat && !may_hold_repeat(reader, spot))
+            break;
         if (reader->run.count && try_pool(reader, reader->run.items[0].draft, spot, may_repeat, find))
             return true;
         if (next_pin && try_pool(reader, next_pin->draft, spot, may_repeat, find))

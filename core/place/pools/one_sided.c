@@ -71,7 +71,8 @@ static void list_stored_pieces(struct draft *draft, struct bytes bytes)
     for (uint32_t count; (count = splitter_next(&splitter, ends, PIECES_AT_ONCE));) {
         for (uint32_t i = 0; i < count; start = ends[i++]) {
             const struct bytes piece = bytes_slice(bytes, start, smaller_of(ends[i] - start, UINT32_MAX));
-            if (!piece.data || (draft->pool.alignment > draft->pool.entsize && is_all_zero(piece.data, piece.size)))
+            if (!piece.data ||
+                (draft->pool.alignment > draft->pool.entsize && is_all_zero(piece.data, piece.size)))
                 continue; /* padding looks like an empty string */
             const uint32_t hash = piece_hash(piece);
             uint32_t row = draft_find(draft, piece, hash);
