@@ -6,7 +6,7 @@
 
 static void propose_definitions(struct placer *placer, struct name *name, uint64_t spot)
 {
-    if (name->spot_is_firm || name->tried_spot == (spot ? spot : UINT64_MAX))
+    if (name->spot_is_firm || (name->tried_spot && (!spot || name->tried_spot == spot)))
         return;
     name->tried_spot = spot ? spot : UINT64_MAX;
     const uint64_t weight = name_has_one_definition(name) ? 0 : winning_weight(placer, name);

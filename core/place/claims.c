@@ -1,24 +1,9 @@
 #include "core/place/claims.h"
 
 enum {
-    MAX_CLAIMS_OF_SECTION = 128
+    MAX_CLAIMS_OF_SECTION = 128,
+    PREFETCH_DISTANCE = 8
 };
-
-uint64_t claim_size(const struct placer *placer, const struct claim *claim)
-{
-    const uint64_t size = placer_section(placer, claim->section)->size;
-    return claim->deletion_count
-               ? size - placer->deletions.items[claim->first_deletion + claim->deletion_count - 1].total
-               : size;
-}
-
-bool claim_is_alive(const struct placer *placer, uint32_t row)
-{
-    const struct claim *claim = placer_claim(placer, row);
-    const uint32_t placement = placer->sections[claim->section].placement;
-    return claim->state == CLAIM_SOUND &&
-           (placement == row || (placement == NO_ROW && !placer_lost_group(placer, claim->section)));
-}
 
 uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least)
 {
@@ -199,8 +184,11 @@ void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t co
         total += lists[index].count;
     vector_reserve(&placer->claims, total + total / 2);
     for (proposal_list *list = lists; list < lists + count; list++) {
-        vector_each (proposal, list)
+        vector_each (proposal, list) {
+            if (list->items + list->count - proposal > PREFETCH_DISTANCE)
+                __builtin_prefetch(&placer_section(placer, proposal[PREFETCH_DISTANCE].section)->size);
             claims_propose(placer, *proposal);
+        }
         vector_free(list);
     }
     free(lists);

@@ -22,10 +22,23 @@ void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t co
 void claims_strengthen(struct placer *placer, uint32_t row, struct proposal proposal);
 
 /* Whether it is sound, and its section has not been found elsewhere. */
-bool claim_is_alive(const struct placer *placer, uint32_t row);
+static inline bool claim_is_alive(const struct placer *placer, uint32_t row)
+{
+    const struct claim *claim = placer_claim(placer, row);
+    const uint32_t placement = placer->sections[claim->section].placement;
+    return claim->state == CLAIM_SOUND &&
+           (placement == row || (placement == NO_ROW && !placer_lost_group(placer, claim->section)));
+}
+
 uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum certainty least);
 /* In the output. */
-uint64_t claim_size(const struct placer *placer, const struct claim *claim);
+static inline uint64_t claim_size(const struct placer *placer, const struct claim *claim)
+{
+    const uint64_t size = placer_section(placer, claim->section)->size;
+    return claim->deletion_count
+               ? size - placer->deletions.items[claim->first_deletion + claim->deletion_count - 1].total
+               : size;
+}
 
 void claims_place(struct placer *placer, uint32_t row);
 void claims_fold(struct placer *placer, uint32_t row);

@@ -147,7 +147,7 @@ static bool is_convincing(const struct placer *placer, uint32_t row)
         return false;
     if (!placer->inputs[section->input].is_pulled)
         return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE &&
-               !input_is_displaced(placer, section->input);
+               (placer->inputs[section->input].is_traced || !input_is_displaced(placer, section->input));
     return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED ||
            (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
 }

@@ -55,19 +55,6 @@ uint64_t image_spot(const struct image *image, uint64_t address)
                                                                   : NO_SPOT;
 }
 
-uint64_t image_address(const struct image *image, uint64_t spot)
-{
-    return image->link->output_sections.items[spot_output(spot)].address + spot_offset(spot);
-}
-
-struct bytes image_bytes_from(const struct image *image, uint64_t spot)
-{
-    if (!spot)
-        return (struct bytes){0};
-    const struct bytes bytes = image->sections[spot_output(spot)].bytes;
-    return bytes_slice(bytes, spot_offset(spot), bytes.size - spot_offset(spot));
-}
-
 /* What the loader stores if nothing preempts the symbol: 0 for one of another file. */
 static bool relocated_value(const struct image *image, const struct dynamic_relocation *relocation,
                             uint64_t stored, uint64_t *value)

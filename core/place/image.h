@@ -31,9 +31,20 @@ void image_free(struct image *image);
 
 /* NO_SPOT for an address outside all sections. The end of a section counts as inside. */
 uint64_t image_spot(const struct image *image, uint64_t address);
-uint64_t image_address(const struct image *image, uint64_t spot);
+static inline uint64_t image_address(const struct image *image, uint64_t spot)
+{
+    return image->link->output_sections.items[spot_output(spot)].address + spot_offset(spot);
+}
+
 /* From the spot to the end of its section. */
-struct bytes image_bytes_from(const struct image *image, uint64_t spot);
+static inline struct bytes image_bytes_from(const struct image *image, uint64_t spot)
+{
+    if (!spot)
+        return (struct bytes){0};
+    const struct bytes bytes = image->sections[spot_output(spot)].bytes;
+    return bytes_slice(bytes, spot_offset(spot), bytes.size - spot_offset(spot));
+}
+
 /* Says that the byte is about to be read. */
 static inline void image_prefetch(const struct image *image, uint64_t spot)
 {

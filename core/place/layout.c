@@ -1,6 +1,6 @@
 #include "core/place/layout.h"
 
-#include "core/base/text.h"
+#include "core/base/parallel.h"
 #include "core/place/claims.h"
 #include "core/place/fields.h"
 #include "core/place/link_order.h"
@@ -8,6 +8,7 @@
 
 enum {
     LONGEST_GUARDED_PIECE = 4096,
+    TENANTS_IN_BATCH = 8192,
     PREFETCH_DISTANCE = 16
 };
 
@@ -181,37 +182,53 @@ static void link_owners(struct layout *layout)
     }
 }
 
-/* Merges the sites that are new, or have come back to life, into the sorted tenants, from the back. */
+struct describing {
+    const struct placer *placer;
+    const struct layout *layout;
+};
+
+static void describe_batch(void *context, uint32_t batch, unsigned worker)
+{
+    (void)worker;
+    const struct describing *describing = context;
+    const uint64_t end =
+        smaller_of((uint64_t)(batch + 1) * TENANTS_IN_BATCH, describing->layout->tenants.count);
+    for (uint32_t at = batch * TENANTS_IN_BATCH; at < end; at++) {
+        struct tenant *tenant = &describing->layout->tenants.items[at];
+        const struct site *site = &describing->placer->sites.items[tenant->site];
+        if (!site->is_listed || site->is_open)
+            describe(describing->placer, tenant);
+    }
+}
+
+/* Merges the sites that have no tenant into the sorted tenants, from the back. */
 static void list_tenants(struct layout *layout, const struct placer *placer)
 {
-    vector_each (tenant, &layout->tenants) {
-        struct site *site = &placer->sites.items[tenant->site];
-        if (!site->is_listed || site->is_open)
-            describe(placer, tenant);
-        site->has_tenant = true;
-    }
     keyed_list fresh = {0};
-    for (uint32_t row = 0; row < placer->sites.count; row++) {
-        struct site *site = &placer->sites.items[row];
-        if (!site->has_tenant)
-            vector_push(&fresh, (struct keyed_row){site->spot, row});
-        site->has_tenant = false;
-    }
+    for (uint32_t row = layout->listed_sites; row < placer->sites.count; row++)
+        vector_push(&layout->idle_sites, row);
+    layout->listed_sites = placer->sites.count;
+    vector_reserve(&fresh, layout->idle_sites.count);
+    vector_each (row, &layout->idle_sites)
+        vector_push(&fresh, (struct keyed_row){placer->sites.items[*row].spot, *row});
+    layout->idle_sites.count = 0;
     sort_keyed_rows(fresh.items, fresh.count);
-    vector_reserve(&layout->tenants, fresh.count);
-    struct tenant *tenants = layout->tenants.items;
+
     uint32_t old = layout->tenants.count;
+    vector_reserve(&layout->tenants, fresh.count + (old ? 0 : fresh.count / 4));
+    struct tenant *tenants = layout->tenants.items;
     layout->tenants.count += fresh.count;
     while (fresh.count) {
         struct tenant *to = &tenants[old + fresh.count - 1];
-        if (old && tenants[old - 1].spot > fresh.items[fresh.count - 1].key) {
+        if (old && tenants[old - 1].spot > fresh.items[fresh.count - 1].key)
             *to = tenants[--old];
-        } else {
-            to->site = fresh.items[--fresh.count].row;
-            describe(placer, to);
-        }
+        else
+            *to = (struct tenant){.site = fresh.items[--fresh.count].row};
     }
     vector_free(&fresh);
+    struct describing describing = {placer, layout};
+    parallel_for(placer->jobs, (layout->tenants.count + TENANTS_IN_BATCH - 1) / TENANTS_IN_BATCH,
+                 describe_batch, &describing);
 }
 
 void layout_survey(struct layout *layout, struct placer *placer)
@@ -237,9 +254,12 @@ void layout_survey(struct layout *layout, struct placer *placer)
             furthest = tenant;
     }
     uint32_t kept = 0;
-    vector_each (tenant, &layout->tenants)
-        if (tenant->end > tenant->spot)
-            layout->tenants.items[kept++] = *tenant;
+    vector_each (tenant, &layout->tenants) {
+        if (tenant->end == tenant->spot)
+            vector_push(&layout->idle_sites, tenant->site);
+        else if (tenant != &layout->tenants.items[kept++])
+            layout->tenants.items[kept - 1] = *tenant;
+    }
     layout->tenants.count = kept;
     link_owners(layout);
 }
@@ -278,15 +298,17 @@ static void add_gaps_between(struct gap_walk *walk, struct gap whole)
 static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
 {
     const struct placer *placer = walk->placer;
-    const struct tenant *tenant = &walk->layout->tenants.items[whole.after];
+    struct tenant *tenant = &walk->layout->tenants.items[whole.after];
     struct site *site = &placer->sites.items[tenant->site];
-    if (whole.end - whole.start <= site->padding)
+    tenant->follows_padding = whole.end - whole.start <= site->padding;
+    if (tenant->follows_padding)
         return;
     if (walk->layout->tenants.count - whole.after > PREFETCH_DISTANCE)
         image_prefetch(&placer->image, tenant[PREFETCH_DISTANCE].spot - 1);
     const struct output_section *output = &placer->link->output_sections.items[spot_output(whole.start)];
     whole.end_alignment = padding_alignment(output, placer_section(placer, tenant->section));
-    if (is_padding(&placer->image, whole.start, whole.end, whole.end_alignment))
+    tenant->follows_padding = is_padding(&placer->image, whole.start, whole.end, whole.end_alignment);
+    if (tenant->follows_padding)
         site->padding = (uint32_t)smaller_of(whole.end - whole.start, UINT32_MAX);
     else
         add_gaps_between(walk, whole);
@@ -322,6 +344,7 @@ void layout_free(struct layout *layout)
 {
     vector_free(&layout->tenants);
     vector_free(&layout->gaps);
+    vector_free(&layout->idle_sites);
     vector_free(&layout->pool_stretches);
     vector_free(&layout->sightings);
     vector_free(&layout->symbols);

@@ -12,8 +12,9 @@ struct tenant {
     uint32_t input, bucket; /* of its owner; see order_bucket() */
     uint32_t before, after; /* the nearest tenants of the same output section that have an owner */
     enum certainty certainty : 8;
-    bool is_open;    /* as its site was at the survey */
-    bool is_blocked; /* it overlaps another, and neither is the better */
+    bool is_open;         /* as its site was at the survey */
+    bool follows_padding; /* and nothing else, since the last placed section; set with the gaps */
+    bool is_blocked;      /* it overlaps another, and neither is the better */
 };
 
 /* Bytes of one output section that are neither placed, nor of a pool, nor padding. */
@@ -31,7 +32,8 @@ struct layout {
     keyed_list sightings;        /* by spot */
     keyed_list symbols;          /* the output's functions and variables, by spot */
     bool has_symbols;
-    uint32_t screened_claims;
+    uint32_t screened_claims, listed_sites;
+    row_list idle_sites; /* without a living claim at the last survey */
 };
 
 /* Lists the tenants anew, and overrules the claims that cannot stand beside a better one. */

@@ -11,14 +11,14 @@
 
 static void describe_output_alone(struct link *link, const struct link_request *request)
 {
-    stretch_list stretches = {0};
+    struct layout layout = {0};
     if (request->needs & NEED_OUTPUT_POOLS)
-        pools_of_output(link, &stretches);
+        pools_of_output(link, &layout.pool_stretches);
     struct image image;
     image_init(&image, link);
-    spans_build(link, &image, &stretches);
+    spans_build(link, &image, &layout);
     image_free(&image);
-    vector_free(&stretches);
+    layout_free(&layout);
 }
 
 static bool place_inputs(struct link *link, const struct link_request *request, struct error *error)

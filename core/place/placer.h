@@ -53,7 +53,6 @@ struct site {
     uint32_t padding; /* this many bytes ahead of it are known to be padding */
     bool is_open;     /* it has had a new claim since it was last decided */
     bool is_listed;   /* its tenant in the last survey still describes it, if it is not open */
-    bool has_tenant;  /* scratch for the survey */
 };
 
 /* Where a relocation says that its symbol is: NO_SPOT if it cannot be read. For a merge section, where the

@@ -270,7 +270,7 @@ static bool run_passes(struct work *work, struct error *error)
     fates_assign(placer, &work->layout);
     if (has_missing_input(placer->link))
         pools_of_output(placer->link, &work->layout.pool_stretches);
-    spans_build(placer->link, &placer->image, &work->layout.pool_stretches);
+    spans_build(placer->link, &placer->image, &work->layout);
     return true;
 }
 

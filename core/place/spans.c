@@ -3,16 +3,8 @@
 #include "core/base/sort.h"
 #include "core/place/padding.h"
 
-struct occupant {
-    uint64_t spot;
-    struct span span;
-};
-
-typedef VECTOR(struct occupant) occupant_list;
-
 enum {
-    LONGEST_THUNK = 24,
-    PREFETCH_DISTANCE = 16
+    LONGEST_THUNK = 24
 };
 
 /* Each holds once every input section that could look like that has been found. */
@@ -71,37 +63,57 @@ static void add_between(struct link *link, const struct image *image, struct cer
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
 }
 
-/* A copy relocation reserves room for a shared library's variable. */
-static void add_copies(const struct link *link, occupant_list *occupants)
+/* The pools, and the room that copy relocations reserve for shared libraries' variables, whose pool is none.
+ */
+static stretch_list list_stretches(const struct link *link, const struct layout *layout)
 {
     const uint32_t copy_type = arch_for_machine(link->output.machine)->dynamic.copy;
+    stretch_list stretches = {0};
+    vector_each (stretch, &layout->pool_stretches)
+        vector_push(&stretches, *stretch);
     vector_each (relocation, &link->dynamic_relocations) {
         if (!copy_type || relocation->type != copy_type || relocation->symbol == NO_ROW)
             continue;
         const struct symbol *symbol = &link->output_symbols.items[relocation->symbol];
-        if (symbol->section != NO_ROW && symbol->size)
-            vector_push(occupants, (struct occupant){spot_at(symbol->section, symbol->value),
-                                                     {symbol->value, symbol->size, NO_ROW, SPAN_LINKER}});
+        const uint64_t spot = symbol->section == NO_ROW ? NO_SPOT : spot_at(symbol->section, symbol->value);
+        if (spot_after(spot, symbol->size) > spot)
+            vector_push(&stretches, (struct stretch){spot, spot + symbol->size, NO_ROW});
     }
+    sort_largest_first(stretch, &stretches, ~stretch->start);
+    return stretches;
 }
 
-static occupant_list list_occupants(const struct link *link, const stretch_list *pool_stretches)
+/* Walks the placed sections and the stretches together, in address order. */
+struct occupants {
+    const struct layout *layout;
+    stretch_list stretches;
+    uint32_t next_tenant, next_stretch;
+};
+
+static bool next_occupant(struct occupants *walk, uint32_t output, struct span *span, bool *follows_padding)
 {
-    occupant_list occupants = {0};
-    for (uint32_t row = 0; row < link->sections.count; row++) {
-        const struct input_section *section = &link->sections.items[row];
-        if (section->fate == FATE_PLACED)
-            vector_push(&occupants,
-                        (struct occupant){spot_at(section->output, section->offset),
-                                          {section->offset, section_output_size(section), row, SPAN_INPUT}});
+    const struct layout *layout = walk->layout;
+    while (walk->next_tenant < layout->tenants.count &&
+           layout->tenants.items[walk->next_tenant].section == NO_ROW)
+        walk->next_tenant++;
+    const struct tenant *tenant =
+        walk->next_tenant < layout->tenants.count ? &layout->tenants.items[walk->next_tenant] : NULL;
+    const struct stretch *stretch =
+        walk->next_stretch < walk->stretches.count ? &walk->stretches.items[walk->next_stretch] : NULL;
+    if (tenant && spot_output(tenant->spot) == output && (!stretch || tenant->spot <= stretch->start)) {
+        *span =
+            (struct span){spot_offset(tenant->spot), tenant->end - tenant->spot, tenant->section, SPAN_INPUT};
+        *follows_padding = tenant->follows_padding;
+        walk->next_tenant++;
+        return true;
     }
-    vector_each (stretch, pool_stretches)
-        vector_push(&occupants, (struct occupant){stretch->start,
-                                                  {spot_offset(stretch->start), stretch->end - stretch->start,
-                                                   stretch->pool, SPAN_MERGED}});
-    add_copies(link, &occupants);
-    sort_largest_first(occupant, &occupants, ~occupant->spot);
-    return occupants;
+    if (!stretch || spot_output(stretch->start) != output)
+        return false;
+    *span = (struct span){spot_offset(stretch->start), stretch->end - stretch->start, stretch->pool,
+                          stretch->pool == NO_ROW ? SPAN_LINKER : SPAN_MERGED};
+    *follows_padding = false;
+    walk->next_stretch++;
+    return true;
 }
 
 static struct certainties find_certainties(const struct link *link)
@@ -126,26 +138,25 @@ static uint64_t alignment_before(const struct link *link, const struct output_se
     return next ? output->alignment : padding_alignment(output, NULL);
 }
 
-void spans_build(struct link *link, const struct image *image, const stretch_list *pool_stretches)
+void spans_build(struct link *link, const struct image *image, const struct layout *layout)
 {
-    occupant_list occupants = list_occupants(link, pool_stretches);
+    struct occupants occupants = {.layout = layout, .stretches = list_stretches(link, layout)};
     const struct certainties known = find_certainties(link);
-    uint32_t next = 0;
-    vector_reserve(&link->spans, 2 * (uint64_t)occupants.count);
-    while (next < occupants.count && !occupants.items[next].spot)
-        next++;
+    vector_reserve(&link->spans, 2 * (uint64_t)layout->tenants.count);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         struct output_section *output = &link->output_sections.items[row];
+        const bool trusts_survey = known.holes_are_padding || (output->flags & SHF_EXECINSTR);
         uint64_t cursor = 0;
+        bool follows_padding = false;
         output->first_span = link->spans.count;
-        for (; next < occupants.count && spot_output(occupants.items[next].spot) == row; next++) {
-            const struct span span = occupants.items[next].span;
-            if (occupants.count - next > PREFETCH_DISTANCE)
-                image_prefetch(image, occupants.items[next + PREFETCH_DISTANCE].spot - 1);
+        for (struct span span; next_occupant(&occupants, row, &span, &follows_padding);) {
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            add_between(link, image, known, row, cursor, span.offset,
-                        alignment_before(link, output, &span, known.holes_are_padding));
+            if (follows_padding && trusts_survey)
+                add_span(link, output, (struct span){cursor, span.offset - cursor, NO_ROW, SPAN_PADDING});
+            else if (cursor < span.offset)
+                add_between(link, image, known, row, cursor, span.offset,
+                            alignment_before(link, output, &span, known.holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
@@ -154,5 +165,5 @@ void spans_build(struct link *link, const struct image *image, const stretch_lis
                         ? 1
                         : alignment_before(link, output, NULL, known.holes_are_padding));
     }
-    vector_free(&occupants);
+    vector_free(&occupants.stretches);
 }

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/place/padding.h"
+#include "core/place/pools/pins.h"
 #include "core/place/pools/split.h"
 
 enum {
@@ -12,20 +13,11 @@ enum {
     MAX_POOLS_TRIED = 32
 };
 
-struct find {
-    uint64_t spot;
-    uint32_t draft, piece; /* the piece is NO_ROW for a string of the linker's */
-    uint32_t size;
-    bool is_pinned;
-};
-
-typedef VECTOR(struct find) find_list;
-
 struct reader {
     const struct placer *placer;
     draft_list *drafts;
     stretch_list *stretches;
-    find_list pins; /* by spot, the longest first */
+    find_list pins; /* by spot */
     uint32_t next_pin;
     uint32_t first_draft, end_draft; /* those of the output section at hand */
     const struct output_section *output;
@@ -33,36 +25,6 @@ struct reader {
     bool is_pure; /* the output section holds one pool and nothing else */
     find_list run;
 };
-
-static void pin_pieces(struct reader *reader)
-{
-    const struct placer *placer = reader->placer;
-    vector_each (sighting, &placer->sightings) {
-        const struct input_section *section = placer_section(placer, sighting->section);
-        if (section->pool == NO_ROW || section->output != spot_output(sighting->spot))
-            continue;
-        struct draft *draft = &reader->drafts->items[section->pool];
-        const struct bytes piece = piece_around(section_bytes(section), draft->pool.entsize,
-                                                draft->pool.is_strings, sighting->offset);
-        const uint64_t spot =
-            piece.data
-                ? spot_before(sighting->spot, sighting->offset - (uint64_t)(piece.data - section->data))
-                : NO_SPOT;
-        const uint32_t row = spot ? draft_find(draft, piece, piece_hash(piece)) : NO_ROW;
-        if (row == NO_ROW || (draft->marks[row] && draft->pieces.items[row].offset == spot_offset(spot)))
-            continue;
-        const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, spot), 0, piece.size);
-        if (!stored || memcmp(stored, piece.data, (size_t)piece.size) != 0)
-            continue;
-        draft->is_pinned = true;
-        draft->marks[row] = MARK_SIGHTED;
-        draft->pieces.items[row].offset = spot_offset(spot);
-        draft->pieces.items[row].fate = PIECE_TAIL; /* unless it is found to stand alone */
-        vector_push(&reader->pins, (struct find){spot, section->pool, row, (uint32_t)piece.size, true});
-    }
-    sort_largest_first(pin, &reader->pins, pin->size);
-    sort_largest_first(pin, &reader->pins, ~pin->spot);
-}
 
 static struct piece *piece_of(const struct reader *reader, struct find find)
 {
@@ -302,7 +264,7 @@ void locate_pieces(const struct placer *placer, const struct layout *layout, dra
                    stretch_list *stretches)
 {
     struct reader reader = {.placer = placer, .drafts = drafts, .stretches = stretches};
-    pin_pieces(&reader);
+    reader.pins = pin_pieces(placer, drafts);
     vector_each (gap, &layout->gaps) {
         const uint32_t output = spot_output(gap->start);
         while (reader.first_draft < drafts->count && drafts->items[reader.first_draft].pool.output < output)
