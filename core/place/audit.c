@@ -55,7 +55,7 @@ static bool has_gap_in_code(const struct placer *placer, const struct layout *la
     return false;
 }
 
-/* .eh_frame shows where functions start. A gap's first function tells enough of the gap. */
+/* .eh_frame shows where functions start. */
 bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout)
 {
     if (!has_gap_in_code(placer, layout))
@@ -65,7 +65,6 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
     row_list sought = list_sought_code(placer);
     uint64_t tries = 0;
     uint32_t described = 0;
-    uint32_t last_gap = NO_ROW;
     bool has_stranger = false;
     vector_each (function, &placer->unwind_by_spot) {
         if ((entry && function->key - entry < RUNTIME_BYTES) ||
@@ -73,10 +72,8 @@ bool audit_finds_missing_inputs(const struct placer *placer, const struct layout
             continue;
         described += !placer->image.sections[spot_output(function->key)].linker_made;
         const uint32_t gap = first_gap_ending_after(layout, function->key);
-        if (has_stranger || gap == last_gap || gap == layout->gaps.count ||
-            layout->gaps.items[gap].start > function->key)
+        if (has_stranger || gap == layout->gaps.count || layout->gaps.items[gap].start > function->key)
             continue;
-        last_gap = gap;
         tries += sought.count;
         has_stranger = tries > MAX_STRANGER_TRIES || !is_explicable(placer, bench, &sought, function->key);
     }

@@ -60,7 +60,8 @@ static void drop_outweighed(struct contest *contest)
 {
     uint64_t weight = 0;
     vector_each (contender, &contest->contenders)
-        if (is_plain_rival(contender) && contest->placer->inputs[contender->section->input].is_traced)
+        if (!contender->signature && contender->certainty >= CERTAINTY_RIVAL &&
+            placer_takes_part(contest->placer, contender->section->input))
             weight = larger_of(weight, weight_of(contest, contender));
     if (weight)
         keep_contenders(contest, contender,
