@@ -35,6 +35,24 @@ void parallel_for(unsigned jobs, uint32_t count, parallel_task *task, void *cont
         pthread_join(threads[--started], NULL);
 }
 
+struct pair {
+    void (*tasks[2])(void *);
+    void *context;
+};
+
+static void run_one_of_pair(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct pair *pair = context;
+    pair->tasks[index](pair->context);
+}
+
+void parallel_both(unsigned jobs, void (*first)(void *), void (*second)(void *), void *context)
+{
+    struct pair pair = {{first, second}, context};
+    parallel_for(jobs, 2, run_one_of_pair, &pair);
+}
+
 unsigned parallel_available_jobs(void)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);

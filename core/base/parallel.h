@@ -15,6 +15,9 @@ typedef void parallel_task(void *context, uint32_t index, unsigned worker);
 /* Runs the task for each index below `count`. Where threads cannot be had, it uses fewer. */
 void parallel_for(unsigned jobs, uint32_t count, parallel_task *task, void *context);
 
+/* Runs two tasks that share nothing which either writes. */
+void parallel_both(unsigned jobs, void (*first)(void *), void (*second)(void *), void *context);
+
 /* The cores that this process may run on, from 1 to MAX_JOBS. */
 unsigned parallel_available_jobs(void);
 

@@ -138,8 +138,6 @@ static void propose_matches(struct placer *placer, const struct local_index *ind
 void propose_by_local_symbols(struct placer *placer)
 {
     const struct link *link = placer->link;
-    if (!link->output.has_symbol_table)
-        return;
     const size_t count = link->output_symbols.count;
     struct local_index index = {
         .next = {memory_resize(NULL, count, sizeof(uint32_t)), memory_resize(NULL, count, sizeof(uint32_t))},

@@ -30,6 +30,17 @@ static uint32_t batch_start(const struct placer *placer, uint32_t batch)
                                 placer->claims.count);
 }
 
+/* Most sections are a few cache lines long, too short for the processor to run ahead by itself. */
+static void prefetch_bytes(const struct placer *placer, const struct claim *next)
+{
+    const struct input_section *section = placer_section(placer, next->section);
+    __builtin_prefetch(placer_section(placer, next[1].section));
+    __builtin_prefetch(section->data);
+    image_prefetch(&placer->image, next->spot);
+    if (section->relocations != NO_ROW)
+        __builtin_prefetch(placer_section(placer, section->relocations)->data);
+}
+
 static void check_batch(void *context, uint32_t index, unsigned worker)
 {
     const struct checking *checking = context;
@@ -38,6 +49,8 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
     struct batch batch = {0};
     for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
         struct claim *claim = placer_claim(placer, row);
+        if (batch_start(placer, index + 1) - row > 2)
+            prefetch_bytes(placer, claim + 1);
         claim->first_lead = batch.leads.count;
         const struct verdict verdict =
             verify(placer, bench,
@@ -159,6 +172,18 @@ static void consider_site(struct placer *placer, struct site *site)
     }
 }
 
+/* Placing a section reads its row, and then its symbols. */
+static void prefetch_definition(const struct placer *placer, const struct claim *claim)
+{
+    __builtin_prefetch(&placer_section(placer, claim[PREFETCH_DISTANCE].section)->first_symbol);
+    const uint32_t symbol = placer_section(placer, claim[PREFETCH_DISTANCE / 2].section)->first_symbol;
+    if (symbol == NO_ROW)
+        return;
+    __builtin_prefetch(&placer->link->symbols.items[symbol]);
+    if (placer->names.of_symbol[symbol] != NO_ROW)
+        __builtin_prefetch(name_at(&placer->names, placer->names.of_symbol[symbol]));
+}
+
 void claims_check(struct placer *placer)
 {
     const uint32_t fresh = placer->claims.count - placer->checked_claims;
@@ -175,6 +200,8 @@ void claims_check(struct placer *placer)
 
     for (uint32_t row = placer->checked_claims; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
+        if (placer->claims.count - row > PREFETCH_DISTANCE)
+            prefetch_definition(placer, claim);
         if (claim->site != NO_ROW && placer->sites.items[claim->site].first_claim == row)
             consider_site(placer, &placer->sites.items[claim->site]);
     }

@@ -16,10 +16,12 @@ struct building {
     struct names *names;
     const struct link *link;
     unsigned parts;
+    uint8_t part_of_shard[NAME_SHARDS];
 };
 
 enum {
-    PREFETCH_DISTANCE = 16
+    PREFETCH_DISTANCE = 8,
+    CACHE_LINE = 64
 };
 
 static uint32_t shard_of(uint32_t hash)
@@ -96,16 +98,29 @@ static uint32_t intern(struct names *names, const char *text, uint32_t hash)
 /* Only named symbols have a hash. */
 static bool is_mine(const struct building *building, const struct symbol *symbol, uint32_t part)
 {
-    return symbol->name_hash && shard_of(symbol->name_hash) % building->parts == part;
+    return symbol->name_hash && building->part_of_shard[shard_of(symbol->name_hash)] == part;
 }
 
-static void prefetch_slot(const struct building *building, const struct symbol *symbol,
-                          const struct symbol *end, uint32_t part)
+/* A look-up misses the cache three times over: at the slot, at the name and at its text. */
+static void prefetch_ahead(const struct building *building, const struct symbol *symbol,
+                           const struct symbol *end, uint32_t part)
 {
-    if (end - symbol <= PREFETCH_DISTANCE || !is_mine(building, symbol + PREFETCH_DISTANCE, part))
+    if (end - symbol <= 3 * (ptrdiff_t)PREFETCH_DISTANCE)
         return;
-    const uint32_t hash = symbol[PREFETCH_DISTANCE].name_hash;
-    __builtin_prefetch(home_slot(&building->names->shards[shard_of(hash)], hash));
+    for (unsigned stage = 0; stage < 3; stage++) {
+        const struct symbol *ahead = symbol + (size_t)(3 - stage) * PREFETCH_DISTANCE;
+        if (!is_mine(building, ahead, part))
+            continue;
+        const struct name_shard *shard = &building->names->shards[shard_of(ahead->name_hash)];
+        const struct name_slot *slot = home_slot(shard, ahead->name_hash);
+        if (!stage) {
+            __builtin_prefetch(slot);
+        } else if (slot->hash == ahead->name_hash) {
+            const struct name *name = &shard->names.items[slot->index_plus_one - 1];
+            __builtin_prefetch(stage == 1 ? (const void *)name : name->text);
+            __builtin_prefetch(ahead->name + (stage == 1 ? 0 : CACHE_LINE));
+        }
+    }
 }
 
 static void add_input_symbols(const struct building *building, uint32_t part, row_list *statics)
@@ -115,7 +130,7 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
     const uint32_t count = building->link->symbols.count;
     for (uint32_t row = 0; row < count; row++) {
         const struct symbol *symbol = &symbols[row];
-        prefetch_slot(building, symbol, symbols + count, part);
+        prefetch_ahead(building, symbol, symbols + count, part);
         if (!is_mine(building, symbol, part))
             continue;
         if (symbol->binding == STB_LOCAL) {
@@ -148,7 +163,7 @@ static void add_output_symbols(const struct building *building, uint32_t part)
     const struct symbol *symbols = building->link->output_symbols.items;
     const uint32_t count = building->link->output_symbols.count;
     for (uint32_t row = 0; row < count; row++) {
-        prefetch_slot(building, &symbols[row], symbols + count, part);
+        prefetch_ahead(building, &symbols[row], symbols + count, part);
         if (!is_mine(building, &symbols[row], part) || symbols[row].section == NO_ROW)
             continue;
         struct name *name = find(building->names, symbols[row].name, symbols[row].name_hash);
@@ -227,7 +242,9 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         resize(&names->shards[shard], capacity);
 
-    struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS};
+    struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, {0}};
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        building.part_of_shard[shard] = (uint8_t)(shard % building.parts);
     parallel_for(jobs, building.parts, build_part, &building);
     chain_groups(names, link);
     mark_wrapped(names, link);

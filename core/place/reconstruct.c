@@ -2,6 +2,7 @@
  * to search. Each placement may lead to more, so every pass runs on until nothing changes. */
 #include "core/place/reconstruct.h"
 
+#include "core/base/parallel.h"
 #include "core/place/audit.h"
 #include "core/place/checks.h"
 #include "core/place/claims.h"
@@ -30,7 +31,7 @@ struct work {
     struct layout layout;
     struct link_order order;
     unwind_reference_list unwind_references;
-    uint64_t surveyed_at, decided_at, filled_at,
+    uint64_t surveyed_at, gaps_at, decided_at, filled_at,
         rechecked_at; /* the placer's count of changes at the time, plus one */
     uint64_t ordered_at;
     uint32_t replayed_at;
@@ -64,6 +65,21 @@ static void replay_if_needed(struct work *work)
     placer->likely_members = extraction_replay(placer);
 }
 
+static void read_order(void *context)
+{
+    struct work *work = context;
+    link_order_free(&work->order);
+    link_order_read(&work->order, work->placer, &work->layout);
+}
+
+static void find_gaps(void *context)
+{
+    struct work *work = context;
+    if (work->gaps_at != work->surveyed_at)
+        layout_find_gaps(&work->layout, work->placer);
+    work->gaps_at = work->surveyed_at;
+}
+
 /* A few more placements in inputs that are ranked already add nothing to the order. */
 static void survey(struct work *work)
 {
@@ -78,15 +94,14 @@ static void survey(struct work *work)
         placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
         return;
     replay_if_needed(work);
-    link_order_free(&work->order);
-    link_order_read(&work->order, placer, &work->layout);
+    parallel_both(placer->jobs, read_order, find_gaps, work);
     work->ordered_at = placer->changes;
 }
 
 static void survey_gaps(struct work *work)
 {
     survey(work);
-    layout_find_gaps(&work->layout, work->placer);
+    find_gaps(work);
 }
 
 static void decide(struct work *work, bool trusts_first)
@@ -138,6 +153,25 @@ static void fill_by_order(struct work *work)
     }
 }
 
+static void follow_lesser_symbols(void *context)
+{
+    struct placer *placer = ((struct work *)context)->placer;
+    if (placer->link->output.has_symbol_table)
+        propose_by_local_symbols(placer);
+    else
+        propose_by_entry_points(placer);
+    propose_by_relocations(placer);
+}
+
+static void read_unwind_tables(void *context)
+{
+    struct work *work = context;
+    if (!work->placer->follows_relocations)
+        return;
+    unwind_table_read(work->placer);
+    gather_unwind_references(work->placer->link, work->placer->jobs, &work->unwind_references);
+}
+
 static void follow_symbols(struct work *work)
 {
     struct placer *placer = work->placer;
@@ -146,13 +180,7 @@ static void follow_symbols(struct work *work)
     propose_by_map(placer);
     propose_by_global_symbols(placer);
     claims_check(placer);
-    propose_by_local_symbols(placer);
-    if (!placer->link->output.has_symbol_table)
-        propose_by_entry_points(placer);
-    if (placer->follows_relocations) {
-        unwind_table_read(placer);
-        gather_unwind_references(placer->link, placer->jobs, &work->unwind_references);
-    }
+    parallel_both(placer->jobs, follow_lesser_symbols, read_unwind_tables, work);
     decide(work, placer->link->output.has_symbol_table);
 }
 
@@ -187,7 +215,7 @@ static void observe_pools(struct work *work)
 {
     survey(work);
     pools_observe(work->placer, &work->layout);
-    work->filled_at = 0;
+    work->filled_at = work->gaps_at = 0;
 }
 
 static void search_what_is_left(struct work *work)
