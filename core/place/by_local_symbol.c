@@ -20,10 +20,15 @@ struct local_index {
 
 struct match {
     uint32_t symbol, found;
-    bool has_file, is_only_match;
+    bool has_file, is_unique;
 };
 
 typedef VECTOR(struct match) match_list;
+
+struct local_matches {
+    bool *was_global; /* by output symbol */
+    match_list matches;
+};
 
 static uint64_t key_of(const struct placer *placer, const struct symbol *symbol, uint64_t file_hash)
 {
@@ -31,16 +36,11 @@ static uint64_t key_of(const struct placer *placer, const struct symbol *symbol,
     return hash_combine(hash_combine(symbol->name_hash, may_shrink ? 0 : symbol->size), file_hash);
 }
 
-static void index_locals(const struct placer *placer, struct local_index *index)
+static void index_locals(const struct placer *placer, const bool *was_global, struct local_index *index)
 {
     const struct link *link = placer->link;
     const char *file = "";
     uint64_t file_hash = 0;
-    bool *was_global = memory_zeroed(link->output_symbols.count, sizeof *was_global);
-    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
-        vector_each (name, &placer->names.shards[shard].names)
-            if (name->output_symbol != NO_ROW)
-                was_global[name->output_symbol] = !name->is_doubtful && name->first_definition != NO_ROW;
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
         if (symbol->type == STT_FILE) {
@@ -59,7 +59,6 @@ static void index_locals(const struct placer *placer, struct local_index *index)
             *first = row;
         }
     }
-    free(was_global);
 }
 
 static void match_symbol(const struct placer *placer, struct local_index *index, uint32_t row,
@@ -84,7 +83,7 @@ static void match_symbol(const struct placer *placer, struct local_index *index,
         vector_push(matches, (struct match){row, found, by_file, false});
     }
     if (matches->count == first + 1)
-        matches->items[first].is_only_match = true;
+        matches->items[first].is_unique = true;
 }
 
 static void match_input(const struct placer *placer, struct local_index *index, const struct input *input,
@@ -95,34 +94,31 @@ static void match_input(const struct placer *placer, struct local_index *index, 
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (symbol->type == STT_FILE)
             file = symbol->name;
-        else if (symbol->binding == STB_LOCAL && symbol->name_hash && symbol->section != NO_ROW &&
-                 placer->sections[symbol->section].role == ROLE_COPY)
+        else if (symbol->binding == STB_LOCAL && symbol->name_hash && symbol->section != NO_ROW)
             match_symbol(placer, index, row, file, matches);
     }
 }
 
 /* A name that only this symbol can have brought names its section. Zeros fit anywhere, so for them the file
  * must match too. */
-static enum certainty certainty_of(const struct placer *placer, const struct local_index *index,
-                                   const struct match *match)
+static enum certainty certainty_of(const struct placer *placer, const struct match *match)
 {
     const struct input_section *section =
         placer_section(placer, placer->link->symbols.items[match->symbol].section);
     const bool is_linked =
         placer->inputs[section->input].is_traced || !placer->link->inputs.items[section->input].optional;
-    const bool is_unique = match->is_only_match && index->claimants[match->found] == 1;
-    return is_linked && is_unique && (match->has_file || (section->flags & SHF_EXECINSTR)) ? CERTAINTY_FIRM
-                                                                                           : CERTAINTY_LOOSE;
+    return is_linked && match->is_unique && (match->has_file || (section->flags & SHF_EXECINSTR))
+               ? CERTAINTY_FIRM
+               : CERTAINTY_LOOSE;
 }
 
-static void propose_matches(struct placer *placer, const struct local_index *index, const match_list *matches,
-                            enum certainty wanted)
+static void propose_matches(struct placer *placer, const match_list *matches, enum certainty wanted)
 {
     vector_each (match, matches) {
         const struct symbol *symbol = &placer->link->symbols.items[match->symbol];
         const struct symbol *found = &placer->link->output_symbols.items[match->found];
         struct section_state *state = &placer->sections[symbol->section];
-        if (certainty_of(placer, index, match) != wanted || !placer_is_sought(placer, symbol->section))
+        if (!placer_is_sought(placer, symbol->section) || certainty_of(placer, match) != wanted)
             continue;
         const bool has_firm_claim = state->first_claim != NO_ROW &&
                                     placer_claim(placer, state->first_claim)->certainty >= CERTAINTY_FIRM;
@@ -135,26 +131,45 @@ static void propose_matches(struct placer *placer, const struct local_index *ind
     }
 }
 
-void propose_by_local_symbols(struct placer *placer)
+struct local_matches *local_symbols_prepare(const struct placer *placer)
 {
-    const struct link *link = placer->link;
-    const size_t count = link->output_symbols.count;
+    const size_t count = placer->link->output_symbols.count;
+    struct local_matches *locals = memory_zeroed(1, sizeof *locals);
+    locals->was_global = memory_zeroed(count, sizeof *locals->was_global);
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        vector_each (name, &placer->names.shards[shard].names)
+            if (name->output_symbol != NO_ROW)
+                locals->was_global[name->output_symbol] =
+                    !name->is_doubtful && name->first_definition != NO_ROW;
+    return locals;
+}
+
+void local_symbols_match(const struct placer *placer, struct local_matches *locals)
+{
+    const size_t count = placer->link->output_symbols.count;
     struct local_index index = {
         .next = {memory_resize(NULL, count, sizeof(uint32_t)), memory_resize(NULL, count, sizeof(uint32_t))},
         .file = memory_resize(NULL, count, sizeof(const char *)),
         .claimants = memory_zeroed(count, 1)};
-    match_list matches = {0};
-    index_locals(placer, &index);
-    vector_each (input, &link->inputs)
-        match_input(placer, &index, input, &matches);
-    propose_matches(placer, &index, &matches, CERTAINTY_FIRM);
-    propose_matches(placer, &index, &matches, CERTAINTY_LOOSE);
-
-    vector_free(&matches);
+    index_locals(placer, locals->was_global, &index);
+    vector_each (input, &placer->link->inputs)
+        if (placer->link->output.has_symbol_table)
+            match_input(placer, &index, input, &locals->matches);
+    vector_each (match, &locals->matches)
+        match->is_unique &= index.claimants[match->found] == 1;
     for (unsigned by_file = 0; by_file < 2; by_file++) {
         number_table_free(&index.first[by_file]);
         free(index.next[by_file]);
     }
     free(index.file);
     free(index.claimants);
+}
+
+void propose_by_local_symbols(struct placer *placer, struct local_matches *locals)
+{
+    propose_matches(placer, &locals->matches, CERTAINTY_FIRM);
+    propose_matches(placer, &locals->matches, CERTAINTY_LOOSE);
+    vector_free(&locals->matches);
+    free(locals->was_global);
+    free(locals);
 }

@@ -12,6 +12,11 @@ enum {
     SITES_IN_BATCH = 512
 };
 
+struct ruling {
+    uint32_t winner;
+    bool has_only_copies;
+};
+
 /* Groups of different signatures may define one name. The loser is then no twin, and lies elsewhere. */
 static bool lost_a_name(const struct placer *placer, const struct input_section *section)
 {
@@ -48,11 +53,13 @@ static void deal_with_loser(struct placer *placer, const struct contest *contest
 }
 
 static void award(struct placer *placer, struct contest *contest, const struct tenant *tenant,
-                  uint32_t winner)
+                  struct ruling ruling)
 {
     struct site *site = &placer->sites.items[tenant->site];
-    claims_place(placer, winner);
+    claims_place(placer, ruling.winner);
     site->is_open = false;
+    if (ruling.has_only_copies)
+        return;
     bool is_gathered = false;
     each_claim_at (row, placer, site) {
         if (!claim_is_alive(placer, row) ||
@@ -63,7 +70,7 @@ static void award(struct placer *placer, struct contest *contest, const struct t
             contest_gather(contest, tenant, CERTAINTY_POSITIONED);
         }
         is_gathered = true;
-        deal_with_loser(placer, contest, row, winner);
+        deal_with_loser(placer, contest, row, ruling.winner);
     }
 }
 
@@ -87,10 +94,24 @@ static uint32_t find_strong_winner(struct contest *contest, const struct tenant 
     return winner != NO_ROW && has_no_better_place(contest->placer, winner) ? winner : NO_ROW;
 }
 
+/* Other copies of the winner's group lose with their group, and need no visit. */
+static bool has_only_copies(const struct placer *placer, const struct tenant *tenant, uint32_t winner)
+{
+    const uint32_t group = placer->sections[placer_claim(placer, winner)->section].group;
+    const struct name *signature = group == NO_ROW ? NULL : signature_of(&placer->names, placer->link, group);
+    each_claim_at (row, placer, &placer->sites.items[tenant->site]) {
+        const uint32_t other = placer->sections[placer_claim(placer, row)->section].group;
+        if (row != winner && (other == NO_ROW || other == group ||
+                              signature_of(&placer->names, placer->link, other) != signature))
+            return false;
+    }
+    return true;
+}
+
 struct judging {
     const struct contest *blank;
     row_list tenants;
-    uint32_t *winners;
+    struct ruling *rulings;
 };
 
 static void judge_batch(void *context, uint32_t batch, unsigned worker)
@@ -99,9 +120,12 @@ static void judge_batch(void *context, uint32_t batch, unsigned worker)
     const struct judging *judging = context;
     struct contest contest = *judging->blank;
     const uint64_t end = smaller_of((uint64_t)(batch + 1) * SITES_IN_BATCH, judging->tenants.count);
-    for (uint32_t at = batch * SITES_IN_BATCH; at < end; at++)
-        judging->winners[at] =
-            find_strong_winner(&contest, &contest.layout->tenants.items[judging->tenants.items[at]]);
+    for (uint32_t at = batch * SITES_IN_BATCH; at < end; at++) {
+        const struct tenant *tenant = &contest.layout->tenants.items[judging->tenants.items[at]];
+        const uint32_t winner = find_strong_winner(&contest, tenant);
+        judging->rulings[at] =
+            (struct ruling){winner, winner != NO_ROW && has_only_copies(contest.placer, tenant, winner)};
+    }
     vector_free(&contest.contenders);
 }
 
@@ -113,19 +137,20 @@ static void decide_strong_sites(struct placer *placer, struct contest *contest)
         if (tenants[at].is_open && tenants[at].certainty >= CERTAINTY_RIVAL &&
             (contest->trusts_first || tenants[at].section != NO_ROW))
             vector_push(&judging.tenants, at);
-    judging.winners = memory_resize(NULL, judging.tenants.count, sizeof *judging.winners);
+    judging.rulings = memory_zeroed(judging.tenants.count, sizeof *judging.rulings);
     parallel_for(placer->jobs, (judging.tenants.count + SITES_IN_BATCH - 1) / SITES_IN_BATCH, judge_batch,
                  &judging);
     for (uint32_t at = 0; at < judging.tenants.count; at++) {
         const struct tenant *tenant = &tenants[judging.tenants.items[at]];
         const uint32_t owner = placer->sites.items[tenant->site].owner;
-        if (judging.winners[at] != NO_ROW && claim_is_alive(placer, judging.winners[at]))
-            award(placer, contest, tenant, judging.winners[at]);
+        const struct ruling ruling = judging.rulings[at];
+        if (ruling.winner != NO_ROW && claim_is_alive(placer, ruling.winner))
+            award(placer, contest, tenant, ruling);
         else if (owner != NO_ROW)
             claims_unplace(placer, owner);
     }
     vector_free(&judging.tenants);
-    free(judging.winners);
+    free(judging.rulings);
 }
 
 /* A claim out of position is dropped only in favour of another: alone, it may have been moved there. */
@@ -175,7 +200,7 @@ static void decide_loose(struct placer *placer, struct contest *contest, const s
     struct claim *claim = placer_claim(placer, winner);
     if (contest->contenders.count > 1 || (!claim->is_distinctive && claim->evidence == EVIDENCE_CONTENT))
         claim->evidence = EVIDENCE_ORDER;
-    award(placer, contest, tenant, winner);
+    award(placer, contest, tenant, (struct ruling){winner, false});
 }
 
 static bool is_undecided(const struct placer *placer, const struct tenant *tenant, enum certainty most)

@@ -10,8 +10,12 @@ void propose_by_map(struct placer *placer);
 bool finish_by_map(struct placer *placer, struct error *error);
 
 void propose_by_global_symbols(struct placer *placer);
-/* Call it once the global symbols have shown which inputs were linked. */
-void propose_by_local_symbols(struct placer *placer);
+
+/* Three steps. The second reads nothing that claims change, so it can run beside the global symbols. The
+ * third needs those to have shown which inputs were linked, and frees the matches. */
+struct local_matches *local_symbols_prepare(const struct placer *placer);
+void local_symbols_match(const struct placer *placer, struct local_matches *locals);
+void propose_by_local_symbols(struct placer *placer, struct local_matches *locals);
 
 void propose_by_entry_points(struct placer *placer);
 /* Follows the leads of what was placed since the last call. */

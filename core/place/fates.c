@@ -2,6 +2,7 @@
 #include "core/place/fates.h"
 
 #include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/claims.h"
 #include "core/place/padding.h"
@@ -79,10 +80,12 @@ static bool symbols_are_complete(const struct placer *placer)
 {
     if (!placer->link->output.has_symbol_table)
         return false;
-    vector_each (section, &placer->link->sections)
-        if (section->fate == FATE_PLACED && section->evidence > EVIDENCE_SYMBOL &&
+    vector_each (claim, &placer->claims) {
+        const struct input_section *section = placer_section(placer, claim->section);
+        if (claim->evidence > EVIDENCE_SYMBOL && section->fate == FATE_PLACED &&
             lacks_own_symbol(placer, section))
             return false;
+    }
     return true;
 }
 
@@ -195,7 +198,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     return is_missed || !has_copies || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
 
-static void judge_input(struct judge *judge, uint32_t index)
+static void judge_input(const struct judge *judge, uint32_t index)
 {
     struct placer *placer = judge->placer;
     struct input *input = &placer->link->inputs.items[index];
@@ -205,12 +208,6 @@ static void judge_input(struct judge *judge, uint32_t index)
     if (input->rebuilt && !placer->inputs[index].is_traced && input_is_displaced(placer, index))
         input->rebuilt = false;
     input->used = usage_of(judge, index);
-    judge->has_unfound_referrer = false;
-    for (uint32_t row = input->first_section;
-         row < input->first_section + input->section_count && placer->link->saw_gc; row++)
-        judge->has_unfound_referrer |=
-            placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
-            (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(judge, row);
     if (input->rebuilt)
         link_warn(placer->link,
                   "%s: was rebuilt since %s was linked: its symbols are there and its bytes are not; link "
@@ -341,18 +338,28 @@ static void judge_section(const struct judge *judge, uint32_t row)
     }
 }
 
+static void judge_sections(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    struct judge judge = *(const struct judge *)context;
+    const struct placer *placer = judge.placer;
+    const struct input *input = &placer->link->inputs.items[index];
+    const uint32_t end = input->used == USAGE_UNUSED ? 0 : input->first_section + input->section_count;
+    for (uint32_t row = input->first_section; row < end && placer->link->saw_gc; row++)
+        judge.has_unfound_referrer |=
+            placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
+            (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(&judge, row);
+    for (uint32_t row = input->first_section; row < end; row++)
+        judge_section(&judge, row);
+}
+
 void fates_assign(struct placer *placer, const struct layout *layout)
 {
-    struct link *link = placer->link;
     usage_update(placer);
     struct judge judge = {placer, symbols_are_complete(placer), false, find_stale_suspects(placer, layout)};
-    for (uint32_t index = 0; index < link->inputs.count; index++) {
-        const struct input *input = &link->inputs.items[index];
+    for (uint32_t index = 0; index < placer->link->inputs.count; index++)
         judge_input(&judge, index);
-        for (uint32_t row = input->first_section;
-             row < input->first_section + input->section_count && input->used != USAGE_UNUSED; row++)
-            judge_section(&judge, row);
-    }
+    parallel_for(placer->jobs, placer->link->inputs.count, judge_sections, &judge);
     free(judge.may_be_stale);
 }
 

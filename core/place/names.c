@@ -7,6 +7,8 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
+#define WRAPPER_PREFIX "__wrap_"
+
 struct name_slot {
     uint32_t hash;
     uint32_t index_plus_one;
@@ -16,6 +18,7 @@ struct building {
     struct names *names;
     const struct link *link;
     unsigned parts;
+    row_list *wrappers; /* by part */
     uint8_t part_of_shard[NAME_SHARDS];
 };
 
@@ -141,6 +144,8 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
         if (symbol->section == NO_ROW)
             continue;
         struct name *name = name_at(names, names->of_symbol[row]);
+        if (text_starts_with(symbol->name, WRAPPER_PREFIX))
+            vector_push(&building->wrappers[part], names->of_symbol[row]);
         names->next_definition[row] = NO_ROW;
         *(name->first_definition == NO_ROW ? &name->first_definition
                                            : &names->next_definition[name->last_definition]) = row;
@@ -206,15 +211,16 @@ static void chain_groups(struct names *names, const struct link *link)
     }
 }
 
-static void mark_wrapped(const struct names *names, const struct link *link)
+static void mark_wrapped(const struct building *building)
 {
-    static const char prefix[] = "__wrap_";
-    vector_each (symbol, &link->symbols) {
-        if (symbol->binding != STB_GLOBAL || symbol->undefined || !text_starts_with(symbol->name, prefix))
-            continue;
-        struct name *name = names_find(names, symbol->name + strlen(prefix));
-        if (name)
-            name->is_wrapped = true;
+    for (unsigned part = 0; part < building->parts; part++) {
+        vector_each (id, &building->wrappers[part]) {
+            struct name *name =
+                names_find(building->names, name_at(building->names, *id)->text + strlen(WRAPPER_PREFIX));
+            if (name)
+                name->is_wrapped = true;
+        }
+        vector_free(&building->wrappers[part]);
     }
 }
 
@@ -242,12 +248,13 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         resize(&names->shards[shard], capacity);
 
-    struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, {0}};
+    row_list wrappers[NAME_SHARDS] = {0};
+    struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, wrappers, {0}};
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         building.part_of_shard[shard] = (uint8_t)(shard % building.parts);
     parallel_for(jobs, building.parts, build_part, &building);
     chain_groups(names, link);
-    mark_wrapped(names, link);
+    mark_wrapped(&building);
     mark_copied(names, link, copy_type);
 }
 

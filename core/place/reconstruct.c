@@ -30,6 +30,7 @@ struct work {
     struct placer *placer;
     struct layout layout;
     struct link_order order;
+    struct local_matches *locals;
     unwind_reference_list unwind_references;
     uint64_t surveyed_at, gaps_at, decided_at, filled_at,
         rechecked_at; /* the placer's count of changes at the time, plus one */
@@ -153,14 +154,27 @@ static void fill_by_order(struct work *work)
     }
 }
 
-static void follow_lesser_symbols(void *context)
+static void follow_global_symbols(void *context)
 {
     struct placer *placer = ((struct work *)context)->placer;
-    if (placer->link->output.has_symbol_table)
-        propose_by_local_symbols(placer);
-    else
-        propose_by_entry_points(placer);
-    propose_by_relocations(placer);
+    propose_by_map(placer);
+    propose_by_global_symbols(placer);
+    claims_check(placer);
+}
+
+static void match_local_symbols(void *context)
+{
+    const struct work *work = context;
+    local_symbols_match(work->placer, work->locals);
+}
+
+static void follow_lesser_symbols(void *context)
+{
+    struct work *work = context;
+    propose_by_local_symbols(work->placer, work->locals);
+    if (!work->placer->link->output.has_symbol_table)
+        propose_by_entry_points(work->placer);
+    propose_by_relocations(work->placer);
 }
 
 static void read_unwind_tables(void *context)
@@ -177,9 +191,8 @@ static void follow_symbols(struct work *work)
     struct placer *placer = work->placer;
     set_copies_aside(placer);
     usage_read_file_symbols(placer);
-    propose_by_map(placer);
-    propose_by_global_symbols(placer);
-    claims_check(placer);
+    work->locals = local_symbols_prepare(placer);
+    parallel_both(placer->jobs, follow_global_symbols, match_local_symbols, work);
     parallel_both(placer->jobs, follow_lesser_symbols, read_unwind_tables, work);
     decide(work, placer->link->output.has_symbol_table);
 }
