@@ -1,6 +1,6 @@
 /* The last resort, for sections too short or too relocated to have an anchor, such as crtn.o's .init: each is
- * tried at every aligned offset of every gap. One that fills a gap makes a claim, and one that fits nowhere
- * is absent. */
+ * tried at every aligned offset of every gap. One that fills a gap, or fits just one place, makes a
+ * claim. One that fits nowhere is absent. */
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/claims.h"
@@ -29,6 +29,8 @@ struct attempt {
     uint64_t tries_left;
     uint32_t expected_output;
     bool is_present;
+    unsigned places; /* where it fits without filling the gap or being distinctive, up to 2 */
+    uint64_t last_place;
     struct workbench *bench;
     proposal_list *proposals;
 };
@@ -45,6 +47,16 @@ static bool is_of_its_kind(const struct output_section *output, const struct inp
 {
     return output_can_hold(output, section) && !(section->flags & ~output->flags & SHF_EXECINSTR) &&
            (section->type != SHT_NOBITS || (output->flags & SHF_WRITE));
+}
+
+/* False once the section is known to have no place of its own. */
+static bool note_place(const struct placer *placer, struct attempt *attempt, struct verdict verdict,
+                       bool is_expected)
+{
+    const bool counts = is_expected && !is_fill(&placer->image, verdict.spot, verdict.spot + verdict.size);
+    attempt->places = counts && !attempt->places ? 1 : 2;
+    attempt->last_place = verdict.spot;
+    return attempt->places == 1;
 }
 
 static void try_gap(const struct placer *placer, const struct gap *gap, struct attempt *attempt)
@@ -77,9 +89,8 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         else if (verdict.is_distinctive)
             vector_push(attempt->proposals,
                         (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
-        else if (section->relocations ==
-                 NO_ROW) /* no later offset can fill the gap, or be more distinctive */
-            return;
+        else if (!note_place(placer, attempt, verdict, is_expected) && section->relocations == NO_ROW)
+            return; /* no later offset can fill the gap, or be more distinctive */
     }
 }
 
@@ -96,10 +107,15 @@ static void fit_section(const struct fitting *fitting, struct attempt attempt)
         attempt.tries_left--;
         try_gap(fitting->placer, gap, &attempt);
     }
-    if (attempt.tries_left)
-        fitting->placer->sections[attempt.row].is_absent = !attempt.is_present;
-    else
+    if (!attempt.tries_left) {
         attempt.proposals->count = old_count;
+        return;
+    }
+    fitting->placer->sections[attempt.row].is_absent = !attempt.is_present;
+    if (attempt.places == 1 && attempt.proposals->count == old_count &&
+        !placer_may_be_collected(fitting->placer, attempt.row))
+        vector_push(attempt.proposals,
+                    (struct proposal){attempt.row, attempt.last_place, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
 }
 
 static void fit_batch(void *context, uint32_t batch, unsigned worker)
@@ -107,8 +123,10 @@ static void fit_batch(void *context, uint32_t batch, unsigned worker)
     const struct fitting *fitting = context;
     const uint64_t end = smaller_of((uint64_t)(batch + 1) * SECTIONS_IN_BATCH, fitting->sections.count);
     for (uint32_t at = batch * SECTIONS_IN_BATCH; at < end; at++)
-        fit_section(fitting, (struct attempt){fitting->sections.items[at], fitting->tries_each, NO_ROW, false,
-                                              &fitting->benches[worker], &fitting->proposals[batch]});
+        fit_section(fitting, (struct attempt){.row = fitting->sections.items[at],
+                                              .tries_left = fitting->tries_each,
+                                              .bench = &fitting->benches[worker],
+                                              .proposals = &fitting->proposals[batch]});
 }
 
 void propose_by_fit(struct placer *placer, const struct layout *layout)

@@ -164,7 +164,7 @@ static void prune(struct placer *placer, struct contest *contest, const struct t
             claims_overrule(placer, contender->claim);
 }
 
-static bool is_convincing(const struct placer *placer, uint32_t row)
+static bool is_convincing(const struct placer *placer, const struct tenant *tenant, uint32_t row)
 {
     const struct claim *claim = placer_claim(placer, row);
     const struct input_section *section = placer_section(placer, claim->section);
@@ -173,7 +173,7 @@ static bool is_convincing(const struct placer *placer, uint32_t row)
     if (!placer->inputs[section->input].is_pulled)
         return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE &&
                (placer->inputs[section->input].is_traced || !input_is_displaced(placer, section->input));
-    return claim->is_distinctive || claim->certainty == CERTAINTY_POSITIONED ||
+    return claim->is_distinctive || tenant->is_in_run || claim->certainty == CERTAINTY_POSITIONED ||
            (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
 }
 
@@ -195,9 +195,10 @@ static uint32_t find_loose_winner(struct contest *contest, const struct tenant *
 static void decide_loose(struct placer *placer, struct contest *contest, const struct tenant *tenant)
 {
     const uint32_t winner = tenant->is_blocked ? NO_ROW : find_loose_winner(contest, tenant);
-    if (winner == NO_ROW || !is_convincing(placer, winner))
+    if (winner == NO_ROW || !is_convincing(placer, tenant, winner))
         return;
     struct claim *claim = placer_claim(placer, winner);
+    claim->is_distinctive |= tenant->is_in_run;
     if (contest->contenders.count > 1 || (!claim->is_distinctive && claim->evidence == EVIDENCE_CONTENT))
         claim->evidence = EVIDENCE_ORDER;
     award(placer, contest, tenant, (struct ruling){winner, false});

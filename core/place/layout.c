@@ -9,6 +9,7 @@
 enum {
     LONGEST_GUARDED_PIECE = 4096,
     TENANTS_IN_BATCH = 8192,
+    SHORTEST_RUN = 8,
     PREFETCH_DISTANCE = 16
 };
 
@@ -231,6 +232,28 @@ static void list_tenants(struct layout *layout, const struct placer *placer)
                  describe_batch, &describing);
 }
 
+static bool continues_run(const struct placer *placer, const struct tenant *tenant)
+{
+    const struct tenant *before = tenant - 1;
+    if (tenant->section != NO_ROW || tenant->is_blocked || before->section != NO_ROW || before->is_blocked ||
+        spot_output(before->spot) != spot_output(tenant->spot))
+        return false;
+    const struct claim *claim = placer_claim(placer, placer->sites.items[tenant->site].first_claim);
+    return is_padding(&placer->image, before->end, tenant->spot,
+                      section_alignment(placer_section(placer, claim->section)));
+}
+
+static void find_runs(struct layout *layout, const struct placer *placer)
+{
+    struct tenant *tenants = layout->tenants.items;
+    for (uint32_t first = 0, end = 1; first < layout->tenants.count; first = end++) {
+        while (end < layout->tenants.count && continues_run(placer, &tenants[end]))
+            end++;
+        for (uint32_t at = first; at < end && end - first >= SHORTEST_RUN; at++)
+            tenants[at].is_in_run = true;
+    }
+}
+
 void layout_survey(struct layout *layout, struct placer *placer)
 {
     /* A claim that stood against the earlier sightings need only meet the new ones. */
@@ -262,6 +285,7 @@ void layout_survey(struct layout *layout, struct placer *placer)
     }
     layout->tenants.count = kept;
     link_owners(layout);
+    find_runs(layout, placer);
 }
 
 struct gap_walk {

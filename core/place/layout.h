@@ -14,6 +14,7 @@ struct tenant {
     enum certainty certainty : 8;
     bool is_open;         /* as its site was at the survey */
     bool follows_padding; /* and nothing else, since the last placed section; set with the gaps */
+    bool is_in_run;       /* of many loose claims that lie end to end, as chance would not put them */
     bool is_blocked;      /* it overlaps another, and neither is the better */
 };
 

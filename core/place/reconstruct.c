@@ -35,7 +35,7 @@ struct work {
     uint64_t surveyed_at, gaps_at, decided_at, filled_at,
         rechecked_at; /* the placer's count of changes at the time, plus one */
     uint64_t ordered_at;
-    uint32_t replayed_at;
+    uint32_t replayed_at, unranked;
 };
 
 static void propagate(struct work *work)
@@ -49,8 +49,8 @@ static void propagate(struct work *work)
     } while (placer->checked_claims < placer->claims.count);
 }
 
-/* The replay changes only with the archives that are taken whole, and while it misses a traced member. */
-static void replay_if_needed(struct work *work)
+/* The replay changes only with the archives that are taken whole. */
+static bool replay_if_needed(struct work *work)
 {
     struct placer *placer = work->placer;
     uint32_t whole = 0;
@@ -60,10 +60,11 @@ static void replay_if_needed(struct work *work)
         has_untraced_member |= placer->link->inputs.items[row].member && !placer->inputs[row].is_traced;
     }
     if (!has_untraced_member || work->replayed_at == whole + 1)
-        return;
+        return false;
     work->replayed_at = whole + 1;
     vector_free(&placer->likely_members);
     placer->likely_members = extraction_replay(placer);
+    return true;
 }
 
 static void read_order(void *context)
@@ -81,6 +82,15 @@ static void find_gaps(void *context)
     work->gaps_at = work->surveyed_at;
 }
 
+static uint32_t count_unranked(const struct work *work)
+{
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < work->placer->link->inputs.count; row++)
+        count += work->placer->inputs[row].is_traced &&
+                 (!work->order.ranks[row].low || work->order.ranks[row].high == UINT32_MAX);
+    return count;
+}
+
 /* A few more placements in inputs that are ranked already add nothing to the order. */
 static void survey(struct work *work)
 {
@@ -89,14 +99,13 @@ static void survey(struct work *work)
         return;
     layout_survey(&work->layout, placer);
     work->surveyed_at = placer->changes + 1;
-    const uint32_t usage_stamp = placer->usage_stamp;
     usage_update(placer);
-    if (usage_stamp == placer->usage_stamp &&
+    if (!replay_if_needed(work) && work->order.ranks && count_unranked(work) == work->unranked &&
         placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
         return;
-    replay_if_needed(work);
     parallel_both(placer->jobs, read_order, find_gaps, work);
     work->ordered_at = placer->changes;
+    work->unranked = count_unranked(work);
 }
 
 static void survey_gaps(struct work *work)

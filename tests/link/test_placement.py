@@ -253,6 +253,25 @@ def test_a_static_cxx_program(lab, linker, flags):
     link.hold(stripped=True, floor=97)
 
 
+def test_short_functions_that_nothing_refers_to(lab, linker):
+    """No one of them has bytes enough to be known by, and none has an unwind entry."""
+    sources = {f"f{n}.s": f'.globl f{n}\nf{n}: mov ${n + 1}, %eax; ret\n.section .note.GNU-stack,""' for n in range(12)}
+    objects = compile_all(lab, {**sources, "main.c": "int main(void) { return 13579; }"})
+    both(truth.link(lab, " ".join(objects), linker))
+
+
+def test_a_directory_with_an_object_both_loose_and_archived(lab):
+    sources = {"build/part.c": "int part(int n) { return n * 24680; }", "build/main.c": "int part(int); int main(int n) { return part(n); }"}
+    compile_all(lab, sources)
+    lab.sh("ar rc build/libpart.a build/part.o")
+    lab.link("build/main.o build/libpart.a")
+    report = lab.json("map", "app", "build")
+    (row,) = (row for row in report["input_sections"] if row["name"] == ".text.part")
+    assert (row["fate"], address_of(report, row)) == ("placed", addresses(lab)["part"])
+    assert [row["used"] for row in report["inputs"] if row["file"] == "build/part.o"] == [None]
+    assert any("build/part.o" in warning and "libpart.a(part.o)" in warning for warning in report["warnings"])
+
+
 @pytest.mark.parametrize("linker", ("bfd", "lld"))
 def test_rust(lab, linker):
     need("rustc")
