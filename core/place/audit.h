@@ -1,5 +1,5 @@
-/* Last checks, which take back placements that something unseen could explain as well. They need a fresh
- * survey, gaps and order. */
+/* Last checks, which take back placements that an input that was not given could explain as well. They need a
+ * fresh survey, gaps and order. */
 #ifndef SECMAP_PLACE_AUDIT_H
 #define SECMAP_PLACE_AUDIT_H
 
@@ -16,10 +16,5 @@ void audit_fillers(struct placer *placer, const struct layout *layout);
 
 /* After those two: an input whose only placements were taken back has left no trace. */
 void audit_traces(struct placer *placer);
-
-/* A section may have been folded onto a twin that nothing was seen to refer to. Until `is_final`, a twin
- * may yet be found elsewhere, so only one that is sure to be the survivor makes a claim. */
-void audit_twins(struct placer *placer, const struct layout *layout, const struct link_order *order,
-                 bool is_final);
 
 #endif

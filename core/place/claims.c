@@ -193,3 +193,10 @@ void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t co
     }
     free(lists);
 }
+
+void claims_doubt(struct placer *placer, uint32_t section)
+{
+    placer->sections[section].is_doubted = true;
+    each_claim_of (row, placer, section)
+        claims_overrule(placer, row);
+}

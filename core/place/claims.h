@@ -44,6 +44,8 @@ void claims_place(struct placer *placer, uint32_t row);
 void claims_fold(struct placer *placer, uint32_t row);
 /* The claim no longer counts. If it placed or folded its section, that is taken back. */
 void claims_overrule(struct placer *placer, uint32_t row);
+/* Overrules all claims of the section, and any that are yet to come. */
+void claims_doubt(struct placer *placer, uint32_t section);
 /* Takes back a placement, and leaves the claim standing. */
 void claims_unplace(struct placer *placer, uint32_t row);
 

@@ -364,6 +364,19 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
     }
 }
 
+bool layout_overlaps_pools(const struct layout *layout)
+{
+    const stretch_list *stretches = &layout->pool_stretches;
+    uint32_t at = 0;
+    vector_each (tenant, &layout->tenants) {
+        while (at < stretches->count && stretches->items[at].end <= tenant->spot)
+            at++;
+        if (at < stretches->count && tenant->section != NO_ROW && stretches->items[at].start < tenant->end)
+            return true;
+    }
+    return false;
+}
+
 void layout_free(struct layout *layout)
 {
     vector_free(&layout->tenants);

@@ -41,6 +41,8 @@ struct layout {
 void layout_survey(struct layout *layout, struct placer *placer);
 /* Needs a fresh survey. */
 void layout_find_gaps(struct layout *layout, const struct placer *placer);
+/* Whether a placed section lies in what was taken for a pool. */
+bool layout_overlaps_pools(const struct layout *layout);
 void layout_free(struct layout *layout);
 
 #endif

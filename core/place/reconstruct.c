@@ -13,6 +13,7 @@
 #include "core/place/fates.h"
 #include "core/place/pools/pools.h"
 #include "core/place/spans.h"
+#include "core/place/twins.h"
 #include "core/place/unwind_table.h"
 #include "core/place/usage.h"
 
@@ -32,8 +33,8 @@ struct work {
     struct link_order order;
     struct local_matches *locals;
     unwind_reference_list unwind_references;
-    uint64_t surveyed_at, gaps_at, decided_at, filled_at,
-        rechecked_at; /* the placer's count of changes at the time, plus one */
+    /* So that no pass is repeated in vain: the placer's count of changes when it last ran, plus one. */
+    uint64_t surveyed_at, gaps_at, decided_at, filled_at, rechecked_at;
     uint64_t ordered_at;
     uint32_t replayed_at, unranked;
 };
@@ -142,12 +143,11 @@ static uint64_t unexplained_code_bytes(const struct work *work)
     return bytes;
 }
 
-static void search_by_content(struct work *work, uint64_t min_size, unsigned min_alignment,
-                              bool may_trust_first)
+static void search_by_content(struct work *work, uint64_t min_size, unsigned min_alignment, bool traces_first)
 {
     survey_gaps(work);
     propose_by_content(work->placer, &work->layout, min_size, min_alignment);
-    if (may_trust_first)
+    if (traces_first)
         decide(work, false);
     decide(work, true);
 }
@@ -212,7 +212,7 @@ static void find_survivors(struct work *work, bool is_final)
     for (unsigned round = 0; round < MAX_FITTING_ROUNDS && audited_at != work->placer->changes + 1; round++) {
         survey(work);
         audited_at = work->placer->changes + 1;
-        audit_twins(work->placer, &work->layout, &work->order, is_final);
+        twins_challenge_owners(work->placer, &work->layout, &work->order, is_final);
         decide(work, true);
     }
 }
@@ -281,7 +281,7 @@ static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
         if (placer_takes_part(placer, section->input) != placer->inputs[section->input].is_in_pools)
             return true;
     }
-    return placer->sightings.count != sightings_then;
+    return placer->sightings.count != sightings_then || layout_overlaps_pools(&work->layout);
 }
 
 static bool has_missing_input(const struct link *link)

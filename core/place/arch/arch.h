@@ -172,9 +172,6 @@ static inline uint64_t bit_field(uint64_t word, unsigned high, unsigned low)
     return word >> low & ((UINT64_C(2) << (high - low)) - 1);
 }
 
-/* The padding that linkers put between x86 functions. */
-bool x86_is_code_fill(struct bytes bytes);
-
 #define NO_TARGET ((struct target){TARGET_NONE, 0})
 
 #endif

@@ -1,5 +1,5 @@
 /* i386. Addends are kept in the fields, and position-independent code reaches data from the GOT's address. */
-#include "core/place/arch/arch.h"
+#include "core/place/arch/x86.h"
 
 enum {
     FORM_GOT_LOAD = FORM_OWN,
@@ -9,12 +9,6 @@ enum {
 };
 
 enum {
-    OP_LEA = 0x8d,
-    OP_CALL = 0xe8,
-    OP_JUMP = 0xe9,
-    OP_MOV_IMMEDIATE = 0xc7,
-    OP_TEST_IMMEDIATE = 0xf7,
-    OP_ARITHMETIC_IMMEDIATE = 0x81,
     SUB_FROM_EAX = 0xe8 /* its ModRM byte */
 };
 
@@ -45,11 +39,6 @@ static const struct relocation_rule rules[] = {
     [R_386_TLS_DESC_CALL] = {FORM_OPAQUE, 0, 2},
     [R_386_GOT32X] = {FORM_GOT_LOAD, 2, 4},
 };
-
-static uint64_t signed_word(const uint8_t *at)
-{
-    return sign_extend(load_unsigned(at, 4, false), 32);
-}
 
 static uint64_t implicit_addend(const struct relocated_section *section, const struct relocation *relocation,
                                 unsigned form)
@@ -129,8 +118,8 @@ static struct target read_target(const struct relocated_section *section, const 
         return read_initial_exec(section, relocation, value);
     case FORM_GENERAL_DYNAMIC:
         return read_general_dynamic(section, relocation);
-    default: /* relaxed to local-exec, the offset is from the thread pointer, and so negative */
-        return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
+    default:
+        return x86_local_dynamic_target(field, value);
     }
 }
 

@@ -1,6 +1,6 @@
 /* x86-64. Linkers turn loads through the GOT, and TLS sequences, into cheaper instructions; the opcode in the
  * output tells which form a field holds. */
-#include "core/place/arch/arch.h"
+#include "core/place/arch/x86.h"
 
 enum {
     FORM_CALL = FORM_OWN,
@@ -24,15 +24,6 @@ enum {
     CODE_6_GOTPCRELX,
     CODE_6_GOTTPOFF,
     CODE_6_GOTPC32_TLSDESC
-};
-
-enum {
-    OP_LEA = 0x8d,
-    OP_CALL = 0xe8,
-    OP_JUMP = 0xe9,
-    OP_MOV_IMMEDIATE = 0xc7,
-    OP_TEST_IMMEDIATE = 0xf7,
-    OP_ARITHMETIC_IMMEDIATE = 0x81
 };
 
 static const struct relocation_rule rules[] = {
@@ -81,11 +72,6 @@ static const struct relocation_rule rules[] = {
     [CODE_6_GOTTPOFF] = {FORM_OPAQUE, 6, 4},
     [CODE_6_GOTPC32_TLSDESC] = {FORM_OPAQUE, 6, 4},
 };
-
-static uint64_t signed_word(const uint8_t *at)
-{
-    return sign_extend(load_unsigned(at, 4, false), 32);
-}
 
 static struct target read_got_load(const struct relocated_section *section,
                                    const struct relocation *relocation, const uint8_t *field)
@@ -156,8 +142,8 @@ static struct target read_target(const struct relocated_section *section, const 
         return read_tls_load(section, relocation, field, form == FORM_TLS_DESCRIPTOR);
     case FORM_GENERAL_DYNAMIC:
         return read_general_dynamic(section, relocation);
-    default: /* relaxed to local-exec, the offset is from the thread pointer, and so negative */
-        return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
+    default:
+        return x86_local_dynamic_target(field, value);
     }
 }
 

@@ -1,0 +1,31 @@
+/* What i386 and x86-64 share. */
+#ifndef SECMAP_PLACE_ARCH_X86_H
+#define SECMAP_PLACE_ARCH_X86_H
+
+#include "core/place/arch/arch.h"
+
+/* What relaxation turns an instruction into. */
+enum {
+    OP_LEA = 0x8d,
+    OP_CALL = 0xe8,
+    OP_JUMP = 0xe9,
+    OP_MOV_IMMEDIATE = 0xc7,
+    OP_TEST_IMMEDIATE = 0xf7,
+    OP_ARITHMETIC_IMMEDIATE = 0x81
+};
+
+static inline uint64_t signed_word(const uint8_t *at)
+{
+    return sign_extend(load_unsigned(at, 4, false), 32);
+}
+
+/* Relaxed to local-exec, a local-dynamic offset is from the thread pointer, and so negative. */
+static inline struct target x86_local_dynamic_target(const uint8_t *field, uint64_t value)
+{
+    return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
+}
+
+/* The padding that linkers put between functions. */
+bool x86_is_code_fill(struct bytes bytes);
+
+#endif

@@ -1,0 +1,12 @@
+/* ICF may have kept a twin that nothing was seen to refer to, and folded the site's owner onto it. */
+#ifndef SECMAP_PLACE_TWINS_H
+#define SECMAP_PLACE_TWINS_H
+
+#include "core/place/link_order.h"
+
+/* Needs a fresh survey and order. Until `is_final`, a twin may yet be found elsewhere, so only one that is
+ * sure to be the survivor makes a claim. */
+void twins_challenge_owners(struct placer *placer, const struct layout *layout,
+                            const struct link_order *order, bool is_final);
+
+#endif
