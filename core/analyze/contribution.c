@@ -1,7 +1,6 @@
 #include "core/analyze/contribution.h"
 
 #include "core/base/memory.h"
-#include "core/base/text.h"
 
 static void count_section(struct contribution *contribution, const struct link *link,
                           const struct input_section *section)
@@ -39,21 +38,11 @@ void contributions_free(struct contributions *contributions)
     *contributions = (struct contributions){0};
 }
 
-uint32_t archive_end(const struct link *link, uint32_t first)
-{
-    const struct input *inputs = link->inputs.items;
-    uint32_t end = first + 1;
-    while (end < link->inputs.count && inputs[end].member &&
-           text_equals(inputs[end].file, inputs[first].file))
-        end++;
-    return end;
-}
-
 struct contribution archive_contribution(const struct contributions *contributions, const struct link *link,
                                          uint32_t first)
 {
     struct contribution sum = {0};
-    const struct contribution *end = contributions->inputs + archive_end(link, first);
+    const struct contribution *end = contributions->inputs + link_end_of_file(link, first);
     for (const struct contribution *member = contributions->inputs + first; member < end; member++) {
         for (enum fate fate = FATE_UNKNOWN; fate < FATES; fate++)
             sum.by_fate[fate] += member->by_fate[fate];

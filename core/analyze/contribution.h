@@ -20,8 +20,6 @@ struct contributions {
 void contributions_measure(struct contributions *contributions, const struct link *link);
 void contributions_free(struct contributions *contributions);
 
-/* The row after the last member of the archive that starts at `first`. */
-uint32_t archive_end(const struct link *link, uint32_t first);
 struct contribution archive_contribution(const struct contributions *contributions, const struct link *link,
                                          uint32_t first);
 

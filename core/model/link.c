@@ -81,7 +81,8 @@ uint32_t link_end_of_file(const struct link *link, uint32_t input)
 {
     const struct input *inputs = link->inputs.items;
     uint32_t end = input + 1;
-    while (end < link->inputs.count && inputs[end].member && inputs[end].file == inputs[input].file)
+    while (end < link->inputs.count && inputs[end].member &&
+           text_equals(inputs[end].file, inputs[input].file))
         end++;
     return end;
 }

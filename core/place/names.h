@@ -22,7 +22,9 @@ struct name {
     bool is_doubtful : 1; /* `output_symbol` is local, and may be a static of the same name */
     bool is_wrapped : 1;  /* by --wrap, so that references to it lead elsewhere */
     bool is_copied : 1;   /* from a shared library, by a copy relocation */
-    bool is_wanted : 1;   /* these two belong to usage.c */
+    uint8_t : 0;
+    /* These two belong to usage.c, which may run beside a survey, and so are in a byte of their own. */
+    bool is_wanted : 1;
     bool is_supplied : 1;
 };
 

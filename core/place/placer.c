@@ -28,6 +28,19 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
     }
 }
 
+static void index_names(void *context)
+{
+    struct placer *placer = context;
+    global_names_init(&placer->names, placer->link, placer->arch->dynamic.copy, placer->jobs);
+}
+
+static void index_the_rest(void *context)
+{
+    struct placer *placer = context;
+    image_init(&placer->image, placer->link);
+    parallel_for(placer->jobs, placer->link->inputs.count, assign_roles, placer);
+}
+
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request)
 {
     const struct arch *arch = arch_for_machine(link->output.machine);
@@ -40,9 +53,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
-    image_init(&placer->image, link);
-    global_names_init(&placer->names, link, arch->dynamic.copy, request->jobs);
-    parallel_for(request->jobs, link->inputs.count, assign_roles, placer);
+    parallel_both(request->jobs, index_names, index_the_rest, placer);
     placer->code_was_rewritten =
         link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
     for (uint32_t row = link->output_sections.count; row--;) {

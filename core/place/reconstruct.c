@@ -51,9 +51,11 @@ static void propagate(struct work *work)
 }
 
 /* The replay changes only with the archives that are taken whole. */
-static bool replay_if_needed(struct work *work)
+static void survey_inputs(void *context)
 {
+    struct work *work = context;
     struct placer *placer = work->placer;
+    usage_update(placer);
     uint32_t whole = 0;
     bool has_untraced_member = false;
     for (uint32_t row = 0; row < placer->link->inputs.count; row++) {
@@ -61,11 +63,16 @@ static bool replay_if_needed(struct work *work)
         has_untraced_member |= placer->link->inputs.items[row].member && !placer->inputs[row].is_traced;
     }
     if (!has_untraced_member || work->replayed_at == whole + 1)
-        return false;
+        return;
     work->replayed_at = whole + 1;
     vector_free(&placer->likely_members);
     placer->likely_members = extraction_replay(placer);
-    return true;
+}
+
+static void survey_layout(void *context)
+{
+    struct work *work = context;
+    layout_survey(&work->layout, work->placer);
 }
 
 static void read_order(void *context)
@@ -98,10 +105,10 @@ static void survey(struct work *work)
     struct placer *placer = work->placer;
     if (work->surveyed_at == placer->changes + 1)
         return;
-    layout_survey(&work->layout, placer);
+    const uint32_t replayed_at = work->replayed_at;
+    parallel_both(placer->jobs, survey_layout, survey_inputs, work);
     work->surveyed_at = placer->changes + 1;
-    usage_update(placer);
-    if (!replay_if_needed(work) && work->order.ranks && count_unranked(work) == work->unranked &&
+    if (work->replayed_at == replayed_at && work->order.ranks && count_unranked(work) == work->unranked &&
         placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
         return;
     parallel_both(placer->jobs, read_order, find_gaps, work);
@@ -292,6 +299,22 @@ static bool has_missing_input(const struct link *link)
     return false;
 }
 
+static void build_spans(void *context)
+{
+    const struct work *work = context;
+    spans_build(work->placer->link, &work->placer->image, &work->layout);
+}
+
+/* Unmapping takes a while, and would otherwise be done on one thread at the end. */
+static void release_pages(void *context)
+{
+    const struct placer *placer = ((const struct work *)context)->placer;
+    if (placer->request->needs & (NEED_DIGESTS | NEED_REFERENCES))
+        return;
+    vector_each (file, &placer->link->mapped_files)
+        link_release_pages(placer->link, (struct bytes){file->start, file->size});
+}
+
 static bool run_passes(struct work *work, struct error *error)
 {
     struct placer *placer = work->placer;
@@ -320,7 +343,7 @@ static bool run_passes(struct work *work, struct error *error)
     fates_assign(placer, &work->layout);
     if (has_missing_input(placer->link))
         pools_of_output(placer->link, &work->layout.pool_stretches);
-    spans_build(placer->link, &placer->image, &work->layout);
+    parallel_both(placer->jobs, build_spans, release_pages, work);
     return true;
 }
 

@@ -8,7 +8,7 @@ static const char without_inputs[] = "Only the linked file was given. Add its ob
 
 static uint32_t end_of(const struct link *link, const struct row *row)
 {
-    return row->kind == ROW_ARCHIVE ? archive_end(link, row->index) : row->index + 1;
+    return row->kind == ROW_ARCHIVE ? link_end_of_file(link, row->index) : row->index + 1;
 }
 
 static void add_file(struct page *page, enum row_kind kind, uint32_t input, const char *label)
@@ -43,7 +43,7 @@ static void fill_members(struct page *page)
 {
     const struct link *link = page->scene->link;
     page->title = page->scene->inputs[page->index].file;
-    for (uint32_t row = page->index, end = archive_end(link, row); row < end; row++)
+    for (uint32_t row = page->index, end = link_end_of_file(link, row); row < end; row++)
         add_file(page, ROW_INPUT, row, member_label(page, &link->inputs.items[row]));
 }
 
