@@ -11,6 +11,7 @@ enum {
 struct certainties {
     bool holes_are_padding;
     bool jumps_are_thunks;
+    uint64_t smallest_zeros[FAMILIES]; /* of a linked input, and not found: any hole as large may be it */
 };
 
 static void add_span(struct link *link, struct output_section *output, struct span span)
@@ -48,17 +49,18 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
     return saw_long_thunk;
 }
 
-static void add_between(struct link *link, const struct image *image, struct certainties known, uint32_t row,
-                        uint64_t start, uint64_t end, uint64_t alignment)
+static void add_between(struct link *link, const struct image *image, const struct certainties *known,
+                        uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
 {
     struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
     if (start == end)
         return;
-    if (spot_at(row, end) && is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
+    if (end - start < known->smallest_zeros[image->sections[row].family] && spot_at(row, end) &&
+        is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
         kind = SPAN_PADDING;
     else if (image->sections[row].linker_made ||
-             (known.jumps_are_thunks && holds_thunks(link, output, start, end)))
+             (known->jumps_are_thunks && holds_thunks(link, output, start, end)))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
 }
@@ -118,12 +120,18 @@ static bool next_occupant(struct occupants *walk, uint32_t output, struct span *
 
 static struct certainties find_certainties(const struct link *link)
 {
-    struct certainties known = {link->has_all_inputs, true};
+    struct certainties known = {link->has_all_inputs, true, {0}};
+    memset(known.smallest_zeros, 0xff, sizeof known.smallest_zeros);
     vector_each (section, &link->sections) {
         if (section->fate != FATE_UNKNOWN || !(section->flags & SHF_ALLOC) ||
             !section_is_listed(link, section))
             continue;
-        known.holes_are_padding &= !bytes_are_fill(link, section_bytes(section), false);
+        const bool is_zeros = section_role(section) == ROLE_COPY && section->relocations == NO_ROW &&
+                              bytes_are_fill(link, section_bytes(section), false);
+        known.holes_are_padding &= !is_zeros;
+        if (is_zeros && section->family && link->inputs.items[section->input].used == USAGE_USED)
+            known.smallest_zeros[section->family] =
+                smaller_of(known.smallest_zeros[section->family], section->size);
         known.jumps_are_thunks &= !(section->flags & SHF_EXECINSTR) || section->size > LONGEST_THUNK;
     }
     return known;
@@ -155,12 +163,12 @@ void spans_build(struct link *link, const struct image *image, const struct layo
             if (follows_padding && trusts_survey)
                 add_span(link, output, (struct span){cursor, span.offset - cursor, NO_ROW, SPAN_PADDING});
             else if (cursor < span.offset)
-                add_between(link, image, known, row, cursor, span.offset,
+                add_between(link, image, &known, row, cursor, span.offset,
                             alignment_before(link, output, &span, known.holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, image, known, row, cursor, output->size,
+        add_between(link, image, &known, row, cursor, output->size,
                     image->sections[row].linker_made
                         ? 1
                         : alignment_before(link, output, NULL, known.holes_are_padding));
