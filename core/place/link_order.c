@@ -254,19 +254,19 @@ static struct stream replay_stream(struct link_order *order, const struct placer
     return stream;
 }
 
-static void bound_ranks(struct link_order *order, const struct stream *const *adopted, unsigned spine)
+static void bound_ranks(struct link_order *order, const struct stream *adopted, unsigned spine)
 {
     for (struct input_rank *rank = order->ranks; rank < order->ranks + order->link->inputs.count; rank++) {
         rank->low = 2 * rank->position[spine];
         rank->high = rank->low ? rank->low : UINT32_MAX;
     }
     for (unsigned stream = 0; stream < order->stream_count; stream++)
-        bound_by(order, adopted[stream], spine);
+        bound_by(order, &adopted[stream], spine);
 }
 
 static bool adopt_streams(struct link_order *order, const struct placer *placer, const stream_list *streams)
 {
-    const struct stream *adopted[MAX_STREAMS];
+    struct stream adopted[MAX_STREAMS] = {0};
     uint32_t *counts = memory_zeroed(order->link->inputs.count, sizeof *counts);
     uint32_t most_inputs = 0;
     unsigned spine = 0;
@@ -286,7 +286,7 @@ static bool adopt_streams(struct link_order *order, const struct placer *placer,
             spine = order->stream_count;
         }
         order->unwind_streams += stream->is_unwind;
-        adopted[order->stream_count++] = stream;
+        adopted[order->stream_count++] = *stream;
     }
     bound_ranks(order, adopted, spine);
 
@@ -294,7 +294,7 @@ static bool adopt_streams(struct link_order *order, const struct placer *placer,
     if (replay.sections.count) {
         if (take_positions(order, &replay, counts) > most_inputs && order->replay_is_whole)
             spine = order->stream_count;
-        adopted[order->stream_count++] = &replay;
+        adopted[order->stream_count++] = replay;
         bound_ranks(order, adopted, spine);
     }
     vector_free(&replay.sections);

@@ -19,11 +19,12 @@ static void add_span(struct link *link, struct output_section *output, struct sp
     if (!span.size)
         return;
     output->bytes[span.kind] += span.size;
-    struct span *last =
-        output->span_count && link->spans.count ? &link->spans.items[link->spans.count - 1] : NULL;
-    if (last && last->kind == span.kind && last->row == span.row) {
-        last->size += span.size;
-        return;
+    if (output->span_count) {
+        struct span *last = &link->spans.items[link->spans.count - 1];
+        if (last->kind == span.kind && last->row == span.row) {
+            last->size += span.size;
+            return;
+        }
     }
     vector_push(&link->spans, span);
     output->span_count++;

@@ -54,6 +54,14 @@ uint32_t draft_add(struct draft *draft, struct bytes piece, uint32_t hash)
     return draft->pieces.count - 1;
 }
 
+void draft_store(struct draft *draft, uint32_t row, uint64_t offset)
+{
+    struct piece *piece = &draft->pieces.items[row];
+    if (!piece->times_stored++)
+        piece->offset = offset;
+    piece->fate = PIECE_STORED;
+}
+
 struct draft *draft_for(draft_list *drafts, struct number_table *by_key, struct pool like)
 {
     const uint64_t place = like.output == NO_ROW ? hash_string(like.name) : like.output;

@@ -41,6 +41,9 @@ uint32_t draft_find(const struct draft *draft, struct bytes piece, uint32_t hash
 /* The piece must be new. Its bytes are borrowed. */
 uint32_t draft_add(struct draft *draft, struct bytes piece, uint32_t hash);
 
+/* The output has the piece at that offset, in its own right. */
+void draft_store(struct draft *draft, uint32_t row, uint64_t offset);
+
 /* The draft with that key, which is made from `like` if there is none. */
 struct number_table;
 struct draft *draft_for(draft_list *drafts, struct number_table *by_key, struct pool like);

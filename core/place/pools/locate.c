@@ -115,12 +115,8 @@ static void extend_run(struct reader *reader, struct find find)
             (!reader->is_pure && find.spot - (last->spot + last->size) >= reader->output->alignment))
             close_run(reader);
     }
-    if (find.piece != NO_ROW) {
-        struct piece *piece = piece_of(reader, find);
-        if (!piece->times_stored++)
-            piece->offset = spot_offset(find.spot);
-        piece->fate = PIECE_STORED;
-    }
+    if (find.piece != NO_ROW)
+        draft_store(&reader->drafts->items[find.draft], find.piece, spot_offset(find.spot));
     vector_push(&reader->run, find);
 }
 

@@ -76,12 +76,9 @@ static void list_stored_pieces(struct draft *draft, struct bytes bytes)
                 continue; /* padding looks like an empty string */
             const uint32_t hash = piece_hash(piece);
             uint32_t row = draft_find(draft, piece, hash);
-            if (row == NO_ROW) {
+            if (row == NO_ROW)
                 row = draft_add(draft, piece, hash);
-                draft->pieces.items[row].offset = start;
-                draft->pieces.items[row].fate = PIECE_STORED;
-            }
-            draft->pieces.items[row].times_stored++;
+            draft_store(draft, row, start);
         }
     }
 }
