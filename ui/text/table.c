@@ -28,12 +28,6 @@ void table_size(struct table *table, uint64_t bytes)
     table_text(table, STYLE_PLAIN, size_text(table->printer, bytes));
 }
 
-void table_size_change(struct table *table, int64_t bytes)
-{
-    const enum style style = bytes > 0 ? STYLE_BAD : bytes < 0 ? STYLE_GOOD : STYLE_PLAIN;
-    table_format(table, style, "%s", format_size_change(bytes, table->printer->exact_sizes).text);
-}
-
 void table_count(struct table *table, uint64_t count)
 {
     table_format(table, STYLE_PLAIN, "%s", format_count(count).text);

@@ -37,8 +37,6 @@ struct table {
 void table_text(struct table *table, enum style style, const char *text);
 PRINTF_LIKE(3, 4) void table_format(struct table *table, enum style style, const char *format, ...);
 void table_size(struct table *table, uint64_t bytes);
-/* Growth is coloured as bad, and shrinking as good. */
-void table_size_change(struct table *table, int64_t bytes);
 void table_count(struct table *table, uint64_t count);
 void table_percent(struct table *table, uint64_t part, uint64_t whole);
 
