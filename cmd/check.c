@@ -14,15 +14,6 @@ static const struct option_spec options[] = {
     {"all", NULL, "show every finding, cause and symbol", 0},
     {0}};
 
-/* Doubts end a run that found no error, and are warnings in one that did. */
-static enum status refuse_to_pass(struct invocation *invocation)
-{
-    const text_list *doubts = &invocation->gate.doubts;
-    for (uint32_t i = 0; i + 1 < doubts->count; i++)
-        print_error(doubts->items[i]);
-    return command_error(invocation, "%s", doubts->items[doubts->count - 1]);
-}
-
 static enum status run(struct invocation *invocation)
 {
     uint32_t limit = DEFAULT_ROWS;
@@ -30,10 +21,9 @@ static enum status run(struct invocation *invocation)
     if (!link)
         return STATUS_ERROR;
     const struct gate *gate = &invocation->gate;
-    if (gate->outcome == OUTCOME_UNDECIDED)
-        return refuse_to_pass(invocation);
+    const bool is_undecided = gate->outcome == OUTCOME_UNDECIDED;
     vector_each (doubt, &gate->doubts)
-        print_warning(*doubt);
+        (is_undecided ? print_error : print_warning)(*doubt);
 
     if (invocation->format == FORMAT_JSON) {
         json_open_report(&invocation->json, link);
@@ -41,10 +31,10 @@ static enum status run(struct invocation *invocation)
         json_close_object(&invocation->json);
     } else if (invocation->format == FORMAT_MARKDOWN) {
         markdown_gate(&invocation->printer, link, gate, limit);
-    } else {
+    } else if (!is_undecided) {
         print_gate(&invocation->printer, link, gate, limit);
     }
-    return gate->outcome == OUTCOME_PASSED ? STATUS_DONE : STATUS_FAILED;
+    return is_undecided ? STATUS_UNDECIDED : gate->outcome == OUTCOME_PASSED ? STATUS_DONE : STATUS_FAILED;
 }
 
 const struct command check_command = {

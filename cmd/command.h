@@ -9,8 +9,9 @@
 
 enum status {
     STATUS_DONE,
-    STATUS_FAILED, /* the gate failed */
-    STATUS_ERROR   /* could not do the job: the invocation's error says why */
+    STATUS_FAILED,   /* the gate failed */
+    STATUS_ERROR,    /* could not do the job: the invocation's error says why */
+    STATUS_UNDECIDED /* the results stand, and the files cannot give the verdict; it exits as an error does */
 };
 
 enum format {

@@ -3,6 +3,7 @@
 #include "cmd/failure.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "core/place/load.h"
 
 const struct option_spec layout_options[] = {
     {"data", "LAYOUT",
@@ -93,11 +94,50 @@ bool policy_load(struct invocation *invocation, struct policy *policy)
            load_profile(invocation, policy) && load_baseline(invocation, policy);
 }
 
+static bool passes_alone(struct invocation *invocation, const char *path, const struct policy *policy)
+{
+    const struct link_request request = {
+        .files = &path, .file_count = 1, .needs = policy_needs(policy), .jobs = invocation->jobs};
+    struct link library = {0};
+    struct gate gate = {0};
+    struct error ignored;
+    const bool passes = link_load(&library, &request, &ignored) &&
+                        gate_check(&gate, &library, policy, &ignored) && gate.outcome == OUTCOME_PASSED;
+    gate_free(&gate);
+    link_free(&library);
+    return passes;
+}
+
+/* `check *.so` must not pass on its first library alone. Among the objects of a program, or in a list of
+ * them, a library is an input: the budgets are not meant for it, and only its section names can be judged. */
+static void check_other_libraries(struct invocation *invocation, const struct link *link,
+                                  const struct policy *policy)
+{
+    struct policy by_names = {.allowed = policy->allowed};
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        by_names.layouts[domain] = policy->layouts[domain] == LAYOUT_SPLIT  ? LAYOUT_ANY
+                                   : policy->layouts[domain] == LAYOUT_COLD ? LAYOUT_NO_HOT
+                                                                            : policy->layouts[domain];
+    vector_each (library, &link->other_libraries) {
+        const bool is_input =
+            link->inputs.count && (library->is_listed || link->output.kind != OUTPUT_SHARED);
+        if (is_input ? !passes_alone(invocation, library->path, &by_names)
+                     : policy->baseline || !passes_alone(invocation, library->path, policy))
+            gate_doubt(&invocation->gate,
+                       "%s is a second linked file, and does not pass by itself; check one link at a time, "
+                       "and leave out the libraries that %s only uses",
+                       library->path, link->output.path);
+    }
+}
+
 const struct link *load_and_check(struct invocation *invocation, unsigned needs)
 {
     struct policy policy = {0};
     if (!policy_load(invocation, &policy))
         return NULL;
     const struct link *link = load_side(invocation, 0, needs | policy_needs(&policy));
-    return link && gate_check(&invocation->gate, link, &policy, &invocation->error) ? link : NULL;
+    if (!link || !gate_check(&invocation->gate, link, &policy, &invocation->error))
+        return NULL;
+    check_other_libraries(invocation, link, &policy);
+    return link;
 }

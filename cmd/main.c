@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
 
@@ -81,12 +82,22 @@ static enum status run(struct invocation *invocation, struct destination *destin
     return destination_commit(destination, invocation) ? status : STATUS_ERROR;
 }
 
+/* The next file to be opened would take the place of a closed stream, and receive what was meant for it. Each
+ * is opened the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            _exit(STATUS_ERROR);
+}
+
 int main(int count, char **words)
 {
     /* Never freed: the system takes back a large link faster than we could. Being static, it is no leak. */
     static struct invocation invocation;
     static struct destination destination;
 
+    occupy_closed_streams();
     failure_install_handlers(&invocation);
     (void)setlocale(LC_CTYPE, "");
     const bool ready =
@@ -94,5 +105,5 @@ int main(int count, char **words)
     const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;
     if (status == STATUS_ERROR && invocation.error.message[0])
         print_error(invocation.error.message);
-    return (int)status;
+    return (int)(status == STATUS_UNDECIDED ? STATUS_ERROR : status);
 }

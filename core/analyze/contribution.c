@@ -10,7 +10,7 @@ static void count_section(struct contribution *contribution, const struct link *
     if (section_is_left_out(link, section))
         return;
     contribution->kept += size;
-    contribution->by_prefix[section->prefix] += size;
+    contribution->by_prefix[prefix_heat(section->prefix)] += size;
     contribution->kept_sections++;
 }
 

@@ -8,7 +8,7 @@
 struct contribution {
     uint64_t by_fate[FATES];
     uint64_t kept;                /* neither discarded nor folded */
-    uint64_t by_prefix[PREFIXES]; /* of those kept */
+    uint64_t by_prefix[PREFIXES]; /* of those kept, by prefix_heat() */
     uint32_t kept_sections;
     uint32_t inputs, used_inputs;
 };

@@ -17,7 +17,8 @@ void findings_add(struct findings *findings, struct finding finding)
 
 void findings_add_cause(struct findings *findings, uint32_t input, uint32_t section, uint64_t bytes)
 {
-    vector_push(&findings->causes, (struct cause){input, section, bytes, findings->symbols.count, 0, NULL});
+    vector_push(&findings->causes,
+                (struct cause){input, section, bytes, .first_symbol = findings->symbols.count});
     findings->list.items[findings->list.count - 1].cause_count++;
 }
 

@@ -44,17 +44,19 @@ struct cause {
     uint32_t section; /* or NO_ROW */
     uint64_t bytes;
     uint32_t first_symbol, symbol_count; /* in the list's `symbols` */
-    const char *part; /* without an input, perhaps what the bytes are, such as "padding"; else null */
+    const char *part;   /* without an input, perhaps what the bytes are, such as "padding"; else null */
+    const char *source; /* of a local symbol of the output: the file that it is listed under; else null */
 };
 
 struct finding {
     enum rule rule;
     enum severity severity;
     enum acceptance accepted;
-    const char *message; /* what is wrong, as a compiler would put it, without `bytes` */
-    const char *hint;    /* the likely fix, or null */
-    uint32_t output;     /* the output section, or NO_ROW */
-    uint64_t bytes;      /* at stake, or 0 */
+    bool accepted_by_parts; /* --allow named each of its causes, and not its output section */
+    const char *message;    /* what is wrong, as a compiler would put it, without `bytes` */
+    const char *hint;       /* the likely fix, or null */
+    uint32_t output;        /* the output section, or NO_ROW */
+    uint64_t bytes;         /* at stake, or 0 */
     uint32_t first_cause, cause_count;
 };
 

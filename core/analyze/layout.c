@@ -1,5 +1,7 @@
 #include "core/analyze/layout.h"
 
+#include "core/analyze/sight.h"
+
 const char *const domain_words[DOMAINS] = {"data", "text"};
 const char *const layout_words[LAYOUTS] = {"no-hot", "merged", "cold", "split", "any"};
 const char *const found_layout_words[FOUND_LAYOUTS] = {"unknown", "no prefixes", "merged",
@@ -20,14 +22,15 @@ static void survey_section(struct survey *survey, const struct link *link,
     const enum prefix reached = link->output_sections.items[section->output].prefix;
     survey->any_followed |= has_hotness;
     survey->crossed |= prefixes_cross(section->prefix, reached);
-    survey->merged[section->prefix] |= reached != section->prefix && family_has_variants(section->family);
+    survey->merged[prefix_heat(section->prefix)] |=
+        prefix_heat(reached) != prefix_heat(section->prefix) && family_has_variants(section->family);
 }
 
 enum found_layout layout_find(const struct link *link, enum domain domain)
 {
     struct survey survey = {0};
     vector_each (section, &link->output_sections)
-        survey.kept[section->prefix] |= domain_of(section->family) == domain;
+        survey.kept[prefix_heat(section->prefix)] |= domain_of(section->family) == domain;
     vector_each (section, &link->sections)
         if (section->family && domain_of(section->family) == domain)
             survey_section(&survey, link, section);
@@ -40,5 +43,6 @@ enum found_layout layout_find(const struct link *link, enum domain domain)
         return FOUND_COLD;
     if (survey.any_followed)
         return FOUND_MERGED;
-    return survey.unfollowed ? FOUND_UNKNOWN : FOUND_NO_PREFIXES;
+    return survey.unfollowed || (link->inputs.count && lacking_inputs(link)) ? FOUND_UNKNOWN
+                                                                             : FOUND_NO_PREFIXES;
 }

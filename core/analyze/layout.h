@@ -42,10 +42,10 @@ static inline enum domain domain_of(enum family family)
     return family_is_code(family) ? DOMAIN_TEXT : DOMAIN_DATA;
 }
 
-/* The two prefixes that layouts speak of. */
+/* Whether layouts speak of it. */
 static inline bool prefix_is_hotness(enum prefix prefix)
 {
-    return prefix == PREFIX_HOT || prefix == PREFIX_UNLIKELY;
+    return prefix == PREFIX_HOT || prefix_heat(prefix) == PREFIX_UNLIKELY;
 }
 
 /* Whether `cold` and `split` give it variants. TLS, large and small sections stay whole. */
@@ -73,7 +73,8 @@ static inline bool section_is_unfollowed(const struct link *link, const struct i
 /* Whether an input sits in a hot or unlikely output section that is not meant for it. */
 static inline bool prefixes_cross(enum prefix input, enum prefix output)
 {
-    return prefix_is_hotness(output) && input != output && (!input || prefix_is_hotness(input));
+    return prefix_is_hotness(output) && prefix_heat(input) != prefix_heat(output) &&
+           (!input || prefix_is_hotness(input));
 }
 
 #endif

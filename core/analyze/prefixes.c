@@ -18,6 +18,7 @@ struct tally {
     VECTOR(struct prefix_destination) destinations;
     struct number_table destination_rows;
     range_list ranges;
+    uint64_t packed_pages;
 };
 
 static struct tally *tally_of(struct tally *tallies, enum family family, enum prefix prefix)
@@ -112,7 +113,9 @@ static struct page_count count_pages(range_list *ranges, uint64_t page_size)
     struct footprint footprint = {0};
     vector_each (range, ranges)
         footprint_cover(&footprint, range->start, range->size, page_size);
-    return (struct page_count){footprint.pages, footprint_ideal_pages(&footprint, page_size)};
+    struct footprint packed = {0};
+    footprint_cover(&packed, ranges->count ? ranges->items[0].start : 0, footprint.bytes, page_size);
+    return (struct page_count){footprint.pages, footprint_ideal_pages(&footprint, page_size), packed.pages};
 }
 
 /* Each family is packed by itself, though two may happen to share a page. */
@@ -125,6 +128,7 @@ static struct page_count count_hot_pages(struct tally *tallies, enum domain doma
         if (domain_of(family) != domain)
             continue;
         total.ideal_pages += tally->cell.ideal_pages;
+        total.packed_pages += tally->packed_pages;
         vector_each (range, &tally->ranges)
             vector_push(&all, *range);
     }
@@ -140,6 +144,7 @@ static void add_cell(struct prefixes *prefixes, struct tally *tally)
     tally->cell.has_pages = tally->ranges.count > 0;
     tally->cell.pages = count.pages;
     tally->cell.ideal_pages = count.ideal_pages;
+    tally->packed_pages = count.packed_pages;
     sort_largest_first(destination, &tally->destinations, destination->bytes);
     tally->cell.first_destination = prefixes->destinations.count;
     tally->cell.destination_count = tally->destinations.count;

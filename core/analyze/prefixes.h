@@ -33,6 +33,7 @@ struct mixed_pool {
 
 struct page_count {
     uint64_t pages, ideal_pages;
+    uint64_t packed_pages; /* with no gaps, and starting where it does now */
 };
 
 struct prefixes {

@@ -1,7 +1,9 @@
 #include "core/analyze/summary.h"
 
+#include "core/analyze/strings/pieces.h"
 #include "core/analyze/tree.h"
 #include "core/base/hash.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
 
 /* Sums bytes by name. */
@@ -105,10 +107,16 @@ void summary_make(struct summary *summary, const struct link *link)
         summary->layouts[domain] = layout_find(link, domain);
     rank_sections(summary, link);
 
+    uint64_t *own_pieces = memory_zeroed(link->inputs.count, sizeof *own_pieces);
+    for (uint32_t row = 0; link->has_output && row < link->pools.count; row++)
+        if (link->pools.items[row].allocated)
+            pool_charge_sole_owners(link, row, own_pieces);
     struct ranking owners = {.list = &summary->largest_owners};
     vector_each (input, &link->inputs)
-        ranking_add(&owners, input->file, loaded_bytes_of(link, input));
+        ranking_add(&owners, input->file,
+                    loaded_bytes_of(link, input) + own_pieces[input - link->inputs.items]);
     ranking_finish(&owners);
+    free(own_pieces);
 }
 
 void summary_free(struct summary *summary)

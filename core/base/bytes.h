@@ -30,6 +30,11 @@ static inline struct bytes bytes_slice(struct bytes bytes, uint64_t offset, uint
     return (struct bytes){data, data ? size : 0};
 }
 
+static inline bool is_all_zero(const uint8_t *bytes, uint64_t size)
+{
+    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, (size_t)size - 1) == 0);
+}
+
 /* The string at `offset`, or null if it does not end inside. */
 const char *bytes_string(struct bytes bytes, uint64_t offset);
 

@@ -33,13 +33,14 @@ static void gather_functions(struct function_names *functions)
     functions->gathered = true;
 }
 
-static bool is_named_after_function(struct section_name name, struct function_names *functions)
+/* The function that a section of constants is named after, or NO_ROW. */
+static uint32_t namesake_function(struct section_name name, struct function_names *functions)
 {
-    if (name.family != FAMILY_RODATA && name.family != FAMILY_LRODATA && name.family != FAMILY_SRODATA)
-        return false;
+    if (!family_has_pools(name.family))
+        return NO_ROW;
     if (!functions->gathered)
         gather_functions(functions);
-    return text_table_find(&functions->table, 0, name.rest, section_name_owner_length(name.rest)) != NO_ROW;
+    return text_table_find(&functions->table, 0, name.rest, section_name_owner_length(name.rest));
 }
 
 static bool input_is_look_alike(const struct link *link, const struct input_section *section,
@@ -48,7 +49,7 @@ static bool input_is_look_alike(const struct link *link, const struct input_sect
     each_defined_symbol (row, link, section)
         if (text_equals(link->symbols.items[row].name, name.rest))
             return true;
-    return section->first_symbol == NO_ROW && is_named_after_function(name, functions);
+    return section->first_symbol == NO_ROW && namesake_function(name, functions) != NO_ROW;
 }
 
 static void label_input(void *context, uint32_t index, unsigned worker)
@@ -112,9 +113,40 @@ static void survey_symbols(const struct link *link, struct contents *contents)
     }
 }
 
+/* Whether each entry leads into the function: as an address, or as a distance from a place in the section. */
+static bool is_jump_table(const struct link *link, const struct output_section *section,
+                          const struct symbol *function, unsigned width, bool is_relative)
+{
+    if (function->section == NO_ROW || !section->data || section->size % width)
+        return false;
+    const uint64_t start = link->output_sections.items[function->section].address + function->value;
+    struct cursor entries = {.bytes = output_bytes(section), .big_endian = link->output.big_endian};
+    while (entries.at < section->size) {
+        const uint64_t entry = cursor_unsigned(&entries, width);
+        const uint64_t furthest =
+            is_relative ? section->address + section->size + sign_extend(entry, 8 * width) : entry;
+        if (furthest - start > function->size + (is_relative ? section->size : 0))
+            return false;
+    }
+    return true;
+}
+
+/* A script's .rodata.hot of nameless constants bears the same name, so only the contents can tell. */
+static bool belongs_to_function(const struct link *link, const struct output_section *section,
+                                struct function_names *functions)
+{
+    const struct section_name name = section_name_parse(section->name);
+    const uint32_t row = namesake_function(name, functions);
+    if (row == NO_ROW || name.rest[section_name_owner_length(name.rest)])
+        return row != NO_ROW;
+    const struct symbol *function = &link->output_symbols.items[row];
+    return is_jump_table(link, section, function, 4, true) ||
+           is_jump_table(link, section, function, link->output.is_64 ? 8 : 4, false);
+}
+
 /* The inputs decide where they explain every byte, and the output's symbols elsewhere. */
-static bool output_is_look_alike(const struct output_section *section, const struct contents *contents,
-                                 struct function_names *functions)
+static bool output_is_look_alike(const struct link *link, const struct output_section *section,
+                                 const struct contents *contents, struct function_names *functions)
 {
     if (contents->has_other_input)
         return false;
@@ -124,7 +156,7 @@ static bool output_is_look_alike(const struct output_section *section, const str
         return false;
     if (contents->namesake_bytes)
         return contents->namesake_bytes >= section->size;
-    return is_named_after_function(section_name_parse(section->name), functions);
+    return belongs_to_function(link, section, functions);
 }
 
 void link_label_outputs(struct link *link)
@@ -146,7 +178,7 @@ void link_label_outputs(struct link *link)
     survey_symbols(link, contents);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         struct output_section *section = &link->output_sections.items[row];
-        if (section->prefix && output_is_look_alike(section, &contents[row], &functions))
+        if (section->prefix && output_is_look_alike(link, section, &contents[row], &functions))
             section->prefix = PREFIX_NONE;
     }
     text_table_free(&functions.table);

@@ -30,6 +30,7 @@ void link_free(struct link *link)
     vector_free(&link->roots);
     vector_free(&link->digests);
     vector_free(&link->symbol_digests);
+    vector_free(&link->other_libraries);
     vector_free(&link->warnings);
     arena_free(&link->arena);
     *link = (struct link){0};
@@ -75,6 +76,18 @@ uint32_t link_find_output_section(const struct link *link, const char *name)
         if (text_equals(link->output_sections.items[row].name, name))
             return row;
     return NO_ROW;
+}
+
+/* Both tools may keep hidden globals, which are local too, and the linker's own markers. */
+bool link_has_local_symbols(const struct link *link)
+{
+    bool saw_file = false;
+    vector_each (symbol, &link->output_symbols) {
+        saw_file = symbol->type == STT_FILE ? symbol->name[0] : saw_file;
+        if (saw_file && symbol->binding == STB_LOCAL && symbol->section != NO_ROW && symbol->size)
+            return true;
+    }
+    return false;
 }
 
 uint32_t link_end_of_file(const struct link *link, uint32_t input)

@@ -34,6 +34,7 @@ struct output {
     bool has_relro;
     bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SHT_NOBITS */
     bool rewritten;  /* changed after the link, as by BOLT or patchelf */
+    bool from_map;   /* there is no linked file: its map gave the sections, without their bytes */
 };
 
 /* Every section of the output but the null one, in the order of its headers. */
@@ -73,9 +74,10 @@ struct input {
     enum input_kind kind;
     uint16_t machine;
     bool is_64, big_endian;
-    bool optional;   /* a member, or found below a directory: that it was given does not say it was linked */
-    bool rebuilt;    /* its symbols are in the output and its bytes are not */
-    enum usage used; /* without an output, every input counts as used */
+    bool optional; /* a member, or found below a directory: that it was given does not say it was linked */
+    bool splits_stack; /* compiled with -fsplit-stack */
+    bool rebuilt;      /* its symbols are in the output and its bytes are not */
+    enum usage used;   /* without an output, every input counts as used */
 };
 
 enum compression {
@@ -160,6 +162,12 @@ struct reference {
     uint32_t piece;  /* when `to` was merged */
 };
 
+/* A shared library that was named after the output. It brings no bytes to the link. */
+struct other_library {
+    const char *path;
+    bool is_listed; /* in a list of files, not on the command line */
+};
+
 struct mapped_file {
     void *start;
     size_t size;
@@ -170,7 +178,8 @@ struct link {
     bool has_output;
     bool from_report;          /* loaded from a saved report: no bytes, references or debug pieces */
     bool has_relocation_table; /* for this machine; without one, relocation evidence is not used */
-    bool has_all_inputs;       /* the inputs explain all code, but perhaps for the C runtime's start */
+    bool has_all_inputs;       /* nothing in the output points to another, but for the C runtime's start */
+    bool linker_named_inputs;  /* in a dependency file or a map, so none was forgotten */
     bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
     struct output output;
     const char *map_path; /* or null */
@@ -197,6 +206,7 @@ struct link {
     VECTOR(uint64_t)
     symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
 
+    VECTOR(struct other_library) other_libraries;
     VECTOR(const char *) warnings;
     VECTOR(const char *) read_paths; /* with the files that lists and scripts led to */
     VECTOR(struct mapped_file) mapped_files;
@@ -213,6 +223,9 @@ const char *input_label(struct arena *arena, const struct input *input);
 /* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */
 uint32_t link_find_output_section(const struct link *link, const char *name);
 
+/* Whether the output still names its statics, as it does not after ld -x or strip -x. */
+bool link_has_local_symbols(const struct link *link);
+
 /* The row after the last input of the same file: of an archive's members, or of one object. */
 uint32_t link_end_of_file(const struct link *link, uint32_t input);
 
@@ -228,6 +241,12 @@ bool symbol_is_named(const struct symbol *symbol);
     for (uint32_t row = (section)->type == SHT_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;      \
          row = (link)->symbols.items[row].next_in_section)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* Whether only symbols or a map say what the loaded sections hold. */
+static inline bool output_lacks_bytes(const struct output *output)
+{
+    return output->debug_only || output->from_map;
+}
 
 static inline struct bytes section_bytes(const struct input_section *section)
 {

@@ -42,8 +42,7 @@ static enum prefix leading_prefix(const char *text, enum family family)
 
 static struct section_name parse_rest(enum family family, const char *rest)
 {
-    const bool has_pools = family == FAMILY_RODATA || family == FAMILY_LRODATA || family == FAMILY_SRODATA;
-    const char *pool_end = has_pools ? after_pool_kind(rest) : NULL;
+    const char *pool_end = family_has_pools(family) ? after_pool_kind(rest) : NULL;
     const enum prefix prefix = leading_prefix(pool_end && *pool_end == '.' ? pool_end + 1 : rest, family);
     return (struct section_name){family, prefix, rest,
                                  prefix ? text_equals(rest, prefix_words[prefix]) : !*rest};

@@ -28,4 +28,9 @@ static inline bool family_is_code(enum family family)
     return family == FAMILY_TEXT || family == FAMILY_LTEXT;
 }
 
+static inline bool family_has_pools(enum family family)
+{
+    return family == FAMILY_RODATA || family == FAMILY_LRODATA || family == FAMILY_SRODATA;
+}
+
 #endif

@@ -3,8 +3,8 @@
 #include "core/base/text.h"
 #include "core/model/pool.h"
 
-const char *const output_kind_words[OUTPUT_KINDS] = {"executable", "pie",    "static",
-                                                     "static-pie", "shared", "relocatable"};
+const char *const output_kind_words[OUTPUT_KINDS] = {"executable", "pie",         "static", "static-pie",
+                                                     "shared",     "relocatable", "unknown"};
 const char *const linker_words[LINKERS] = {NULL, "bfd", "gold", "lld", "mold"};
 const char *const input_kind_words[INPUT_KINDS] = {"elf", "bitcode", "slim-lto", "missing"};
 const char *const family_words[FAMILIES] = {NULL,    "text",  "rodata",  "data.rel.ro", "data",

@@ -11,6 +11,7 @@ enum output_kind {
     OUTPUT_STATIC_PIE,
     OUTPUT_SHARED,
     OUTPUT_RELOCATABLE,
+    OUTPUT_UNKNOWN, /* only its map was given */
     OUTPUT_KINDS
 };
 
@@ -66,6 +67,12 @@ enum prefix {
     PREFIX_UNKNOWN,
     PREFIXES
 };
+
+/* What a prefix says of how often the bytes are used. .text.split holds the cold halves of functions. */
+static inline enum prefix prefix_heat(enum prefix prefix)
+{
+    return prefix == PREFIX_SPLIT ? PREFIX_UNLIKELY : prefix;
+}
 
 enum fate {
     FATE_UNKNOWN,

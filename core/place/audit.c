@@ -1,94 +1,28 @@
 #include "core/place/audit.h"
 
 #include "core/place/claims.h"
-#include "core/place/verify.h"
-
-enum {
-    /* crt1.o has _start and _dl_relocate_static_pie. */
-    RUNTIME_BYTES = 64,
-    MAX_STRANGER_TRIES = 1 << 21
-};
-
-static uint32_t first_gap_ending_after(const struct layout *layout, uint64_t spot)
-{
-    uint32_t low = 0;
-    for (uint32_t high = layout->gaps.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (layout->gaps.items[middle].end <= spot)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* Whether any section that is still sought would fit there. */
-static bool is_explicable(const struct placer *placer, struct workbench *bench, const row_list *sought,
-                          uint64_t spot)
-{
-    if (number_table_find(&placer->site_at, spot) != NO_ROW)
-        return true;
-    vector_each (row, sought)
-        if (verify(placer, bench, (struct trial){*row, spot, 0, true, NULL}).matches)
-            return true;
-    return false;
-}
-
-static row_list list_sought_code(const struct placer *placer)
-{
-    row_list sought = {0};
-    for (uint32_t row = 0; row < placer->link->sections.count; row++)
-        if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
-            (placer_section(placer, row)->flags & SHF_EXECINSTR))
-            vector_push(&sought, row);
-    return sought;
-}
-
-static bool has_gap_in_code(const struct placer *placer, const struct layout *layout)
-{
-    vector_each (gap, &layout->gaps)
-        if (placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
-            return true;
-    return false;
-}
-
-/* .eh_frame shows where functions start. */
-bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout)
-{
-    if (!has_gap_in_code(placer, layout))
-        return false;
-    const uint64_t entry = image_spot(&placer->image, placer->link->output.entry);
-    struct workbench *bench = workbenches_create(1);
-    row_list sought = list_sought_code(placer);
-    uint64_t tries = 0;
-    uint32_t described = 0;
-    bool has_stranger = false;
-    vector_each (function, &placer->unwind_by_spot) {
-        if ((entry && function->key - entry < RUNTIME_BYTES) ||
-            placer->unwind_entries.items[function->row].stream == NO_ROW)
-            continue;
-        described += !placer->image.sections[spot_output(function->key)].linker_made;
-        const uint32_t gap = first_gap_ending_after(layout, function->key);
-        if (has_stranger || gap == layout->gaps.count || layout->gaps.items[gap].start > function->key)
-            continue;
-        tries += sought.count;
-        has_stranger = tries > MAX_STRANGER_TRIES || !is_explicable(placer, bench, &sought, function->key);
-    }
-    workbenches_destroy(bench, 1);
-    vector_free(&sought);
-    return has_stranger || !described;
-}
-
 /* Whether bytes that no input claims lie just ahead of the tenant. */
 static bool follows_stranger(const struct layout *layout, uint32_t at)
 {
     const struct tenant *tenant = &layout->tenants.items[at];
     const bool has_neighbour = at && spot_output(tenant[-1].spot) == spot_output(tenant->spot);
     const uint64_t from = has_neighbour ? tenant[-1].end : spot_at(spot_output(tenant->spot), 0);
-    const uint32_t gap = first_gap_ending_after(layout, tenant->spot - 1);
+    const uint32_t gap = layout_first_gap_past(layout, tenant->spot - 1);
     return gap < layout->gaps.count && layout->gaps.items[gap].start < tenant->spot && tenant->spot > from &&
            (tenant->spot - from >= layout->gaps.items[gap].end_alignment || !has_neighbour ||
             tenant[-1].section != NO_ROW);
+}
+
+/* Whether another input could have given these very bytes, under the section's own names. */
+static bool may_be_anothers(const struct placer *placer, const struct input_section *section)
+{
+    bool has_weak = false;
+    each_defined_symbol (row, placer->link, section) {
+        if (placer->link->symbols.items[row].binding != STB_WEAK)
+            return section->group != NO_ROW;
+        has_weak = true;
+    }
+    return has_weak || section->group != NO_ROW;
 }
 
 /* A copy is safe behind a section of its own input, since an input that came later would have lost. Behind
@@ -110,7 +44,7 @@ void audit_groups(struct placer *placer, const struct layout *layout, const stru
         const struct input_section *section = placer_section(placer, tenant->section);
         const bool follows_own =
             last_safe != NO_ROW && placer_section(placer, last_safe)->input == section->input;
-        if (section->group == NO_ROW || tenant->certainty == CERTAINTY_STATED ||
+        if (!may_be_anothers(placer, section) || tenant->certainty == CERTAINTY_STATED ||
             (order->output_is_ordered[output] && (follows_own || is_unbroken))) {
             last_safe = tenant->section;
             is_unbroken = true;

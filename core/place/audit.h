@@ -5,10 +5,7 @@
 
 #include "core/place/link_order.h"
 
-/* Whether the output has code that none of the given inputs explains, apart from the C runtime's start. */
-bool audit_finds_missing_inputs(const struct placer *placer, const struct layout *layout);
-
-/* A COMDAT copy that fits may be that of an input which was not given. */
+/* A COMDAT copy, weak definition or twin that fits may be that of an input which was not given. */
 void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order);
 
 /* Likewise a section that nothing refers to, and that has too few bytes to be known by. */

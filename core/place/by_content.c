@@ -182,13 +182,15 @@ static void try_hits(const struct search *search, struct workbench *bench, const
         const uint64_t spot = spot_before(search->hits[at], may_shrink ? 0 : sought->offset);
         if (!spot || (!may_shrink && image_address(&placer->image, spot) % section_alignment(section)))
             continue;
-        const struct verdict verdict = verify(
-            placer, bench,
-            (struct trial){sought->section, spot, may_shrink ? (uint32_t)sought->offset : 0, true, NULL});
+        const struct verdict verdict =
+            verify(placer, bench,
+                   (struct trial){sought->section, spot, may_shrink ? (uint32_t)sought->offset : 0,
+                                  .is_strict = true});
         is_present |= verdict.bytes_match;
         if (verdict.matches)
-            vector_push(proposals, (struct proposal){sought->section, verdict.spot, 0, EVIDENCE_CONTENT,
-                                                     CERTAINTY_LOOSE});
+            vector_push(proposals,
+                        (struct proposal){sought->section, verdict.spot, 0, .evidence = EVIDENCE_CONTENT,
+                                          .certainty = CERTAINTY_LOOSE});
         if (proposals->count - old_count > MAX_PLACES) {
             proposals->count = old_count;
             return;

@@ -11,8 +11,8 @@ static void propose_name_at(struct placer *placer, const char *text, uint64_t ad
     const uint64_t spot = image_spot(&placer->image, address & ~(uint64_t)placer->arch->has_thumb_bit);
     each_definition (row, &placer->names, name) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_SYMBOL,
-                                                 CERTAINTY_LOOSE});
+        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value,
+                                                 .evidence = EVIDENCE_SYMBOL, .certainty = CERTAINTY_LOOSE});
     }
 }
 

@@ -73,8 +73,7 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
          spot && range_fits(spot, least_size, gap->end) && attempt->tries_left;
          spot = spot_after(spot, section_alignment(section))) {
         attempt->tries_left--;
-        const struct verdict verdict =
-            verify(placer, attempt->bench, (struct trial){attempt->row, spot, 0, true, NULL});
+        const struct verdict verdict = verify(placer, attempt->bench, strict_trial(attempt->row, spot));
         attempt->is_present |=
             verdict.matches || (verdict.bytes_match && is_expected &&
                                 (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
@@ -85,10 +84,12 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         if (is_expected && !placer_may_be_collected(placer, attempt->row) &&
             fills(&placer->image, gap, section, verdict))
             vector_push(attempt->proposals,
-                        (struct proposal){attempt->row, spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
+                        (struct proposal){attempt->row, spot, 0, .evidence = EVIDENCE_ORDER,
+                                          .certainty = CERTAINTY_POSITIONED});
         else if (verdict.is_distinctive)
             vector_push(attempt->proposals,
-                        (struct proposal){attempt->row, spot, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+                        (struct proposal){attempt->row, spot, 0, .evidence = EVIDENCE_CONTENT,
+                                          .certainty = CERTAINTY_LOOSE});
         else if (!note_place(placer, attempt, verdict, is_expected) && section->relocations == NO_ROW)
             return; /* no later offset can fill the gap, or be more distinctive */
     }
@@ -115,7 +116,8 @@ static void fit_section(const struct fitting *fitting, struct attempt attempt)
     if (attempt.places == 1 && attempt.proposals->count == old_count &&
         !placer_may_be_collected(fitting->placer, attempt.row))
         vector_push(attempt.proposals,
-                    (struct proposal){attempt.row, attempt.last_place, 0, EVIDENCE_CONTENT, CERTAINTY_LOOSE});
+                    (struct proposal){attempt.row, attempt.last_place, 0, .evidence = EVIDENCE_CONTENT,
+                                      .certainty = CERTAINTY_LOOSE});
 }
 
 static void fit_batch(void *context, uint32_t batch, unsigned worker)

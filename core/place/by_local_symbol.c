@@ -126,8 +126,9 @@ static void propose_matches(struct placer *placer, const match_list *matches, en
             continue;
         state->is_mismatched |= wanted == CERTAINTY_FIRM && match->has_file &&
                                 placer_section(placer, symbol->section)->group == NO_ROW;
-        claims_propose(placer, (struct proposal){symbol->section, spot_at(found->section, found->value),
-                                                 symbol->value, EVIDENCE_SYMBOL, wanted});
+        claims_propose(placer,
+                       (struct proposal){symbol->section, spot_at(found->section, found->value),
+                                         symbol->value, .evidence = EVIDENCE_SYMBOL, .certainty = wanted});
     }
 }
 

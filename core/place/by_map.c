@@ -84,8 +84,8 @@ void propose_by_map(struct placer *placer)
             section->output = row->output;
             section->evidence = EVIDENCE_MAP;
         } else if (section->index != SHN_COMMON || section->size == row->size) {
-            claims_propose(placer,
-                           (struct proposal){row->section, spot_of(row), 0, EVIDENCE_MAP, CERTAINTY_STATED});
+            claims_propose(placer, (struct proposal){row->section, spot_of(row), 0, EVIDENCE_MAP,
+                                                     CERTAINTY_STATED, row->size});
         }
     }
 }
@@ -109,10 +109,9 @@ static void settle_row(struct placer *placer, struct candidates *candidates, str
     uint32_t fitting = NO_ROW;
     unsigned tries = 0;
     for (uint32_t at = *first; at != NO_ROW; at = candidates->next[at]) {
-        const struct verdict verdict =
-            placer_is_sought(placer, at)
-                ? verify(placer, bench, (struct trial){at, spot_of(row), 0, true, NULL})
-                : (struct verdict){0};
+        const struct verdict verdict = placer_is_sought(placer, at)
+                                           ? verify(placer, bench, strict_trial(at, spot_of(row)))
+                                           : (struct verdict){0};
         if (++tries > MAX_NAMESAKES_TRIED ||
             (fitting != NO_ROW && verdict.matches && verdict.size == row->size))
             return;
@@ -120,7 +119,8 @@ static void settle_row(struct placer *placer, struct candidates *candidates, str
             fitting = at;
     }
     if (fitting != NO_ROW)
-        claims_propose(placer, (struct proposal){fitting, spot_of(row), 0, EVIDENCE_MAP, CERTAINTY_STATED});
+        claims_propose(
+            placer, (struct proposal){fitting, spot_of(row), 0, EVIDENCE_MAP, CERTAINTY_STATED, row->size});
 }
 
 /* Until each row of a name has its section, any other section of that name may be meant. */

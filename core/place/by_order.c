@@ -130,7 +130,7 @@ static struct verdict try_at(const struct filling *filling, struct workbench *be
     if (!spot || !range_fits(spot, placer_may_shrink(placer, section) ? 1 : section->size, gap->end) ||
         !is_padding(&placer->image, cursor, spot, section_alignment(section)))
         return (struct verdict){0};
-    struct verdict verdict = verify(placer, bench, (struct trial){row, spot, 0, true, NULL});
+    struct verdict verdict = verify(placer, bench, strict_trial(row, spot));
     verdict.matches &= verdict.size <= gap->end - verdict.spot;
     return verdict;
 }
@@ -215,8 +215,9 @@ static void propose_chain(const struct filling *filling, struct workbench *bench
         is_confirmed |= link->is_distinctive;
         if (is_confirmed && latest == link->candidate &&
             (all_in_line || (link->is_distinctive && is_in_line(filling, gap, range, links, index))))
-            vector_push(proposals, (struct proposal){range.rows[latest].row, link->spot, 0, EVIDENCE_ORDER,
-                                                     CERTAINTY_POSITIONED});
+            vector_push(proposals,
+                        (struct proposal){range.rows[latest].row, link->spot, 0, .evidence = EVIDENCE_ORDER,
+                                          .certainty = CERTAINTY_POSITIONED});
     }
 }
 

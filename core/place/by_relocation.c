@@ -17,8 +17,8 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
         const enum certainty certainty =
             is_sole_definition(placer, name, row) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
         placer->sections[symbol->section].is_referenced = true;
-        claims_propose(
-            placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION, certainty});
+        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value,
+                                                 .evidence = EVIDENCE_RELOCATION, .certainty = certainty});
     }
 }
 
@@ -30,8 +30,9 @@ void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t spot)
         propose_definitions(placer, name, spot);
     } else if (symbol->section != NO_ROW) {
         placer->sections[symbol->section].is_referenced = true;
-        claims_propose(placer, (struct proposal){symbol->section, spot, symbol->value, EVIDENCE_RELOCATION,
-                                                 CERTAINTY_FIRM});
+        claims_propose(placer,
+                       (struct proposal){symbol->section, spot, symbol->value,
+                                         .evidence = EVIDENCE_RELOCATION, .certainty = CERTAINTY_FIRM});
     }
 }
 
@@ -64,6 +65,7 @@ static void follow(struct placer *placer, uint32_t row)
     const struct claim before = *claim;
     const bool is_itself =
         claim->certainty >= CERTAINTY_FIRM || placer->sections[claim->section].placement == row;
+    placer->leader = claim->section;
     claim->followed_globals = true;
     claim->followed_locals |= is_itself;
     for (uint32_t index = before.first_lead; index < before.first_lead + before.lead_count; index++) {

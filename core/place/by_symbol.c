@@ -33,6 +33,15 @@ static void locate_shard(void *context, uint32_t index, unsigned worker)
     }
 }
 
+/* What is left of code that ends in a symbol which has become shorter; 0 for any other. */
+static uint64_t size_by_symbol(const struct input_section *section, const struct symbol *symbol,
+                               const struct symbol *found)
+{
+    const bool shrank = (section->flags & SHF_EXECINSTR) && symbol->value + symbol->size == section->size &&
+                        found->size < symbol->size;
+    return shrank && found->size ? symbol->value + found->size : 0;
+}
+
 static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol,
                                   const struct name *name)
 {
@@ -41,7 +50,8 @@ static bool may_be_the_definition(const struct placer *placer, const struct symb
     if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW &&
         !name_has_one_definition(name))
         return false;
-    return symbol->size == found->size || placer_may_shrink(placer, section);
+    return symbol->size == found->size || placer_may_shrink(placer, section) ||
+           size_by_symbol(section, symbol, found);
 }
 
 static void add_proposal(proposal_list *proposals, uint32_t first, struct proposal proposal, bool may_shrink)
@@ -79,8 +89,12 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         placer->sections[row].is_mismatched |= is_strong;
         if (may_be_the_definition(placer, symbol, name))
             add_proposal(proposals, first,
-                         (struct proposal){row, name->spot, symbol->value, EVIDENCE_SYMBOL,
-                                           is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL},
+                         (struct proposal){
+                             row, name->spot, symbol->value, EVIDENCE_SYMBOL,
+                             is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL,
+                             may_shrink ? 0
+                                        : size_by_symbol(section, symbol,
+                                                         &link->output_symbols.items[name->output_symbol])},
                          may_shrink);
         else
             changed_size |= is_strong && is_own && link->output_symbols.items[name->output_symbol].size;

@@ -9,7 +9,7 @@
 #include "core/place/workbench.h"
 
 struct gathering {
-    const struct link *link;
+    const struct placer *placer;
     struct workbench *benches;
     unwind_reference_list *by_input;
 };
@@ -28,9 +28,10 @@ static void add_reference(const struct link *link, const struct relocation *func
 }
 
 /* An FDE's first relocation is of its function. RISC-V adds more against the same section. */
-static void gather_eh_frame(const struct link *link, const struct workbench *bench,
+static void gather_eh_frame(const struct placer *placer, const struct workbench *bench,
                             unwind_reference_list *references)
 {
+    const struct link *link = placer->link;
     const struct relocation *relocations = bench->relocations.items;
     struct cursor cursor = {.bytes = bench->view.input, .big_endian = bench->view.big_endian};
     struct number_table personality_of = {0};
@@ -45,6 +46,10 @@ static void gather_eh_frame(const struct link *link, const struct workbench *ben
             *number_table_slot(&personality_of, record.body - 4) = first;
             continue;
         }
+        const struct symbol *function =
+            relocations[first].symbol == NO_ROW ? NULL : &link->symbols.items[relocations[first].symbol];
+        if (function && function->section != NO_ROW && function->value + relocations[first].addend == 0)
+            placer->starts_with_fde[function->section] = true;
         for (uint32_t at = first + 1; at < next; at++)
             add_reference(link, &relocations[first], &relocations[at], false, references);
         const uint32_t personality = number_table_find(&personality_of, record.cie);
@@ -70,7 +75,7 @@ static void gather_exidx(const struct link *link, const struct workbench *bench,
 static void gather_input(void *context, uint32_t index, unsigned worker)
 {
     const struct gathering *gathering = context;
-    const struct link *link = gathering->link;
+    const struct link *link = gathering->placer->link;
     const struct input *input = &link->inputs.items[index];
     struct workbench *bench = &gathering->benches[worker];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
@@ -78,15 +83,17 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
         if (section->relocations == NO_ROW || section->family != FAMILY_NONE)
             continue;
         if (text_equals(section->name, ".eh_frame") && workbench_load(bench, link, section))
-            gather_eh_frame(link, bench, &gathering->by_input[index]);
+            gather_eh_frame(gathering->placer, bench, &gathering->by_input[index]);
         else if (text_has_stem(section->name, ".ARM.exidx") && workbench_load(bench, link, section))
             gather_exidx(link, bench, &gathering->by_input[index]);
     }
 }
 
-void gather_unwind_references(const struct link *link, unsigned jobs, unwind_reference_list *references)
+void gather_unwind_references(const struct placer *placer, unwind_reference_list *references)
 {
-    struct gathering gathering = {link, workbenches_create(jobs),
+    const struct link *link = placer->link;
+    const unsigned jobs = placer->jobs;
+    struct gathering gathering = {placer, workbenches_create(jobs),
                                   memory_zeroed(link->inputs.count, sizeof(unwind_reference_list))};
     parallel_for(jobs, link->inputs.count, gather_input, &gathering);
     for (uint32_t index = 0; index < link->inputs.count; index++) {
@@ -113,6 +120,7 @@ void propose_by_unwind(struct placer *placer, unwind_reference_list *references)
                               : reference->is_personality ? entry->personality
                                                           : entry->table;
         const bool is_in_plt = spot && placer->image.sections[spot_output(spot)].linker_made;
+        placer->leader = reference->function;
         propose_symbol_at(placer, reference->symbol,
                           spot && !is_in_plt ? spot_before(spot, reference->addend) : NO_SPOT);
     }

@@ -16,6 +16,7 @@ enum {
 struct batch {
     lead_list leads;
     deletion_list deletions;
+    uint64_t got_address;
 };
 
 struct checking {
@@ -52,17 +53,23 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
         if (batch_start(placer, index + 1) - row > 2)
             prefetch_bytes(placer, claim + 1);
         claim->first_lead = batch.leads.count;
-        const struct verdict verdict =
-            verify(placer, bench,
-                   (struct trial){claim->section, claim->spot, claim->slack,
-                                  claim->certainty < CERTAINTY_RIVAL, &batch.leads});
+        const struct verdict verdict = verify(
+            placer, bench,
+            (struct trial){
+                claim->section, claim->spot, claim->slack, claim->certainty < CERTAINTY_RIVAL, &batch.leads,
+                .allows_edits = claim->certainty >= CERTAINTY_RIVAL && claim->evidence <= EVIDENCE_SYMBOL,
+                .is_stated = claim->certainty == CERTAINTY_STATED, .stated_size = claim->stated_size});
         claim->state = verdict.matches ? CLAIM_SOUND : CLAIM_MISMATCHED;
+        claim->is_edited = verdict.is_edited;
         if (!verdict.matches)
             continue;
         claim->spot = verdict.spot;
         claim->slack = 0;
         claim->reaches_own_input = verdict.reaches_own_input;
         claim->references = verdict.references;
+        claim->calls_other_import = verdict.calls_other_import;
+        if (!batch.got_address && (claim->certainty >= CERTAINTY_RIVAL || verdict.is_distinctive))
+            batch.got_address = verdict.got_address;
         claim->is_distinctive = verdict.is_distinctive;
         claim->lead_count = batch.leads.count - claim->first_lead;
         claim->first_deletion = batch.deletions.count;
@@ -123,6 +130,8 @@ static void gather_batch(struct placer *placer, uint32_t index, struct batch *ba
         if (claim->state == CLAIM_SOUND && !repeats_earlier(placer, claim))
             join_site(placer, row);
     }
+    if (!placer->image.got_address)
+        placer->image.got_address = batch->got_address;
     vector_each (lead, &batch->leads)
         vector_push(&placer->leads, *lead);
     vector_each (deletion, &batch->deletions)
@@ -222,7 +231,7 @@ static void recheck_batch(void *context, uint32_t index, unsigned worker)
     for (uint32_t at = index * CLAIMS_IN_BATCH; at < end; at++) {
         const struct claim *claim = placer_claim(rechecking->placer, rechecking->claims.items[at]);
         rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->benches[worker],
-                                          (struct trial){claim->section, claim->spot, 0, true, NULL});
+                                          strict_trial(claim->section, claim->spot));
     }
 }
 

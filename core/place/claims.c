@@ -115,6 +115,7 @@ void claims_strengthen(struct placer *placer, uint32_t row, struct proposal prop
 {
     struct claim *claim = placer_claim(placer, row);
     claim->certainty = proposal.certainty;
+    claim->leader = placer->leader;
     if (proposal.evidence < claim->evidence)
         claim->evidence = proposal.evidence;
     if (claim->state != CLAIM_SOUND)
@@ -165,14 +166,17 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     if (state->placement != NO_ROW && (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL ||
                                        proposal.certainty < CERTAINTY_FIRM))
         return;
-    vector_push(&placer->claims, (struct claim){.spot = start,
-                                                .section = proposal.section,
-                                                .site = NO_ROW,
-                                                .next_at_site = NO_ROW,
-                                                .next_of_section = state->first_claim,
-                                                .slack = slack,
-                                                .evidence = proposal.evidence,
-                                                .certainty = proposal.certainty});
+    vector_push(&placer->claims,
+                (struct claim){.spot = start,
+                               .section = proposal.section,
+                               .site = NO_ROW,
+                               .next_at_site = NO_ROW,
+                               .next_of_section = state->first_claim,
+                               .slack = slack,
+                               .leader = placer->leader,
+                               .stated_size = (uint32_t)smaller_of(proposal.stated_size, UINT32_MAX),
+                               .evidence = proposal.evidence,
+                               .certainty = proposal.certainty});
     state->first_claim = placer->claims.count - 1;
     state->claim_count++;
 }

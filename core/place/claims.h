@@ -10,6 +10,7 @@ struct proposal {
     uint64_t offset;
     enum evidence evidence;
     enum certainty certainty;
+    uint64_t stated_size; /* see struct trial */
 };
 
 typedef VECTOR(struct proposal) proposal_list;

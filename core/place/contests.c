@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/place/claims.h"
 #include "core/place/usage.h"
 #include "core/place/winner.h"
@@ -41,6 +42,14 @@ static void deal_with_loser(struct placer *placer, const struct contest *contest
                              claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
     const bool is_own =
         claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
+    const struct input_section *kept = placer_section(placer, placer_claim(placer, winner)->section);
+    if (signature && placer->link->inputs.items[kept->input].kind == INPUT_MISSING &&
+        text_equals(kept->name, section->name)) {
+        /* The map gives no groups, but that is the copy of an object that is gone. */
+        each_group (group, &placer->names, signature)
+            placer->sections[group].is_lost = true;
+        return;
+    }
     if (!may_be_twin || (!is_own && (!signature || lost_a_name(placer, section)))) {
         claims_overrule(placer, row);
         return;

@@ -97,6 +97,7 @@ void set_copies_aside(struct placer *placer)
                                    input_label(&link->arena, &link->inputs.items[original]));
     }
     if (count)
-        link_warn(link, "%s%s; nothing shows which was linked, so use --deps to be sure of the names",
-                  example, count > 1 ? arena_format(&link->arena, ", and likewise %u more", count - 1) : "");
+        link_warn(link, "%s%s; nothing shows which was linked, so %s to be sure of the names", example,
+                  count > 1 ? arena_format(&link->arena, ", and likewise %u more", count - 1) : "",
+                  link->linker_named_inputs ? "leave out the directory" : "use --deps");
 }

@@ -30,7 +30,8 @@ struct unwind_reference {
 
 typedef VECTOR(struct unwind_reference) unwind_reference_list;
 
-void gather_unwind_references(const struct link *link, unsigned jobs, unwind_reference_list *references);
+/* Also sets the placer's `starts_with_fde`. */
+void gather_unwind_references(const struct placer *placer, unwind_reference_list *references);
 /* Takes those of placed functions off the list. */
 void propose_by_unwind(struct placer *placer, unwind_reference_list *references);
 

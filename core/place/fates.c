@@ -5,89 +5,16 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/claims.h"
-#include "core/place/padding.h"
+#include "core/place/liveness.h"
+#include "core/place/stale.h"
 #include "core/place/usage.h"
-
-enum {
-    /* A few sections without a trace may be folded twins. */
-    MAX_TWINS_WEIGHED = 16,
-    LONGEST_CONSTANT = 32
-};
 
 struct judge {
     struct placer *placer;
-    bool symbols_are_complete; /* the output lists every global that it has */
     bool has_unfound_referrer; /* in the input at hand: a section with relocations may be in the output,
                                   unplaced */
     bool *may_be_stale;        /* by input: unexplained bytes could be another version of its sections */
 };
-
-static bool could_hide_in_pool(const struct input_section *section)
-{
-    return section->size <= LONGEST_CONSTANT && (section->flags & SHF_ALLOC) &&
-           !(section->flags & (SHF_WRITE | SHF_EXECINSTR)) && section->relocations == NO_ROW;
-}
-
-/* Then that it was not found proves little by itself. */
-static bool could_hide(const struct placer *placer, const struct input_section *section)
-{
-    const uint32_t output = placer_expected_output(placer, section);
-    const uint64_t alignment = output == NO_ROW ? 0 : placer->link->output_sections.items[output].alignment;
-    return (could_hide_in_pool(section) && placer->link->pools.count &&
-            !placer->link->output.has_symbol_table) ||
-           (section->size < larger_of(alignment, 8) &&
-            bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR));
-}
-
-static bool may_be_folded_twin(const struct link *link, const struct input_section *lost)
-{
-    if (link->output.linker == LINKER_BFD || (link->output.has_symbol_table && !link->saw_icf))
-        return false;
-    vector_each (section, &link->sections)
-        if (section->fate == FATE_PLACED && section->size == lost->size && section->flags == lost->flags)
-            return true;
-    return false;
-}
-
-void fates_detect_gc(struct placer *placer)
-{
-    unsigned losses = 0;
-    for (uint32_t row = 0; row < placer->link->sections.count && !placer->link->saw_gc; row++) {
-        const struct section_state *state = &placer->sections[row];
-        if (!state->is_absent || state->is_referenced || state->is_mismatched ||
-            !placer_is_sought(placer, row))
-            continue;
-        const struct input_section *section = placer_section(placer, row);
-        if (placer->inputs[section->input].is_traced && !section_is_gc_root(section) &&
-            section->group == NO_ROW && section->index != SHN_COMMON && !could_hide(placer, section))
-            placer->link->saw_gc =
-                !may_be_folded_twin(placer->link, section) || ++losses == MAX_TWINS_WEIGHED;
-    }
-}
-
-/* Of its globals that no other input defines, whether the output lacks one. */
-static bool lacks_own_symbol(const struct placer *placer, const struct input_section *section)
-{
-    each_defined_symbol (row, placer->link, section) {
-        const struct name *name = name_of(&placer->names, placer->link, row);
-        if (name && name->output_symbol == NO_ROW && !strchr(name->text, '@'))
-            return true;
-    }
-    return false;
-}
-
-static bool symbols_are_complete(const struct placer *placer)
-{
-    if (!placer->link->output.has_symbol_table)
-        return false;
-    vector_each (claim, &placer->claims) {
-        const struct input_section *section = placer_section(placer, claim->section);
-        if (claim->evidence > EVIDENCE_SYMBOL && section->fate == FATE_PLACED &&
-            lacks_own_symbol(placer, section))
-            return false;
-    }
-    return true;
-}
 
 static bool *find_stale_suspects(const struct placer *placer, const struct layout *layout)
 {
@@ -131,40 +58,23 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
         return false;
     if (placer->link->output.rewritten || (placer->link->saw_icf && fits_at_own_symbol(placer, row)))
         return false;
+    if (state->has_twin)
+        return false;
     if (placer->has_whole_map && !state->is_in_map)
         return true;
-    if (state->is_referenced && (placer->follows_relocations || !judge->symbols_are_complete))
+    const bool lacks_symbol = output_lacks_symbol_of(placer, row);
+    if (state->is_referenced && (placer->follows_relocations || !lacks_symbol))
         return false;
-    if (judge->symbols_are_complete && lacks_own_symbol(placer, section))
+    const bool is_linked =
+        placer->inputs[section->input].is_traced || !placer->link->inputs.items[section->input].optional;
+    /* Of a linked input, nothing goes without --gc-sections. */
+    if (lacks_symbol && (placer->link->saw_gc || !is_linked || !placer->follows_relocations) &&
+        !(state->may_be_live && count_living_claims(placer, row, CERTAINTY_LOOSE)))
         return true;
     if (!state->is_absent || !placer->follows_relocations || judge->may_be_stale[section->input] ||
         placer->link->inputs.items[section->input].rebuilt)
         return false;
-    return !could_hide(placer, section) || (placer->link->saw_gc && !section_is_gc_root(section));
-}
-
-/* Its symbol is in the output, no other input's section is there, and its own bytes are not. */
-static bool shows_rebuild(const struct placer *placer, uint32_t row)
-{
-    const struct link *link = placer->link;
-    if (!placer->sections[row].is_mismatched || !placer_is_sought(placer, row) || !placer->arch->rules ||
-        link->output.rewritten || link->output.debug_only ||
-        placer_section(placer, row)->size > SPOT_OFFSET_MASK)
-        return false;
-    each_claim_of (claim, placer, row)
-        if (placer_claim(placer, claim)->state != CLAIM_MISMATCHED &&
-            placer_claim(placer, claim)->certainty >= CERTAINTY_RIVAL)
-            return false;
-    each_defined_symbol (symbol, link, placer_section(placer, row)) {
-        const struct name *name = name_of(&placer->names, link, symbol);
-        if (!name || !symbol_is_strong(link, &link->symbols.items[symbol]))
-            continue;
-        each_definition (other, &placer->names, name)
-            if (count_living_claims(placer, link->symbols.items[other].section, CERTAINTY_LOOSE) &&
-                symbol_is_strong(link, &link->symbols.items[other]))
-                return false;
-    }
-    return true;
+    return !section_could_hide(placer, section) || (placer->link->saw_gc && !state->may_be_live);
 }
 
 static enum usage usage_of(const struct judge *judge, uint32_t index)
@@ -204,7 +114,7 @@ static void judge_input(const struct judge *judge, uint32_t index)
     struct input *input = &placer->link->inputs.items[index];
     for (uint32_t row = input->first_section;
          row < input->first_section + input->section_count && !input->rebuilt; row++)
-        input->rebuilt = shows_rebuild(placer, row);
+        input->rebuilt = section_is_stale(placer, row);
     if (input->rebuilt && !placer->inputs[index].is_traced && input_is_displaced(placer, index))
         input->rebuilt = false;
     input->used = usage_of(judge, index);
@@ -251,7 +161,7 @@ static void leave_unknown(const struct placer *placer, uint32_t row)
         if (claim->certainty >= CERTAINTY_RIVAL && claim_is_alive(placer, index))
             section->output = spot_output(claim->spot);
     }
-    set_fate(section, FATE_UNKNOWN, reason);
+    set_fate(section, FATE_UNKNOWN, state->has_twin && !state->is_mismatched ? REASON_AMBIGUOUS : reason);
 }
 
 /* Pieces that other sections bring too say nothing of this one, so under --gc-sections it takes a reference.
@@ -356,7 +266,7 @@ static void judge_sections(void *context, uint32_t index, unsigned worker)
 void fates_assign(struct placer *placer, const struct layout *layout)
 {
     usage_update(placer);
-    struct judge judge = {placer, symbols_are_complete(placer), false, find_stale_suspects(placer, layout)};
+    struct judge judge = {placer, false, find_stale_suspects(placer, layout)};
     for (uint32_t index = 0; index < placer->link->inputs.count; index++)
         judge_input(&judge, index);
     parallel_for(placer->jobs, placer->link->inputs.count, judge_sections, &judge);

@@ -4,10 +4,7 @@
 
 #include "core/place/layout.h"
 
-/* Sets saw_gc if a linked input has lost a section that was no COMDAT copy. */
-void fates_detect_gc(struct placer *placer);
-
-/* Needs the final gaps and pools. */
+/* Needs the final gaps, pools and liveness. */
 void fates_assign(struct placer *placer, const struct layout *layout);
 
 void fates_without_output(struct link *link);

@@ -1,12 +1,14 @@
 #include "core/place/fields.h"
 
 #include "core/place/pools/split.h"
+#include "core/place/stale.h"
 
 enum {
     COMPARED_PIECE_BYTES = 64,
     /* Debug info has millions of references to strings, and a few tell sections apart as well as all. */
     CHECKED_DEBUG_STRINGS = 8,
-    MAX_THUNK_HOPS = 3
+    MAX_THUNK_HOPS = 3,
+    LONGEST_LONE_JUMP = 16
 };
 
 struct reading {
@@ -36,12 +38,24 @@ static struct thunk thunk_at(const struct placer *placer, uint64_t spot)
                                     image_address(&placer->image, spot));
 }
 
-static bool starts_like_thunk(const struct placer *placer, const struct symbol *definition,
-                              struct thunk thunk)
+/* The size of the jump that a function starts with in its object, or 0. */
+static unsigned opening_jump_size(const struct placer *placer, const struct symbol *definition)
 {
-    const struct bytes bytes = section_bytes(placer_section(placer, definition->section));
-    return placer->arch->read_thunk(bytes_slice(bytes, definition->value, bytes.size - definition->value), 0)
-               .size == thunk.size;
+    const struct input_section *home = placer_section(placer, definition->section);
+    const struct bytes bytes = section_bytes(home);
+    if (!(home->flags & SHF_EXECINSTR) || home->relocations == NO_ROW)
+        return 0;
+    return arch_read_jump(placer->arch, bytes_slice(bytes, definition->value, bytes.size - definition->value),
+                          0)
+        .size;
+}
+
+/* lld -O2 sends a call of a function that only jumps to where that leads. */
+static bool was_skipped(const struct placer *placer, const struct symbol *definition, uint64_t spot)
+{
+    return placer->link->output.linker == LINKER_LLD && definition->size <= LONGEST_LONE_JUMP &&
+           definition->type != STT_SECTION && opening_jump_size(placer, definition) &&
+           !arch_read_jump(placer->arch, image_bytes_from(&placer->image, spot), 0).size;
 }
 
 /* A branch out of range, or between Arm and Thumb, goes through a thunk. A function that only jumps looks
@@ -57,7 +71,7 @@ static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const 
         const struct thunk thunk = thunk_at(placer, spot);
         if (!thunk.size)
             return spot;
-        if (starts_like_thunk(placer, definition, thunk))
+        if (opening_jump_size(placer, definition) == thunk.size)
             return placer->image.may_have_thunks ? NO_SPOT : spot;
         spot =
             image_follow(&placer->image, (struct target){TARGET_ADDRESS, thunk.destination & ~UINT64_C(1)});
@@ -84,6 +98,8 @@ static uint64_t read_spot(const struct reading *reading, const struct relocation
     uint64_t spot = image_follow(&placer->image, target);
     if (placer->arch->has_thumb_bit && (definition->type == STT_FUNC || definition->type == STT_GNU_IFUNC))
         spot &= ~UINT64_C(1);
+    if (spot && was_skipped(placer, definition, spot))
+        return NO_SPOT;
     return spot && target.kind == TARGET_BRANCH ? follow_thunks(placer, spot, definition, relocation->addend)
                                                 : spot;
 }
@@ -178,17 +194,37 @@ static void read_local(struct reading *reading, const struct relocation *relocat
     }
 }
 
+/* With a symbol at its place, a field adds nothing unless it leads elsewhere: see stale.h. */
+static void check_target(struct reading *reading, const struct relocation *relocation,
+                         const struct name *name)
+{
+    const struct image *image = &reading->placer->image;
+    const struct target target = arch_read_target(reading->placer->arch, &reading->bench->view, relocation);
+    if (name->spot && target.kind != TARGET_GOT_SLOT && target.value == image_address(image, name->spot))
+        return;
+    const uint32_t import = image_import(image, target);
+    const uint64_t spot = import == NO_ROW ? image_follow(image, target) : NO_SPOT;
+    if (import != NO_ROW)
+        reading->findings.calls_other_import |=
+            !names_are_akin(image->link->output_symbols.items[import].name, name->text);
+    else if (spot && spot != name->spot)
+        add_lead(reading, (struct lead){spot, relocation->symbol, 0});
+}
+
 static void read_global(struct reading *reading, const struct relocation *relocation, uint32_t id)
 {
     const struct placer *placer = reading->placer;
     reading->findings.references = (uint32_t)hash_combine(reading->findings.references, id);
     const struct name *name = name_at(&placer->names, id);
-    if ((name->spot_is_firm && !reading->trial.is_strict) || name->first_definition == NO_ROW ||
-        name->is_wrapped || name->is_copied)
+    if (!reading->is_allocated || name->is_wrapped || name->is_copied)
         return;
-    const struct symbol *definition = &placer->link->symbols.items[name->first_definition];
-    if (reading->is_allocated)
-        read_symbol(reading, relocation, definition, name->spot, name->spot_is_firm);
+    if (name->first_definition == NO_ROW || (name->spot_is_firm && !reading->trial.is_strict)) {
+        if (reading->trial.allows_edits)
+            check_target(reading, relocation, name);
+        return;
+    }
+    read_symbol(reading, relocation, &placer->link->symbols.items[name->first_definition], name->spot,
+                name->spot_is_firm);
 }
 
 static void note_reference(struct reading *reading, const struct relocation *relocation)
@@ -206,7 +242,7 @@ struct field_findings fields_read(const struct placer *placer, const struct work
             continue;
         const struct symbol *symbol = &placer->link->symbols.items[relocation->symbol];
         const uint32_t id = placer->names.of_symbol[relocation->symbol];
-        if (!placer->follows_relocations)
+        if (!trial.reads_fields)
             note_reference(&reading, relocation);
         else if (symbol->binding != STB_LOCAL && id != NO_ROW)
             read_global(&reading, relocation, id);

@@ -6,7 +6,7 @@
 
 struct field_findings {
     bool contradicted;
-    bool reaches_own_input;
+    bool reaches_own_input, calls_other_import;
     uint32_t agreements;
     uint32_t references;
 };

@@ -89,6 +89,8 @@ static void apply_dynamic_relocations(struct image *image)
         const uint64_t spot = image_spot(image, relocation->address);
         const uint8_t *field = bytes_at(image_bytes_from(image, spot), 0, width);
         uint64_t value = 0;
+        if (relocation->symbol != NO_ROW && link->output_symbols.items[relocation->symbol].undefined)
+            vector_push(&image->imports, (struct keyed_row){relocation->address, relocation->symbol});
         if (!field ||
             !relocated_value(image, relocation, load_unsigned(field, width, link->output.big_endian), &value))
             continue;
@@ -99,6 +101,7 @@ static void apply_dynamic_relocations(struct image *image)
                                          (size_t)bytes->size);
         store_unsigned(*copy + spot_offset(spot), width, link->output.big_endian, value);
     }
+    sort_keyed_rows(image->imports.items, image->imports.count);
 }
 
 static uint64_t section_address(const struct link *link, const char *name)
@@ -107,15 +110,13 @@ static uint64_t section_address(const struct link *link, const char *name)
     return row == NO_ROW ? 0 : link->output_sections.items[row].address;
 }
 
-/* Without its symbol, the GOT's address is only known where all linkers agree on it. */
+/* Code that counts from the GOT also computes its address, and that is the one to believe: a script can move
+ * it, and mold's i386 symbol is elsewhere. AArch64 counts from the page of .got. */
 static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
-    const uint16_t machine = link->output.machine;
-    if (machine == EM_X86_64 || (machine == EM_386 && link->output.linker != LINKER_MOLD))
-        image->got_address = section_address(link, ".got.plt");
-    if (!image->got_address &&
-        (machine == EM_AARCH64 || !section_address(link, ".got.plt") || link->output.linker == LINKER_MOLD))
+    const bool has_true_symbol = link->output.machine != EM_386;
+    if (link->output.machine == EM_AARCH64)
         image->got_address = section_address(link, ".got");
     vector_each (symbol, &link->output_symbols) {
         if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC ||
@@ -123,7 +124,7 @@ static void find_bases(struct image *image)
             continue;
         const uint64_t base =
             symbol->section == NO_ROW ? 0 : link->output_sections.items[symbol->section].address;
-        if (text_equals(symbol->name, "_GLOBAL_OFFSET_TABLE_"))
+        if (has_true_symbol && text_equals(symbol->name, "_GLOBAL_OFFSET_TABLE_"))
             image->got_address = base + symbol->value;
         else if (text_equals(symbol->name, "__global_pointer$"))
             image->global_pointer = base + symbol->value;
@@ -166,6 +167,7 @@ void image_free(struct image *image)
 {
     vector_free(&image->by_address);
     vector_free(&image->tls_sections);
+    vector_free(&image->imports);
     arena_free(&image->arena);
 }
 
@@ -175,16 +177,44 @@ static uint64_t read_slot(const struct image *image, uint64_t address)
     return slot ? load_unsigned(slot, word_size(image), image->link->output.big_endian) : 0;
 }
 
+/* The slot that the PLT entry at that address jumps through, or 0. */
+static uint64_t plt_slot(const struct image *image, uint64_t spot)
+{
+    return spot && image->sections[spot_output(spot)].is_plt && image->arch->read_plt_slot
+               ? image->arch->read_plt_slot(image_bytes_from(image, spot), image_address(image, spot))
+               : 0;
+}
+
+uint32_t image_import(const struct image *image, struct target target)
+{
+    if (!image->imports.count || target.kind == TARGET_NONE || target.kind > TARGET_GOT_SLOT)
+        return NO_ROW;
+    const uint64_t slot = target.kind == TARGET_GOT_SLOT ? wrap(image, target.value)
+                                                         : plt_slot(image, image_spot(image, target.value));
+    const uint32_t at = first_key_from(image->imports.items, image->imports.count, slot);
+    return at < image->imports.count && image->imports.items[at].key == slot ? image->imports.items[at].row
+                                                                             : NO_ROW;
+}
+
 /* An undefined weak symbol is at address 0, so 0 says nothing. The slot of an ifunc gives its resolver. */
 static uint64_t follow_address(const struct image *image, uint64_t address)
 {
     uint64_t spot = wrap(image, address) ? image_spot(image, address) : NO_SPOT;
-    if (spot && image->sections[spot_output(spot)].is_plt && image->arch->read_plt_slot) {
-        const uint64_t slot = image->arch->read_plt_slot(image_bytes_from(image, spot), wrap(image, address));
-        const uint64_t destination = slot ? read_slot(image, slot) : 0;
+    const uint64_t slot = plt_slot(image, spot);
+    if (slot) {
+        const uint64_t destination = read_slot(image, slot);
         spot = destination ? image_spot(image, destination) : NO_SPOT;
     }
     return spot && !image->sections[spot_output(spot)].linker_made ? spot : NO_SPOT;
+}
+
+uint64_t image_jump_from(const struct image *image, uint64_t spot)
+{
+    const struct thunk jump =
+        spot ? arch_read_jump(image->arch, image_bytes_from(image, spot), image_address(image, spot))
+             : (struct thunk){0, 0};
+    return jump.size ? follow_address(image, jump.destination & ~(uint64_t)image->arch->has_thumb_bit)
+                     : NO_SPOT;
 }
 
 static uint64_t tls_spot(const struct image *image, uint64_t offset)

@@ -20,7 +20,9 @@ struct image {
     struct image_section *sections; /* by output row */
     keyed_list by_address;
     row_list tls_sections;
-    uint64_t got_address, global_pointer;
+    keyed_list
+        imports; /* by the address of a slot: the dynamic symbol of another file that the loader puts there */
+    uint64_t got_address, global_pointer; /* 0 while unknown */
     bool may_have_thunks;
     bool swaps_code; /* Arm BE8: the linker turned big-endian instructions little-endian */
     struct arena arena;
@@ -55,5 +57,10 @@ static inline void image_prefetch(const struct image *image, uint64_t spot)
 
 /* Where the symbol of a relocation is, after a GOT slot or PLT entry. NO_SPOT if it is not in this file. */
 uint64_t image_follow(const struct image *image, struct target target);
+
+/* The row of the undefined dynamic symbol that a GOT slot or PLT entry stands for, or NO_ROW. */
+uint32_t image_import(const struct image *image, struct target target);
+/* Where a jump or thunk at the spot goes, or NO_SPOT. */
+uint64_t image_jump_from(const struct image *image, uint64_t spot);
 
 #endif

@@ -20,6 +20,13 @@ static void index_blockers(struct layout *layout, const struct placer *placer)
             vector_push(&layout->sightings, (struct keyed_row){placer->sightings.items[row].spot, row});
         sort_keyed_rows(layout->sightings.items, layout->sightings.count);
     }
+    layout_index_symbols(layout, placer);
+}
+
+void layout_index_symbols(struct layout *layout, const struct placer *placer)
+{
+    if (layout->has_symbols)
+        return;
     if (layout->has_symbols)
         return;
     for (uint32_t row = 0; row < placer->link->output_symbols.count; row++) {
@@ -362,6 +369,19 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
                 &walk, (struct gap){gap.start, spot_at(row, smaller_of(output->size, SPOT_OFFSET_MASK)),
                                     pads_ends ? padding_alignment(output, NULL) : 1, gap.before, NO_ROW});
     }
+}
+
+uint32_t layout_first_gap_past(const struct layout *layout, uint64_t spot)
+{
+    uint32_t low = 0;
+    for (uint32_t high = layout->gaps.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (layout->gaps.items[middle].end <= spot)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 bool layout_overlaps_pools(const struct layout *layout)

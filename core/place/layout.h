@@ -39,8 +39,12 @@ struct layout {
 
 /* Lists the tenants anew, and overrules the claims that cannot stand beside a better one. */
 void layout_survey(struct layout *layout, struct placer *placer);
+/* Fills `symbols`, which is done only on demand. */
+void layout_index_symbols(struct layout *layout, const struct placer *placer);
 /* Needs a fresh survey. */
 void layout_find_gaps(struct layout *layout, const struct placer *placer);
+/* The first gap that ends after the spot, or their count. */
+uint32_t layout_first_gap_past(const struct layout *layout, uint64_t spot);
 /* Whether a placed section lies in what was taken for a pool. */
 bool layout_overlaps_pools(const struct layout *layout);
 void layout_free(struct layout *layout);

@@ -53,17 +53,33 @@ uint32_t order_bucket(const struct link *link, const struct input_section *secti
     return ((unsigned)section->family * PREFIXES + prefix) * 2 + is_apart;
 }
 
+static enum precedence order_in_stream(const struct link_order *order, unsigned stream, uint32_t a,
+                                       uint32_t b)
+{
+    const uint32_t first = order->ranks[a].position[stream];
+    const uint32_t second = order->ranks[b].position[stream];
+    return first && second ? (enum precedence)compare_numbers(first, second) : UNORDERED;
+}
+
+enum precedence order_by_unwind(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    enum precedence answer = UNORDERED;
+    for (unsigned stream = 0; stream < order->unwind_streams && !answer; stream++)
+        answer = order_in_stream(order, stream, a, b);
+    return answer;
+}
+
 enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint32_t b)
 {
     const struct input_rank *first = &order->ranks[a];
     const struct input_rank *second = &order->ranks[b];
-    enum precedence answer = UNORDERED;
-    for (unsigned stream = 0; stream < order->stream_count && a != b; stream++) {
-        if (!first->position[stream] || !second->position[stream])
+    enum precedence answer = order_by_unwind(order, a, b);
+    if (answer)
+        return answer;
+    for (unsigned stream = order->unwind_streams; stream < order->stream_count; stream++) {
+        const enum precedence here = order_in_stream(order, stream, a, b);
+        if (!here)
             continue;
-        const enum precedence here = first->position[stream] < second->position[stream] ? PRECEDES : FOLLOWS;
-        if (stream < order->unwind_streams)
-            return here;
         if (answer && answer != here)
             return UNORDERED;
         answer = here;
@@ -150,7 +166,7 @@ static bool mostly_forward(struct steps steps)
     return steps.back <= steps.forward / STEPS_PER_STRAY;
 }
 
-static bool is_believable(const struct link_order *order, const struct stream *stream, bool *saw_disorder)
+static bool is_believable(struct link_order *order, const struct stream *stream, bool *saw_disorder)
 {
     struct steps within = {0};
     struct steps own = {0};
@@ -171,6 +187,8 @@ static bool is_believable(const struct link_order *order, const struct stream *s
     const bool holds = mostly_forward((struct steps){within.forward + own.forward, within.back + own.back}) &&
                        mostly_forward(known);
     *saw_disorder |= !holds;
+    if (holds && !stream->is_unwind)
+        order->proving_steps += within.forward + known.forward;
     return holds &&
            (!*saw_disorder || stream->is_unwind || within.forward + known.forward >= CONVINCING_STEPS);
 }

@@ -27,6 +27,7 @@ struct link_order {
     struct input_rank *ranks;
     unsigned stream_count, unwind_streams; /* the unwind streams come first */
     bool replay_is_whole;
+    uint32_t proving_steps; /* from one placed section to the next, in an order that was known beforehand */
     bool *output_is_ordered;
     bool *output_mixes_buckets; /* as a script makes it, where a linker alone would keep them apart */
     /* By unwind entry: the inputs of the nearest placed functions on either side, in a stream that holds. */
@@ -38,6 +39,8 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
 void link_order_free(struct link_order *order);
 
 enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint32_t b);
+/* From .eh_frame alone, which no rearranged layout disturbs. */
+enum precedence order_by_unwind(const struct link_order *order, uint32_t a, uint32_t b);
 enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b);
 /* Whether the input is pulled, and no replay that holds has passed it over. */
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input);

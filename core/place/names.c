@@ -8,6 +8,8 @@
 #include "core/base/text.h"
 
 #define WRAPPER_PREFIX "__wrap_"
+/* Arm's secure entry functions have two names, and the linker gives the plain one to a veneer. */
+#define SECURE_ENTRY_PREFIX "__acle_se_"
 
 struct name_slot {
     uint32_t hash;
@@ -144,7 +146,8 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
         if (symbol->section == NO_ROW)
             continue;
         struct name *name = name_at(names, names->of_symbol[row]);
-        if (text_starts_with(symbol->name, WRAPPER_PREFIX))
+        if (text_starts_with(symbol->name, WRAPPER_PREFIX) ||
+            text_starts_with(symbol->name, SECURE_ENTRY_PREFIX))
             vector_push(&building->wrappers[part], names->of_symbol[row]);
         names->next_definition[row] = NO_ROW;
         *(name->first_definition == NO_ROW ? &name->first_definition
@@ -215,10 +218,14 @@ static void mark_wrapped(const struct building *building)
 {
     for (unsigned part = 0; part < building->parts; part++) {
         vector_each (id, &building->wrappers[part]) {
+            const char *text = name_at(building->names, *id)->text;
+            const bool is_secure = text_starts_with(text, SECURE_ENTRY_PREFIX);
             struct name *name =
-                names_find(building->names, name_at(building->names, *id)->text + strlen(WRAPPER_PREFIX));
-            if (name)
+                names_find(building->names, text + strlen(is_secure ? SECURE_ENTRY_PREFIX : WRAPPER_PREFIX));
+            if (name) {
                 name->is_wrapped = true;
+                name->is_doubtful |= is_secure;
+            }
         }
         vector_free(&building->wrappers[part]);
     }

@@ -19,8 +19,8 @@ struct name {
     uint32_t first_group; /* of a signature: SHT_GROUP rows, chained by `next_group` */
     uint32_t kept_group;
     bool spot_is_firm : 1;
-    bool is_doubtful : 1; /* `output_symbol` is local, and may be a static of the same name */
-    bool is_wrapped : 1;  /* by --wrap, so that references to it lead elsewhere */
+    bool is_doubtful : 1; /* `output_symbol` may be a static of the same name, or a CMSE veneer */
+    bool is_wrapped : 1;  /* by --wrap or a CMSE veneer, so that references to it may lead elsewhere */
     bool is_copied : 1;   /* from a shared library, by a copy relocation */
     uint8_t : 0;
     /* These two belong to usage.c, which may run beside a survey, and so are in a byte of their own. */

@@ -12,6 +12,19 @@ static bool group_is_ignored(const struct link *link, const struct input_section
                             "wm4.");
 }
 
+/* lld --debug-names makes one index of them all. Other links append one input's to the last. */
+static enum role role_in_link(const struct link *link, const struct input_section *section)
+{
+    const enum role role = section_role(section);
+    if (role != ROLE_COPY || (section->flags & SHF_ALLOC) || !text_equals(section->name, ".debug_names"))
+        return role;
+    const uint32_t row = link_find_output_section(link, section->name);
+    const struct output_section *output = row == NO_ROW ? NULL : &link->output_sections.items[row];
+    const uint8_t *length = output ? bytes_at(output_bytes(output), 0, 4) : NULL;
+    const bool is_one_index = length && load_unsigned(length, 4, link->output.big_endian) + 4 == output->size;
+    return is_one_index && output->size != section->size ? ROLE_REBUILD : role;
+}
+
 static void assign_roles(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
@@ -24,7 +37,7 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
         placer->sections[row] = (struct section_state){.first_claim = NO_ROW,
                                                        .placement = NO_ROW,
                                                        .group = section->group,
-                                                       .role = section_role(section)};
+                                                       .role = role_in_link(placer->link, section)};
     }
 }
 
@@ -49,8 +62,9 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .arch = arch,
                               .jobs = request->jobs,
                               .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE &&
-                                                     !link->output.debug_only,
+                                                     !output_lacks_bytes(&link->output),
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
+                              .starts_with_fde = memory_zeroed(link->sections.count, sizeof(bool)),
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     parallel_both(request->jobs, index_names, index_the_rest, placer);
@@ -68,6 +82,7 @@ void placer_free(struct placer *placer)
     global_names_free(&placer->names);
     free(placer->sections);
     free(placer->inputs);
+    free(placer->starts_with_fde);
     text_table_free(&placer->outputs_by_name);
     vector_free(&placer->claims);
     vector_free(&placer->sites);
@@ -109,6 +124,8 @@ uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot)
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)
 {
     const struct claim *claim = placer_claim(placer, placer->sections[section].placement);
+    if (claim->is_edited && claim->deletion_count && offset)
+        return NO_SPOT;
     if (claim->deletion_count)
         offset -=
             deleted_before(placer->deletions.items + claim->first_deletion, claim->deletion_count, offset);

@@ -36,13 +36,16 @@ struct claim {
     uint32_t first_lead, lead_count;
     uint32_t first_deletion, deletion_count;
     uint32_t references; /* a hash of the global names that it refers to */
+    uint32_t leader;     /* with relocation evidence: the section whose relocation it was */
     /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `spot` is that
      * byte's. */
     uint32_t slack;
+    uint32_t stated_size; /* see struct trial */
     enum evidence evidence : 8;
     enum certainty certainty : 8;
     enum claim_state state : 8;
-    bool is_distinctive : 1, reaches_own_input : 1; /* see struct verdict */
+    bool is_distinctive : 1, reaches_own_input : 1, is_edited : 1,
+        calls_other_import : 1; /* see struct verdict */
     bool followed_globals : 1, followed_locals : 1;
 };
 
@@ -87,6 +90,8 @@ struct section_state {
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
     bool is_in_map : 1;     /* the map lists it, or may mean it */
     bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
+    bool may_be_live : 1;   /* see liveness.h */
+    bool has_twin : 1;      /* its bytes are in the output, as those of another section */
     bool is_doubted : 1;    /* no claim of it counts: a symbol has another size, or an audit spoke */
 };
 
@@ -111,6 +116,10 @@ struct placer {
     bool follows_relocations;
     bool code_was_rewritten; /* by BOLT */
     bool has_whole_map;      /* a section that the map does not list was not copied */
+    /* These three are known after the search. The first two: the output has a symbol for each that it holds.
+     */
+    bool lists_all_globals, lists_all_locals;
+    bool may_lack_inputs; /* a weaker sign than it takes to deny has_all_inputs will do */
     struct image image;
     struct names names;
     struct section_state *sections;
@@ -122,6 +131,7 @@ struct placer {
     VECTOR(struct site) sites;
     struct number_table site_at;
     row_list unfollowed; /* claims whose leads are yet to be followed */
+    uint32_t leader;     /* the section whose leads are being followed */
     lead_list leads;
     deletion_list deletions;
     uint32_t usage_stamp;                /* for usage_update() to tell that nothing has changed */
@@ -130,6 +140,7 @@ struct placer {
 
     row_list likely_members; /* see extraction.h */
     VECTOR(struct sighting) sightings;
+    bool *starts_with_fde; /* by section */
     VECTOR(struct unwind_entry) unwind_entries;
     keyed_list unwind_by_spot; /* by their function */
 };
@@ -198,6 +209,14 @@ static inline bool placer_may_be_collected(const struct placer *placer, uint32_t
     const struct input_section *section = placer_section(placer, row);
     return placer->link->saw_gc && !placer->sections[row].is_referenced && !section_is_gc_root(section) &&
            !section_outlives_gc(placer->link, section);
+}
+
+/* Whether ICF could have put it in the place of an equal section. GNU ld has none. */
+static inline bool placer_may_fold(const struct placer *placer, const struct input_section *section)
+{
+    const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
+    return placer->link->output.linker != LINKER_BFD && (section->flags & SHF_ALLOC) && !is_variable &&
+           section_bytes(section).data && !section_is_gc_root(section);
 }
 
 /* Whether it is a section that linkers copy, and that has yet to be found. */

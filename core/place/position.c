@@ -37,6 +37,9 @@ struct window window_around(const struct placer *placer, const struct layout *la
         placer->link->output.linker == LINKER_GOLD && !order->output_mixes_buckets[spot_output(tenant->spot)];
 
     const uint32_t entry = placer_unwind_entry(placer, tenant->spot);
+    if (placer->unwind_entries.count && placer->unwind_entries.items[0].stream != NO_ROW)
+        window.starts_with_fde = placer->starts_with_fde;
+    window.has_fde = entry != NO_ROW && placer->unwind_entries.items[entry].stream != NO_ROW;
     if (entry == NO_ROW)
         return window;
     const uint32_t before = order->input_before[entry];
@@ -71,7 +74,11 @@ bool address_allows(const struct window *window, uint32_t section)
 
 bool unwind_allows(const struct window *window, uint32_t section)
 {
-    const uint32_t input = window->order->link->sections.items[section].input;
+    const struct input_section *own = &window->order->link->sections.items[section];
+    const uint32_t input = own->input;
+    if (window->starts_with_fde && (own->flags & SHF_EXECINSTR) &&
+        window->starts_with_fde[section] != window->has_fde)
+        return false;
     if (window->input_before != NO_ROW && window->input_before == window->input_after)
         return input == window->input_before;
     return (window->input_before == NO_ROW ||

@@ -15,6 +15,8 @@ struct window {
     unsigned before_count, after_count;
     bool parts_buckets;
     uint32_t input_before, input_after; /* in .eh_frame */
+    const bool *starts_with_fde;        /* the placer's; null if the output has no .eh_frame */
+    bool has_fde;
 };
 
 struct window window_around(const struct placer *placer, const struct layout *layout,
@@ -31,7 +33,7 @@ static inline bool window_allows(const struct window *window, uint32_t section)
 
 static inline bool window_has_unwind(const struct window *window)
 {
-    return window->input_before != NO_ROW || window->input_after != NO_ROW;
+    return window->has_fde || window->input_before != NO_ROW || window->input_after != NO_ROW;
 }
 
 #endif

@@ -11,8 +11,12 @@
 #include "core/place/evidence.h"
 #include "core/place/extraction.h"
 #include "core/place/fates.h"
+#include "core/place/liveness.h"
+#include "core/place/missing.h"
 #include "core/place/pools/pools.h"
+#include "core/place/rivals.h"
 #include "core/place/spans.h"
+#include "core/place/stale.h"
 #include "core/place/twins.h"
 #include "core/place/unwind_table.h"
 #include "core/place/usage.h"
@@ -199,7 +203,7 @@ static void read_unwind_tables(void *context)
     if (!work->placer->follows_relocations)
         return;
     unwind_table_read(work->placer);
-    gather_unwind_references(work->placer->link, work->placer->jobs, &work->unwind_references);
+    gather_unwind_references(work->placer, &work->unwind_references);
 }
 
 static void follow_symbols(struct work *work)
@@ -234,7 +238,7 @@ static void search(struct work *work)
         fill_by_order(work);
     }
     search_by_content(work, 0, 1, is_stripped);
-    fates_detect_gc(work->placer);
+    liveness_detect_gc(work->placer);
     if (work->placer->link->saw_icf)
         find_survivors(work, false);
     fill_by_order(work);
@@ -256,7 +260,7 @@ static void search_what_is_left(struct work *work)
         survey_gaps(work);
         fitted_at = placer->changes + 1;
         propose_by_fit(placer, &work->layout);
-        fates_detect_gc(placer);
+        liveness_detect_gc(placer);
         decide(work, true);
         fill_by_order(work);
     }
@@ -267,12 +271,20 @@ static void audit(struct work *work)
     struct placer *placer = work->placer;
     find_survivors(work, true);
     fill_by_order(work);
+    liveness_weigh_symbols(placer);
+    layout_index_symbols(&work->layout, placer);
+    stale_doubt_retargeted(placer, &work->layout);
     survey_gaps(work);
-    placer->link->has_all_inputs = !audit_finds_missing_inputs(placer, &work->layout);
-    if (placer->link->has_all_inputs)
-        return;
-    audit_groups(placer, &work->layout, &work->order);
-    audit_fillers(placer, &work->layout);
+    missing_inputs_detect(placer, &work->layout);
+    if (placer->may_lack_inputs) {
+        audit_groups(placer, &work->layout, &work->order);
+        audit_fillers(placer, &work->layout);
+    }
+    unsigned round = 0;
+    do {
+        survey_gaps(work);
+        liveness_mark(placer, &work->unwind_references);
+    } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, &work->layout));
     audit_traces(placer);
     work->layout.sightings.count = 0;
 }

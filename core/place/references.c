@@ -41,16 +41,30 @@ static void add_reference(const struct gathering *gathering, uint32_t from, uint
     const struct symbol *symbol = &placer->link->symbols.items[definition];
     const struct input_section *to = placer_section(placer, symbol->section);
     struct reference reference = {from, symbol->section, definition, NO_ROW};
-    if (placer->sections[reference.to].role == ROLE_MERGE && to->pool != NO_ROW) {
-        const uint64_t offset = symbol->value + (symbol->type == STT_SECTION ? addend : 0);
-        const struct bytes piece =
-            piece_around(section_bytes(to), to->entsize, to->flags & SHF_STRINGS, offset);
-        reference.piece = piece.data
-                              ? text_table_find(&gathering->pieces, to->pool, piece.data, (size_t)piece.size)
-                              : NO_ROW;
-    }
+    if (placer->sections[reference.to].role == ROLE_MERGE && to->pool != NO_ROW)
+        reference.piece =
+            (uint32_t)smaller_of(symbol->value + (symbol->type == STT_SECTION ? addend : 0), NO_ROW);
     if (reference.to != from)
         vector_push(references, reference);
+}
+
+/* Until now `piece` held an offset in the merge section. */
+static void find_pieces(const struct gathering *gathering, reference_list *references)
+{
+    sort_largest_first(reference, references, (uint64_t)reference->to << 32 | reference->piece);
+    struct bytes last = {0};
+    uint32_t row = NO_ROW;
+    vector_each (reference, references) {
+        if (reference->piece == NO_ROW)
+            continue;
+        const struct input_section *to = placer_section(gathering->placer, reference->to);
+        const struct bytes piece = piece_around(to, reference->piece, last);
+        if (piece.data != last.data)
+            row = piece.data ? text_table_find(&gathering->pieces, to->pool, piece.data, (size_t)piece.size)
+                             : NO_ROW;
+        reference->piece = row;
+        last = piece;
+    }
 }
 
 static bool is_in_program(const struct link *link, const struct input_section *section)
@@ -84,6 +98,7 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
         vector_each (relocation, &bench->relocations)
             add_reference(gathering, row, relocation->symbol, relocation->addend, &references);
     }
+    find_pieces(gathering, &references);
     vector_sort(&references, by_rows);
     gathering->by_input[index] = references;
 }
@@ -92,7 +107,7 @@ static void add_unwind_references(const struct gathering *gathering)
 {
     const struct link *link = gathering->placer->link;
     unwind_reference_list unwound = {0};
-    gather_unwind_references(link, gathering->placer->jobs, &unwound);
+    gather_unwind_references(gathering->placer, &unwound);
     vector_each (reference, &unwound) {
         const struct input_section *function = &link->sections.items[reference->function];
         if (is_in_program(link, function))

@@ -36,6 +36,7 @@ static bool is_rebuilt_name(const char *name)
                                         ".reginfo",
                                         ".stab",
                                         ".stabstr",
+                                        ".ctf",
                                         NULL};
     return name[0] && has_any_stem(name, stems);
 }
@@ -116,6 +117,7 @@ bool output_is_linker_made(const struct output_section *output)
                                         ".bss.rel.ro",
                                         ".relro_padding",
                                         ".glink",
+                                        ".gnu.sgstubs",
                                         ".branch_lt",
                                         ".MIPS.stubs",
                                         ".rld_map",

@@ -9,16 +9,11 @@ enum {
     MAX_TWINS_TRIED = 256
 };
 
-static uint64_t likeness(const struct input_section *section)
+uint64_t section_likeness(const struct input_section *section)
 {
-    return hash_combine(hash_bytes(section->data, (size_t)section->size), section->size);
-}
-
-static bool may_be_folded(const struct input_section *section)
-{
-    const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
-    return (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data &&
-           !section_is_gc_root(section);
+    const struct bytes bytes = section_bytes(section);
+    const bool is_zeros = !bytes.data || is_all_zero(bytes.data, bytes.size);
+    return hash_combine(is_zeros ? 0 : hash_bytes(bytes.data, (size_t)bytes.size), section->size);
 }
 
 struct twins {
@@ -33,7 +28,7 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
     for (uint32_t row = 0; row < placer->link->sections.count; row++) {
         const struct input_section *section = placer_section(placer, row);
         if (placer_is_sought(placer, row) && !placer->sections[row].is_doubted &&
-            placer->inputs[section->input].is_pulled && may_be_folded(section) &&
+            placer->inputs[section->input].is_pulled && placer_may_fold(placer, section) &&
             !count_living_claims(placer, row, CERTAINTY_RIVAL)) {
             vector_push(&twins->sought, row);
             *number_table_slot(&sizes, section->size) = row;
@@ -44,38 +39,26 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
         const struct input_section *owner =
             tenant->section == NO_ROW ? NULL : placer_section(placer, tenant->section);
         if (!owner || owner->evidence <= (placer->link->saw_icf ? EVIDENCE_MAP : EVIDENCE_SYMBOL) ||
-            number_table_find(&sizes, owner->size) == NO_ROW || !may_be_folded(owner))
+            number_table_find(&sizes, owner->size) == NO_ROW || !placer_may_fold(placer, owner))
             continue;
-        uint32_t *first = number_table_slot(&twins->first_like, likeness(owner));
+        uint32_t *first = number_table_slot(&twins->first_like, section_likeness(owner));
         twins->next_like[at] = *first;
         *first = at;
     }
     number_table_free(&sizes);
 }
 
-/* gold's collector keeps a weak definition that it met before the one that overrode it. */
-static bool may_be_kept_unseen(const struct placer *placer, const struct input_section *section)
+bool twin_would_survive(const struct link *link, uint32_t twin, uint32_t owner, enum precedence order)
 {
-    each_defined_symbol (row, placer->link, section) {
-        const struct name *name = name_of(&placer->names, placer->link, row);
-        if (name && name->kept_definition != NO_ROW && section->group == NO_ROW)
-            return placer->link->output.linker == LINKER_GOLD && placer->link->saw_icf;
-    }
-    return false;
-}
-
-static bool would_survive(const struct link_order *order, uint32_t twin, uint32_t owner)
-{
-    const struct input_section *sections = order->link->sections.items;
-    if (order->link->output.linker == LINKER_GOLD &&
-        sections[twin].alignment_log2 != sections[owner].alignment_log2)
+    const struct input_section *sections = link->sections.items;
+    if (link->output.linker == LINKER_GOLD && sections[twin].alignment_log2 != sections[owner].alignment_log2)
         return sections[twin].alignment_log2 > sections[owner].alignment_log2;
-    return order_of_sections(order, twin, owner) != FOLLOWS;
+    return order != FOLLOWS;
 }
 
 static bool fits_at(const struct placer *placer, struct workbench *bench, uint32_t twin, uint64_t spot)
 {
-    return verify(placer, bench, (struct trial){twin, spot, 0, true, NULL}).matches;
+    return verify(placer, bench, strict_trial(twin, spot)).matches;
 }
 
 /* Without --gc-sections, such a section must have been folded. */
@@ -93,11 +76,9 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
     const struct input_section *section = placer_section(placer, twin);
     const bool is_live = section_outlives_gc(link, section) &&
                          (link->saw_icf || (is_final && placer->sections[twin].is_absent));
-    const bool may_be_live = may_be_kept_unseen(placer, section) ||
-                             (!link->saw_gc && is_lost(placer, twin) &&
-                              placer_section(placer, tenant->section)->evidence != EVIDENCE_SYMBOL);
     const bool may_be_survivor =
-        (is_live || (is_final && may_be_live)) && would_survive(window->order, twin, tenant->section);
+        is_live && twin_would_survive(link, twin, tenant->section,
+                                      order_of_sections(window->order, twin, tenant->section));
     const bool was_folded = is_live && is_final && !may_be_survivor && is_lost(placer, twin) &&
                             !placer_has_copies(placer, section);
     const bool owner_is_astray = !window_allows(window, tenant->section);
@@ -105,29 +86,23 @@ static void try_twin(struct placer *placer, struct workbench *bench, uint32_t tw
         !fits_at(placer, bench, twin, tenant->spot))
         return;
     if (was_folded) {
-        claims_propose(placer, (struct proposal){twin, tenant->spot, 0, EVIDENCE_CONTENT, CERTAINTY_FIRM});
+        claims_propose(placer, (struct proposal){twin, tenant->spot, 0, .evidence = EVIDENCE_CONTENT,
+                                                 .certainty = CERTAINTY_FIRM});
         return;
     }
     placer->sections[twin].is_absent = false;
-    if (owner_is_astray || is_live) {
-        claims_propose(placer,
-                       (struct proposal){twin, tenant->spot, 0, EVIDENCE_ORDER, CERTAINTY_POSITIONED});
-    } else {
-        claims_doubt(placer, tenant->section);
-        claims_doubt(placer, twin);
-    }
+    claims_propose(placer, (struct proposal){twin, tenant->spot, 0, .evidence = EVIDENCE_ORDER,
+                                             .certainty = CERTAINTY_POSITIONED});
 }
 
 void twins_challenge_owners(struct placer *placer, const struct layout *layout,
                             const struct link_order *order, bool is_final)
 {
-    if (placer->link->output.linker == LINKER_BFD) /* it has no ICF */
-        return;
     struct twins twins = {.next_like = memory_resize(NULL, layout->tenants.count, sizeof(uint32_t))};
     struct workbench *bench = workbenches_create(1);
     index_twins(&twins, placer, layout);
     vector_each (twin, &twins.sought) {
-        uint32_t at = number_table_find(&twins.first_like, likeness(placer_section(placer, *twin)));
+        uint32_t at = number_table_find(&twins.first_like, section_likeness(placer_section(placer, *twin)));
         for (unsigned tries = 0; at != NO_ROW && tries < MAX_TWINS_TRIED; at = twins.next_like[at], tries++) {
             const struct window window = window_around(placer, layout, order, &layout->tenants.items[at]);
             try_twin(placer, bench, *twin, &layout->tenants.items[at], &window, is_final);

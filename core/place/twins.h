@@ -9,4 +9,9 @@
 void twins_challenge_owners(struct placer *placer, const struct layout *layout,
                             const struct link_order *order, bool is_final);
 
+/* Equal for sections that have the same bytes in their objects. */
+uint64_t section_likeness(const struct input_section *section);
+/* Whether ICF could keep `twin` and fold `owner` onto it, given their order in the link. */
+bool twin_would_survive(const struct link *link, uint32_t twin, uint32_t owner, enum precedence order);
+
 #endif

@@ -1,6 +1,7 @@
 #include "core/place/verify.h"
 
 #include "core/base/text.h"
+#include "core/place/edits.h"
 #include "core/place/fields.h"
 
 enum {
@@ -28,7 +29,6 @@ static void aim(const struct placer *placer, struct workbench *bench, uint64_t s
     struct relocated_section *view = &bench->view;
     view->output = image_bytes_from(&placer->image, spot);
     view->address = image_address(&placer->image, spot);
-    view->got_address = placer->image.got_address;
     view->global_pointer = placer->image.global_pointer;
     view->swapped_code = placer->image.swaps_code;
     view->reversed = is_reversed(file, output, bench->section);
@@ -55,10 +55,10 @@ static bool stretch_matches(const struct workbench *bench, struct plain_stretch 
             (bench->arch->may_differ && differences_are_allowed(bench, stretch)));
 }
 
-static bool bytes_match(const struct workbench *bench, bool is_debug_only)
+static bool bytes_match(const struct workbench *bench, bool lacks_bytes)
 {
     const struct relocated_section *view = &bench->view;
-    if (!view->output.data && is_debug_only)
+    if (!view->output.data && lacks_bytes)
         return true;
     if (!view->input.data) {
         const uint8_t *now = bytes_at(view->output, 0, view->input.size);
@@ -109,7 +109,7 @@ static bool fits_at(const struct placer *placer, struct workbench *bench, uint64
     verdict->size =
         bench->section->size - deleted_before(bench->deletions.items, bench->deletions.count, UINT64_MAX);
     return verdict->size && range_fits(spot_offset(spot), verdict->size, output->size) &&
-           spot_after(spot, verdict->size) && bytes_match(bench, placer->link->output.debug_only);
+           spot_after(spot, verdict->size) && bytes_match(bench, output_lacks_bytes(&placer->link->output));
 }
 
 /* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
@@ -128,12 +128,38 @@ static bool find_start(const struct placer *placer, struct workbench *bench, str
     return false;
 }
 
-/* A debug file has no bytes to tell one section from another, only symbols. BOLT writes its own copies of
+/* Without a relocation table nothing says what a linker may change in code, and without bytes nothing can be
+ * seen, so there the map's word stands. */
+static bool fits_edited(const struct placer *placer, struct workbench *bench, struct trial trial,
+                        struct verdict *verdict)
+{
+    const struct input_section *section = bench->section;
+    const bool is_unverifiable =
+        (!bench->arch->rules || !placer->image.sections[spot_output(trial.spot)].bytes.data) &&
+        trial.is_stated;
+    uint64_t size = trial.stated_size;
+    if (!trial.allows_edits || trial.slack || !(section->flags & SHF_EXECINSTR) || size > section->size)
+        return false;
+    aim(placer, bench, trial.spot);
+    verdict->is_edited = is_unverifiable ||
+                         edits_explain(bench, placer->link->inputs.items[section->input].splits_stack, &size);
+    if (!verdict->is_edited || !size ||
+        !range_fits(spot_offset(trial.spot), size,
+                    placer->link->output_sections.items[spot_output(trial.spot)].size))
+        return false;
+    verdict->spot = trial.spot;
+    verdict->size = size;
+    if (size < section->size)
+        vector_push(&bench->deletions, (struct deletion){size, section->size - size});
+    return true;
+}
+
+/* A debug file or a map has no bytes to tell one section from another. BOLT writes its own copies of
  * the code, and points the symbols at those. */
 static bool may_be_in(const struct placer *placer, const struct input_section *section, struct trial trial)
 {
     const struct output_section *output = &placer->link->output_sections.items[spot_output(trial.spot)];
-    if (placer->link->output.debug_only && output->type == SHT_NOBITS)
+    if (output_lacks_bytes(&placer->link->output) && !output->data)
         return !trial.is_strict && !((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS));
     if (placer->code_was_rewritten &&
         ((section->flags & SHF_EXECINSTR) || text_has_stem(section->name, ".gcc_except_table")))
@@ -145,17 +171,27 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
 {
     const struct input_section *section = placer_section(placer, trial.section);
     struct verdict verdict = {0};
-    if (!may_be_in(placer, section, trial) || !workbench_load(bench, placer->link, section) ||
-        !find_start(placer, bench, trial, &verdict))
+    if (!may_be_in(placer, section, trial) || !workbench_load(bench, placer->link, section))
+        return verdict;
+    const bool is_whole = find_start(placer, bench, trial, &verdict) &&
+                          (!trial.stated_size || verdict.size == trial.stated_size ||
+                           !(section->flags & SHF_EXECINSTR) || trial.stated_size > verdict.size);
+    if (!is_whole && !fits_edited(placer, bench, trial, &verdict))
         return verdict;
 
     verdict.bytes_match = true;
     trial.spot = verdict.spot;
+    verdict.got_address = bench->view.is_code && placer->follows_relocations
+                              ? arch_read_got_base(bench->arch, &bench->view)
+                              : 0;
+    bench->view.got_address = verdict.got_address ? verdict.got_address : placer->image.got_address;
+    trial.reads_fields = placer->follows_relocations && !(verdict.is_edited && verdict.size < section->size);
     const uint32_t old_lead_count = trial.leads ? trial.leads->count : 0;
     const struct field_findings fields = fields_read(placer, bench, trial);
     verdict.matches = !fields.contradicted;
     verdict.reaches_own_input = fields.reaches_own_input;
     verdict.references = fields.references;
+    verdict.calls_other_import = fields.calls_other_import;
     verdict.is_distinctive =
         trial.is_strict &&
         (fields.reaches_own_input ||

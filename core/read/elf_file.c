@@ -259,7 +259,7 @@ static Elf_Data *find_extended_indexes(const struct elf_file *file, uint32_t tab
 
 bool elf_file_symbols(const struct elf_file *file, uint32_t type, struct elf_symbols *symbols)
 {
-    *symbols = (struct elf_symbols){0};
+    *symbols = (struct elf_symbols){.is_dynamic = type == SHT_DYNSYM};
     GElf_Shdr header;
     const uint32_t table = elf_file_find_type(file, type);
     if (!table || !read_header(file, table, &header) || !header.sh_size)
@@ -291,7 +291,8 @@ bool elf_file_symbol(const struct elf_file *file, const struct elf_symbols *symb
         return library_failed(file, "its symbol table");
     if (entry.st_shndx != SHN_XINDEX)
         section = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : 0;
-    if (section >= file->section_count || (entry.st_shndx == SHN_XINDEX && !section))
+    if ((section >= file->section_count && !symbols->is_dynamic) ||
+        (entry.st_shndx == SHN_XINDEX && !section))
         return elf_file_damaged(file, "symbol %u is in a section that does not exist", index);
     const char *name = name_at(symbols->names, entry.st_name);
     if (!name)

@@ -30,10 +30,12 @@ struct elf_symbols {
     Elf_Data *entries, *extended_indexes;
     struct bytes names;
     uint32_t count;
+    bool is_dynamic;
 };
 
 struct elf_symbol {
-    /* `section` is an ELF index or NO_ROW, and `value` is st_value without the Thumb bit. */
+    /* `section` is an ELF index or NO_ROW, and `value` is st_value without the Thumb bit. strip leaves the
+     * old indexes in .dynsym, so there one may be wrong or past the last. */
     struct symbol row;
     bool common;
 };

@@ -19,19 +19,32 @@ static bool link_used_gcc_lto(const struct sources *sources)
     return marks_show_gcc_lto(sources->output);
 }
 
+static bool link_used_clang_lto(const struct sources *sources)
+{
+    vector_each (source, &sources->objects)
+        if (!source->input.optional && source->lto_kind == INPUT_ELF && lto_is_temporary(source->input.file))
+            return true;
+    return marks_show_clang_lto(sources->output);
+}
+
 void lto_set_fat_objects_aside(struct sources *sources)
 {
-    bool asked = false;
+    bool asked[INPUT_KINDS] = {0};
+    bool used_lto[INPUT_KINDS] = {0};
     vector_each (source, &sources->objects) {
         struct input *input = &source->input;
-        if (!sources->output || !source->has_gcc_bytecode || input->kind != INPUT_ELF ||
+        const enum input_kind kind = source->lto_kind;
+        if (!sources->output || kind == INPUT_ELF || input->kind != INPUT_ELF ||
             (input->symbol_count && lto_is_temporary(input->file)))
             continue;
-        if (!asked && !link_used_gcc_lto(sources))
-            return;
-        asked = true;
-        input->kind = INPUT_SLIM_LTO;
-        input->section_count = input->symbol_count = 0;
+        if (!asked[kind])
+            used_lto[kind] =
+                kind == INPUT_SLIM_LTO ? link_used_gcc_lto(sources) : link_used_clang_lto(sources);
+        asked[kind] = true;
+        if (used_lto[kind]) {
+            input->kind = kind;
+            input->section_count = input->symbol_count = 0;
+        }
     }
 }
 

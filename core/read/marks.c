@@ -149,3 +149,17 @@ bool marks_show_gcc_lto(const struct elf_file *file)
     }
     return false;
 }
+
+/* Full LTO makes one file of this name, and ThinLTO gives an ending to the statics that it shares. */
+bool marks_show_clang_lto(const struct elf_file *file)
+{
+    struct elf_symbols table;
+    struct elf_symbol symbol;
+    if (!elf_file_symbols(file, SHT_SYMTAB, &table))
+        return false;
+    for (uint32_t index = 0; index < table.count && elf_file_symbol(file, &table, index, &symbol); index++)
+        if (symbol.row.type == STT_FILE ? text_equals(symbol.row.name, "ld-temp.o")
+                                        : !!strstr(symbol.row.name, ".llvm."))
+            return true;
+    return false;
+}

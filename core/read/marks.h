@@ -16,4 +16,6 @@ const char *marks_rewriter(const struct elf_file *file);
 /* Whether the symbols show that GCC compiled some of the file at link time. */
 bool marks_show_gcc_lto(const struct elf_file *file);
 
+bool marks_show_clang_lto(const struct elf_file *file);
+
 #endif

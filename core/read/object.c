@@ -39,18 +39,23 @@ static bool measure(const struct elf_file *file, struct input *input)
     return true;
 }
 
-static bool names_gcc_bytecode(struct bytes section_names)
+/* Fat objects have machine code beside it. */
+static enum input_kind bytecode_kind(struct bytes section_names)
 {
-    static const char name[] = ".gnu.lto_.opts";
-    return memmem(section_names.data, (size_t)section_names.size, name, sizeof name);
+    static const char gcc[] = ".gnu.lto_.opts";
+    static const char clang[] = ".llvm.lto";
+    if (memmem(section_names.data, (size_t)section_names.size, gcc, sizeof gcc))
+        return INPUT_SLIM_LTO;
+    return memmem(section_names.data, (size_t)section_names.size, clang, sizeof clang) ? INPUT_BITCODE
+                                                                                       : INPUT_ELF;
 }
 
-bool object_measure(struct input *input, struct bytes bytes, bool *has_gcc_bytecode, struct error *error)
+bool object_measure(struct input *input, struct bytes bytes, enum input_kind *lto_kind, struct error *error)
 {
     struct elf_file file;
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
-    *has_gcc_bytecode = sound && names_gcc_bytecode(file.section_names);
+    *lto_kind = sound ? bytecode_kind(file.section_names) : INPUT_ELF;
     elf_file_close(&file);
     return sound;
 }
@@ -105,6 +110,7 @@ static bool read_section(struct object *object, uint32_t index)
     row->index = index;
     row->alignment_log2 = (uint8_t)__builtin_ctzll(section.alignment);
     row->compression = section.compression;
+    object->input->splits_stack |= !row->size && text_equals(row->name, ".note.GNU-split-stack");
     if (row->type == SHT_GROUP)
         return join_group(object, index, &section);
     return !is_relocation_table(row->type) || attach_relocations(object, index, &section);

@@ -5,14 +5,9 @@
 #include "core/read/marks.h"
 #include "core/read/relocation_table.h"
 
-/* Loaders honour one PT_GNU_RELRO, and some scripts make a few. */
-enum {
-    MAX_RELRO_SEGMENTS = 16
-};
-
 struct segments {
-    GElf_Phdr tls, dynamic, relro[MAX_RELRO_SEGMENTS];
-    unsigned relro_count;
+    GElf_Phdr tls, dynamic;
+    GElf_Phdr relro; /* of several, loaders protect the last */
     bool has_interpreter, damaged;
 };
 
@@ -32,8 +27,8 @@ static struct segments read_segments(const struct elf_file *file)
             segments.dynamic = segment;
         else if (segment.p_type == PT_INTERP)
             segments.has_interpreter = true;
-        else if (segment.p_type == PT_GNU_RELRO && segments.relro_count < MAX_RELRO_SEGMENTS)
-            segments.relro[segments.relro_count++] = segment;
+        else if (segment.p_type == PT_GNU_RELRO)
+            segments.relro = segment;
     }
     return segments;
 }
@@ -86,11 +81,9 @@ bool output_is_debug_only(const struct elf_file *file)
 static bool is_in_relro(const struct segments *segments, const struct output_section *section)
 {
     const bool takes_no_room = section->type == SHT_NOBITS && (section->flags & SHF_TLS);
-    for (const GElf_Phdr *relro = segments->relro; relro < segments->relro + segments->relro_count; relro++)
-        if ((section->flags & SHF_ALLOC) && section->address >= relro->p_vaddr &&
-            range_fits(section->address - relro->p_vaddr, takes_no_room ? 0 : section->size, relro->p_memsz))
-            return true;
-    return false;
+    const GElf_Phdr *relro = &segments->relro;
+    return relro->p_type && (section->flags & SHF_ALLOC) && section->address >= relro->p_vaddr &&
+           range_fits(section->address - relro->p_vaddr, takes_no_room ? 0 : section->size, relro->p_memsz);
 }
 
 static bool read_section(struct link *link, const struct elf_file *file, uint32_t index,
@@ -153,7 +146,7 @@ bool output_read_headers(struct link *link, const struct elf_file *file)
                                    .is_64 = file->is_64,
                                    .big_endian = file->big_endian,
                                    .has_symbol_table = elf_file_find_type(file, SHT_SYMTAB),
-                                   .has_relro = segments.relro_count};
+                                   .has_relro = segments.relro.p_type};
     for (uint32_t index = 1; index < file->section_count; index++)
         if (!read_section(link, file, index, &segments))
             return false;

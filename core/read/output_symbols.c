@@ -1,6 +1,7 @@
 /* The output's symbols, with addresses turned into offsets in its sections. */
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/sort.h"
 #include "core/read/output.h"
 
 static uint64_t section_key(const char *name, uint64_t address)
@@ -46,6 +47,32 @@ static void move_into_section(const struct link *link, struct symbol *symbol)
         symbol->section = NO_ROW;
 }
 
+static keyed_list sections_by_address(const struct link *link)
+{
+    keyed_list sections = {0};
+    for (uint32_t row = 0; row < link->output_sections.count; row++) {
+        const struct output_section *section = &link->output_sections.items[row];
+        if ((section->flags & SHF_ALLOC) && section->size &&
+            !((section->flags & SHF_TLS) && section->type == SHT_NOBITS))
+            vector_push(&sections, (struct keyed_row){section->address, row});
+    }
+    sort_keyed_rows(sections.items, sections.count);
+    return sections;
+}
+
+/* The loader reads only the address of a dynamic symbol, so that outweighs its section's number. */
+static uint32_t section_of_export(const struct link *link, const keyed_list *by_address,
+                                  const struct symbol *symbol, uint32_t stated)
+{
+    const struct output_section *section = stated == NO_ROW ? NULL : &link->output_sections.items[stated];
+    if (symbol->type == STT_TLS ||
+        (section && (section->flags & SHF_ALLOC) &&
+         range_fits(symbol->value - section->address, symbol->size, section->size)))
+        return stated;
+    const uint32_t after = first_key_from(by_address->items, by_address->count, symbol->value + 1);
+    return after ? by_address->items[after - 1].row : NO_ROW;
+}
+
 bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_t type)
 {
     struct elf_symbols table;
@@ -53,13 +80,17 @@ bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_
         return false;
     uint32_t *rows = match_sections(link, file);
     vector_reserve(&link->output_symbols, table.count);
+    keyed_list by_address = sections_by_address(link);
     struct elf_symbol entry;
     uint32_t index = 0;
     for (; index < table.count && elf_file_symbol(file, &table, index, &entry); index++) {
         struct symbol *symbol = &entry.row;
         symbol->exported = type == SHT_DYNSYM;
-        if (symbol->section != NO_ROW)
-            symbol->section = rows[symbol->section];
+        if (symbol->section != NO_ROW) {
+            const uint32_t stated = symbol->section < file->section_count ? rows[symbol->section] : NO_ROW;
+            symbol->section =
+                symbol->exported ? section_of_export(link, &by_address, symbol, stated) : stated;
+        }
         if (symbol->section != NO_ROW)
             move_into_section(link, symbol);
         if (symbol_is_named(symbol))
@@ -67,5 +98,6 @@ bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_
         vector_push(&link->output_symbols, *symbol);
     }
     free(rows);
+    vector_free(&by_address);
     return index == table.count;
 }

@@ -58,6 +58,9 @@ static bool check_other_linked_files(struct sources *sources, uint32_t *output)
                              "%s: is a program, and %s is the output already; give one link at a time, with "
                              "its output first, or compare two with 'secmap diff'",
                              files[*file].name, files[*output].name);
+        } else if (role == ROLE_LIBRARY && *file != *output) {
+            vector_push(&sources->link->other_libraries,
+                        (struct other_library){files[*file].name, files[*file].origin == ORIGIN_LIST});
         }
     }
     return true;
@@ -127,11 +130,14 @@ static bool read_inputs_with_map(struct sources *sources)
     struct link *link = sources->link;
     link->map_path = arena_copy_string(&link->arena, sources->request->map);
     struct map map;
-    const bool done = map_parse(&map, link->map_path, sources->error) &&
-                      (!link->has_output || map_match_outputs(&map, link, sources->error)) &&
-                      map_add_inputs(&map, sources) && inputs_read(sources);
+    const bool done =
+        map_parse(&map, link->map_path, sources->error) &&
+        (link->has_output ? map_match_outputs(&map, link, sources->error) : map_make_outputs(&map, link)) &&
+        map_add_inputs(&map, sources) && inputs_read(sources);
     if (done)
         map_make_rows(&map, sources);
+    if (done && !link->has_output)
+        map_finish_outputs(&map, link);
     map_free(&map);
     return done;
 }
@@ -142,6 +148,7 @@ static bool read_inputs(struct sources *sources)
     if ((request->deps && !sources_add_dependencies(sources, request->deps)) ||
         !(request->map ? read_inputs_with_map(sources) : inputs_read(sources)))
         return false;
+    sources->link->linker_named_inputs = request->deps || request->map;
     lto_warn(sources->link);
     return true;
 }

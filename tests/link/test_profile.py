@@ -25,7 +25,7 @@ COLD = ("idle_data", "idle_bss", "idle_table")
 
 
 def literal_hash(text):
-    return int.from_bytes(hashlib.md5(text.encode()).digest()[:8], "little")
+    return int.from_bytes(hashlib.md5(text.encode() + b"\0").digest()[:8], "little")
 
 
 def index(lab, name, yaml):

@@ -24,6 +24,8 @@ void json_output(struct json *json, const char *key, const struct link *link)
     json_boolean(json, "has_symbol_table", output->has_symbol_table);
     json_boolean(json, "has_relro", output->has_relro);
     json_boolean(json, "rewritten", output->rewritten);
+    if (output->from_map)
+        json_boolean(json, "from_map", true);
     json_close_object(json);
 }
 

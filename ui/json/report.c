@@ -89,6 +89,7 @@ static void write_link(struct json *json, const struct link *link)
     json_open_object(json, "link");
     write_flag(json, "has_relocation_table", link->has_relocation_table);
     write_flag(json, "has_all_inputs", link->has_all_inputs);
+    write_flag(json, "linker_named_inputs", link->linker_named_inputs);
     write_flag(json, "debug_only", link->output.debug_only);
     write_flag(json, "saw_gc", link->saw_gc);
     write_flag(json, "saw_icf", link->saw_icf);

@@ -47,6 +47,8 @@ void markdown_gate(struct printer *printer, const struct link *link, const struc
     markdown_paragraph(printer, "### %s %s",
                        link->has_output ? markdown_code(printer, link->output.path) : "The inputs",
                        gate_verdict(printer, gate));
+    vector_each (doubt, &gate->doubts)
+        markdown_paragraph(printer, "**doubt**: %s", sentence(printer, *doubt));
     for (uint32_t i = 0; i < findings->list.count && i < limit; i++) {
         const struct finding *finding = &findings->list.items[i];
         markdown_paragraph(printer, "%s", markdown_headline(printer, finding));

@@ -24,9 +24,9 @@ static void finish(struct diff_view *view, const char *title, struct table *tabl
 
 static void table_prefix(struct table *table, enum prefix prefix)
 {
-    const enum style style = prefix == PREFIX_HOT        ? STYLE_HOT
-                             : prefix == PREFIX_UNLIKELY ? STYLE_COLD
-                                                         : STYLE_PLAIN;
+    const enum style style = prefix == PREFIX_HOT                     ? STYLE_HOT
+                             : prefix_heat(prefix) == PREFIX_UNLIKELY ? STYLE_COLD
+                                                                      : STYLE_PLAIN;
     table_text(table, style, prefix ? prefix_words[prefix] : "plain");
 }
 

@@ -23,7 +23,7 @@ struct line {
 
 static enum style prefix_style(enum prefix prefix, enum style otherwise)
 {
-    return prefix == PREFIX_HOT ? STYLE_HOT : prefix == PREFIX_UNLIKELY ? STYLE_COLD : otherwise;
+    return prefix == PREFIX_HOT ? STYLE_HOT : prefix_heat(prefix) == PREFIX_UNLIKELY ? STYLE_COLD : otherwise;
 }
 
 /* In a section that is not loaded, an address is an offset. */

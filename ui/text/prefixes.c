@@ -1,6 +1,7 @@
 #include "ui/text/prefixes.h"
 
 #include "core/analyze/patterns.h"
+#include "core/analyze/sight.h"
 #include "core/analyze/strings/pools.h"
 #include "ui/text/table.h"
 
@@ -77,7 +78,8 @@ static uint64_t cell_bytes(const struct prefixes *prefixes, const struct prefix_
 static void add_row(struct table *table, const struct link *link, const struct prefixes *prefixes,
                     const struct prefix_cell *cell, bool starts_family, uint32_t limit)
 {
-    static const enum style styles[PREFIXES] = {[PREFIX_HOT] = STYLE_HOT, [PREFIX_UNLIKELY] = STYLE_COLD};
+    static const enum style styles[PREFIXES] = {
+        [PREFIX_HOT] = STYLE_HOT, [PREFIX_UNLIKELY] = STYLE_COLD, [PREFIX_SPLIT] = STYLE_COLD};
     table_text(table, starts_family ? STYLE_STRONG : STYLE_FAINT, family_words[cell->family]);
     table_text(table, styles[cell->prefix], cell->prefix ? prefix_words[cell->prefix] : "-");
     table_format(table, STYLE_PLAIN, "%s",
@@ -97,8 +99,11 @@ static void print_gain(struct printer *printer, const struct prefixes *prefixes,
         return;
     print(printer, STYLE_PLAIN, "Hot %s touches %s of %s", domain == DOMAIN_TEXT ? "code" : "data",
           count_phrase(printer, hot.pages, "page"), size_phrase(printer, prefixes->page_size));
+    const char *cure = hot.packed_pages >= hot.pages        ? "aligned to a page"
+                       : hot.packed_pages > hot.ideal_pages ? "packed and aligned to a page"
+                                                            : "packed";
     if (hot.pages > hot.ideal_pages)
-        print_line(printer, STYLE_PLAIN, "; packed, it would need %s.", format_count(hot.ideal_pages).text);
+        print_line(printer, STYLE_PLAIN, "; %s, it would need %s.", cure, format_count(hot.ideal_pages).text);
     else
         print_line(printer, STYLE_PLAIN, "; packing it would save none.");
 }
@@ -119,8 +124,12 @@ static void print_remarks(struct printer *printer, const struct link *link, cons
     bool has_hot = false;
     vector_each (cell, &prefixes->cells)
         has_hot |= cell->prefix == PREFIX_HOT;
+    const char *lacking = link->inputs.count ? lacking_inputs(link) : NULL;
     if (!has_hot)
-        print_line(printer, STYLE_PLAIN, "No section is hot.");
+        print_line(printer, STYLE_PLAIN, "%s",
+                   !link->inputs.count ? "No output section has the prefix hot."
+                   : lacking           ? "These files do not show whether any section is hot."
+                                       : "No section is hot.");
     print_gain(printer, prefixes, DOMAIN_TEXT);
     print_gain(printer, prefixes, DOMAIN_DATA);
     vector_each (mix, &prefixes->mixed_pools)
@@ -129,6 +138,8 @@ static void print_remarks(struct printer *printer, const struct link *link, cons
         print_line(printer, STYLE_FAINT, "Add the linked file to see where each went, and the pages.");
     else if (!link->inputs.count)
         print_line(printer, STYLE_FAINT, "Add the objects to see the prefixes that the linker merged away.");
+    if (lacking)
+        print_flowing(printer, STYLE_FAINT, 0, lacking);
 }
 
 void print_prefixes(struct printer *printer, const struct link *link, const struct prefixes *prefixes,

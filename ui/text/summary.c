@@ -26,14 +26,15 @@ static const char *describe_machine(struct printer *printer, const struct output
 const char *describe_output(struct printer *printer, const struct output *output)
 {
     static const char *const kinds[OUTPUT_KINDS] = {"executable", "PIE",           "static executable",
-                                                    "static PIE", "shared object", "relocatable object"};
+                                                    "static PIE", "shared object", "relocatable object",
+                                                    "file"};
     static const char *const linkers[LINKERS] = {NULL, "GNU ld", "gold", "lld", "mold"};
     struct arena *arena = &printer->arena;
     const char *version = output->linker_version ? arena_format(arena, " %s", output->linker_version) : "";
     const char *const parts[] = {
         arena_format(arena, "%s %s", describe_machine(printer, output), kinds[output->kind]),
-        size_phrase(printer, output->file_size),
-        output->has_symbol_table && !output->symbol_file ? NULL : "stripped",
+        output->from_map ? "known by its map alone" : size_phrase(printer, output->file_size),
+        output->from_map || (output->has_symbol_table && !output->symbol_file) ? NULL : "stripped",
         output->linker ? arena_format(arena, "linked by %s%s", linkers[output->linker], version) : NULL};
     return list_phrase(printer, parts, COUNT_OF(parts));
 }
@@ -92,7 +93,7 @@ static const char *describe_bytes(struct printer *printer, const struct link *li
                                                             : format_percent(bytes, total).text,
                                        words[kind]);
     }
-    const bool lacks_inputs = summary->bytes[SPAN_UNKNOWN] > total / 4;
+    const bool lacks_inputs = summary->bytes[SPAN_UNKNOWN] > total / 4 && !link->linker_named_inputs;
     return arena_format(&printer->arena, "%s%s", list_phrase(printer, parts, SPAN_KINDS),
                         lacks_inputs ? "; inputs seem to be missing, and --deps would name them all" : "");
 }

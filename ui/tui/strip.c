@@ -33,7 +33,9 @@ static void tally_range(struct tally *tally, uint64_t offset, uint64_t size, enu
 
 static enum shade shade_of_prefix(enum prefix prefix)
 {
-    return prefix == PREFIX_HOT ? SHADE_HOT : prefix == PREFIX_UNLIKELY ? SHADE_UNLIKELY : SHADE_PLAIN;
+    return prefix == PREFIX_HOT                     ? SHADE_HOT
+           : prefix_heat(prefix) == PREFIX_UNLIKELY ? SHADE_UNLIKELY
+                                                    : SHADE_PLAIN;
 }
 
 static enum shade shade_of_span(const struct link *link, const struct span *span)

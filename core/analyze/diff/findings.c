@@ -1,5 +1,6 @@
 /* A finding is known by its rule and its output section, and a cause by its symbols or else its section. So a
- * second variable that leaks into an old .data.hot is new, and one that only grew or moved is not. */
+ * second variable that leaks into an old .data.hot is new, even if it has the name of the first, and one that
+ * only grew or moved is not. Bytes without any name are old only if there are no more of them. */
 #include "core/analyze/diff/findings.h"
 
 #include "core/analyze/diff/identity.h"
@@ -8,7 +9,9 @@
 struct judge {
     const struct diff *diff;
     const struct findings *lists;
-    struct number_table known; /* the other side's keys; that of a finding gives how many symbols it names */
+    /* The other side's keys. That of a finding gives how many symbols it names, and that of a cause what is
+     * left of its weight. */
+    struct number_table known;
 };
 
 static uint64_t finding_key(const struct link *link, const struct finding *finding)
@@ -25,6 +28,13 @@ static uint64_t input_key(const struct diff *diff, enum diff_side side, uint32_t
     return side == DIFF_OLD ? input : diff->input_partners[side][input];
 }
 
+/* How often it occurs or, without a name, its bytes. */
+static uint32_t weight_of(const struct cause *cause)
+{
+    const bool is_nameless = !cause->symbol_count && cause->section == NO_ROW && cause->input == NO_ROW;
+    return is_nameless ? (uint32_t)smaller_of(cause->bytes, INT32_MAX) : 1;
+}
+
 static uint32_t key_count(const struct cause *cause)
 {
     return cause->symbol_count ? cause->symbol_count : 1;
@@ -37,8 +47,17 @@ static uint64_t cause_key(const struct judge *judge, enum diff_side side, const 
     const char *name = cause->section == NO_ROW ? "" : link->sections.items[cause->section].name;
     if (cause->symbol_count)
         name = judge->lists[side].symbols.items[cause->first_symbol + index];
-    return hash_combine(hash_combine(finding_key(link, finding), input_key(judge->diff, side, cause->input)),
-                        name_loose_identity(name, NULL));
+    const bool by_source =
+        cause->source && !link->inputs.count && !judge->diff->links[other_side(side)]->inputs.count;
+    const uint64_t owner =
+        by_source ? file_loose_identity(cause->source) : input_key(judge->diff, side, cause->input);
+    return hash_combine(hash_combine(finding_key(link, finding), owner), name_loose_identity(name, NULL));
+}
+
+static void add_to(struct judge *judge, uint64_t key, uint32_t amount)
+{
+    uint32_t *sum = number_table_slot(&judge->known, key);
+    *sum = (uint32_t)smaller_of((uint64_t)(*sum == NO_ROW ? 0 : *sum) + amount, INT32_MAX);
 }
 
 static void learn(struct judge *judge, enum diff_side side, const struct finding *finding)
@@ -47,11 +66,10 @@ static void learn(struct judge *judge, enum diff_side side, const struct finding
     for (uint32_t i = 0; i < finding->cause_count; i++) {
         const struct cause *cause = &judge->lists[side].causes.items[finding->first_cause + i];
         for (uint32_t index = 0; index < key_count(cause); index++)
-            *number_table_slot(&judge->known, cause_key(judge, side, finding, cause, index)) = 0;
+            add_to(judge, cause_key(judge, side, finding, cause, index), weight_of(cause));
         symbols += cause->symbol_count;
     }
-    uint32_t *count = number_table_slot(&judge->known, finding_key(judge->diff->links[side], finding));
-    *count = (*count == NO_ROW ? 0 : *count) + symbols;
+    add_to(judge, finding_key(judge->diff->links[side], finding), symbols);
 }
 
 /* Whether the other side would show this finding if it had it. */
@@ -63,20 +81,25 @@ static bool could_be_seen(const struct diff *diff, enum diff_side side, const st
     return other->has_output == diff->links[side]->has_output && (is_of_output || other->inputs.count);
 }
 
-static enum novelty judge_cause(const struct judge *judge, enum diff_side side, const struct finding *finding,
+static enum novelty judge_cause(struct judge *judge, enum diff_side side, const struct finding *finding,
                                 const struct cause *cause)
 {
     const uint32_t other_symbols =
         number_table_find(&judge->known, finding_key(judge->diff->links[side], finding));
     const bool comparable = judge->diff->compared.owners || (cause->symbol_count && other_symbols);
-    for (uint32_t index = 0; index < key_count(cause); index++)
-        if (number_table_find(&judge->known, cause_key(judge, side, finding, cause, index)) == NO_ROW)
-            return comparable ? NOVELTY_NEW : NOVELTY_UNSURE;
-    return NOVELTY_NONE;
+    bool is_known = true;
+    for (uint32_t index = 0; index < key_count(cause); index++) {
+        uint32_t *left = number_table_slot(&judge->known, cause_key(judge, side, finding, cause, index));
+        if (*left != NO_ROW && *left >= weight_of(cause))
+            *left -= weight_of(cause);
+        else
+            is_known = false;
+    }
+    return is_known ? NOVELTY_NONE : comparable ? NOVELTY_NEW : NOVELTY_UNSURE;
 }
 
-static enum novelty judge_finding(const struct judge *judge, enum diff_side side,
-                                  const struct finding *finding, enum novelty *causes)
+static enum novelty judge_finding(struct judge *judge, enum diff_side side, const struct finding *finding,
+                                  enum novelty *causes)
 {
     const bool is_known =
         number_table_find(&judge->known, finding_key(judge->diff->links[side], finding)) != NO_ROW;

@@ -38,6 +38,7 @@ static void add_share(struct findings *findings, struct finding finding, const s
             continue;
         findings_add_cause(findings, cause.input, cause.section, accepted == is_whole ? cause.bytes : 0);
         findings->causes.items[findings->causes.count - 1].part = cause.part;
+        findings->causes.items[findings->causes.count - 1].source = cause.source;
         bytes += accepted == is_whole ? cause.bytes : 0;
         for (uint32_t at = cause.first_symbol; at < cause.first_symbol + cause.symbol_count; at++)
             if (is_whole || marks->symbols[at] == accepted)
@@ -56,9 +57,11 @@ static void accept_finding(struct findings *findings, struct finding finding, bo
         marks->causes[row] |= symbols && symbols == cause->symbol_count;
         is_partial |= marks->causes[row] || symbols;
     }
-    is_whole |= is_partial &&
-                count_marks(marks->causes, finding.first_cause, finding.cause_count) == finding.cause_count;
+    const bool has_all_parts = is_partial && count_marks(marks->causes, finding.first_cause,
+                                                         finding.cause_count) == finding.cause_count;
     struct finding note = finding;
+    note.accepted_by_parts = has_all_parts && !is_whole && how == ACCEPTED_BY_ALLOW;
+    is_whole |= has_all_parts;
     note.severity = SEVERITY_NOTE;
     note.accepted = how;
     if (finding.severity == SEVERITY_NOTE || (!is_whole && !is_partial)) {

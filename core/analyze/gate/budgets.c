@@ -3,6 +3,7 @@
 
 #include "core/analyze/gate/passes.h"
 #include "core/analyze/quantity.h"
+#include "core/analyze/strings/pieces.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
@@ -36,7 +37,7 @@ static bool budget_covers(const struct budget *budget, const char *name)
 
 struct matches {
     uint32_t count, last;
-    uint64_t bytes;
+    uint64_t bytes, unloaded_bytes;
 };
 
 static struct matches match_sections(const struct link *link, const struct budget *budget)
@@ -44,11 +45,21 @@ static struct matches match_sections(const struct link *link, const struct budge
     struct matches matches = {0};
     for (uint32_t row = 0; link && row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (budget_covers(budget, section->name))
-            matches = (struct matches){matches.count + 1, row,
-                                       matches.bytes + smaller_of(section->size, ~matches.bytes)};
+        if (!budget_covers(budget, section->name))
+            continue;
+        const uint64_t size = smaller_of(section->size, ~matches.bytes);
+        matches = (struct matches){matches.count + 1, row, matches.bytes + size,
+                                   matches.unloaded_bytes + (section->flags & SHF_ALLOC ? 0 : size)};
     }
     return matches;
+}
+
+/* Debug info and symbols that only the baseline has must not pay for loaded bytes. */
+static uint64_t comparable_size(struct matches before, struct matches now)
+{
+    if (now.bytes == now.unloaded_bytes)
+        return before.bytes;
+    return before.bytes - before.unloaded_bytes + smaller_of(before.unloaded_bytes, now.unloaded_bytes);
 }
 
 static const enum diff_owner_kind owner_of_span[SPAN_KINDS] = {OWNER_INPUT, OWNER_SHARED, OWNER_LINKER,
@@ -90,6 +101,19 @@ static void blame_growth(struct blame *blame, const struct diff *diff, const str
     }
 }
 
+static void blame_pieces(struct blame *blame, const bool *covered)
+{
+    const struct link *link = blame->link;
+    uint64_t *own = memory_zeroed(link->inputs.count, sizeof *own);
+    for (uint32_t row = 0; row < link->pools.count; row++)
+        if (covered[link->pools.items[row].output])
+            blame->bytes[link->inputs.count + OWNER_SHARED] -=
+                (int64_t)pool_charge_sole_owners(link, row, own);
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        blame->bytes[row] += (int64_t)own[row];
+    free(own);
+}
+
 static void blame_size(struct blame *blame, const struct budget *budget)
 {
     const struct link *link = blame->link;
@@ -101,6 +125,7 @@ static void blame_size(struct blame *blame, const struct budget *budget)
         for (unsigned kind = SPAN_MERGED; covered[row] && kind < SPAN_KINDS; kind++)
             blame->bytes[link->inputs.count + owner_of_span[kind]] += (int64_t)section->bytes[kind];
     }
+    blame_pieces(blame, covered);
     vector_each (section, &link->sections) {
         if (section->fate != FATE_PLACED || !covered[section->output])
             continue;
@@ -218,8 +243,9 @@ static bool check_budget(struct gate *gate, const struct link *link, const struc
         return error_set(error, "--%s: '%s' matches no section of %s; 'secmap map --all %s' lists them",
                          option, budget->pattern, link->output.path, link->output.path);
 
-    struct budget_result result = {*budget, now.bytes, before.bytes, limit_of(budget, before.bytes), false};
-    result.exceeded = now.bytes - (is_growth ? smaller_of(before.bytes, now.bytes) : 0) > result.limit;
+    const uint64_t old_size = comparable_size(before, now);
+    struct budget_result result = {*budget, now.bytes, old_size, limit_of(budget, old_size), false};
+    result.exceeded = now.bytes - (is_growth ? smaller_of(old_size, now.bytes) : 0) > result.limit;
     vector_push(&gate->budgets, result);
     if (result.exceeded)
         report_excess(&gate->findings, link, policy, diff, &result, now.count == 1 ? now.last : NO_ROW);

@@ -17,12 +17,14 @@ static const char *others(struct arena *arena, struct instances instances)
     return instances.count > 1 ? arena_format(arena, " (and %u more)", instances.count - 1) : "";
 }
 
-PRINTF_LIKE(2, 3) static void doubt(struct gate *gate, const char *format, ...)
+void gate_doubt(struct gate *gate, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vector_push(&gate->doubts, arena_format_list(&gate->findings.arena, format, arguments));
     va_end(arguments);
+    if (gate->outcome == OUTCOME_PASSED)
+        gate->outcome = OUTCOME_UNDECIDED;
 }
 
 static bool follows_inputs(enum layout layout)
@@ -50,26 +52,27 @@ static void doubt_inputs(struct gate *gate, const struct link *link, const struc
     }
     struct arena *arena = &gate->findings.arena;
     if (rebuilt.count)
-        doubt(gate, "%s%s was rebuilt since %s was linked; link again, or give the objects of that link",
-              input_label(arena, &link->inputs.items[rebuilt.first]), others(arena, rebuilt),
-              link->output.path);
+        gate_doubt(gate, "%s%s was rebuilt since %s was linked; link again, or give the objects of that link",
+                   input_label(arena, &link->inputs.items[rebuilt.first]), others(arena, rebuilt),
+                   link->output.path);
 
     bool needs_sections = false;
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         needs_sections |= link->has_output ? follows_inputs(policy->layouts[domain])
                                            : policy->layouts[domain] != LAYOUT_ANY;
     if (unread.count && needs_sections)
-        doubt(gate,
-              "%s%s is an LTO object, which has no sections yet; give the linked file with the objects that "
-              "LTO made, "
-              "in place of it",
-              input_label(arena, &link->inputs.items[unread.first]), others(arena, unread));
+        gate_doubt(
+            gate,
+            "%s%s is an LTO object, which has no sections yet; give the linked file with the objects that "
+            "LTO made, "
+            "in place of it",
+            input_label(arena, &link->inputs.items[unread.first]), others(arena, unread));
 }
 
 static bool has_linked_input(const struct link *link)
 {
     vector_each (input, &link->inputs)
-        if (input->used != USAGE_UNUSED)
+        if (input->used == USAGE_USED)
             return true;
     return false;
 }
@@ -81,13 +84,19 @@ static void doubt_layout(struct gate *gate, const struct link *link, const struc
     const char *option =
         arena_format(arena, "--%s=%s", domain_words[domain], layout_words[policy->layouts[domain]]);
     if (!has_linked_input(link)) {
-        doubt(gate,
-              "%s follows each input section, and no input of this link was given; add its objects and "
-              "archives, "
-              "or --deps or --map",
-              option);
+        gate_doubt(gate,
+                   "%s follows each input section, and no input of this link was given; add its objects and "
+                   "archives, "
+                   "or --deps or --map",
+                   option);
         return;
     }
+    if (link->has_output && !link->has_all_inputs && !link->linker_named_inputs)
+        gate_doubt(
+            gate,
+            "%s follows each input section, and %s holds more than the inputs that were given; add the "
+            "others, or --deps or --map",
+            option, link->output.path);
     struct instances unfollowed = {0};
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
@@ -102,15 +111,37 @@ static void doubt_layout(struct gate *gate, const struct link *link, const struc
     const char *remedy = !link->has_output ? "give the linked file too"
                          : link->map_path  ? "accept it with --allow"
                                            : "give the linker's map with --map, or accept it with --allow";
-    doubt(gate, "%s needs to know where %s of %s%s went; %s", option, section->name,
-          input_label(arena, &link->inputs.items[section->input]), others(arena, unfollowed), remedy);
+    gate_doubt(gate, "%s needs to know where %s of %s%s went; %s", option, section->name,
+               input_label(arena, &link->inputs.items[section->input]), others(arena, unfollowed), remedy);
+}
+
+/* A variable of zeros looks like padding, and only its symbol or the linker's list of inputs would show it.
+ */
+static void doubt_padding(struct gate *gate, const struct link *link)
+{
+    if (link->linker_named_inputs || link_has_local_symbols(link))
+        return;
+    vector_each (finding, &gate->findings.list) {
+        const struct output_section *output =
+            finding->output == NO_ROW ? NULL : &link->output_sections.items[finding->output];
+        if (finding->accepted_by_parts && output && prefix_is_hotness(output->prefix) &&
+            !(output->flags & SHF_EXECINSTR) && output->bytes[SPAN_PADDING]) {
+            gate_doubt(
+                gate,
+                "%s has no local symbols, so the zeros between the allowed parts of '%s' may be a variable "
+                "of an object that was not given; add --deps or --map, or allow the whole section",
+                link->output.path, output->name);
+            return;
+        }
+    }
 }
 
 void gate_find_doubts(struct gate *gate, const struct link *link, const struct policy *policy)
 {
     if (!link->has_output && !link->inputs.count)
-        doubt(gate, "these files hold no object; give the linked file, its objects, or both");
+        gate_doubt(gate, "these files hold no object; give the linked file, its objects, or both");
     doubt_inputs(gate, link, policy);
+    doubt_padding(gate, link);
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         if (follows_inputs(policy->layouts[domain]))
             doubt_layout(gate, link, policy, domain);

@@ -52,11 +52,11 @@ bool gate_check(struct gate *gate, const struct link *link, const struct policy 
         return false;
     missed_savings_add_notes(&gate->findings, link);
     findings_sort(&gate->findings);
-    gate_find_doubts(gate, link, policy);
     if (findings_count(&gate->findings, SEVERITY_ERROR))
         gate->outcome = OUTCOME_FAILED;
     else
         gate->outcome = gate->doubts.count ? OUTCOME_UNDECIDED : OUTCOME_PASSED;
+    gate_find_doubts(gate, link, policy);
     return true;
 }
 

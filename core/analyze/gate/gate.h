@@ -66,6 +66,8 @@ unsigned policy_needs(const struct policy *policy);
 /* Fills the gate, which borrows names from the link, the baseline and the policy. Free it whatever the
  * result. It fails only for a budget that cannot be judged, such as one that matches no section. */
 bool gate_check(struct gate *gate, const struct link *link, const struct policy *policy, struct error *error);
+/* Adds a doubt, after which the gate does not pass. */
+PRINTF_LIKE(2, 3) void gate_doubt(struct gate *gate, const char *format, ...);
 void gate_free(struct gate *gate);
 
 #endif

@@ -25,7 +25,8 @@ bool section_is_allowed(const struct link *link, const struct input_section *sec
 /* contents.c: by output section, the causes that its symbols give for bytes that no input explains. */
 struct unexplained {
     const struct link *link;
-    keyed_list symbols; /* by output section, then by address */
+    keyed_list symbols;   /* by output section, then by address */
+    const char **sources; /* by output symbol: see struct cause */
 };
 
 void unexplained_gather(struct unexplained *unexplained, const struct link *link);
@@ -34,13 +35,21 @@ void unexplained_add_causes(struct findings *findings, const struct unexplained 
 void unexplained_free(struct unexplained *unexplained);
 
 /* hints.c. `input` is an input section of the finding, and may be null where an output is given. */
-const char *hint_for_leak(struct arena *arena, const struct link *link, const struct output_section *output,
+struct adviser {
+    struct arena *arena;
+    const struct link *link;
+    bool has_dotless[FAMILIES][PREFIXES]; /* an input is named exactly .FAMILY.PREFIX */
+    bool keeps_hot[DOMAINS];              /* the output has a section named exactly .FAMILY.hot */
+};
+
+struct adviser adviser_for(struct arena *arena, const struct link *link);
+const char *hint_for_leak(const struct adviser *adviser, const struct output_section *output,
                           const struct input_section *input);
-const char *hint_for_unlinked_leak(struct arena *arena, const struct input_section *input);
-const char *hint_for_grouping(struct arena *arena, const struct link *link, enum family family,
-                              enum prefix prefix);
-const char *hint_for_orphan(struct arena *arena, const struct output_section *output);
-const char *hint_for_crossing(struct arena *arena, const struct output_section *output);
-const char *hint_for_relro(const struct link *link, const struct output_section *output);
+const char *hint_for_unlinked_leak(const struct adviser *adviser, const struct input_section *input);
+const char *hint_for_grouping(const struct adviser *adviser, const struct input_section *input);
+const char *hint_for_orphan(const struct adviser *adviser, const struct output_section *output);
+const char *hint_for_crossing(const struct adviser *adviser, const struct output_section *output,
+                              const struct input_section *input);
+const char *hint_for_relro(const struct adviser *adviser, const struct output_section *output);
 
 #endif

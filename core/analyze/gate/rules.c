@@ -6,6 +6,7 @@ struct checker {
     const struct link *link;
     const enum layout *layouts;
     struct unexplained unexplained;
+    struct adviser adviser;
 };
 
 /* Neighbours in a sorted list of input sections. */
@@ -39,16 +40,21 @@ static const struct input_section *section_at(const struct checker *checker, str
     return &checker->link->sections.items[run.items[index].row];
 }
 
+static bool same_heat(const struct input_section *input, const struct output_section *output)
+{
+    return prefix_heat(input->prefix) == prefix_heat(output->prefix);
+}
+
 static bool layout_allows(enum layout layout, enum prefix prefix)
 {
     return layout == LAYOUT_SPLIT || layout == LAYOUT_ANY ||
-           (prefix == PREFIX_UNLIKELY && layout != LAYOUT_MERGED);
+           (prefix_heat(prefix) == PREFIX_UNLIKELY && layout != LAYOUT_MERGED);
 }
 
 static bool layout_requires(enum layout layout, enum prefix prefix)
 {
     return (layout == LAYOUT_SPLIT && prefix == PREFIX_HOT) ||
-           ((layout == LAYOUT_SPLIT || layout == LAYOUT_COLD) && prefix == PREFIX_UNLIKELY);
+           ((layout == LAYOUT_SPLIT || layout == LAYOUT_COLD) && prefix_heat(prefix) == PREFIX_UNLIKELY);
 }
 
 static enum layout layout_of(const struct checker *checker, enum family family)
@@ -76,11 +82,11 @@ static void report_output(struct checker *checker, struct finding finding, struc
     const struct output_section *output = &checker->link->output_sections.items[finding.output];
     bool has_own = false;
     for (uint32_t i = 0; i < run.count; i++)
-        has_own |= section_at(checker, run, i)->prefix == output->prefix;
+        has_own |= same_heat(section_at(checker, run, i), output);
     finding.bytes = output->size;
     findings_add(checker->findings, finding);
     for (uint32_t i = 0; i < run.count; i++)
-        if (!has_own || section_at(checker, run, i)->prefix == output->prefix)
+        if (!has_own || same_heat(section_at(checker, run, i), output))
             findings_add_section(checker->findings, checker->link, run.items[i].row);
     unexplained_add_causes(checker->findings, &checker->unexplained, finding.output);
 }
@@ -100,20 +106,22 @@ static void check_variant(struct checker *checker, uint32_t row, struct run run)
     if (!layout_allows(layout_of(checker, output->family), output->prefix)) {
         finding.rule = leak_rule(output->prefix);
         finding.message = arena_format(arena, "%s section '%s' leaked into the output", prefix, output->name);
-        finding.hint = hint_for_leak(arena, link, output, run.count ? section_at(checker, run, 0) : NULL);
+        finding.hint =
+            hint_for_leak(&checker->adviser, output, run.count ? section_at(checker, run, 0) : NULL);
         report_output(checker, finding, run);
     } else if (!section_name_parse(output->name).is_grouped) {
         finding.rule = RULE_ORPHAN;
         finding.message = arena_format(arena, "'%s' kept its input name instead of joining '.%s.%s'",
                                        output->name, family_words[output->family], prefix);
-        finding.hint = hint_for_orphan(arena, output);
+        finding.hint = hint_for_orphan(&checker->adviser, output);
         report_output(checker, finding, run);
     }
     if (output->family == FAMILY_DATA_REL_RO && is_unprotected(link, output)) {
         finding.rule = RULE_RELRO_ESCAPE;
-        finding.message =
-            arena_format(arena, "'%s' is outside PT_GNU_RELRO and stays writable", output->name);
-        finding.hint = hint_for_relro(link, output);
+        finding.message = arena_format(
+            arena, "'%s' is outside the PT_GNU_RELRO that the loader protects, and stays writable",
+            output->name);
+        finding.hint = hint_for_relro(&checker->adviser, output);
         report_output(checker, finding, run);
     }
 }
@@ -133,7 +141,7 @@ static bool is_in_foreign_variant(const struct checker *checker, const struct in
     if (prefixes_cross(input->prefix, output->prefix))
         return of_input != LAYOUT_ANY || of_output != LAYOUT_ANY;
     /* Hot data in .text.hot, say, where only code may be split. */
-    return prefix_is_hotness(input->prefix) && input->prefix == output->prefix &&
+    return prefix_is_hotness(input->prefix) && same_heat(input, output) &&
            !layout_allows(of_input, input->prefix) && layout_allows(of_output, output->prefix);
 }
 
@@ -149,14 +157,14 @@ static void check_placement(struct checker *checker, uint32_t row, struct run ru
     if (is_in_foreign_variant(checker, input, output)) {
         finding.message = arena_format(arena, "%s sits in the %s section '%s'", describe_inputs(arena, input),
                                        prefix_words[output->prefix], output->name);
-        finding.hint = hint_for_crossing(arena, output);
+        finding.hint = hint_for_crossing(&checker->adviser, output, input);
         report_inputs(checker, finding, run);
     } else if (layout_requires(layout, input->prefix) && family_has_variants(input->family) &&
-               (input->prefix != output->prefix || input->family != output->family)) {
+               (!same_heat(input, output) || input->family != output->family)) {
         finding.message =
             arena_format(arena, "%s went to '%s' instead of '.%s.%s'", describe_inputs(arena, input),
                          output->name, family_words[input->family], prefix_words[input->prefix]);
-        finding.hint = hint_for_grouping(arena, link, input->family, input->prefix);
+        finding.hint = hint_for_grouping(&checker->adviser, input);
         report_inputs(checker, finding, run);
     }
     const bool is_reported_whole = output->family == FAMILY_DATA_REL_RO && prefix_is_hotness(output->prefix);
@@ -165,7 +173,7 @@ static void check_placement(struct checker *checker, uint32_t row, struct run ru
         finding.rule = RULE_RELRO_ESCAPE;
         finding.message = arena_format(arena, "%s went to '%s', outside PT_GNU_RELRO, and stays writable",
                                        describe_inputs(arena, input), output->name);
-        finding.hint = hint_for_relro(link, output);
+        finding.hint = hint_for_relro(&checker->adviser, output);
         report_inputs(checker, finding, run);
     }
 }
@@ -216,14 +224,17 @@ static void check_inputs_alone(struct checker *checker, keyed_list *sections)
                                        .message = arena_format(arena, "the inputs hold %s .%s sections",
                                                                prefix_words[input->prefix],
                                                                family_words[input->family]),
-                                       .hint = hint_for_unlinked_leak(arena, input)},
+                                       .hint = hint_for_unlinked_leak(&checker->adviser, input)},
                       run);
     }
 }
 
 void gate_check_layouts(struct findings *findings, const struct link *link, const enum layout *layouts)
 {
-    struct checker checker = {.findings = findings, .link = link, .layouts = layouts};
+    struct checker checker = {.findings = findings,
+                              .link = link,
+                              .layouts = layouts,
+                              .adviser = adviser_for(&findings->arena, link)};
     keyed_list sections = {0};
     if (link->has_output)
         check_outputs(&checker, &sections);

@@ -1,5 +1,5 @@
 /* Lists the build's string literals. They have no stable names, so a profile knows them by a hash of their
- * text. They are the pieces of the string pools, and failing that, text that the output holds. */
+ * text and its NUL. They are the pieces of the string pools, and failing that, text that the output holds. */
 #include "core/analyze/profile/gather.h"
 
 /* Shorter text turns up by chance in tables of numbers. */
@@ -37,7 +37,7 @@ static bool is_named(const struct named_strings *named, uint32_t section, const 
 static struct datum literal_at(const uint8_t *text, uint64_t size, uint32_t output, uint64_t offset)
 {
     return (struct datum){.name = (const char *)text,
-                          .hash = profile_hash(text, size - 1),
+                          .hash = profile_hash(text, size),
                           .size = size,
                           .offset = offset,
                           .section = NO_ROW,

@@ -8,6 +8,11 @@
 #include "core/base/sort.h"
 #include "core/model/section_name.h"
 
+enum {
+    LEAST_NOTED_TAIL_BYTES = 1024,
+    LEAST_NOTED_SHARE = 1000 /* one part in this many of the loaded bytes */
+};
+
 /* "the strings of .rodata", and their alignment where the size of an entry does not imply it. */
 static const char *pool_phrase(struct arena *arena, const struct pool *pool)
 {
@@ -169,17 +174,30 @@ void missed_savings_free(struct missed_savings *missed)
     arena_free(&missed->arena);
 }
 
+/* Nearly every link that does not merge tails could save a few bytes by it. `secmap strings` lists those. */
+static bool is_worth_a_note(const struct link *link, const struct missed_saving *saving,
+                            uint64_t loaded_bytes)
+{
+    return saving->rule != RULE_UNMERGED_TAILS ||
+           (link->pools.items[saving->pool].allocated && saving->bytes >= LEAST_NOTED_TAIL_BYTES &&
+            saving->bytes >= loaded_bytes / LEAST_NOTED_SHARE);
+}
+
 void missed_savings_add_notes(struct findings *findings, const struct link *link)
 {
     struct missed_savings missed = {0};
     missed_savings_find(&missed, link, NULL);
+    uint64_t loaded_bytes = 0;
+    vector_each (section, &link->output_sections)
+        loaded_bytes += section->flags & SHF_ALLOC ? section->stored_size : 0;
     vector_each (saving, &missed.list)
-        findings_add(findings, (struct finding){.rule = saving->rule,
-                                                .severity = SEVERITY_NOTE,
-                                                .message = saving->message,
-                                                .hint = saving->hint,
-                                                .output = link->pools.items[saving->pool].output,
-                                                .bytes = saving->bytes});
+        if (is_worth_a_note(link, saving, loaded_bytes))
+            findings_add(findings, (struct finding){.rule = saving->rule,
+                                                    .severity = SEVERITY_NOTE,
+                                                    .message = saving->message,
+                                                    .hint = saving->hint,
+                                                    .output = link->pools.items[saving->pool].output,
+                                                    .bytes = saving->bytes});
     arena_adopt(&findings->arena, &missed.arena);
     missed_savings_free(&missed);
 }

@@ -80,7 +80,8 @@ const char *section_outcome(struct arena *arena, const struct link_graph *graph,
     const struct input *input = &link->inputs.items[section->input];
     const char *output = output_name(link, section->output);
     if (input->used == USAGE_UNUSED)
-        return input->member ? "not linked: the linker did not extract this archive member"
+        return input->member ? "not linked: nothing of this archive member is in the output, and nothing "
+                               "there asks for it"
                              : "not linked: its object is no part of this link";
     switch (section->fate) {
     case FATE_PLACED:

@@ -292,6 +292,11 @@ static uint64_t read_plt_slot(struct bytes code, uint64_t address)
     return is_adrp(high) && is_load_or_store(low) ? adr_result(high, address + at) + low_bits(low) : 0;
 }
 
+static unsigned nop_size(struct bytes code)
+{
+    return instruction_in(code, 0) == NOP ? 4 : 0;
+}
+
 static bool is_code_fill(struct bytes bytes)
 {
     for (uint64_t at = 0; at < bytes.size; at += 4)
@@ -312,6 +317,8 @@ const struct arch arch_aarch64 = {
     .is_absorbed = is_absorbed,
     .may_differ = may_differ,
     .read_thunk = read_thunk,
+    .nop_size = nop_size,
+    .instruction_alignment = 4,
     .read_plt_slot = read_plt_slot,
     .is_code_fill = is_code_fill,
 };

@@ -51,6 +51,8 @@ static struct target read_plain_field(const struct relocated_section *section,
     case FORM_GOT_RELATIVE:
         return section->got_address ? (struct target){TARGET_ADDRESS, section->got_address + distance}
                                     : NO_TARGET;
+    case FORM_GOT_BASE:
+        return NO_TARGET;
     case FORM_TP_OFFSET:
         return (struct target){TARGET_TP_OFFSET, distance};
     default:
@@ -66,6 +68,18 @@ struct target arch_read_target(const struct arch *arch, const struct relocated_s
         return NO_TARGET;
     return rule.form < FORM_OWN ? read_plain_field(section, relocation, rule)
                                 : arch->read_target(section, relocation, rule.form);
+}
+
+uint64_t arch_read_got_base(const struct arch *arch, const struct relocated_section *section)
+{
+    vector_each (relocation, section->relocations) {
+        const struct relocation_rule rule = arch_rule(arch, relocation->type);
+        if (rule.form == FORM_GOT_BASE)
+            return read_plain_field(section, relocation,
+                                    (struct relocation_rule){FORM_PC_RELATIVE, 0, rule.length})
+                .value;
+    }
+    return 0;
 }
 
 uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_section *section,

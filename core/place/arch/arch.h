@@ -16,6 +16,7 @@ enum form {
     FORM_ABSOLUTE,     /* S + A */
     FORM_PC_RELATIVE,  /* S + A - P */
     FORM_GOT_RELATIVE, /* S + A - GOT */
+    FORM_GOT_BASE,     /* GOT + A - P */
     FORM_TP_OFFSET,    /* S + A - the thread pointer */
     FORM_DTP_OFFSET,   /* S + A - the start of the TLS block */
     FORM_OWN           /* a target numbers its own forms from here */
@@ -97,6 +98,13 @@ struct arch {
     /* True if a linker may change the byte at this offset although no relocation covers it. */
     bool (*may_differ)(const struct relocated_section *, uint64_t offset);
     struct thunk (*read_thunk)(struct bytes code, uint64_t address);
+    /* A jump that takes no condition, on a target that has no thunks. */
+    struct thunk (*read_jump)(struct bytes code, uint64_t address);
+    /* The size of the instruction that does nothing, or 0 if the code starts otherwise. */
+    unsigned (*nop_size)(struct bytes code);
+    unsigned instruction_alignment;
+    /* How many bytes at the section's end are jumps, which a linker may drop or turn round. */
+    unsigned (*closing_jumps_size)(const struct relocated_section *);
     /* The GOT slot through which a PLT entry jumps, or 0. */
     uint64_t (*read_plt_slot)(struct bytes code, uint64_t address);
     bool (*is_code_fill)(struct bytes bytes);
@@ -112,6 +120,13 @@ static inline struct relocation_rule arch_rule(const struct arch *arch, uint32_t
     return type < arch->rule_count ? arch->rules[type] : (struct relocation_rule){FORM_UNLISTED, 0, 0};
 }
 
+static inline struct thunk arch_read_jump(const struct arch *arch, struct bytes code, uint64_t address)
+{
+    if (arch->read_thunk)
+        return arch->read_thunk(code, address);
+    return arch->read_jump ? arch->read_jump(code, address) : (struct thunk){0, 0};
+}
+
 /* The input offsets that a relocation lets the linker change, within the section. */
 struct field {
     uint64_t start, end;
@@ -121,6 +136,8 @@ struct field arch_field(const struct arch *arch, const struct relocated_section 
                         const struct relocation *relocation);
 struct target arch_read_target(const struct arch *arch, const struct relocated_section *section,
                                const struct relocation *relocation);
+/* The address that the section's code takes for the GOT's, or 0 if it computes none. */
+uint64_t arch_read_got_base(const struct arch *arch, const struct relocated_section *section);
 /* The addend that REL keeps in the input's field. */
 uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_section *section,
                               const struct relocation *relocation);

@@ -42,7 +42,7 @@ static const struct relocation_rule rules[] = {
     [THM_CALL] = {FORM_THUMB_BRANCH, 0, 4},
     [R_ARM_THM_PC8] = {FORM_OPAQUE, 0, 2},
     [GOTOFF32] = {FORM_GOT_RELATIVE, 0, 4},
-    [BASE_PREL] = {FORM_OPAQUE, 0, 4},
+    [BASE_PREL] = {FORM_GOT_BASE, 0, 4},
     [GOT_BREL] = {FORM_GOT_INDEX, 0, 4},
     [R_ARM_PLT32] = {FORM_ARM_BRANCH, 0, 4},
     [R_ARM_CALL] = {FORM_ARM_BRANCH, 0, 4},
@@ -290,6 +290,17 @@ static struct thunk read_thunk(struct bytes code, uint64_t address)
     return address % 4 ? (struct thunk){0, 0} : read_arm_thunk(code, address);
 }
 
+/* Arm's nop and mov r0, r0; Thumb's nop.w, nop and mov r8, r8. */
+static unsigned nop_size(struct bytes code)
+{
+    const uint32_t word = word_in(code, 0, false);
+    if (word == 0xe320f000 || word == 0xe1a00000 || thumb_in(code, 0, false) == 0xf3af8000)
+        return 4;
+    const uint8_t *half = bytes_at(code, 0, 2);
+    return half && (load_unsigned(half, 2, false) == 0xbf00 || load_unsigned(half, 2, false) == 0x46c0) ? 2
+                                                                                                        : 0;
+}
+
 const struct arch arch_arm = {
     .machine = EM_ARM,
     .rules = rules,
@@ -302,4 +313,6 @@ const struct arch arch_arm = {
     .implicit_addend = implicit_addend,
     .may_differ = may_differ,
     .read_thunk = read_thunk,
+    .nop_size = nop_size,
+    .instruction_alignment = 2,
 };

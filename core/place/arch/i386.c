@@ -9,6 +9,7 @@ enum {
 };
 
 enum {
+    OP_PUSH_IMMEDIATE = 0x68,
     SUB_FROM_EAX = 0xe8 /* its ModRM byte */
 };
 
@@ -19,7 +20,7 @@ static const struct relocation_rule rules[] = {
     [R_386_GOT32] = {FORM_GOT_LOAD, 2, 4},
     [R_386_PLT32] = {FORM_PC_RELATIVE, 0, 4},
     [R_386_GOTOFF] = {FORM_GOT_RELATIVE, 0, 4},
-    [R_386_GOTPC] = {FORM_OPAQUE, 0, 4},
+    [R_386_GOTPC] = {FORM_GOT_BASE, 0, 4},
     [R_386_TLS_IE] = {FORM_INITIAL_EXEC, 2, 4},
     [R_386_TLS_GOTIE] = {FORM_INITIAL_EXEC, 2, 4},
     [R_386_TLS_LE] = {FORM_TP_OFFSET, 0, 4},
@@ -59,7 +60,7 @@ static struct target read_got_load(const struct relocated_section *section,
     const bool unchanged = memcmp(was, now, 2) == 0;
     const uint64_t value = signed_word(now + 2) - relocation->addend;
     const uint64_t after_field = field_address(section, relocation) + 4;
-    const bool has_base = (now[1] & 0xc7) != 0x05;
+    const bool has_base = !x86_has_bare_field(now[1]);
     const uint64_t base = has_base ? section->got_address : 0;
     if (unchanged || now[0] == OP_LEA)
         return has_base && !base
@@ -67,10 +68,11 @@ static struct target read_got_load(const struct relocated_section *section,
                    : (struct target){unchanged ? TARGET_GOT_SLOT : TARGET_ADDRESS, base + value};
     if (now[0] == OP_JUMP || now[0] == OP_CALL)
         return (struct target){TARGET_ADDRESS, after_field - 1 + signed_word(now + 1)};
-    if (now[0] == OP_MOV_IMMEDIATE || now[0] == OP_TEST_IMMEDIATE || now[0] == OP_ARITHMETIC_IMMEDIATE)
-        return (struct target){TARGET_ADDRESS, value};
-    return now[1] == OP_CALL ? (struct target){TARGET_ADDRESS, after_field + signed_word(now + 2)}
-                             : NO_TARGET;
+    if (was[0] == 0xff && (now[1] == OP_CALL || now[1] == OP_JUMP))
+        return (struct target){TARGET_ADDRESS, after_field + signed_word(now + 2)};
+    /* An instruction on registers alone, or a push, has the address as an immediate. */
+    return now[1] >> 6 == 3 || now[1] == OP_PUSH_IMMEDIATE ? (struct target){TARGET_ADDRESS, value}
+                                                           : NO_TARGET;
 }
 
 /* Relaxed to local-exec, it is `mov %gs:0,%eax` and a sub or an add of an immediate. It starts where the lea
@@ -147,5 +149,8 @@ const struct arch arch_i386 = {
     .implicit_addend = implicit_addend,
     .is_absorbed = is_absorbed,
     .read_plt_slot = read_plt_slot,
+    .read_jump = x86_read_jump,
+    .nop_size = x86_nop_size,
+    .instruction_alignment = 1,
     .is_code_fill = x86_is_code_fill,
 };

@@ -45,6 +45,7 @@ enum {
     OP_JALR = 0x67,
     OP_JAL = 0x6f,
     NOP = OP_ADDI,
+    COMPRESSED_NOP = 1,
     REGISTER_ZERO = 0,
     REGISTER_GP = 3,
     REGISTER_TP = 4
@@ -130,6 +131,17 @@ static bool is_compressed_lui(uint32_t instruction)
     return (instruction & 0xe003) == 0x6001;
 }
 
+static bool is_compressed_li(uint32_t instruction)
+{
+    return (instruction & 0xe003) == 0x4001;
+}
+
+static unsigned nop_size(struct bytes code)
+{
+    const uint32_t instruction = instruction_in(code, 0);
+    return instruction == NOP ? 4 : (instruction & 0xffff) == COMPRESSED_NOP ? 2 : 0;
+}
+
 static uint64_t upper_immediate(uint32_t instruction)
 {
     if (is_compressed_lui(instruction))
@@ -189,16 +201,34 @@ static uint64_t bytes_kept(unsigned form, uint32_t was, uint32_t now)
         return opcode(now) == OP_JAL || opcode(now) == OP_JALR ? 4 : UINT64_MAX;
     case FORM_TP_ADD:
         return now == was ? 4 : 0;
+    case FORM_PC_RELATIVE_LOW: /* mold loads a small constant in place of its GOT slot */
+        return same_register && opcode(was) == OP_LOAD && is_compressed_li(now) ? 2 : 4;
     case FORM_DESCRIPTOR:
-    case FORM_DESCRIPTOR_LOAD:
         return 0;
+    case FORM_DESCRIPTOR_LOAD:
+        return now == NOP ? 4 : 0;
     case FORM_DESCRIPTOR_ADD:
-        return opcode(now) == OP_LUI || opcode(now) == OP_AUIPC ? 4 : 0;
+        return now == NOP || opcode(now) == OP_LUI || opcode(now) == OP_AUIPC ? 4 : 0;
     default: /* GNU ld turns an auipc of a low address into a lui */
         if (same_register && (opcode(now) == opcode(was) || opcode(now) == OP_LUI))
             return 4;
         return same_register && opcode(was) == OP_LUI && is_compressed_lui(now) ? 2 : 0;
     }
+}
+
+static unsigned count_nops(const struct relocated_section *section, uint64_t at)
+{
+    unsigned count = 0;
+    while (count < 3 && instruction_in(section->output, at + 4 * count) == NOP)
+        count++;
+    return count;
+}
+
+/* The last instruction of a descriptor sequence, where it is the only one that does anything. */
+static bool is_short_offset(const struct relocated_section *section, uint64_t at)
+{
+    const uint32_t instruction = instruction_in(section->output, at);
+    return opcode(instruction) == OP_ADDI && bit_field(instruction, 19, 15) == REGISTER_ZERO;
 }
 
 /* A relaxed descriptor sequence may leave an auipc of the same register, so the next instruction counts too.
@@ -209,17 +239,21 @@ static bool descriptor_is_deleted(const struct relocated_section *section, uint6
         if (bit_field(instruction_in(section->input, offset + next) ^
                           instruction_in(section->output, at + next),
                       11, 0))
-            return instruction_in(section->output, at) != NOP;
+            return count_nops(section, at) < 2 ||
+                   (count_nops(section, at) == 2 && is_short_offset(section, at + 8));
     return false;
 }
 
-/* The assembler left the most nops that the next power of two could need. */
-static uint64_t padding_kept(uint64_t length, uint64_t address)
+/* The assembler left the most nops that the next power of two could need. mold may drop a pad of two bytes
+ * that is needed. */
+static uint64_t padding_kept(const struct relocated_section *section, uint64_t length, uint64_t at)
 {
     uint64_t alignment = 2;
     while (alignment <= length)
         alignment *= 2;
-    return align_up(address, alignment) - address;
+    if (!nop_size(bytes_slice(section->output, at, section->output.size - at)))
+        return 0;
+    return -(section->address + at) & (alignment - 1);
 }
 
 /* Only the auipc of a descriptor sequence is marked as relaxable, and the load and the add may go with it. */
@@ -227,7 +261,7 @@ static bool may_shrink(unsigned form, bool is_marked, bool descriptor_deleted)
 {
     if (form == FORM_DESCRIPTOR || form == FORM_DESCRIPTOR_LOAD || form == FORM_DESCRIPTOR_ADD)
         return descriptor_deleted;
-    return form == FORM_ALIGN ||
+    return form == FORM_ALIGN || form == FORM_PC_RELATIVE_LOW ||
            (is_marked && (form == FORM_CALL || form == FORM_UPPER || form == FORM_TP_ADD));
 }
 
@@ -250,7 +284,7 @@ static bool find_deletions(const struct relocated_section *section, deletion_lis
         if (relocation->offset < checked_to || !bytes_at(section->input, relocation->offset, length))
             return false;
         const uint64_t kept = rule.form == FORM_ALIGN
-                                  ? padding_kept(length, section->address + at)
+                                  ? padding_kept(section, length, at)
                                   : bytes_kept(rule.form, instruction_in(section->input, relocation->offset),
                                                instruction_in(section->output, at));
         if (kept > length)
@@ -317,6 +351,8 @@ static struct target read_pc_relative_pair(const struct relocated_section *secti
         return NO_TARGET;
     const uint32_t high = instruction_of(section, relocation);
     const uint32_t low = instruction_of(section, partner);
+    if (is_compressed_li(low))
+        return NO_TARGET;
     if (was_deleted(section, relocation))
         return read_short_address(section, low, relocation->addend);
     if (opcode(high) != OP_AUIPC)
@@ -397,5 +433,7 @@ const struct arch arch_riscv = {
     .read_target = read_target,
     .field_length = field_length,
     .find_deletions = find_deletions,
+    .nop_size = nop_size,
+    .instruction_alignment = 2,
     .is_code_fill = is_code_fill,
 };

@@ -8,10 +8,7 @@
 enum {
     OP_LEA = 0x8d,
     OP_CALL = 0xe8,
-    OP_JUMP = 0xe9,
-    OP_MOV_IMMEDIATE = 0xc7,
-    OP_TEST_IMMEDIATE = 0xf7,
-    OP_ARITHMETIC_IMMEDIATE = 0x81
+    OP_JUMP = 0xe9
 };
 
 static inline uint64_t signed_word(const uint8_t *at)
@@ -25,6 +22,15 @@ static inline struct target x86_local_dynamic_target(const uint8_t *field, uint6
     return (struct target){field[3] & 0x80 ? TARGET_TP_OFFSET : TARGET_DTP_OFFSET, value};
 }
 
+/* Whether a ModRM byte names a 32-bit field and no register: an address on i386, a distance on x86-64. */
+static inline bool x86_has_bare_field(uint8_t modrm)
+{
+    return (modrm & 0xc7) == 0x05;
+}
+
+struct thunk x86_read_jump(struct bytes code, uint64_t address);
+unsigned x86_nop_size(struct bytes code);
+unsigned x86_closing_jumps_size(const struct relocated_section *section);
 /* The padding that linkers put between functions. */
 bool x86_is_code_fill(struct bytes bytes);
 

@@ -49,10 +49,10 @@ static const struct relocation_rule rules[] = {
     [R_X86_64_TPOFF32] = {FORM_TP_OFFSET, 0, 4},
     [R_X86_64_PC64] = {FORM_PC_RELATIVE, 0, 8},
     [R_X86_64_GOTOFF64] = {FORM_GOT_RELATIVE, 0, 8},
-    [R_X86_64_GOTPC32] = {FORM_OPAQUE, 0, 4},
+    [R_X86_64_GOTPC32] = {FORM_GOT_BASE, 0, 4},
     [R_X86_64_GOT64] = {FORM_GOT_INDEX, 0, 8},
     [R_X86_64_GOTPCREL64] = {FORM_OPAQUE, 0, 8},
-    [R_X86_64_GOTPC64] = {FORM_OPAQUE, 0, 8},
+    [R_X86_64_GOTPC64] = {FORM_GOT_BASE, 0, 8},
     [R_X86_64_GOTPLT64] = {FORM_OPAQUE, 0, 8},
     /* In the large model's TLS call, an add and a call follow the field and are replaced with it. */
     [R_X86_64_PLTOFF64] = {FORM_OPAQUE, 0, 13},
@@ -65,12 +65,12 @@ static const struct relocation_rule rules[] = {
     [CODE_4_GOTPCRELX] = {FORM_GOT_LOAD, 4, 4},
     [CODE_4_GOTTPOFF] = {FORM_INITIAL_EXEC, 4, 4},
     [CODE_4_GOTPC32_TLSDESC] = {FORM_TLS_DESCRIPTOR, 4, 4},
-    [CODE_5_GOTPCRELX] = {FORM_OPAQUE, 5, 4},
-    [CODE_5_GOTTPOFF] = {FORM_OPAQUE, 5, 4},
-    [CODE_5_GOTPC32_TLSDESC] = {FORM_OPAQUE, 5, 4},
-    [CODE_6_GOTPCRELX] = {FORM_OPAQUE, 6, 4},
-    [CODE_6_GOTTPOFF] = {FORM_OPAQUE, 6, 4},
-    [CODE_6_GOTPC32_TLSDESC] = {FORM_OPAQUE, 6, 4},
+    [CODE_5_GOTPCRELX] = {FORM_GOT_LOAD, 5, 4},
+    [CODE_5_GOTTPOFF] = {FORM_INITIAL_EXEC, 5, 4},
+    [CODE_5_GOTPC32_TLSDESC] = {FORM_TLS_DESCRIPTOR, 5, 4},
+    [CODE_6_GOTPCRELX] = {FORM_GOT_LOAD, 6, 4},
+    [CODE_6_GOTTPOFF] = {FORM_INITIAL_EXEC, 6, 4},
+    [CODE_6_GOTPC32_TLSDESC] = {FORM_TLS_DESCRIPTOR, 6, 4},
 };
 
 static struct target read_got_load(const struct relocated_section *section,
@@ -83,11 +83,11 @@ static struct target read_got_load(const struct relocated_section *section,
         return (struct target){TARGET_GOT_SLOT, base + signed_word(field)};
     if (now[0] == OP_JUMP || now[0] == OP_CALL) /* the field moved back a byte, and a nop follows it */
         return (struct target){TARGET_ADDRESS, base - 1 + signed_word(now + 1)};
-    if (now[0] == OP_MOV_IMMEDIATE || now[0] == OP_TEST_IMMEDIATE || now[0] == OP_ARITHMETIC_IMMEDIATE)
-        return (struct target){TARGET_ADDRESS, load_unsigned(field, 4, false)};
-    if (now[0] == OP_LEA || now[1] == OP_CALL || now[1] == OP_JUMP)
+    if (now[0] == OP_LEA || (was[0] == 0xff && (now[1] == OP_CALL || now[1] == OP_JUMP)))
         return (struct target){TARGET_ADDRESS, base + signed_word(field)};
-    return NO_TARGET;
+    /* Any instruction that no longer reads memory has the address as an immediate. */
+    return x86_has_bare_field(now[1]) ? NO_TARGET
+                                      : (struct target){TARGET_ADDRESS, load_unsigned(field, 4, false)};
 }
 
 /* A TLS offset is loaded from the GOT, or has become an immediate. */
@@ -98,8 +98,7 @@ static struct target read_tls_load(const struct relocated_section *section,
     const uint8_t *now = output_near(section, relocation, -2, 2);
     if (!now)
         return NO_TARGET;
-    const bool rip_relative = (now[1] & 0xc7) == 0x05;
-    if (!rip_relative)
+    if (!x86_has_bare_field(now[1]))
         return (struct target){TARGET_TP_OFFSET, signed_word(field)};
     if (was_descriptor && now[0] == OP_LEA)
         return NO_TARGET;
@@ -170,19 +169,6 @@ static uint64_t read_plt_slot(struct bytes code, uint64_t address)
     return jump && jump[0] == 0xff && jump[1] == 0x25 ? address + at + 6 + signed_word(jump + 2) : 0;
 }
 
-bool x86_is_code_fill(struct bytes bytes)
-{
-    /* The bytes of int3 and of every long nop, in 32- and 64-bit code. gold jumps over a long fill. */
-    static const uint8_t fill[] = {0x00, 0xcc, 0x90, 0x66, 0x0f, 0x1f, 0x2e, 0x40, 0x44, 0x80, 0x84,
-                                   0x8d, 0x76, 0x74, 0x26, 0xb4, 0xb6, 0xbc, 0x27, 0x89, 0xf6};
-    const bool jumps_over =
-        bytes.size >= 5 && bytes.data[0] == OP_JUMP && signed_word(bytes.data + 1) == bytes.size - 5;
-    for (uint64_t at = jumps_over ? 5 : 0; at < bytes.size; at++)
-        if (!memchr(fill, bytes.data[at], sizeof fill))
-            return false;
-    return true;
-}
-
 const struct arch arch_x86_64 = {
     .machine = EM_X86_64,
     .rules = rules,
@@ -193,5 +179,9 @@ const struct arch arch_x86_64 = {
     .read_target = read_target,
     .is_absorbed = is_absorbed,
     .read_plt_slot = read_plt_slot,
+    .read_jump = x86_read_jump,
+    .nop_size = x86_nop_size,
+    .instruction_alignment = 1,
+    .closing_jumps_size = x86_closing_jumps_size,
     .is_code_fill = x86_is_code_fill,
 };

@@ -16,15 +16,9 @@ enum {
     MIN_PARALLEL_BYTES = 1 << 18
 };
 
-struct unknown_piece {
-    struct bytes bytes;
-    uint32_t hash;
-    uint32_t index; /* in its member's `pieces` */
-};
-
 struct member_result {
-    VECTOR(struct unknown_piece) unknown;
-    row_list pieces; /* only if owners are wanted */
+    struct draft novel; /* the distinct pieces that the pool lacks, with their copies */
+    row_list pieces;    /* only if owners are wanted; rows past the pool's count are of `novel` */
     uint8_t *unpacked;
     uint64_t left_over;
     bool is_damaged;
@@ -41,6 +35,17 @@ struct round {
     struct member_result *results;
     tally *tallies; /* by worker */
 };
+
+/* A novel piece has no place yet, so its offset keeps its hash. */
+static uint32_t count_novel(struct draft *novel, struct bytes piece, uint32_t hash)
+{
+    uint32_t row = draft_find(novel, piece, hash);
+    if (row == NO_ROW)
+        row = draft_add(novel, piece, hash);
+    novel->pieces.items[row].offset = hash;
+    novel->pieces.items[row].copies++;
+    return row;
+}
 
 static void look_up(const struct round *round, struct member_result *result, tally *counts,
                     const struct bytes *pieces, uint32_t count)
@@ -66,9 +71,9 @@ static void look_up(const struct round *round, struct member_result *result, tal
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t row = draft_find(draft, pieces[i], hashes[i]);
+        uint32_t row = draft_find(draft, pieces[i], hashes[i]);
         if (row == NO_ROW)
-            vector_push(&result->unknown, (struct unknown_piece){pieces[i], hashes[i], result->pieces.count});
+            row = draft->pieces.count + count_novel(&result->novel, pieces[i], hashes[i]);
         else if (!++counts->items[row])
             __atomic_fetch_add(&draft->pieces.items[row].copies, UINT8_MAX + 1, __ATOMIC_RELAXED);
         if (round->wants_owners)
@@ -130,29 +135,35 @@ static void warn_of_member(struct link *link, const struct input_section *sectio
 }
 
 /* Debug strings are copied, so that the pages of their many repeats can be let go. */
-static void absorb(struct draft *draft, struct link *link, uint32_t member, struct member_result *result)
+static void absorb(struct draft *draft, struct link *link, uint32_t member, struct member_result *result,
+                   uint32_t first_novel)
 {
     const struct input_section *section = &link->sections.items[member];
     const bool copies_bytes = result->unpacked || !draft->pool.allocated;
-    vector_each (unknown, &result->unknown) {
-        uint32_t row = draft_find(draft, unknown->bytes, unknown->hash);
+    row_list rows = {0};
+    vector_each (novel, &result->novel.pieces) {
+        struct bytes bytes = {novel->data, novel->size};
+        uint32_t row = draft_find(draft, bytes, (uint32_t)novel->offset);
         if (row == NO_ROW) {
             if (copies_bytes)
-                unknown->bytes.data = (const uint8_t *)arena_copy(&link->arena, unknown->bytes.data,
-                                                                  (size_t)unknown->bytes.size);
-            row = draft_add(draft, unknown->bytes, unknown->hash);
+                bytes.data = (const uint8_t *)arena_copy(&link->arena, bytes.data, (size_t)bytes.size);
+            row = draft_add(draft, bytes, (uint32_t)novel->offset);
         }
-        draft->pieces.items[row].copies++;
-        if (result->pieces.count)
-            result->pieces.items[unknown->index] = row;
+        draft->pieces.items[row].copies += novel->copies;
+        vector_push(&rows, row);
     }
     vector_each (piece, &result->pieces)
-        vector_push(&draft->copies, (struct piece_copy){*piece, member});
+        vector_push(
+            &draft->copies,
+            (struct piece_copy){*piece - first_novel < rows.count ? rows.items[*piece - first_novel] : *piece,
+                                member});
     if (result->is_damaged || result->left_over)
         warn_of_member(link, section, result);
     if (copies_bytes)
         link_release_pages(link, (struct bytes){section->data, section->stored_size});
-    vector_free(&result->unknown);
+    vector_free(&rows);
+    vector_free(&result->novel.pieces);
+    free(result->novel.slots);
     vector_free(&result->pieces);
     free(result->unpacked);
 }
@@ -173,8 +184,9 @@ void intern_members(struct draft *draft, struct link *link, const struct link_re
             bytes += link->sections.items[round.members[count]].size;
         const unsigned jobs = bytes < MIN_PARALLEL_BYTES ? 1 : request->jobs;
         parallel_for(jobs, count, split_member, &round);
+        const uint32_t first_novel = draft->pieces.count;
         for (uint32_t index = 0; index < count; index++)
-            absorb(draft, link, round.members[index], &round.results[index]);
+            absorb(draft, link, round.members[index], &round.results[index], first_novel);
         round_bytes = smaller_of(round_bytes * 2, (uint64_t)ROUND_BYTES_PER_JOB * request->jobs);
     }
     for (tally *counts = round.tallies; counts < round.tallies + request->jobs; counts++) {

@@ -8,11 +8,6 @@ enum {
     BLOCK = 64
 };
 
-bool is_all_zero(const uint8_t *bytes, uint64_t size)
-{
-    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, (size_t)size - 1) == 0);
-}
-
 /* 0 if it does not end. */
 static uint64_t whole_piece_size(struct bytes bytes, uint32_t entsize, bool is_strings)
 {
@@ -34,16 +29,20 @@ uint64_t first_piece_size(struct bytes bytes, uint32_t entsize, bool is_strings)
     return size ? size : bytes.size;
 }
 
-struct bytes piece_around(struct bytes section, uint32_t entsize, bool is_strings, uint64_t offset)
+struct bytes piece_around(const struct input_section *section, uint64_t offset, struct bytes last)
 {
+    const struct bytes bytes = section_bytes(section);
+    const uint32_t entsize = section->entsize;
+    const bool is_strings = section->flags & SHF_STRINGS;
     uint64_t start = offset - offset % entsize;
-    if (!bytes_at(section, start, entsize))
+    if (!bytes_at(bytes, start, entsize))
         return (struct bytes){0};
-    while (is_strings && start && !is_all_zero(section.data + start - entsize, entsize))
+    if ((uintptr_t)(bytes.data + start) - (uintptr_t)last.data < last.size)
+        return last;
+    while (is_strings && start && !is_all_zero(bytes.data + start - entsize, entsize))
         start -= entsize;
-    const uint64_t size =
-        whole_piece_size(bytes_slice(section, start, section.size - start), entsize, is_strings);
-    return size ? bytes_slice(section, start, size) : (struct bytes){0};
+    return bytes_slice(bytes, start,
+                       first_piece_size(bytes_slice(bytes, start, bytes.size - start), entsize, is_strings));
 }
 
 #ifdef __SSE2__

@@ -24,7 +24,7 @@ static bool is_section_name(enum linker linker, const char *text)
 {
     if (linker == LINKER_MOLD)
         return !text_equals(text, "EHDR") && !text_equals(text, "PHDR") && !text_equals(text, "SHDR");
-    return !strstr(text, "= "); /* a script's assignment */
+    return *text && !strstr(text, "= "); /* a script's assignment, which has no text after an overlay */
 }
 
 /* A directory is likelier to have ":(" in its name than a section is. */

@@ -184,8 +184,7 @@ static void find_sources(struct finder *finder)
     const uint32_t first_missing = sources->objects.count;
     for (uint32_t i = 0; i < map->files.count; i++) {
         struct map_file *file = &map->files.items[i];
-        if (file->source == NO_ROW &&
-            (file->entry_count || (file->has_sections && !sources->link->has_output)))
+        if (file->source == NO_ROW && file->entry_count)
             add_missing(finder, file, finder->names[i]);
     }
     warn_of_missing(map, sources, first_missing);

@@ -51,6 +51,10 @@ void map_free(struct map *map);
 
 /* Refuses the map of another link. */
 bool map_match_outputs(struct map *map, struct link *link, struct error *error);
+/* Without a linked file, the map stands in for it. The first always succeeds, and the second follows
+ * map_make_rows(). */
+bool map_make_outputs(struct map *map, struct link *link);
+void map_finish_outputs(const struct map *map, struct link *link);
 bool map_add_inputs(struct map *map, struct sources *sources);
 /* After the inputs are read. */
 void map_make_rows(const struct map *map, const struct sources *sources);

@@ -22,6 +22,7 @@ void read_output(struct reader *reader)
     output->has_symbol_table = flag_at(reader, "has_symbol_table");
     output->has_relro = flag_at(reader, "has_relro");
     output->rewritten = flag_at(reader, "rewritten");
+    output->from_map = flag_at(reader, "from_map");
 }
 
 void read_link_model(struct reader *reader)
@@ -30,6 +31,7 @@ void read_link_model(struct reader *reader)
     insist(reader, json_is_object(reader->row), "this is not an object");
     link->has_relocation_table = flag_at(reader, "has_relocation_table");
     link->has_all_inputs = flag_at(reader, "has_all_inputs");
+    link->linker_named_inputs = flag_at(reader, "linker_named_inputs");
     link->output.debug_only = flag_at(reader, "debug_only");
     link->saw_gc = flag_at(reader, "saw_gc");
     link->saw_icf = flag_at(reader, "saw_icf");

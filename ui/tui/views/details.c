@@ -112,7 +112,7 @@ static void describe_span_kind(const struct page *page, const struct row *row, s
     static const char *const meanings[SPAN_KINDS] = {
         [SPAN_LINKER] = "the linker wrote these bytes itself, or rebuilt them from what the inputs gave",
         [SPAN_PADDING] = "these bytes fill the gaps that alignment leaves between sections",
-        [SPAN_UNKNOWN] = "no input could be shown to lie here; give them all, or use --deps or --map"};
+        [SPAN_UNKNOWN] = "no input could be shown to lie here"};
     const struct output_section *output = &page->scene->link->output_sections.items[page->index];
     add_name(sheet, page->scene, "name", row->label);
     sheet_add(sheet, "place", "%s in %s", sheet_bytes(sheet, page->scene, row->size), output->name);

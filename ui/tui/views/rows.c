@@ -17,7 +17,9 @@ struct value value_of_mark(enum mark mark)
 
 enum style prefix_style(enum prefix prefix)
 {
-    return prefix == PREFIX_HOT ? STYLE_HOT : prefix == PREFIX_UNLIKELY ? STYLE_UNLIKELY : STYLE_PLAIN;
+    return prefix == PREFIX_HOT                     ? STYLE_HOT
+           : prefix_heat(prefix) == PREFIX_UNLIKELY ? STYLE_UNLIKELY
+                                                    : STYLE_PLAIN;
 }
 
 const char *prefix_label(enum prefix prefix)

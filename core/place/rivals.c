@@ -1,0 +1,248 @@
+#include "core/place/rivals.h"
+
+#include "core/base/memory.h"
+#include "core/place/claims.h"
+#include "core/place/liveness.h"
+#include "core/place/proven_order.h"
+#include "core/place/twins.h"
+#include "core/place/verify.h"
+
+enum {
+    /* Past these, a section counts as having a twin or a rival without being tried. */
+    MAX_TWINS_TRIED = 4096,
+    MAX_TRIES_PER_TENANT = 64,
+    MIN_TRIES = 1 << 22,
+    /* In a section that keeps link order, only near twins can have changed places. */
+    NEAR_TWINS = 4
+};
+
+struct audit {
+    struct placer *placer;
+    struct layout *layout;
+    struct proven_order order;
+    struct workbench *bench;
+    row_list unplaced;              /* the sections that may be in the output */
+    struct number_table first_like; /* tenants by their owner's likeness, last first */
+    uint32_t *next_like;
+    bool *has_rival; /* by tenant */
+    uint64_t tries_left;
+};
+
+static const struct claim *claim_of(const struct audit *audit, const struct tenant *tenant)
+{
+    return placer_claim(audit->placer, audit->placer->sites.items[tenant->site].owner);
+}
+
+/* No symbol or relocation says that its owner is there. */
+static bool is_guess(const struct audit *audit, const struct tenant *tenant)
+{
+    return tenant->section != NO_ROW && claim_of(audit, tenant)->certainty < CERTAINTY_RIVAL;
+}
+
+static bool fits(struct audit *audit, uint32_t row, const struct tenant *tenant)
+{
+    const struct input_section *section = placer_section(audit->placer, row);
+    if (image_address(&audit->placer->image, tenant->spot) % section_alignment(section) ||
+        !placer_family_fits(audit->placer, section, spot_output(tenant->spot)))
+        return false;
+    if (!audit->tries_left)
+        return true;
+    audit->tries_left--;
+    return verify(audit->placer, audit->bench, strict_trial(row, tenant->spot)).matches;
+}
+
+static void list_unplaced(struct audit *audit, struct number_table *sizes)
+{
+    const struct placer *placer = audit->placer;
+    for (uint32_t row = 0; row < placer->link->sections.count; row++) {
+        if (!placer->sections[row].may_be_live || !placer_is_sought(placer, row) ||
+            (placer->link->output.linker != LINKER_MOLD && output_lacks_symbol_of(placer, row) &&
+             placer->link->saw_gc))
+            continue;
+        vector_push(&audit->unplaced, row);
+        *number_table_slot(sizes, placer_section(placer, row)->size) = row;
+    }
+}
+
+static void index_tenants(struct audit *audit, const struct number_table *sizes)
+{
+    struct tenant *tenants = audit->layout->tenants.items;
+    for (uint32_t at = 0; at < audit->layout->tenants.count; at++) {
+        if (tenants[at].section == NO_ROW)
+            continue;
+        const struct input_section *owner = placer_section(audit->placer, tenants[at].section);
+        audit->next_like[at] = NO_ROW;
+        if (!is_guess(audit, &tenants[at]) &&
+            (number_table_find(sizes, owner->size) == NO_ROW || !placer_may_fold(audit->placer, owner)))
+            continue;
+        uint32_t *first = number_table_slot(&audit->first_like, section_likeness(owner));
+        audit->next_like[at] = *first;
+        if (*first != NO_ROW && is_guess(audit, &tenants[at]) && is_guess(audit, &tenants[*first]))
+            audit->order.is_disputed[at] = audit->order.is_disputed[*first] = true;
+        *first = at;
+    }
+}
+
+/* The owner's symbol or a reference puts it here, but the bytes may be those of a twin that it was folded
+ * onto. mold removes the symbols of what it folds. */
+static bool may_be_survivor(struct audit *audit, uint32_t twin, const struct tenant *tenant)
+{
+    const struct placer *placer = audit->placer;
+    const struct claim *claim = claim_of(audit, tenant);
+    const struct input_section *section = placer_section(placer, twin);
+    if (claim->certainty == CERTAINTY_STATED || !placer_may_fold(placer, section) ||
+        (placer->link->output.linker == LINKER_MOLD && claim->evidence == EVIDENCE_SYMBOL) ||
+        output_lacks_symbol_of(placer, twin))
+        return false;
+    return twin_would_survive(placer->link, twin, tenant->section,
+                              proven_order_in_link(&audit->order, twin, tenant->section));
+}
+
+static void try_unplaced_twin(struct audit *audit, uint32_t twin, bool judges)
+{
+    struct placer *placer = audit->placer;
+    uint32_t at = number_table_find(&audit->first_like, section_likeness(placer_section(placer, twin)));
+    for (unsigned tries = 0; at != NO_ROW && tries < MAX_TWINS_TRIED; at = audit->next_like[at], tries++) {
+        const struct tenant *tenant = &audit->layout->tenants.items[at];
+        if (!judges) {
+            audit->order.is_disputed[at] |=
+                is_guess(audit, tenant) || claim_of(audit, tenant)->evidence > EVIDENCE_SYMBOL;
+            continue;
+        }
+        const bool is_rival = !audit->has_rival[at] &&
+                              (is_guess(audit, tenant) || may_be_survivor(audit, twin, tenant)) &&
+                              !proven_order_excludes(&audit->order, twin, at);
+        const bool may_be_folded =
+            !placer->sections[twin].has_twin && placer_may_fold(placer, placer_section(placer, twin));
+        if ((is_rival || may_be_folded) && fits(audit, twin, tenant)) {
+            placer->sections[twin].has_twin = true;
+            audit->has_rival[at] |= is_rival;
+        }
+    }
+    placer->sections[twin].has_twin |= at != NO_ROW;
+}
+
+static void try_swaps(struct audit *audit, uint32_t at)
+{
+    const struct tenant *tenants = audit->layout->tenants.items;
+    unsigned in_order = 0;
+    unsigned tries = 0;
+    for (uint32_t other = audit->next_like[at];
+         other != NO_ROW && in_order < NEAR_TWINS && tries++ < MAX_TRIES_PER_TENANT;
+         other = audit->next_like[other]) {
+        if (!is_guess(audit, &tenants[other]))
+            continue;
+        if (proven_order_in_output(&audit->order, tenants[other].section, tenants[at].section,
+                                   spot_output(tenants[at].spot)) == PRECEDES) {
+            in_order++;
+            continue;
+        }
+        if (!proven_order_excludes(&audit->order, tenants[other].section, at) &&
+            !proven_order_excludes(&audit->order, tenants[at].section, other) &&
+            fits(audit, tenants[other].section, &tenants[at]) &&
+            fits(audit, tenants[at].section, &tenants[other]))
+            audit->has_rival[at] = audit->has_rival[other] = true;
+    }
+}
+
+/* So few bytes may also be the start of a section that is no twin, or its zeros. */
+static void try_unlike(struct audit *audit, uint32_t at)
+{
+    const struct placer *placer = audit->placer;
+    const struct tenant *tenant = &audit->layout->tenants.items[at];
+    uint32_t next = tenant->after;
+    for (unsigned steps = 0;
+         next != NO_ROW && is_guess(audit, &audit->layout->tenants.items[next]) && steps < NEAR_TWINS;
+         steps++)
+        next = audit->layout->tenants.items[next].after;
+    const uint64_t room =
+        (next == NO_ROW ? UINT64_MAX : audit->layout->tenants.items[next].spot) - tenant->spot;
+    const struct input_section *owner = placer_section(placer, tenant->section);
+    vector_each (row, &audit->unplaced) {
+        const struct input_section *section = placer_section(placer, *row);
+        if (audit->has_rival[at] || !audit->tries_left)
+            break;
+        audit->tries_left--;
+        audit->has_rival[at] = section->size <= room && section->size >= owner->size &&
+                               section->family == owner->family && section->flags == owner->flags &&
+                               !proven_order_excludes(&audit->order, *row, at) && fits(audit, *row, tenant);
+        placer->sections[*row].has_twin |= audit->has_rival[at];
+    }
+}
+
+/* What a guess's relocations placed is a guess too. */
+static void take_back(struct audit *audit, uint32_t first)
+{
+    struct placer *placer = audit->placer;
+    row_list sections = {0};
+    vector_push(&sections, first);
+    while (sections.count) {
+        const uint32_t row = sections.items[--sections.count];
+        if (placer->sections[row].placement == NO_ROW)
+            continue;
+        const struct claim claim = *placer_claim(placer, placer->sections[row].placement);
+        const bool was_guess = claim.certainty < CERTAINTY_RIVAL || row != first;
+        claims_doubt(placer, row);
+        if (!was_guess)
+            placer_section(placer, row)->output = spot_output(claim.spot);
+        for (uint32_t at = claim.first_lead; at < claim.first_lead + claim.lead_count && was_guess; at++) {
+            const struct lead lead = placer->leads.items[at];
+            const struct name *name = name_of(&placer->names, placer->link, lead.symbol);
+            const uint32_t symbol = name ? name->kept_definition : lead.symbol;
+            const uint32_t home = symbol == NO_ROW ? NO_ROW : placer->link->symbols.items[symbol].section;
+            if (home == NO_ROW || !lead.spot || placer->sections[home].placement == NO_ROW)
+                continue;
+            struct claim *led = placer_claim(placer, placer->sections[home].placement);
+            if (led->evidence != EVIDENCE_RELOCATION || led->leader != row)
+                continue;
+            if (!verify(placer, audit->bench, strict_trial(home, led->spot)).is_distinctive) {
+                vector_push(&sections, home);
+                continue;
+            }
+            led->certainty = CERTAINTY_LOOSE;
+            led->is_distinctive = true;
+            placer_section(placer, home)->evidence = led->evidence = EVIDENCE_CONTENT;
+            placer->sites.items[led->site].is_listed = false;
+        }
+    }
+    vector_free(&sections);
+}
+
+bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
+{
+    const uint32_t count = layout->tenants.count;
+    struct audit audit = {placer,
+                          layout,
+                          .bench = workbenches_create(1),
+                          .next_like = memory_resize(NULL, count, sizeof(uint32_t)),
+                          .has_rival = memory_zeroed(count, sizeof(bool)),
+                          .tries_left = MIN_TRIES + (uint64_t)MAX_TRIES_PER_TENANT * count};
+    struct number_table sizes = {0};
+    proven_order_init(&audit.order, placer, layout);
+    list_unplaced(&audit, &sizes);
+    index_tenants(&audit, &sizes);
+    vector_each (row, &audit.unplaced)
+        try_unplaced_twin(&audit, *row, false);
+    vector_each (row, &audit.unplaced)
+        try_unplaced_twin(&audit, *row, true);
+    for (uint32_t at = 0; at < count; at++) {
+        const struct tenant *tenant = &layout->tenants.items[at];
+        if (is_guess(&audit, tenant))
+            try_swaps(&audit, at);
+        if (is_guess(&audit, tenant) && !claim_of(&audit, tenant)->is_distinctive)
+            try_unlike(&audit, at);
+    }
+    const uint64_t changes = placer->changes;
+    for (uint32_t at = 0; at < count; at++)
+        if (audit.has_rival[at])
+            take_back(&audit, layout->tenants.items[at].section);
+
+    proven_order_free(&audit.order);
+    workbenches_destroy(audit.bench, 1);
+    number_table_free(&sizes);
+    number_table_free(&audit.first_like);
+    vector_free(&audit.unplaced);
+    free(audit.next_like);
+    free(audit.has_rival);
+    return placer->changes != changes;
+}

@@ -1,0 +1,83 @@
+/* A map without its linked file. It gives the output's sections and what went into each, but no flags: those
+ * come from the inputs or, where there are none, from the name. */
+#include "core/base/memory.h"
+#include "core/base/text.h"
+#include "core/model/section_name.h"
+#include "core/read/limits.h"
+#include "core/read/map/map.h"
+
+enum {
+    KIND_FLAGS = SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS
+};
+
+static struct output_section section_by_name(const char *name, const struct map_output *output)
+{
+    const enum family family = section_name_parse(name).family;
+    const bool is_zeros =
+        family == FAMILY_BSS || family == FAMILY_TBSS || family == FAMILY_SBSS || family == FAMILY_LBSS;
+    uint64_t flags = output->address || family ? SHF_ALLOC : 0;
+    if (family)
+        flags |= family_is_code(family) ? SHF_EXECINSTR : family_has_pools(family) ? 0 : SHF_WRITE;
+    if (family == FAMILY_TDATA || family == FAMILY_TBSS)
+        flags |= SHF_TLS;
+    return (struct output_section){.name = name,
+                                   .address = output->address,
+                                   .size = output->size,
+                                   .flags = flags,
+                                   .alignment = 1,
+                                   .type = is_zeros ? SHT_NOBITS : SHT_PROGBITS};
+}
+
+bool map_make_outputs(struct map *map, struct link *link)
+{
+    vector_each (output, &map->outputs) {
+        if (!output->size || output->size > (uint64_t)MAX_SECTION_TIB << 40 ||
+            output->address + output->size < output->address)
+            continue;
+        output->row = link->output_sections.count;
+        vector_push(&link->output_sections,
+                    section_by_name(arena_copy_string(&link->arena, output->name), output));
+    }
+    return true;
+}
+
+static void take_flags_of_inputs(struct link *link)
+{
+    bool *is_known = memory_zeroed(link->output_sections.count, sizeof *is_known);
+    vector_each (row, &link->map_rows) {
+        if (row->section == NO_ROW || !row->size || link->inputs.items[row->input].kind != INPUT_ELF)
+            continue;
+        const struct input_section *section = &link->sections.items[row->section];
+        struct output_section *output = &link->output_sections.items[row->output];
+        if (!is_known[row->output]) {
+            output->flags = 0;
+            output->type = SHT_NOBITS;
+        }
+        is_known[row->output] = true;
+        output->flags |= section->flags & KIND_FLAGS;
+        output->alignment = larger_of(output->alignment, section_alignment(section));
+        if (section->type != SHT_NOBITS)
+            output->type = SHT_PROGBITS;
+    }
+    free(is_known);
+}
+
+void map_finish_outputs(const struct map *map, struct link *link)
+{
+    take_flags_of_inputs(link);
+    vector_each (section, &link->output_sections)
+        section->stored_size = section->type == SHT_NOBITS ? 0 : section->size;
+    link->has_output = true;
+    link->output = (struct output){
+        .path = map->output_name ? arena_copy_string(&link->arena, map->output_name) : link->map_path,
+        .kind = OUTPUT_UNKNOWN,
+        .linker = map->linker,
+        .from_map = true};
+    vector_each (input, &link->inputs) {
+        if (input->kind == INPUT_ELF && !link->output.machine) {
+            link->output.machine = input->machine;
+            link->output.is_64 = input->is_64;
+            link->output.big_endian = input->big_endian;
+        }
+    }
+}
