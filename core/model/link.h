@@ -72,6 +72,7 @@ struct input {
     uint32_t first_section, section_count; /* row = first_section + ELF index; COMMON rows come last */
     uint32_t first_symbol, symbol_count;   /* row = first_symbol + ELF index */
     enum input_kind kind;
+    enum input_kind lto_kind; /* of a fat object, what it is to a link with LTO; else INPUT_ELF */
     uint16_t machine;
     bool is_64, big_endian;
     bool optional; /* a member, or found below a directory: that it was given does not say it was linked */
@@ -241,6 +242,12 @@ bool symbol_is_named(const struct symbol *symbol);
     for (uint32_t row = (section)->type == SHT_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;      \
          row = (link)->symbols.items[row].next_in_section)
 // NOLINTEND(bugprone-macro-parentheses)
+
+static inline bool linker_is_at_least(const struct output *output, enum linker linker, unsigned major)
+{
+    return output->linker == linker && output->linker_version &&
+           strtoul(output->linker_version, NULL, 10) >= major;
+}
 
 /* Whether only symbols or a map say what the loaded sections hold. */
 static inline bool output_lacks_bytes(const struct output *output)

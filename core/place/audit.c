@@ -1,20 +1,13 @@
 #include "core/place/audit.h"
 
 #include "core/place/claims.h"
-/* Whether bytes that no input claims lie just ahead of the tenant. */
-static bool follows_stranger(const struct layout *layout, uint32_t at)
-{
-    const struct tenant *tenant = &layout->tenants.items[at];
-    const bool has_neighbour = at && spot_output(tenant[-1].spot) == spot_output(tenant->spot);
-    const uint64_t from = has_neighbour ? tenant[-1].end : spot_at(spot_output(tenant->spot), 0);
-    const uint32_t gap = layout_first_gap_past(layout, tenant->spot - 1);
-    return gap < layout->gaps.count && layout->gaps.items[gap].start < tenant->spot && tenant->spot > from &&
-           (tenant->spot - from >= layout->gaps.items[gap].end_alignment || !has_neighbour ||
-            tenant[-1].section != NO_ROW);
-}
 
+enum {
+    /* With no sign of ICF, a section this long is not taken for the twin of one that was never seen. */
+    SHORTEST_UNIQUE_SECTION = 64
+};
 /* Whether another input could have given these very bytes, under the section's own names. */
-static bool may_be_anothers(const struct placer *placer, const struct input_section *section)
+static bool may_be_anothers_copy(const struct placer *placer, const struct input_section *section)
 {
     bool has_weak = false;
     each_defined_symbol (row, placer->link, section) {
@@ -25,33 +18,70 @@ static bool may_be_anothers(const struct placer *placer, const struct input_sect
     return has_weak || section->group != NO_ROW;
 }
 
-/* A copy is safe behind a section of its own input, since an input that came later would have lost. Behind
- * another input's it is safe if that one is, and nothing unexplained lies between them. */
-void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order)
+static bool is_defined_at(const struct placer *placer, const struct site *site, const struct symbol *symbol)
 {
-    uint32_t last_safe = NO_ROW;
-    bool is_unbroken = true;
-    for (uint32_t at = 0; at < layout->tenants.count; at++) {
-        const struct tenant *tenant = &layout->tenants.items[at];
-        const uint32_t output = spot_output(tenant->spot);
-        if (!at || spot_output(tenant[-1].spot) != output) {
-            last_safe = NO_ROW;
-            is_unbroken = true;
-        }
-        is_unbroken &= !follows_stranger(layout, at);
+    each_claim_at (claim, placer, site) {
+        const uint32_t section = placer_claim(placer, claim)->section;
+        if (placer->sections[section].placement == claim && placer_section_defines(placer, section, symbol))
+            return true;
+    }
+    return false;
+}
+
+static bool has_strange_symbol(const struct placer *placer, const struct layout *layout,
+                               const struct tenant *tenant)
+{
+    for (uint32_t at = first_key_from(layout->symbols.items, layout->symbols.count, tenant->spot);
+         at < layout->symbols.count && layout->symbols.items[at].key == tenant->spot; at++)
+        if (!is_defined_at(placer, &placer->sites.items[tenant->site],
+                           &placer->link->output_symbols.items[layout->symbols.items[at].row]))
+            return true;
+    return false;
+}
+
+static bool precedes_own(const struct layout *layout, const struct tenant *tenant)
+{
+    const struct tenant *next = tenant->after == NO_ROW ? NULL : &layout->tenants.items[tenant->after];
+    return next && next->input == tenant->input && (next->spot == tenant->end || next->follows_padding);
+}
+
+/* Whether it may have been folded onto a twin of another input. A full table would have that twin's symbol.
+ */
+static bool may_be_anothers_twin(const struct placer *placer, const struct layout *layout,
+                                 const struct tenant *tenant)
+{
+    const struct input_section *section = placer_section(placer, tenant->section);
+    if (!placer_may_fold(placer, section) ||
+        claim_shows_survivor(placer, placer_claim(placer, placer->sections[tenant->section].placement)))
+        return false;
+    if (has_strange_symbol(placer, layout, tenant))
+        return true;
+    if (placer->lists_all_locals)
+        return false;
+    return placer->link->saw_icf || (section->size < SHORTEST_UNIQUE_SECTION &&
+                                     (placer->lists_all_globals || !precedes_own(layout, tenant)));
+}
+
+/* Linkers keep the first copy, so one that lies behind a section of its own input is that input's: any later
+ * input would have lost. */
+void audit_copies(struct placer *placer, const struct layout *layout, const struct link_order *order)
+{
+    const struct tenant *last_safe = NULL;
+    vector_each (tenant, &layout->tenants) {
         if (tenant->section == NO_ROW)
             continue;
-        const struct input_section *section = placer_section(placer, tenant->section);
-        const bool follows_own =
-            last_safe != NO_ROW && placer_section(placer, last_safe)->input == section->input;
-        if (!may_be_anothers(placer, section) || tenant->certainty == CERTAINTY_STATED ||
-            (order->output_is_ordered[output] && (follows_own || is_unbroken))) {
-            last_safe = tenant->section;
-            is_unbroken = true;
+        const uint32_t output = spot_output(tenant->spot);
+        const bool is_ordered = order->output_is_ordered[output];
+        const bool follows_own = is_ordered && last_safe && last_safe->input == tenant->input &&
+                                 last_safe->bucket == tenant->bucket &&
+                                 spot_output(last_safe->spot) == output;
+        if (tenant->certainty == CERTAINTY_STATED || follows_own ||
+            (!may_be_anothers_copy(placer, placer_section(placer, tenant->section)) &&
+             !may_be_anothers_twin(placer, layout, tenant))) {
+            last_safe = tenant;
         } else {
-            const uint32_t owner = tenant->section;
-            claims_doubt(placer, owner);
-            placer_section(placer, owner)->output = output;
+            claims_doubt(placer, tenant->section);
+            placer_section(placer, tenant->section)->output = output;
         }
     }
 }
@@ -79,8 +109,33 @@ void audit_fillers(struct placer *placer, const struct layout *layout)
     }
 }
 
+/* The other copies of a group have not lost to one whose every placement was taken back. */
+static void release_groups(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    struct number_table is_upheld = {0};
+    for (uint32_t row = 0; row < link->sections.count; row++)
+        if (placer->sections[row].is_doubted && placer->sections[row].group != NO_ROW)
+            *number_table_slot(&is_upheld, placer->sections[row].group) = false;
+    for (uint32_t row = 0; row < link->sections.count && is_upheld.count; row++)
+        if (placer->sections[row].placement != NO_ROW &&
+            number_table_find(&is_upheld, placer->sections[row].group) != NO_ROW)
+            *number_table_slot(&is_upheld, placer->sections[row].group) = true;
+    for (uint32_t row = 0; row < link->sections.count && is_upheld.count; row++) {
+        struct name *signature =
+            number_table_find(&is_upheld, row) ? NULL : signature_of(&placer->names, link, row);
+        if (!signature || signature->kept_group != row)
+            continue;
+        signature->kept_group = NO_ROW;
+        each_group (group, &placer->names, signature)
+            placer->sections[group].is_lost = false;
+    }
+    number_table_free(&is_upheld);
+}
+
 void audit_traces(struct placer *placer)
 {
+    release_groups(placer);
     const struct link *link = placer->link;
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         const struct input *input = &link->inputs.items[index];

@@ -6,7 +6,7 @@
 #include "core/place/link_order.h"
 
 /* A COMDAT copy, weak definition or twin that fits may be that of an input which was not given. */
-void audit_groups(struct placer *placer, const struct layout *layout, const struct link_order *order);
+void audit_copies(struct placer *placer, const struct layout *layout, const struct link_order *order);
 
 /* Likewise a section that nothing refers to, and that has too few bytes to be known by. */
 void audit_fillers(struct placer *placer, const struct layout *layout);

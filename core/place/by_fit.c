@@ -77,6 +77,7 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         attempt->is_present |=
             verdict.matches || (verdict.bytes_match && is_expected &&
                                 (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
+        placer->sections[attempt->row].was_contradicted |= verdict.bytes_match && !verdict.matches;
         if (!verdict.matches)
             continue;
         if (!placer->inputs[section->input].is_pulled)
@@ -136,8 +137,7 @@ void propose_by_fit(struct placer *placer, const struct layout *layout)
     struct fitting fitting = {.placer = placer, .layout = layout};
     for (uint32_t row = 0; row < placer->link->sections.count; row++)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
-            (placer->inputs[placer_section(placer, row)->input].is_pulled ||
-             !placer->link->output.has_symbol_table))
+            (placer->inputs[placer_section(placer, row)->input].is_pulled || placer->is_stripped))
             vector_push(&fitting.sections, row);
     const uint32_t batches = (fitting.sections.count + SECTIONS_IN_BATCH - 1) / SECTIONS_IN_BATCH;
     fitting.tries_each = larger_of(MIN_TRIES, TOTAL_TRIES / (fitting.sections.count + 16));

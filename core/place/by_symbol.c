@@ -6,7 +6,9 @@
 #include "core/place/usage.h"
 
 enum {
-    MAX_SPOTS_OF_SECTION = 4
+    MAX_SPOTS_OF_SECTION = 4,
+    MAX_NAMES_TRIED = 1 << 16,
+    LONGEST_NAME_PREFIX = 64
 };
 
 struct gathering {
@@ -117,8 +119,36 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     gathering->proposals[index] = proposals;
 }
 
+static bool shares_a_name(const struct placer *placer)
+{
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        vector_each (name, &placer->names.shards[shard].names)
+            if (name->output_symbol != NO_ROW &&
+                !placer->link->output_symbols.items[name->output_symbol].exported)
+                return true;
+    return false;
+}
+
+/* Whether a name in the output is an input's, with something put before it. */
+static bool has_prefixed_name(const struct placer *placer)
+{
+    unsigned tried = 0;
+    vector_each (symbol, &placer->link->output_symbols) {
+        if (symbol->exported || !symbol->size || !symbol->name_hash || tried++ > MAX_NAMES_TRIED)
+            continue;
+        for (size_t skipped = 1; skipped < LONGEST_NAME_PREFIX && symbol->name[skipped]; skipped++) {
+            const struct name *name = names_find(&placer->names, symbol->name + skipped);
+            if (name && name->first_definition != NO_ROW &&
+                placer->link->symbols.items[name->first_definition].size == symbol->size)
+                return true;
+        }
+    }
+    return false;
+}
+
 void propose_by_global_symbols(struct placer *placer)
 {
+    placer->symbols_were_renamed = !shares_a_name(placer) && has_prefixed_name(placer);
     const uint32_t inputs = placer->link->inputs.count;
     struct gathering gathering = {placer, memory_zeroed(inputs, sizeof(proposal_list))};
     parallel_for(placer->jobs, NAME_SHARDS, locate_shard, &gathering);

@@ -130,8 +130,10 @@ static void gather_batch(struct placer *placer, uint32_t index, struct batch *ba
         if (claim->state == CLAIM_SOUND && !repeats_earlier(placer, claim))
             join_site(placer, row);
     }
-    if (!placer->image.got_address)
+    if (batch->got_address && !placer->image.code_gave_got_address) {
         placer->image.got_address = batch->got_address;
+        placer->image.code_gave_got_address = true;
+    }
     vector_each (lead, &batch->leads)
         vector_push(&placer->leads, *lead);
     vector_each (deletion, &batch->deletions)

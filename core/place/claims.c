@@ -13,6 +13,19 @@ uint32_t count_living_claims(const struct placer *placer, uint32_t section, enum
     return count;
 }
 
+bool claim_shows_survivor(const struct placer *placer, const struct claim *claim)
+{
+    if (!linker_is_at_least(&placer->link->output, LINKER_MOLD, 2) || claim->evidence != EVIDENCE_SYMBOL ||
+        claim->certainty < CERTAINTY_RIVAL)
+        return false;
+    each_defined_symbol (row, placer->link, placer_section(placer, claim->section)) {
+        const struct name *name = name_of(&placer->names, placer->link, row);
+        if (name && name->output_symbol != NO_ROW)
+            return !placer->link->output_symbols.items[name->output_symbol].exported;
+    }
+    return true;
+}
+
 /* A weak definition says where its name is only if it has no rival, or won with its group. */
 static void set_name_spots(struct placer *placer, const struct claim *claim, bool is_placed)
 {
@@ -93,8 +106,10 @@ void claims_unplace(struct placer *placer, uint32_t row)
     if (placer->sections[claim->section].placement != row)
         return;
     struct site *site = &placer->sites.items[claim->site];
-    if (site->owner == row)
+    if (site->owner == row) {
         site->owner = NO_ROW;
+        vector_push(&placer->vacated, row);
+    }
     site->is_open = true;
     site->is_listed = false;
     set_name_spots(placer, claim, false);

@@ -41,6 +41,10 @@ static inline uint64_t claim_size(const struct placer *placer, const struct clai
                : size;
 }
 
+/* From version 2, mold removes from .symtab the symbols of what it folds, so one that is left shows the
+ * survivor. */
+bool claim_shows_survivor(const struct placer *placer, const struct claim *claim);
+
 void claims_place(struct placer *placer, uint32_t row);
 void claims_fold(struct placer *placer, uint32_t row);
 /* The claim no longer counts. If it placed or folded its section, that is taken back. */

@@ -2,7 +2,12 @@
  * which was. Left as rivals, they would make each other unknown. */
 #include "core/place/copies.h"
 
+#include "core/place/audit.h"
+#include "core/place/claims.h"
+#include "core/place/missing.h"
+#include "core/place/stale.h"
 #include "core/place/usage.h"
+#include "core/read/lto.h"
 
 enum {
     MAX_RIVALS_COMPARED = 16
@@ -100,4 +105,45 @@ void set_copies_aside(struct placer *placer)
         link_warn(link, "%s%s; nothing shows which was linked, so %s to be sure of the names", example,
                   count > 1 ? arena_format(&link->arena, ", and likewise %u more", count - 1) : "",
                   link->linker_named_inputs ? "leave out the directory" : "use --deps");
+}
+
+static bool is_fat(const struct input *input)
+{
+    return input->kind == INPUT_ELF && input->lto_kind != INPUT_ELF && !lto_is_temporary(input->file);
+}
+
+static bool fat_code_was_replaced(struct placer *placer, struct layout *layout)
+{
+    const struct link *link = placer->link;
+    bool has_fat = false;
+    vector_each (input, &link->inputs) {
+        has_fat |= is_fat(input);
+        for (uint32_t row = input->first_section;
+             is_fat(input) && row < input->first_section + input->section_count; row++)
+            if (section_is_stale(placer, row))
+                return true;
+    }
+    if (!has_fat || !link->linker_named_inputs || link->map_path)
+        return false;
+    layout_index_symbols(layout, placer);
+    missing_inputs_detect(placer, layout);
+    return !link->has_all_inputs;
+}
+
+void set_fat_objects_aside(struct placer *placer, struct layout *layout)
+{
+    struct link *link = placer->link;
+    if (!fat_code_was_replaced(placer, layout))
+        return;
+    vector_each (input, &link->inputs) {
+        if (!is_fat(input))
+            continue;
+        for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+            claims_doubt(placer, row);
+        unlist(placer, input);
+        input->kind = input->lto_kind;
+    }
+    audit_traces(placer);
+    layout->sightings.count = 0;
+    lto_warn(link);
 }

@@ -20,7 +20,7 @@ static bool *find_stale_suspects(const struct placer *placer, const struct layou
 {
     const struct link *link = placer->link;
     bool *suspects = memory_zeroed(link->inputs.count, sizeof *suspects);
-    if (link->output.has_symbol_table)
+    if (placer->lists_all_globals)
         return suspects;
     bool has_strange_code = false;
     vector_each (gap, &layout->gaps) {
@@ -105,7 +105,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     if (!placer->link->has_all_inputs && (placer->link->saw_gc || placer->link->saw_icf) &&
         !input_is_displaced(placer, index))
         return USAGE_UNKNOWN; /* an input that was not given may have asked for it */
-    return is_missed || !has_copies || placer->link->output.has_symbol_table ? USAGE_UNUSED : USAGE_UNKNOWN;
+    return is_missed || !has_copies || placer->lists_all_globals ? USAGE_UNUSED : USAGE_UNKNOWN;
 }
 
 static void judge_input(const struct judge *judge, uint32_t index)

@@ -219,7 +219,7 @@ static void read_global(struct reading *reading, const struct relocation *reloca
     if (!reading->is_allocated || name->is_wrapped || name->is_copied)
         return;
     if (name->first_definition == NO_ROW || (name->spot_is_firm && !reading->trial.is_strict)) {
-        if (reading->trial.allows_edits)
+        if (reading->trial.allows_edits || (reading->trial.leads && name->first_definition == NO_ROW))
             check_target(reading, relocation, name);
         return;
     }

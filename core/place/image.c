@@ -110,14 +110,24 @@ static uint64_t section_address(const struct link *link, const char *name)
     return row == NO_ROW ? 0 : link->output_sections.items[row].address;
 }
 
-/* Code that counts from the GOT also computes its address, and that is the one to believe: a script can move
- * it, and mold's i386 symbol is elsewhere. AArch64 counts from the page of .got. */
+/* A script that puts .got.plt into .got moves the base under GNU ld and gold. */
+static uint64_t usual_got_address(const struct link *link)
+{
+    const uint16_t machine = link->output.machine;
+    const enum linker linker = link->output.linker;
+    if (machine == EM_X86_64 || (machine == EM_386 && linker != LINKER_MOLD))
+        return section_address(link, ".got.plt");
+    return machine == EM_AARCH64 || linker == LINKER_LLD || linker == LINKER_MOLD
+               ? section_address(link, ".got")
+               : 0;
+}
+
+/* These serve until code is found that computes the GOT's address. mold's i386 symbol is not the base. */
 static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
-    const bool has_true_symbol = link->output.machine != EM_386;
-    if (link->output.machine == EM_AARCH64)
-        image->got_address = section_address(link, ".got");
+    const bool has_true_symbol = link->output.machine != EM_386 || link->output.linker != LINKER_MOLD;
+    image->got_address = usual_got_address(link);
     vector_each (symbol, &link->output_symbols) {
         if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC ||
             symbol->name[0] != '_')

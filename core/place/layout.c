@@ -51,17 +51,6 @@ static bool covers_a_piece(const struct layout *layout, const struct placer *pla
                                          spot;
 }
 
-static bool defines(const struct link *link, const struct input_section *section, const struct symbol *found)
-{
-    const size_t length = strcspn(found->name, "@");
-    each_defined_symbol (row, link, section) {
-        const char *name = link->symbols.items[row].name;
-        if (strncmp(name, found->name, length) == 0 && (!name[length] || name[length] == '@'))
-            return true;
-    }
-    return false;
-}
-
 /* The first function or variable that the output has in these bytes must be one of the section's own. */
 static bool covers_a_stranger(const struct layout *layout, const struct placer *placer,
                               const struct claim *claim, uint64_t end)
@@ -75,8 +64,7 @@ static bool covers_a_stranger(const struct layout *layout, const struct placer *
     if (first == layout->symbols.count || symbols[first].key >= end)
         return false;
     for (uint32_t at = first; at < layout->symbols.count && symbols[at].key == symbols[first].key; at++)
-        if (defines(link, placer_section(placer, claim->section),
-                    &link->output_symbols.items[symbols[at].row]))
+        if (placer_section_defines(placer, claim->section, &link->output_symbols.items[symbols[at].row]))
             return false;
     return true;
 }

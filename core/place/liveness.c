@@ -4,10 +4,11 @@
 #include "core/place/claims.h"
 #include "core/place/padding.h"
 #include "core/place/twins.h"
-#include "core/place/workbench.h"
+#include "core/place/verify.h"
 
 enum {
-    LONGEST_CONSTANT = 32
+    LONGEST_CONSTANT = 32,
+    MAX_RECHECKS = 1 << 24
 };
 
 bool section_could_hide(const struct placer *placer, const struct input_section *section)
@@ -26,7 +27,7 @@ static bool is_lost(const struct placer *placer, uint32_t row)
 {
     const struct section_state *state = &placer->sections[row];
     if (!state->is_absent || state->is_referenced || state->is_mismatched || state->is_doubted ||
-        !placer_is_sought(placer, row))
+        (state->was_contradicted && placer->is_stripped) || !placer_is_sought(placer, row))
         return false;
     const struct input_section *section = placer_section(placer, row);
     return placer->inputs[section->input].is_traced && !section_is_gc_root(section) &&
@@ -46,17 +47,41 @@ void liveness_detect_gc(struct placer *placer)
         }
     }
     struct number_table placed = {0};
-    vector_each (section, &link->sections)
-        if (lost.count && section->fate == FATE_PLACED &&
-            number_table_find(&sizes, section->size) != NO_ROW &&
-            (section->evidence > EVIDENCE_RELOCATION || placer_may_fold(placer, section)))
+    for (uint32_t row = 0; row < link->sections.count && lost.count; row++) {
+        const struct input_section *section = placer_section(placer, row);
+        const bool may_be_there = section->fate == FATE_PLACED ||
+                                  (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
+                                   placer->inputs[section->input].is_pulled);
+        if (may_be_there && number_table_find(&sizes, section->size) != NO_ROW &&
+            (placer_may_fold(placer, section) || section->evidence > EVIDENCE_RELOCATION))
             *number_table_slot(&placed, section_likeness(section)) = 0;
+    }
     vector_each (row, &lost)
         link->saw_gc = link->saw_gc ||
                        number_table_find(&placed, section_likeness(placer_section(placer, *row))) == NO_ROW;
     vector_free(&lost);
     number_table_free(&sizes);
     number_table_free(&placed);
+}
+
+void liveness_recheck_absence(struct placer *placer)
+{
+    row_list sites = {0};
+    vector_each (row, &placer->vacated)
+        if (placer->sites.items[placer_claim(placer, *row)->site].owner == NO_ROW)
+            vector_push(&sites, placer_claim(placer, *row)->site);
+    struct workbench *bench = workbenches_create(1);
+    uint64_t tries = 0;
+    for (uint32_t row = 0; row < placer->link->sections.count && sites.count; row++) {
+        struct section_state *state = &placer->sections[row];
+        state->is_absent &= !(state->was_contradicted && state->may_be_live);
+        for (uint32_t at = 0; at < sites.count && state->is_absent && placer_is_sought(placer, row); at++)
+            state->is_absent =
+                ++tries < MAX_RECHECKS &&
+                !verify(placer, bench, strict_trial(row, placer->sites.items[sites.items[at]].spot)).matches;
+    }
+    workbenches_destroy(bench, 1);
+    vector_free(&sites);
 }
 
 static bool lacks_global(const struct placer *placer, const struct input_section *section)
@@ -84,7 +109,7 @@ static bool lacks_local(const struct placer *placer, uint32_t section)
  * names all that was found, and it gives a name to what was not. */
 void liveness_weigh_symbols(struct placer *placer)
 {
-    placer->lists_all_globals = placer->link->output.has_symbol_table;
+    placer->lists_all_globals = placer->link->output.has_symbol_table && !placer->symbols_were_renamed;
     placer->lists_all_locals = link_has_local_symbols(placer->link);
     bool has_witness = false;
     vector_each (claim, &placer->claims) {
@@ -134,8 +159,7 @@ static bool may_be_reached_unseen(const struct placer *placer, uint32_t section)
         if (!name)
             continue;
         if (name->kept_definition != NO_ROW
-                ? placer->link->output.linker == LINKER_GOLD ||
-                      placer->sections[placer->link->symbols.items[name->kept_definition].section].is_doubted
+                ? placer->link->output.linker == LINKER_GOLD && placer->link->saw_icf
                 : name->output_symbol != NO_ROW || name->is_wrapped ||
                       text_starts_with(name->text, "__wrap_") || text_equals(name->text, "_start") ||
                       text_equals(name->text, "main") || placer->may_lack_inputs)

@@ -74,27 +74,50 @@ static bool has_code_without_unwind(const struct search *search)
     return false;
 }
 
+/* The first byte of the gap that is neither fill nor a thunk, or its end. gold jumps over a long fill. */
+static uint64_t first_content(const struct image *image, const struct gap *gap)
+{
+    const bool is_code = image->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR;
+    const uint64_t step = is_code ? image->arch->instruction_alignment : 1;
+    uint64_t spot = is_fill(image, gap->start, gap->end) ? gap->end : gap->start;
+    while (spot < gap->end) {
+        const struct bytes rest = bytes_slice(image_bytes_from(image, spot), 0, gap->end - spot);
+        const struct thunk jump =
+            is_code ? arch_read_jump(image->arch, rest, image_address(image, spot)) : (struct thunk){0, 0};
+        if (jump.size &&
+            (image->arch->read_thunk || jump.destination - image_address(image, spot) < rest.size))
+            spot += jump.size;
+        else if (is_fill(image, spot, smaller_of(spot + step, gap->end)))
+            spot += step;
+        else
+            break;
+    }
+    return spot;
+}
+
 /* Zeros may be room that a script reserved. */
 static bool has_strange_bytes(struct search *search)
 {
     const struct image *image = &search->placer->image;
     vector_each (gap, &search->layout->gaps) {
-        if (!image->sections[spot_output(gap->start)].family || is_fill(image, gap->start, gap->end))
-            continue;
-        const struct bytes bytes = bytes_slice(image_bytes_from(image, gap->start), 0, gap->end - gap->start);
         const bool is_code =
             image->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR;
-        uint64_t spot = gap->start;
-        while (spot + 1 < gap->end &&
-               bytes_are_fill(image->link, bytes_slice(bytes, spot - gap->start, 1), is_code))
-            spot++;
-        if (!is_explicable(search, gap->start, spot))
+        const uint64_t spot =
+            is_code || image->sections[spot_output(gap->start)].family ? first_content(image, gap) : gap->end;
+        if (spot < gap->end && !is_explicable(search, gap->start, spot))
             return true;
     }
     return false;
 }
 
-/* The runtime's names are reserved ones, or have a dot in them. */
+/* The linker's thunks and the runtime have reserved names, or ones with a dot in them. */
+static bool is_users_name(const struct search *search, const char *name)
+{
+    if (text_starts_with(name, "_Z") || text_starts_with(name, "_R"))
+        return true;
+    return !strpbrk(name, ".@$") && !text_starts_with(name, search->lacks_runtime ? "_" : "__");
+}
+
 static bool has_strange_symbol(const struct search *search)
 {
     const struct placer *placer = search->placer;
@@ -107,41 +130,49 @@ static bool has_strange_symbol(const struct search *search)
     bool found = false;
     vector_each (entry, &search->layout->symbols) {
         const struct symbol *symbol = &placer->link->output_symbols.items[entry->row];
-        if (found || !is_in_gap(search->layout, entry->key) || symbol->name[0] == '_' ||
-            strpbrk(symbol->name, ".@$"))
+        if (found || !is_in_gap(search->layout, entry->key) || !is_users_name(search, symbol->name))
             continue;
         const struct name *name = names_find(&placer->names, symbol->name);
         found = !(name && (name->is_copied || name->first_definition != NO_ROW)) && !symbol->exported &&
                 text_table_find(&sought_names, 0, symbol->name, strlen(symbol->name)) == NO_ROW;
     }
     text_table_free(&sought_names);
-    return found && placer->lists_all_globals;
+    return found && !placer->symbols_were_renamed;
 }
 
-/* A name that nothing given defines may still be a script's, or have been collected with its users. */
-static bool lacks_definition(const struct placer *placer)
+/* Whether the name is one that the inputs leave undefined, and is neither reserved nor a shared library's. */
+static bool needs_definition(const struct placer *placer, const struct name *name)
 {
     const struct link *link = placer->link;
-    struct text_table imports = {0};
-    vector_each (symbol, &link->output_symbols)
-        if (symbol->undefined)
-            *text_table_slot(&imports, 0, symbol->name, strcspn(symbol->name, "@")) = 0;
-    bool found = false;
-    vector_each (input, &link->inputs) {
-        for (uint32_t row = input->first_symbol; row < input->first_symbol + input->symbol_count && !found &&
-                                                 placer->inputs[input - link->inputs.items].is_traced;
-             row++) {
-            const struct symbol *symbol = &link->symbols.items[row];
-            const struct name *name = symbol->undefined && symbol->binding == STB_GLOBAL
-                                          ? name_of(&placer->names, link, row)
-                                          : NULL;
-            found = name && name->first_definition == NO_ROW && name->text[0] != '_' && !name->is_copied &&
-                    text_table_find(&imports, 0, name->text, strcspn(name->text, "@")) == NO_ROW &&
-                    (name->output_symbol == NO_ROW || link->output_symbols.items[name->output_symbol].size);
+    if (!name || name->first_definition != NO_ROW || name->text[0] == '_' || name->is_copied)
+        return false;
+    if (name->output_symbol == NO_ROW)
+        return true;
+    const struct symbol *found = &link->output_symbols.items[name->output_symbol];
+    return found->size &&
+           (found->type == STT_FUNC || link->output.kind == OUTPUT_SHARED || !placer->image.imports.count);
+}
+
+/* A script defines names too, but those have no size, and mark the ends of sections. */
+static bool lacks_definition(const struct placer *placer)
+{
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        vector_each (name, &placer->names.shards[shard].names)
+            if (name->output_symbol != NO_ROW && needs_definition(placer, name))
+                return true;
+    vector_each (claim, &placer->claims) {
+        for (uint32_t at = 0;
+             at < claim->lead_count && placer_section(placer, claim->section)->fate == FATE_PLACED &&
+             claim->state == CLAIM_SOUND;
+             at++) {
+            const struct lead lead = placer->leads.items[claim->first_lead + at];
+            if (lead.spot && placer->image.sections[spot_output(lead.spot)].family &&
+                spot_offset(lead.spot) < placer->link->output_sections.items[spot_output(lead.spot)].size &&
+                needs_definition(placer, name_of(&placer->names, placer->link, lead.symbol)))
+                return true;
         }
     }
-    text_table_free(&imports);
-    return found;
+    return false;
 }
 
 /* Whether the output names a source file more often than the inputs do. */
@@ -186,14 +217,15 @@ void missing_inputs_detect(struct placer *placer, const struct layout *layout)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
             (placer_section(placer, row)->flags & SHF_ALLOC))
             vector_push(&search.sought, row);
-    link->has_all_inputs = link->output.from_map ||
-                           !(has_strange_function(&search) || has_strange_symbol(&search) ||
-                             (search.lacks_runtime || placer->arch->read_thunk || !placer->follows_relocations
-                                  ? has_code_without_unwind(&search)
-                                  : has_strange_bytes(&search)));
+    link->has_all_inputs =
+        link->output.from_map ||
+        !(has_strange_function(&search) || has_strange_symbol(&search) ||
+          (search.lacks_runtime || !placer->follows_relocations ? has_code_without_unwind(&search)
+                                                                : has_strange_bytes(&search)));
     placer->may_lack_inputs =
         !link->has_all_inputs ||
-        (!link->linker_named_inputs && (lacks_definition(placer) || has_strange_source(link)));
+        (!link->linker_named_inputs &&
+         (lacks_definition(placer) || (!placer->symbols_were_renamed && has_strange_source(link))));
     workbenches_destroy(search.bench, 1);
     vector_free(&search.sought);
 }

@@ -16,11 +16,13 @@ struct name_slot {
     uint32_t index_plus_one;
 };
 
+typedef VECTOR(const char *) wrapper_list;
+
 struct building {
     struct names *names;
     const struct link *link;
     unsigned parts;
-    row_list *wrappers; /* by part */
+    wrapper_list *wrappers; /* by part */
     uint8_t part_of_shard[NAME_SHARDS];
 };
 
@@ -148,7 +150,7 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
         struct name *name = name_at(names, names->of_symbol[row]);
         if (text_starts_with(symbol->name, WRAPPER_PREFIX) ||
             text_starts_with(symbol->name, SECURE_ENTRY_PREFIX))
-            vector_push(&building->wrappers[part], names->of_symbol[row]);
+            vector_push(&building->wrappers[part], symbol->name);
         names->next_definition[row] = NO_ROW;
         *(name->first_definition == NO_ROW ? &name->first_definition
                                            : &names->next_definition[name->last_definition]) = row;
@@ -174,6 +176,8 @@ static void add_output_symbols(const struct building *building, uint32_t part)
         prefetch_ahead(building, &symbols[row], symbols + count, part);
         if (!is_mine(building, &symbols[row], part) || symbols[row].section == NO_ROW)
             continue;
+        if (text_starts_with(symbols[row].name, WRAPPER_PREFIX))
+            vector_push(&building->wrappers[part], symbols[row].name);
         struct name *name = find(building->names, symbols[row].name, symbols[row].name_hash);
         if (name)
             adopt_output_symbol(name, symbols, row);
@@ -217,8 +221,8 @@ static void chain_groups(struct names *names, const struct link *link)
 static void mark_wrapped(const struct building *building)
 {
     for (unsigned part = 0; part < building->parts; part++) {
-        vector_each (id, &building->wrappers[part]) {
-            const char *text = name_at(building->names, *id)->text;
+        vector_each (wrapper, &building->wrappers[part]) {
+            const char *text = *wrapper;
             const bool is_secure = text_starts_with(text, SECURE_ENTRY_PREFIX);
             struct name *name =
                 names_find(building->names, text + strlen(is_secure ? SECURE_ENTRY_PREFIX : WRAPPER_PREFIX));
@@ -255,7 +259,7 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         resize(&names->shards[shard], capacity);
 
-    row_list wrappers[NAME_SHARDS] = {0};
+    wrapper_list wrappers[NAME_SHARDS] = {0};
     struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, wrappers, {0}};
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         building.part_of_shard[shard] = (uint8_t)(shard % building.parts);

@@ -91,6 +91,7 @@ void placer_free(struct placer *placer)
     vector_free(&placer->leads);
     vector_free(&placer->deletions);
     vector_free(&placer->likely_members);
+    vector_free(&placer->vacated);
     vector_free(&placer->sightings);
     vector_free(&placer->unwind_entries);
     vector_free(&placer->unwind_by_spot);
@@ -119,6 +120,19 @@ uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot)
     const keyed_list *entries = &placer->unwind_by_spot;
     const uint32_t at = first_key_from(entries->items, entries->count, spot);
     return at < entries->count && entries->items[at].key == spot ? entries->items[at].row : NO_ROW;
+}
+
+bool placer_section_defines(const struct placer *placer, uint32_t section, const struct symbol *found)
+{
+    const size_t length = strcspn(found->name, "@");
+    each_defined_symbol (row, placer->link, placer_section(placer, section)) {
+        const struct symbol *own = &placer->link->symbols.items[row];
+        if (placer->symbols_were_renamed ? own->size == found->size
+                                         : strncmp(own->name, found->name, length) == 0 &&
+                                               (!own->name[length] || own->name[length] == '@'))
+            return true;
+    }
+    return false;
 }
 
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)

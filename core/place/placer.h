@@ -92,7 +92,9 @@ struct section_state {
     bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
     bool may_be_live : 1;   /* see liveness.h */
     bool has_twin : 1;      /* its bytes are in the output, as those of another section */
-    bool is_doubted : 1;    /* no claim of it counts: a symbol has another size, or an audit spoke */
+    bool
+        was_contradicted : 1; /* its bytes were found, with relocations that disagree with other placements */
+    bool is_doubted : 1;      /* no claim of it counts: a symbol has another size, or an audit spoke */
 };
 
 struct input_state {
@@ -114,12 +116,16 @@ struct placer {
     const struct arch *arch;
     unsigned jobs;
     bool follows_relocations;
-    bool code_was_rewritten; /* by BOLT */
-    bool has_whole_map;      /* a section that the map does not list was not copied */
+    bool code_was_rewritten;   /* by BOLT */
+    bool symbols_were_renamed; /* the symbol table has none of the inputs' names, as after objcopy
+                                  --prefix-symbols */
+    bool is_stripped;          /* of all its symbols, or of most */
+    bool has_whole_map;        /* a section that the map does not list was not copied */
     /* These three are known after the search. The first two: the output has a symbol for each that it holds.
      */
     bool lists_all_globals, lists_all_locals;
-    bool may_lack_inputs; /* a weaker sign than it takes to deny has_all_inputs will do */
+    bool saw_unfolded_tables; /* equal exception tables lie apart, so none was folded */
+    bool may_lack_inputs;     /* a weaker sign than it takes to deny has_all_inputs will do */
     struct image image;
     struct names names;
     struct section_state *sections;
@@ -138,6 +144,7 @@ struct placer {
     uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
     uint64_t changes;                    /* counts placements made and taken back */
 
+    row_list vacated;        /* claims that lost their sites, whose bytes the searches passed over */
     row_list likely_members; /* see extraction.h */
     VECTOR(struct sighting) sightings;
     bool *starts_with_fde; /* by section */
@@ -154,6 +161,8 @@ uint32_t placer_output_named(const struct placer *placer, const char *name);
 uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section);
 /* The unwind entry of the function at that spot, or NO_ROW. */
 uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot);
+/* Whether that symbol of the output may be one of the section's own. */
+bool placer_section_defines(const struct placer *placer, uint32_t section, const struct symbol *found);
 /* Where a byte of a placed or folded section is. */
 uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset);
 
@@ -215,8 +224,10 @@ static inline bool placer_may_be_collected(const struct placer *placer, uint32_t
 static inline bool placer_may_fold(const struct placer *placer, const struct input_section *section)
 {
     const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
-    return placer->link->output.linker != LINKER_BFD && (section->flags & SHF_ALLOC) && !is_variable &&
-           section_bytes(section).data && !section_is_gc_root(section);
+    const bool lacks_icf = placer->link->output.linker == LINKER_BFD ||
+                           (placer->saw_unfolded_tables && section_is_exception_table(section));
+    return !lacks_icf && (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data &&
+           !section_is_gc_root(section);
 }
 
 /* Whether it is a section that linkers copy, and that has yet to be found. */

@@ -3,8 +3,9 @@
 #include "core/base/memory.h"
 
 enum {
-    /* A shuffle leaves this many sections in order once in thousands of times. */
-    STEPS_BEYOND_CHANCE = 7,
+    /* Steps in order, with none against it anywhere, after which the output is not taken for a shuffled one.
+     */
+    STEPS_BEYOND_CHANCE = 2,
     MAX_NEIGHBOURS_PASSED = 64
 };
 
@@ -18,6 +19,7 @@ void proven_order_free(struct proven_order *proven)
 {
     link_order_free(&proven->order);
     free(proven->is_disputed);
+    free(proven->is_pinned);
 }
 
 /* What the undisputed sections of one output section show, in address order. */
@@ -120,16 +122,59 @@ bool proven_order_excludes(struct proven_order *proven, uint32_t section, uint32
         read_order(proven);
     const struct placer *placer = proven->placer;
     const struct tenant *own = &proven->layout->tenants.items[tenant];
-    /* With nothing unexplained ahead of it, an owner that must be somewhere has no earlier place to go to. */
-    if (placer->sections[section].placement == NO_ROW &&
-        (own->follows_padding || !spot_offset(own->spot) || (tenant && own[-1].end == own->spot)) &&
-        !placer_may_be_collected(placer, own->section) &&
-        placer->link->saw_gc == placer->sections[own->section].is_referenced &&
-        proven_order_in_output(proven, section, own->section, spot_output(own->spot)) == FOLLOWS)
-        return true;
     if (is_past_neighbour(proven, section, tenant, PRECEDES) ||
         is_past_neighbour(proven, section, tenant, FOLLOWS))
         return true;
     const struct window window = window_around(placer, proven->layout, &proven->order, own);
     return !unwind_allows(&window, section);
+}
+
+/* Whether nothing but padding lies between two tenants, or between one and the end of its output section. */
+static bool is_tight(const struct layout *layout, uint64_t start, uint64_t end)
+{
+    const uint32_t gap = layout_first_gap_past(layout, start);
+    return gap == layout->gaps.count || layout->gaps.items[gap].start >= end;
+}
+
+static bool must_be_there(const struct placer *placer, uint32_t section)
+{
+    const uint32_t input = placer_section(placer, section)->input;
+    const bool is_linked = placer->inputs[input].is_wanted || !placer->link->inputs.items[input].optional;
+    return is_linked && !placer_may_be_collected(placer, section) && !placer->may_lack_inputs;
+}
+
+/* The disputed tenants from `first` on, as far as they go. */
+static void pin_run(struct proven_order *proven, uint32_t first)
+{
+    const struct tenant *tenants = proven->layout->tenants.items;
+    const uint32_t output = spot_output(tenants[first].spot);
+    uint32_t before = tenants[first].before;
+    bool holds = true;
+    uint32_t at = first;
+    for (; at != NO_ROW; before = at, at = tenants[at].after) {
+        holds =
+            holds && (before == NO_ROW || proven_order_in_output(proven, tenants[before].section,
+                                                                 tenants[at].section, output) == PRECEDES);
+        if (!proven->is_disputed[at])
+            break;
+        holds = holds && must_be_there(proven->placer, tenants[at].section);
+    }
+    const uint32_t ahead = tenants[first].before;
+    holds = holds && is_tight(proven->layout, ahead == NO_ROW ? spot_at(output, 0) : tenants[ahead].end,
+                              at == NO_ROW ? spot_at(output, SPOT_OFFSET_MASK) : tenants[at].spot);
+    for (uint32_t member = first; member != at; member = tenants[member].after)
+        proven->is_pinned[member] = holds;
+}
+
+bool proven_order_pins(struct proven_order *proven, uint32_t tenant)
+{
+    const struct layout *layout = proven->layout;
+    if (!proven->is_pinned) {
+        proven->is_pinned = memory_zeroed(layout->tenants.count, sizeof(bool));
+        vector_each (first, &layout->tenants)
+            if (first->section != NO_ROW && proven->is_disputed[first - layout->tenants.items] &&
+                (first->before == NO_ROW || !proven->is_disputed[first->before]))
+                pin_run(proven, (uint32_t)(first - layout->tenants.items));
+    }
+    return proven->is_pinned[tenant];
 }

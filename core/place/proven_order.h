@@ -13,6 +13,7 @@ struct proven_order {
     bool is_read;
     struct link_order order;
     bool is_unshuffled;
+    bool *is_pinned; /* by tenant */
     bool is_unsorted[FAMILIES];
     bool is_mixed[FAMILIES][PREFIXES]; /* with the plain sections of that family */
 };
@@ -25,5 +26,8 @@ enum precedence proven_order_in_link(struct proven_order *proven, uint32_t a, ui
 enum precedence proven_order_in_output(struct proven_order *proven, uint32_t a, uint32_t b, uint32_t output);
 /* Whether the section cannot be in the tenant's place. */
 bool proven_order_excludes(struct proven_order *proven, uint32_t section, uint32_t tenant);
+
+/* Whether it is one of a run of sections that must all be there, in that order, and that leave no room. */
+bool proven_order_pins(struct proven_order *proven, uint32_t tenant);
 
 #endif

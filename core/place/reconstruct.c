@@ -192,8 +192,7 @@ static void follow_lesser_symbols(void *context)
 {
     struct work *work = context;
     propose_by_local_symbols(work->placer, work->locals);
-    if (!work->placer->link->output.has_symbol_table)
-        propose_by_entry_points(work->placer);
+    propose_by_entry_points(work->placer);
     propose_by_relocations(work->placer);
 }
 
@@ -206,6 +205,17 @@ static void read_unwind_tables(void *context)
     gather_unwind_references(work->placer, &work->unwind_references);
 }
 
+static bool symbols_miss_most_code(const struct placer *placer)
+{
+    uint64_t code = 0;
+    uint64_t named = 0;
+    vector_each (section, &placer->link->output_sections)
+        code += section->flags & SHF_EXECINSTR ? section->size : 0;
+    vector_each (symbol, &placer->link->output_symbols)
+        named += symbol->type == STT_FUNC && !symbol->exported ? symbol->size : 0;
+    return !placer->link->output.has_symbol_table || placer->symbols_were_renamed || named < code / 4;
+}
+
 static void follow_symbols(struct work *work)
 {
     struct placer *placer = work->placer;
@@ -214,7 +224,8 @@ static void follow_symbols(struct work *work)
     work->locals = local_symbols_prepare(placer);
     parallel_both(placer->jobs, follow_global_symbols, match_local_symbols, work);
     parallel_both(placer->jobs, follow_lesser_symbols, read_unwind_tables, work);
-    decide(work, placer->link->output.has_symbol_table);
+    placer->is_stripped = symbols_miss_most_code(placer);
+    decide(work, !placer->is_stripped);
 }
 
 static void find_survivors(struct work *work, bool is_final)
@@ -231,7 +242,7 @@ static void find_survivors(struct work *work, bool is_final)
 /* Without symbols, most inputs are only traced by their content, and no contest is decided before that. */
 static void search(struct work *work)
 {
-    const bool is_stripped = !work->placer->link->output.has_symbol_table;
+    const bool is_stripped = work->placer->is_stripped;
     survey_gaps(work);
     if (unexplained_code_bytes(work) > LARGE_SEARCH_BYTES) {
         search_by_content(work, QUICK_SEARCH_SIZE, QUICK_SEARCH_ALIGNMENT, is_stripped);
@@ -271,21 +282,23 @@ static void audit(struct work *work)
     struct placer *placer = work->placer;
     find_survivors(work, true);
     fill_by_order(work);
+    twins_look_for_unfolded(placer);
     liveness_weigh_symbols(placer);
     layout_index_symbols(&work->layout, placer);
     stale_doubt_retargeted(placer, &work->layout);
     survey_gaps(work);
     missing_inputs_detect(placer, &work->layout);
     if (placer->may_lack_inputs) {
-        audit_groups(placer, &work->layout, &work->order);
+        audit_copies(placer, &work->layout, &work->order);
         audit_fillers(placer, &work->layout);
     }
     unsigned round = 0;
     do {
         survey_gaps(work);
+        audit_traces(placer);
         liveness_mark(placer, &work->unwind_references);
     } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, &work->layout));
-    audit_traces(placer);
+    liveness_recheck_absence(placer);
     work->layout.sightings.count = 0;
 }
 
@@ -335,6 +348,8 @@ static bool run_passes(struct work *work, struct error *error)
     if (!request_goes_on(request, "searching the output", 60, error))
         return false;
     search(work);
+    survey_gaps(work);
+    set_fat_objects_aside(placer, &work->layout);
     if (!request_goes_on(request, "reading merged strings", 75, error))
         return false;
     const uint32_t warnings = placer->link->warnings.count;

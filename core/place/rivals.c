@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/place/claims.h"
 #include "core/place/liveness.h"
+#include "core/place/padding.h"
 #include "core/place/proven_order.h"
 #include "core/place/twins.h"
 #include "core/place/verify.h"
@@ -39,11 +40,20 @@ static bool is_guess(const struct audit *audit, const struct tenant *tenant)
     return tenant->section != NO_ROW && claim_of(audit, tenant)->certainty < CERTAINTY_RIVAL;
 }
 
+static bool is_aligned(const struct audit *audit, uint32_t row, const struct tenant *tenant)
+{
+    return image_address(&audit->placer->image, tenant->spot) %
+               section_alignment(placer_section(audit->placer, row)) ==
+           0;
+}
+
+/* A folded section need not be aligned, and one in its own place must be. */
 static bool fits(struct audit *audit, uint32_t row, const struct tenant *tenant)
 {
     const struct input_section *section = placer_section(audit->placer, row);
-    if (image_address(&audit->placer->image, tenant->spot) % section_alignment(section) ||
-        !placer_family_fits(audit->placer, section, spot_output(tenant->spot)))
+    const uint32_t expected = section->family ? NO_ROW : placer_expected_output(audit->placer, section);
+    if (!placer_family_fits(audit->placer, section, spot_output(tenant->spot)) ||
+        (expected != NO_ROW && expected != spot_output(tenant->spot)))
         return false;
     if (!audit->tries_left)
         return true;
@@ -84,15 +94,14 @@ static void index_tenants(struct audit *audit, const struct number_table *sizes)
 }
 
 /* The owner's symbol or a reference puts it here, but the bytes may be those of a twin that it was folded
- * onto. mold removes the symbols of what it folds. */
+ * onto. */
 static bool may_be_survivor(struct audit *audit, uint32_t twin, const struct tenant *tenant)
 {
     const struct placer *placer = audit->placer;
     const struct claim *claim = claim_of(audit, tenant);
     const struct input_section *section = placer_section(placer, twin);
     if (claim->certainty == CERTAINTY_STATED || !placer_may_fold(placer, section) ||
-        (placer->link->output.linker == LINKER_MOLD && claim->evidence == EVIDENCE_SYMBOL) ||
-        output_lacks_symbol_of(placer, twin))
+        claim_shows_survivor(placer, claim) || output_lacks_symbol_of(placer, twin))
         return false;
     return twin_would_survive(placer->link, twin, tenant->section,
                               proven_order_in_link(&audit->order, twin, tenant->section));
@@ -105,12 +114,13 @@ static void try_unplaced_twin(struct audit *audit, uint32_t twin, bool judges)
     for (unsigned tries = 0; at != NO_ROW && tries < MAX_TWINS_TRIED; at = audit->next_like[at], tries++) {
         const struct tenant *tenant = &audit->layout->tenants.items[at];
         if (!judges) {
-            audit->order.is_disputed[at] |=
-                is_guess(audit, tenant) || claim_of(audit, tenant)->evidence > EVIDENCE_SYMBOL;
+            audit->order.is_disputed[at] |= claim_of(audit, tenant)->certainty < CERTAINTY_STATED;
             continue;
         }
         const bool is_rival = !audit->has_rival[at] &&
-                              (is_guess(audit, tenant) || may_be_survivor(audit, twin, tenant)) &&
+                              ((is_guess(audit, tenant) && !proven_order_pins(&audit->order, at)) ||
+                               may_be_survivor(audit, twin, tenant)) &&
+                              is_aligned(audit, twin, tenant) &&
                               !proven_order_excludes(&audit->order, twin, at);
         const bool may_be_folded =
             !placer->sections[twin].has_twin && placer_may_fold(placer, placer_section(placer, twin));
@@ -120,6 +130,22 @@ static void try_unplaced_twin(struct audit *audit, uint32_t twin, bool judges)
         }
     }
     placer->sections[twin].has_twin |= at != NO_ROW;
+}
+
+/* The contest for the site may have gone by neighbours that are in doubt now. */
+static void try_folded_twins(struct audit *audit, uint32_t at, bool judges)
+{
+    const struct placer *placer = audit->placer;
+    const struct tenant *tenant = &audit->layout->tenants.items[at];
+    each_claim_at (row, placer, &placer->sites.items[tenant->site]) {
+        const uint32_t twin = placer_claim(placer, row)->section;
+        if (placer->sections[twin].placement != row || twin == tenant->section ||
+            claim_of(audit, tenant)->certainty == CERTAINTY_STATED)
+            continue;
+        audit->order.is_disputed[at] = true;
+        audit->has_rival[at] = audit->has_rival[at] || (judges && may_be_survivor(audit, twin, tenant) &&
+                                                        !proven_order_excludes(&audit->order, twin, at));
+    }
 }
 
 static void try_swaps(struct audit *audit, uint32_t at)
@@ -139,6 +165,8 @@ static void try_swaps(struct audit *audit, uint32_t at)
         }
         if (!proven_order_excludes(&audit->order, tenants[other].section, at) &&
             !proven_order_excludes(&audit->order, tenants[at].section, other) &&
+            is_aligned(audit, tenants[other].section, &tenants[at]) &&
+            is_aligned(audit, tenants[at].section, &tenants[other]) &&
             fits(audit, tenants[other].section, &tenants[at]) &&
             fits(audit, tenants[at].section, &tenants[other]))
             audit->has_rival[at] = audit->has_rival[other] = true;
@@ -157,13 +185,20 @@ static void try_unlike(struct audit *audit, uint32_t at)
         next = audit->layout->tenants.items[next].after;
     const uint64_t room =
         (next == NO_ROW ? UINT64_MAX : audit->layout->tenants.items[next].spot) - tenant->spot;
+    /* Order put it behind a neighbour. If that is gone, it may be anywhere in the gap, or in the neighbour.
+     */
+    const uint32_t gap = layout_first_gap_past(audit->layout, tenant->spot - 1);
+    audit->has_rival[at] |= claim_of(audit, tenant)->certainty == CERTAINTY_POSITIONED &&
+                            gap < audit->layout->gaps.count &&
+                            audit->layout->gaps.items[gap].end == tenant->spot &&
+                            is_fill(&placer->image, tenant->spot, tenant->end);
     const struct input_section *owner = placer_section(placer, tenant->section);
     vector_each (row, &audit->unplaced) {
         const struct input_section *section = placer_section(placer, *row);
         if (audit->has_rival[at] || !audit->tries_left)
             break;
         audit->tries_left--;
-        audit->has_rival[at] = section->size <= room && section->size >= owner->size &&
+        audit->has_rival[at] = section->size <= room && is_aligned(audit, *row, tenant) &&
                                section->family == owner->family && section->flags == owner->flags &&
                                !proven_order_excludes(&audit->order, *row, at) && fits(audit, *row, tenant);
         placer->sections[*row].has_twin |= audit->has_rival[at];
@@ -221,15 +256,23 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
     proven_order_init(&audit.order, placer, layout);
     list_unplaced(&audit, &sizes);
     index_tenants(&audit, &sizes);
-    vector_each (row, &audit.unplaced)
-        try_unplaced_twin(&audit, *row, false);
-    vector_each (row, &audit.unplaced)
-        try_unplaced_twin(&audit, *row, true);
+    for (uint32_t at = 0; at < count; at++)
+        audit.order.is_disputed[at] |= is_guess(&audit, &layout->tenants.items[at]) &&
+                                       !claim_of(&audit, &layout->tenants.items[at])->is_distinctive;
+    /* First all that is disputed is marked, so that the order is read without it. */
+    for (int judges = 0; judges < 2; judges++) {
+        vector_each (row, &audit.unplaced)
+            try_unplaced_twin(&audit, *row, judges);
+        for (uint32_t at = 0; at < count && placer->link->saw_icf; at++)
+            if (layout->tenants.items[at].section != NO_ROW)
+                try_folded_twins(&audit, at, judges);
+    }
     for (uint32_t at = 0; at < count; at++) {
         const struct tenant *tenant = &layout->tenants.items[at];
-        if (is_guess(&audit, tenant))
-            try_swaps(&audit, at);
-        if (is_guess(&audit, tenant) && !claim_of(&audit, tenant)->is_distinctive)
+        if (!is_guess(&audit, tenant))
+            continue;
+        try_swaps(&audit, at);
+        if (!claim_of(&audit, tenant)->is_distinctive && !proven_order_pins(&audit.order, at))
             try_unlike(&audit, at);
     }
     const uint64_t changes = placer->changes;

@@ -72,9 +72,14 @@ bool section_is_gc_root(const struct input_section *section)
            (section->family == FAMILY_NONE && !(section->name[0] && has_any_stem(section->name, collected)));
 }
 
+bool section_is_exception_table(const struct input_section *section)
+{
+    return !section->family && text_has_stem(section->name, ".gcc_except_table");
+}
+
 bool section_outlives_gc(const struct link *link, const struct input_section *section)
 {
-    return link->output.linker == LINKER_GOLD && text_has_stem(section->name, ".gcc_except_table");
+    return link->output.linker == LINKER_GOLD && section_is_exception_table(section);
 }
 
 /* A script may put code and data together, and zeros with either. Nothing else changes kind. */

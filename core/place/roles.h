@@ -15,6 +15,7 @@ enum role {
 enum role section_role(const struct input_section *section);
 /* Whether --gc-sections keeps it although nothing refers to it. */
 bool section_is_gc_root(const struct input_section *section);
+bool section_is_exception_table(const struct input_section *section);
 /* Whether it is certain that this link kept it, or folded it: gold collects no exception table. */
 bool section_outlives_gc(const struct link *link, const struct input_section *section);
 /* Whether a linker script could put the input section in that output section. */

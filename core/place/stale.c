@@ -33,13 +33,22 @@ static bool leads_to(const struct image *image, uint64_t from, uint64_t to)
     return false;
 }
 
+/* The end of one section, such as __stop_NAME, is also the start of the next. */
+static bool is_marker(const struct symbol *symbol)
+{
+    return !symbol->size && symbol->type != STT_FUNC;
+}
+
 /* Where the output's own symbols or the map put the symbol, or NO_SPOT. */
 static uint64_t stated_spot(const struct placer *placer, uint32_t row)
 {
     const struct symbol *symbol = &placer->link->symbols.items[row];
     const struct name *name = name_of(&placer->names, placer->link, row);
     if (name)
-        return name->output_symbol != NO_ROW && !name->is_doubtful ? name->spot : NO_SPOT;
+        return name->output_symbol != NO_ROW && !name->is_doubtful &&
+                       !is_marker(&placer->link->output_symbols.items[name->output_symbol])
+                   ? name->spot
+                   : NO_SPOT;
     if (symbol->section == NO_ROW || placer->sections[symbol->section].placement == NO_ROW)
         return NO_SPOT;
     const struct claim *claim = placer_claim(placer, placer->sections[symbol->section].placement);
@@ -72,7 +81,8 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
 {
     const struct symbol *symbol = &placer->link->symbols.items[lead.symbol];
     const uint64_t stated = lead.spot ? stated_spot(placer, lead.symbol) : NO_SPOT;
-    if (!lead.spot || stated == lead.spot ||
+    if (!lead.spot ||
+        (stated && image_address(&placer->image, stated) == image_address(&placer->image, lead.spot)) ||
         (symbol->section != NO_ROW && placer->sections[symbol->section].role != ROLE_COPY))
         return false;
     const struct image *image = &placer->image;
@@ -81,7 +91,8 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
     if (!stated) { /* what it refers to now is not in the output at all */
         const struct name *name = name_of(&placer->names, placer->link, lead.symbol);
         if (!name || name->output_symbol != NO_ROW || !placer->lists_all_globals ||
-            placer->link->output.linker == LINKER_MOLD || name->first_definition == NO_ROW)
+            placer->link->output.linker == LINKER_MOLD || name->first_definition == NO_ROW ||
+            is_marker(&placer->link->symbols.items[name->first_definition]))
             return false;
     } else if (is_code && (leads_to(image, spot, stated) || leads_to(image, stated, spot))) {
         return false;

@@ -16,6 +16,23 @@ uint64_t section_likeness(const struct input_section *section)
     return hash_combine(is_zeros ? 0 : hash_bytes(bytes.data, (size_t)bytes.size), section->size);
 }
 
+/* Equal code may stay apart under ICF, if its address is taken. Equal exception tables never do. */
+void twins_look_for_unfolded(struct placer *placer)
+{
+    struct number_table seen = {0};
+    vector_each (section, &placer->link->sections) {
+        if (placer->saw_unfolded_tables || placer->link->saw_icf)
+            break;
+        if (section->fate != FATE_PLACED || section->relocations != NO_ROW ||
+            !section_is_exception_table(section))
+            continue;
+        uint32_t *alignment = number_table_slot(&seen, section_likeness(section));
+        placer->saw_unfolded_tables = *alignment == section->alignment_log2;
+        *alignment = section->alignment_log2;
+    }
+    number_table_free(&seen);
+}
+
 struct twins {
     struct number_table first_like;
     uint32_t *next_like; /* by tenant */

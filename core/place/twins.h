@@ -9,6 +9,9 @@
 void twins_challenge_owners(struct placer *placer, const struct layout *layout,
                             const struct link_order *order, bool is_final);
 
+/* Sets saw_unfolded_tables. */
+void twins_look_for_unfolded(struct placer *placer);
+
 /* Equal for sections that have the same bytes in their objects. */
 uint64_t section_likeness(const struct input_section *section);
 /* Whether ICF could keep `twin` and fold `owner` onto it, given their order in the link. */

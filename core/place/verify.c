@@ -162,7 +162,7 @@ static bool may_be_in(const struct placer *placer, const struct input_section *s
     if (output_lacks_bytes(&placer->link->output) && !output->data)
         return !trial.is_strict && !((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS));
     if (placer->code_was_rewritten &&
-        ((section->flags & SHF_EXECINSTR) || text_has_stem(section->name, ".gcc_except_table")))
+        ((section->flags & SHF_EXECINSTR) || section_is_exception_table(section)))
         return false;
     return output_can_hold(output, section);
 }

@@ -120,19 +120,15 @@ static void apply_position(struct contest *contest)
         contender->is_allowed = unwind_allows(&contest->window, contender->row);
 }
 
-static bool has_its_symbol(const struct contest *contest, const struct contender *contender)
-{
-    return placer_claim(contest->placer, contender->claim)->evidence == EVIDENCE_SYMBOL;
-}
-
-/* mold removes the symbols of what it folds. */
 static void apply_mold_rule(struct contest *contest)
 {
-    bool any_has_symbol = false;
+    const struct placer *placer = contest->placer;
+    bool any_shown = false;
     vector_each (contender, &contest->contenders)
-        any_has_symbol |= contender->certainty >= CERTAINTY_RIVAL && has_its_symbol(contest, contender);
+        any_shown |= claim_shows_survivor(placer, placer_claim(placer, contender->claim));
     vector_each (contender, &contest->contenders)
-        contender->is_allowed &= !any_has_symbol || has_its_symbol(contest, contender);
+        contender->is_allowed &=
+            !any_shown || claim_shows_survivor(placer, placer_claim(placer, contender->claim));
 }
 
 static bool is_live_twin(const struct contest *contest, const struct contender *contender)

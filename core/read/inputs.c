@@ -29,7 +29,7 @@ struct pass {
 static bool measure_step(struct sources *sources, struct source *source, struct worker *worker)
 {
     (void)sources;
-    return object_measure(&source->input, source->bytes, &source->lto_kind, &worker->attempt);
+    return object_measure(&source->input, source->bytes, &worker->attempt);
 }
 
 static bool read_step(struct sources *sources, struct source *source, struct worker *worker)

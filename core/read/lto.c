@@ -22,7 +22,8 @@ static bool link_used_gcc_lto(const struct sources *sources)
 static bool link_used_clang_lto(const struct sources *sources)
 {
     vector_each (source, &sources->objects)
-        if (!source->input.optional && source->lto_kind == INPUT_ELF && lto_is_temporary(source->input.file))
+        if (!source->input.optional && source->input.lto_kind == INPUT_ELF &&
+            lto_is_temporary(source->input.file))
             return true;
     return marks_show_clang_lto(sources->output);
 }
@@ -33,7 +34,7 @@ void lto_set_fat_objects_aside(struct sources *sources)
     bool used_lto[INPUT_KINDS] = {0};
     vector_each (source, &sources->objects) {
         struct input *input = &source->input;
-        const enum input_kind kind = source->lto_kind;
+        const enum input_kind kind = source->input.lto_kind;
         if (!sources->output || kind == INPUT_ELF || input->kind != INPUT_ELF ||
             (input->symbol_count && lto_is_temporary(input->file)))
             continue;

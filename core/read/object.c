@@ -50,12 +50,12 @@ static enum input_kind bytecode_kind(struct bytes section_names)
                                                                                        : INPUT_ELF;
 }
 
-bool object_measure(struct input *input, struct bytes bytes, enum input_kind *lto_kind, struct error *error)
+bool object_measure(struct input *input, struct bytes bytes, struct error *error)
 {
     struct elf_file file;
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
-    *lto_kind = sound ? bytecode_kind(file.section_names) : INPUT_ELF;
+    input->lto_kind = sound ? bytecode_kind(file.section_names) : INPUT_ELF;
     elf_file_close(&file);
     return sound;
 }

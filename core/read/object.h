@@ -6,7 +6,7 @@
 #include "core/model/link.h"
 
 /* Sets the input's kind, machine, class, byte order and counts. */
-bool object_measure(struct input *input, struct bytes bytes, enum input_kind *lto_kind, struct error *error);
+bool object_measure(struct input *input, struct bytes bytes, struct error *error);
 
 /* Writes the sections and symbols of the input at `row`, and touches no other's. */
 bool object_read(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,

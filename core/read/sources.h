@@ -22,7 +22,6 @@ struct source {
     uint32_t file; /* the row of the known_file that holds its bytes */
     uint32_t row;  /* among the link's inputs, once they are read; NO_ROW if it was left out */
     bool left_out;
-    enum input_kind lto_kind; /* of a fat object, what it is to a link with LTO; else INPUT_ELF */
 };
 
 /* A file or a directory, once for all the names that it has. */

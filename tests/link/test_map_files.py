@@ -223,3 +223,37 @@ def test_dependency_file_written_by_hand(lab, rule):
     lab.sh("mv shift.o 'my shift.o'")
     lab.write("app.d", f"# inputs\n{rule}")
     assert_placed(lab, lab.json("map", "app", "--deps", "app.d"))
+
+
+def test_a_map_stands_in_for_its_linked_file(lab, linker):
+    lab.compile("a.c", "int used(int); int main(int n) { return used(n); }")
+    lab.compile("b.c", "int used(int n) { return n * 41; }")
+    lab.compile("c.c", "char spare[90000] = {1};")
+    lab.sh("ar rc lib.a b.o c.o")
+    lab.link("a.o lib.a", linker)
+    loaded = int(lab.sh("size app").split()[-3])
+    places = [
+        {(row["file"], row["member"], row["name"]): row["offset"] for row in lab.json("map", *files)["input_sections"] if row["output"] == ".text"}
+        for files in (("app", "--map", "app.map"), ("--map", "app.map"))
+    ]
+    assert places[0] == places[1] and ("lib.a", "b.o", ".text") in places[1]
+    report = lab.json("summary", "--map", "app.map")
+    assert report["output"]["from_map"] and report["summary"]["loaded_bytes"] == loaded
+
+
+def test_the_nameless_row_after_an_overlay(lab):
+    lab.compile("a.s", '.globl _start; _start: ret; .section .long, "ax"; .fill 40, 1, 0x91; .section .short, "ax"; .fill 8, 1, 0x92\n')
+    lab.write("s.ld", "SECTIONS { OVERLAY 0x9000 : AT(0x1000) { .one { *(.long) } .two { *(.short) } } .text : { *(.text) } }")
+    lab.link("-nostdlib -static a.o -Wl,-T,s.ld,--build-id=none", "lld")
+    rows = lab.json("map", "app", "--map", "app.map")["input_sections"]
+    assert {row["name"]: row["output"] for row in rows if row["fate"] == "placed"} == {".long": ".one", ".short": ".two", ".text": ".text"}
+
+
+def test_the_kept_copy_is_of_an_object_that_is_gone(lab, linker):
+    inline = "inline int twice(int n) { return 2 * n; }"
+    lab.compile("a.cc", inline + "int other(int); int main(int n, char **) { return twice(other(n)); }", "-O0")
+    lab.compile("b.cc", inline + "int other(int n) { return twice(n); }", "-O0")
+    lab.link("a.o b.o", linker)
+    lab.sh("rm a.o")
+    rows = lab.json("map", "app", "--map", "app.map")["input_sections"]
+    assert {row["file"]: row["reason"] for row in rows if row["name"] == ".text._Z5twicei"} == {"a.o": None, "b.o": "comdat"}

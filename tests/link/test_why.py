@@ -194,7 +194,7 @@ def test_weak_and_unextracted_definitions(lab):
     strong, weak, member = matches(lab, "middle", *program(lab, flags="weak.o spare.a"))
     assert (strong["file"], int(strong["address"], 16)) == ("lib.o", address_of(lab, "middle"))
     assert "the one in lib.o overrides it" in weak["outcome"]
-    assert member["member"] == "spare.o" and "did not extract" in member["outcome"]
+    assert member["member"] == "spare.o" and "nothing of this archive member is in the output" in member["outcome"]
 
 
 def test_statics_of_one_name(lab):

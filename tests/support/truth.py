@@ -57,13 +57,6 @@ class Truth:
     def read(self, path, member):
         return bytes(self.members(path)[member]) if member else self.lab.read(path)
 
-    def contents(self, origin):
-        content = self.read(*origin[:2])
-        return {
-            bytes(section.size) if section.type == elf.SHT_NOBITS else content[section.offset : section.offset + section.size]
-            for section in self.copied(origin)
-        }
-
     def read_sections(self, path, member):
         """By name. Those that have relocations lose the merge flag, since linkers copy them."""
         by_name = collections.defaultdict(list)
@@ -117,7 +110,7 @@ class Verdict:
         self.outputs = elf.sections(truth.lab.read(program))
         self.names = {section.name for section in self.outputs}
         self.given = {truth.real_path(path) for path in inputs}
-        self.gone, self.stand_ins = collections.Counter(), set()
+        self.gone = collections.Counter()
         for row in report["input_sections"]:
             fault = row["size"] and self.fault(row, truth.origin_of(row))
             if fault:
@@ -164,8 +157,6 @@ class Verdict:
         spots, spot = self.spots(origin), (row["output"], row["offset"])
         if spot not in spots and (row["output"], None) in spots:
             spot = (row["output"], None)
-        if spot not in spots and self.has_absent_double(origin, spot):
-            return self.stand_ins.add(origin[:2])
         if spot not in spots:
             return f"it is at {list(spots)}" if spots else "the linker did not copy it"
         if (origin, spot) in self.right:
@@ -175,12 +166,6 @@ class Verdict:
             return f"it takes {spots[spot]} bytes"
         self.right.add((origin, spot))
         return None
-
-    def has_absent_double(self, origin, spot):
-        """Whether the spot belongs to an input that secmap was not given, and holds the same bytes from there.
-        Nothing in the files that it has can tell the two apart."""
-        others = (other for other, spots in self.truth.kept.items() if other[0] not in self.given and spot in spots)
-        return any(self.truth.contents(other) & self.truth.contents(origin) for other in others)
 
     def gone_fault(self, row, origin):
         self.gone[origin] += 1
@@ -194,9 +179,6 @@ class Verdict:
             return is_alone and (row["output"], row["offset"]) not in self.spots(twin) and f"its twin is {describe(twin)}"
         if row["fate"] != "discarded":
             return "it is an ordinary section"
-        # A folded section that has lost its symbol, and that nothing refers to, leaves no trace.
-        if row["reason"] == "unreferenced" and (self.truth.map.is_mold or ".symtab" not in self.names):
-            return None
         return twin and len(self.truth.copied(origin)) == 1 and f"it was folded into {describe(twin)}"
 
     def merge_fault(self, row, origin, section):
@@ -210,7 +192,7 @@ class Verdict:
     def judge_usage(self):
         for row in self.report["inputs"]:
             key = (self.truth.real_path(row["file"]), row["member"])
-            if row["kind"] == "elf" and row["used"] not in (None, key in self.truth.used) and key not in self.stand_ins:
+            if row["kind"] == "elf" and row["used"] not in (None, key in self.truth.used):
                 self.wrong.append(f"{describe(key)} has used: {row['used']}")
 
     def judge_bytes(self):

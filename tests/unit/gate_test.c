@@ -7,7 +7,7 @@
 /* One object with one section of 8 bytes, which went to `output`; or nowhere known, if that is null. */
 static struct link link_of(const char *input, const char *output)
 {
-    struct link link = {.has_output = true, .output.path = "app"};
+    struct link link = {.has_output = true, .has_all_inputs = true, .output.path = "app"};
     const struct section_name from = section_name_parse(input);
     struct input_section section = section_blank();
     section.name = input;
@@ -81,8 +81,9 @@ static uint64_t growth_limit(const char *text, uint64_t baseline_size)
 {
     struct link link = link_of(".data", ".data");
     struct link baseline = {.has_output = true, .output.path = "old"};
-    vector_push(&baseline.output_sections,
-                (struct output_section){.name = ".data", .size = baseline_size, .alignment = 1});
+    vector_push(
+        &baseline.output_sections,
+        (struct output_section){.name = ".data", .flags = SHF_ALLOC, .size = baseline_size, .alignment = 1});
     struct budget budget;
     assert_true(budget_parse(&budget, &link.arena, BUDGET_GROWTH, text));
     struct gate gate;

@@ -82,13 +82,22 @@ TEST(each_byte_leads_to_its_piece)
         const struct splitter *given = &sample.splitter;
         assert_int_equal(first_piece_size(given->bytes, given->entsize, given->is_strings),
                          sample.count ? sample.ends[0] : given->bytes.size);
+        struct bytes last = {0};
         uint32_t index = 0;
         for (uint64_t offset = 0; offset <= given->bytes.size; offset++) {
             index += index < sample.count && offset == sample.ends[index];
-            const struct bytes piece = piece_around(given->bytes, given->entsize, given->is_strings, offset);
+            const struct input_section section = {.data = given->bytes.data,
+                                                  .size = given->bytes.size,
+                                                  .entsize = given->entsize,
+                                                  .flags = given->is_strings ? SHF_STRINGS : 0};
+            const struct bytes piece = piece_around(&section, offset, (struct bytes){0});
             const uint64_t start = index ? sample.ends[index - 1] : 0;
-            assert_ptr_equal(piece.data, index < sample.count ? given->bytes.data + start : NULL);
-            assert_int_equal(piece.size, index < sample.count ? sample.ends[index] - start : 0);
+            const bool is_inside = offset - offset % given->entsize + given->entsize <= given->bytes.size;
+            const uint64_t end = index < sample.count ? sample.ends[index] : given->bytes.size;
+            assert_ptr_equal(piece.data, is_inside ? given->bytes.data + start : NULL);
+            assert_int_equal(piece.size, is_inside ? end - start : 0);
+            assert_ptr_equal(piece_around(&section, offset, last).data, piece.data);
+            last = piece;
         }
         free(sample.block);
     }

@@ -34,8 +34,7 @@ static const char *grouping_option(const struct output *output, enum family fami
         return is_lld || (output->linker != LINKER_BFD && prefix != PREFIX_SPLIT)
                    ? "-z keep-text-section-prefix"
                    : NULL;
-    const bool groups_data = is_lld && output->linker_version &&
-                             strtoul(output->linker_version, NULL, 10) >= FIRST_LLD_THAT_GROUPS_DATA;
+    const bool groups_data = linker_is_at_least(output, LINKER_LLD, FIRST_LLD_THAT_GROUPS_DATA);
     return groups_data && family_has_variants(family) ? "-z keep-data-section-prefix" : NULL;
 }
 

@@ -20,8 +20,9 @@ uint32_t splitter_next(struct splitter *splitter, uint64_t *ends, uint32_t capac
 /* The size of the first piece, or of all the bytes if it does not end in them. */
 uint64_t first_piece_size(struct bytes bytes, uint32_t entsize, bool is_strings);
 
-/* The piece of a merge section that holds the byte at `offset`. Its data is null if there is none. It is
- * measured unless it is `last`, so offsets that come in order cost one pass over the section. */
+/* The piece of a merge section that holds the byte at `offset`, or the unterminated rest. Its data is null if
+ * there is none. It is measured unless it is `last`, so offsets that come in order cost one pass over the
+ * section. */
 struct bytes piece_around(const struct input_section *section, uint64_t offset, struct bytes last);
 
 #endif
