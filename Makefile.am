@@ -27,7 +27,7 @@ secmap_LDADD = $(libraries)
 
 # What is installed beside it.
 
-dist_doc_DATA = README
+dist_doc_DATA = README CHANGELOG.md
 pagesdir = $(docdir)/docs
 dist_pages_DATA = $(doc_pages) docs/secmap.schema.json
 dist_man1_MANS = docs/secmap.1

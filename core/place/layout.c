@@ -27,8 +27,6 @@ void layout_index_symbols(struct layout *layout, const struct placer *placer)
 {
     if (layout->has_symbols)
         return;
-    if (layout->has_symbols)
-        return;
     for (uint32_t row = 0; row < placer->link->output_symbols.count; row++) {
         const struct symbol *symbol = &placer->link->output_symbols.items[row];
         if (symbol->section != NO_ROW && symbol->size && symbol->name_hash)

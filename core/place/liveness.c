@@ -105,6 +105,14 @@ static bool lacks_local(const struct placer *placer, uint32_t section)
     return false;
 }
 
+static bool names_entry_point(const struct link *link)
+{
+    vector_each (symbol, &link->output_symbols)
+        if ((symbol->value | 1) == (link->output.entry | 1) && symbol->name[0])
+            return true;
+    return !link->output.entry;
+}
+
 /* strip and objcopy remove or rename any symbols that they are asked to, so the table must prove itself: it
  * names all that was found, and it gives a name to what was not. */
 void liveness_weigh_symbols(struct placer *placer)
@@ -121,7 +129,7 @@ void liveness_weigh_symbols(struct placer *placer)
         placer->lists_all_globals = placer->lists_all_globals && !lacks_global(placer, section);
         placer->lists_all_locals = placer->lists_all_locals && !lacks_local(placer, claim->section);
     }
-    placer->lists_all_globals &= has_witness;
+    placer->lists_all_globals &= has_witness && names_entry_point(placer->link);
     placer->lists_all_locals &= placer->lists_all_globals;
 }
 

@@ -110,11 +110,12 @@ static bool has_strange_bytes(struct search *search)
     return false;
 }
 
-/* The linker's thunks and the runtime have reserved names, or ones with a dot in them. */
+/* The linker's thunks and the runtime have reserved names, or ones with a dot in them. A copy of a shared
+ * library's variable has a version. */
 static bool is_users_name(const struct search *search, const char *name)
 {
     if (text_starts_with(name, "_Z") || text_starts_with(name, "_R"))
-        return true;
+        return !strchr(name, '@');
     return !strpbrk(name, ".@$") && !text_starts_with(name, search->lacks_runtime ? "_" : "__");
 }
 

@@ -50,15 +50,24 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
     return saw_long_thunk;
 }
 
-static void add_between(struct link *link, const struct image *image, const struct certainties *known,
-                        uint32_t row, uint64_t start, uint64_t end, uint64_t alignment)
+/* A variable of zeros looks like padding, but has a symbol. */
+static bool holds_symbol(const struct layout *layout, uint64_t start, uint64_t end)
+{
+    const uint32_t at = first_key_from(layout->symbols.items, layout->symbols.count, start);
+    return at < layout->symbols.count && layout->symbols.items[at].key < end;
+}
+
+static void add_between(struct link *link, const struct image *image, const struct layout *layout,
+                        const struct certainties *known, uint32_t row, uint64_t start, uint64_t end,
+                        uint64_t alignment)
 {
     struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
     if (start == end)
         return;
     if (end - start < known->smallest_zeros[image->sections[row].family] && spot_at(row, end) &&
-        is_padding(image, spot_at(row, start), spot_at(row, end), alignment))
+        is_padding(image, spot_at(row, start), spot_at(row, end), alignment) &&
+        !holds_symbol(layout, spot_at(row, start), spot_at(row, end)))
         kind = SPAN_PADDING;
     else if (image->sections[row].linker_made ||
              (known->jumps_are_thunks && holds_thunks(link, output, start, end)))
@@ -161,15 +170,16 @@ void spans_build(struct link *link, const struct image *image, const struct layo
         for (struct span span; next_occupant(&occupants, row, &span, &follows_padding);) {
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            if (follows_padding && trusts_survey)
+            if (follows_padding && trusts_survey &&
+                !holds_symbol(layout, spot_at(row, cursor), spot_at(row, span.offset)))
                 add_span(link, output, (struct span){cursor, span.offset - cursor, NO_ROW, SPAN_PADDING});
             else if (cursor < span.offset)
-                add_between(link, image, &known, row, cursor, span.offset,
+                add_between(link, image, layout, &known, row, cursor, span.offset,
                             alignment_before(link, output, &span, known.holes_are_padding));
             add_span(link, output, span);
             cursor = span.offset + span.size;
         }
-        add_between(link, image, &known, row, cursor, output->size,
+        add_between(link, image, layout, &known, row, cursor, output->size,
                     image->sections[row].linker_made
                         ? 1
                         : alignment_before(link, output, NULL, known.holes_are_padding));

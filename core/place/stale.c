@@ -58,7 +58,7 @@ static uint64_t stated_spot(const struct placer *placer, uint32_t row)
                : NO_SPOT;
 }
 
-/* The output's symbols that start at a spot or, failing that, nearest before it. */
+/* Judged by the output's symbols that start at the spot or, failing that, nearest before it. */
 static bool is_in_other_symbol(const struct placer *placer, const struct layout *layout, uint64_t spot,
                                const char *name)
 {
@@ -99,7 +99,8 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
     }
     const bool may_be_thunk = is_code && placer->arch->read_thunk && image_jump_from(image, spot) &&
                               number_table_find(&placer->site_at, spot) == NO_ROW;
-    return !may_be_thunk && is_in_other_symbol(placer, layout, spot, symbol->name);
+    return !may_be_thunk && ((stated && !is_code && symbol->type == STT_OBJECT) ||
+                             is_in_other_symbol(placer, layout, spot, symbol->name));
 }
 
 void stale_doubt_retargeted(struct placer *placer, const struct layout *layout)

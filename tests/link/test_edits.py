@@ -108,7 +108,7 @@ def test_the_machine_code_of_fat_objects_is_not_linked(lab, kind):
 
 def test_the_map_stands_where_the_linker_shrank_code_of_an_unknown_target(lab):
     need("avr-gcc")
-    lab.compile("a.c", "volatile char n; __attribute__((noipa)) void step(void) { n++; } int main(void) { for (;;) step(); }", "", "avr-gcc -mmcu=atmega328p")
+    lab.compile("a.c", "volatile char n; __attribute__((noinline)) void step(void) { n++; } int main(void) { for (;;) step(); }", "-mrelax", "avr-gcc -mmcu=atmega328p")
     lab.sh("avr-gcc -mmcu=atmega328p -mrelax a.o -Wl,-Map=app.map -o app")
     (row,) = (row for row in lab.json("map", "app", "--map", "app.map")["input_sections"] if row["name"] == ".text.startup")
     assert row["fate"] == "placed" and row["size"] - row["shrunk_by"] == int(lab.sh("avr-nm -S app | grep ' main'").split()[1], 16)

@@ -62,7 +62,7 @@ def test_an_input_left_out(program, linker, mode):
     absent = random.Random(f"{program.seed} {linker} {mode}").choice(choices)
     inputs = [name for name in program.inputs if name != absent]
     link.hold(inputs, floor=75)
-    link.hold(inputs, stripped=True, floor=0)
+    assert not link.judge(inputs, stripped=True).wrong
 
 
 @pytest.mark.parametrize(

@@ -100,6 +100,8 @@ def judge(lab, seed):
     command = f"{LINKER_PROGRAMS[linker]} -m elf_x86_64 {options(dice, linker)} {' '.join(objects)} -Map app.map -o app"
     lab.sh("".join(f"as {unit}.s -o {unit}.o; " for unit in range(program.units)) + command)
     starts = {name: address for name, (address, _) in sections(lab, "app").items()}
+    if not any(name.startswith(".text") for name in starts):
+        return 0, 0, []  # a library that exports nothing
     if edit == "forget":
         objects.pop(0)  # it has the entry point, and so always leaves a trace
     elif edit:

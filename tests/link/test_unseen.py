@@ -24,7 +24,7 @@ def link(lab, sources, options="", output="app"):
     lab.sh(f"ld -T s.ld {options} {' '.join(f'{name}.o' for name in sources)} -o {output}")
 
 
-@pytest.mark.parametrize("options, status", (("", 1), ("-s", 2), ("-x", 2)))
+@pytest.mark.parametrize("options, status", (("", 1), ("-s", 1), ("-x", 2)))
 def test_a_variable_among_allowed_ones_is_no_padding(lab, options, status):
     wide = "char %s __attribute__((aligned(64)))"
     link(lab, {"a": ENTRY + hot(wide % "a", "bss"), "mine": hot("static int mine[3]", "bss"), "b": hot(wide % "b", "bss")}, options)

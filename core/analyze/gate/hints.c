@@ -26,12 +26,14 @@ struct adviser adviser_for(struct arena *arena, const struct link *link)
     return adviser;
 }
 
-/* The option with which this linker groups such sections by itself, or null. */
+/* The option with which this linker groups such sections by itself, or null. One that left no mark is most
+ * likely GNU ld. */
 static const char *grouping_option(const struct output *output, enum family family, enum prefix prefix)
 {
     const bool is_lld = output->linker == LINKER_LLD;
     if (family == FAMILY_TEXT)
-        return is_lld || (output->linker != LINKER_BFD && prefix != PREFIX_SPLIT)
+        return is_lld || ((output->linker == LINKER_GOLD || output->linker == LINKER_MOLD) &&
+                          prefix != PREFIX_SPLIT)
                    ? "-z keep-text-section-prefix"
                    : NULL;
     const bool groups_data = linker_is_at_least(output, LINKER_LLD, FIRST_LLD_THAT_GROUPS_DATA);
