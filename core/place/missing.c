@@ -115,7 +115,7 @@ static bool has_strange_bytes(struct search *search)
 static bool is_users_name(const struct search *search, const char *name)
 {
     if (text_starts_with(name, "_Z") || text_starts_with(name, "_R"))
-        return !strchr(name, '@');
+        return true;
     return !strpbrk(name, ".@$") && !text_starts_with(name, search->lacks_runtime ? "_" : "__");
 }
 
@@ -128,16 +128,22 @@ static bool has_strange_symbol(const struct search *search)
             const char *name = placer->link->symbols.items[symbol].name;
             *text_table_slot(&sought_names, 0, name, strlen(name)) = symbol;
         }
+    struct number_table copies = {0}; /* of shared libraries' variables, which bring their aliases along */
+    vector_each (relocation, &placer->link->dynamic_relocations)
+        if (relocation->type == placer->arch->dynamic.copy)
+            *number_table_slot(&copies, image_spot(&placer->image, relocation->address)) = 0;
     bool found = false;
     vector_each (entry, &search->layout->symbols) {
         const struct symbol *symbol = &placer->link->output_symbols.items[entry->row];
-        if (found || !is_in_gap(search->layout, entry->key) || !is_users_name(search, symbol->name))
+        if (found || !is_in_gap(search->layout, entry->key) || !is_users_name(search, symbol->name) ||
+            number_table_find(&copies, entry->key) != NO_ROW)
             continue;
         const struct name *name = names_find(&placer->names, symbol->name);
-        found = !(name && (name->is_copied || name->first_definition != NO_ROW)) && !symbol->exported &&
+        found = !(name && name->first_definition != NO_ROW) && !symbol->exported &&
                 text_table_find(&sought_names, 0, symbol->name, strlen(symbol->name)) == NO_ROW;
     }
     text_table_free(&sought_names);
+    number_table_free(&copies);
     return found && !placer->symbols_were_renamed;
 }
 

@@ -143,3 +143,9 @@ def test_a_stripped_library_with_kept_relocations(lab):
     address = int(lab.sh("nm -D app | grep counter").split()[0], 16)
     (row,) = (row for row in lab.json("map", "app", "a.o")["input_sections"] if row["name"] == ".data")
     assert (row["evidence"], row["offset"]) == ("symbol", address - prefixed.sections(lab, "app")[".data"][0])
+
+
+def test_a_copied_variable_is_no_missing_input(lab, linker):
+    lab.compile("a.c", "extern char **environ; " + hot("int a = 1") + "int main(void) { return !environ; }", "-fno-pie")
+    lab.link("-no-pie a.o", linker)
+    assert not lab.json("check", "app", "a.o", "--data=cold")["doubts"]
