@@ -110,8 +110,7 @@ static bool has_strange_bytes(struct search *search)
     return false;
 }
 
-/* The linker's thunks and the runtime have reserved names, or ones with a dot in them. A copy of a shared
- * library's variable has a version. */
+/* The linker's thunks and the runtime have reserved names, or ones with a dot in them. */
 static bool is_users_name(const struct search *search, const char *name)
 {
     if (text_starts_with(name, "_Z") || text_starts_with(name, "_R"))
