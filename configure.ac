@@ -32,6 +32,7 @@ SECMAP_LIBRARY([ZSTD], [libzstd], [libzstd-dev])
 SECMAP_LIBRARY([XXHASH], [libxxhash], [libxxhash-dev])
 SECMAP_LIBRARY([YAML], [yaml-0.1], [libyaml-dev])
 SECMAP_LIBRARY([MD], [libmd], [libmd-dev])
+SECMAP_LIBRARY([CAPSTONE], [capstone], [libcapstone-dev])
 AC_SEARCH_LIBS([cplus_demangle], [iberty], [],
     [AC_MSG_ERROR([libiberty was not found: install the package libiberty-dev])])
 AC_SEARCH_LIBS([pthread_create], [pthread])

@@ -48,7 +48,7 @@ static void compare(struct invocation *invocation, const struct policy *policy, 
 {
     struct policy unlimited = *policy;
     unlimited.budgets.count = 0;
-    diff_links(diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW]);
+    diff_links(diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW], invocation->jobs);
     if (gate_check(old_gate, &invocation->links[DIFF_OLD], &unlimited, &invocation->error))
         diff_findings(diff,
                       (const struct findings[DIFF_SIDES]){old_gate->findings, invocation->gate.findings});

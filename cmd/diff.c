@@ -4,6 +4,7 @@
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "core/analyze/diff/findings.h"
+#include "core/analyze/listing/listing.h"
 #include "ui/markdown/diff.h"
 #include "ui/text/diff.h"
 
@@ -11,7 +12,10 @@ static const struct option_spec options[] = {
     {"by", "WHAT", "one flat list: by section, owner, archive, symbol or string", 0},
     {"top", "N", "show the N largest changes of each list, and at each level of the tree", 0},
     {"all", NULL, "show every change", 0},
-    {"exit-code", NULL, "exit with 1 if the builds differ", 0},
+    {"code", NULL, "list the instructions and data that changed", 0},
+    {"symbol", "NAME", "show only that listing; a glob, raw or demangled; repeatable", 0},
+    {"strict", NULL, "count every byte of the files, and explain each range that differs", 0},
+    {"exit-code", NULL, "exit with 1 if the builds differ, and 2 if these files cannot tell", 0},
     {0}};
 
 static bool read_options(struct invocation *invocation, struct diff_options *view)
@@ -21,17 +25,37 @@ static bool read_options(struct invocation *invocation, struct diff_options *vie
         return false;
     view->listing = listing;
     view->has_limit = option_given(invocation, "top") || option_given(invocation, "all");
+    view->symbols = option_texts(invocation, "symbol");
+    view->shows_code = view->symbols.count || option_given(invocation, "code");
     return option_row_limit(invocation, &view->limit);
 }
 
 static void show(struct invocation *invocation, const struct diff *diff, struct diff_options view)
 {
-    if (invocation->format == FORMAT_JSON)
-        json_diff(&invocation->json, diff);
-    else if (invocation->format == FORMAT_MARKDOWN)
+    if (invocation->format == FORMAT_JSON) {
+        row_list listed = view.shows_code ? listed_pairs(diff, &view.symbols) : (row_list){0};
+        json_diff(&invocation->json, diff, view.shows_code ? &listed : NULL);
+        vector_free(&listed);
+    } else if (invocation->format == FORMAT_MARKDOWN) {
         markdown_diff(&invocation->printer, diff, view);
-    else
+    } else {
         print_diff(&invocation->printer, diff, view);
+    }
+}
+
+static enum status conclude(struct invocation *invocation, const struct diff *diff, struct diff_options view)
+{
+    vector_each (pattern, &view.symbols) {
+        if (!diff_has_symbol(diff, *pattern)) {
+            error_set(&invocation->error, "--symbol %s: neither build defines a symbol that matches",
+                      *pattern);
+            return STATUS_ERROR;
+        }
+    }
+    show(invocation, diff, view);
+    if (!option_given(invocation, "exit-code"))
+        return STATUS_DONE;
+    return diff->differs ? STATUS_FAILED : diff->doubt ? STATUS_UNDECIDED : STATUS_DONE;
 }
 
 static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF_SIDES])
@@ -44,7 +68,7 @@ static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF
         const struct link *link = load_side(invocation, side, DIFF_NEEDS);
         if (!link || !gate_check(&gates[side], link, &policy, &invocation->error))
             return false;
-        /* From here on only names and strings are read. */
+        /* From here on little but names and strings is read. */
         vector_each (file, &link->mapped_files)
             link_release_pages(link, (struct bytes){file->start, file->size});
     }
@@ -58,10 +82,11 @@ static enum status run(struct invocation *invocation)
     enum status status = STATUS_ERROR;
     if (read_options(invocation, &view) && load_and_judge(invocation, gates)) {
         struct diff diff;
-        diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW]);
+        diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW], invocation->jobs);
+        if (option_given(invocation, "strict"))
+            diff_strictly(&diff);
         diff_findings(&diff, (const struct findings[]){gates[DIFF_OLD].findings, gates[DIFF_NEW].findings});
-        show(invocation, &diff, view);
-        status = diff.differs && option_given(invocation, "exit-code") ? STATUS_FAILED : STATUS_DONE;
+        status = conclude(invocation, &diff, view);
         diff_free(&diff);
     }
     each_side(side) gate_free(&gates[side]);
@@ -73,11 +98,12 @@ const struct command diff_command = {
     .usage = "[OPTION]... OLD NEW\n[OPTION]... FILE... --vs FILE...",
     .summary = "what changed between two builds",
     .description =
-        "Says which sections grew or shrank, and which objects, symbols and strings made them. Each side "
+        "Says which sections grew or shrank, and which objects, symbols and strings made them; and which "
+        "functions, variables and headers changed, through all shifts of addresses. Each side "
         "is a linked file, with or without its inputs, inputs alone, or a report saved by "
         "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
         "stand. --data, --text and --allow decide what counts as a finding. JSON always holds every change.",
-    .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --by symbol\n"
+    .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --code\n"
                "secmap diff base.json head.json --format markdown",
     .sides = SIDES_TWO,
     .has_markdown = true,

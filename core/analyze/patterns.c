@@ -2,8 +2,8 @@
 
 #include <fnmatch.h>
 
-#include "core/analyze/demangle.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 
 bool pattern_matches(const char *pattern, const char *name)
 {

@@ -80,12 +80,12 @@ void link_label_inputs(struct link *link, unsigned jobs)
 }
 
 /* What an output section with a prefixed name holds. */
-struct contents {
+struct holdings {
     bool has_look_alike_input, has_other_input, has_other_symbol;
     uint64_t namesake_bytes; /* of the symbols that it is named after, with their padding */
 };
 
-static void survey_inputs(const struct link *link, struct contents *contents)
+static void survey_inputs(const struct link *link, struct holdings *contents)
 {
     vector_each (section, &link->sections) {
         if (section->output == NO_ROW || !link->output_sections.items[section->output].prefix ||
@@ -98,7 +98,7 @@ static void survey_inputs(const struct link *link, struct contents *contents)
     }
 }
 
-static void survey_symbols(const struct link *link, struct contents *contents)
+static void survey_symbols(const struct link *link, struct holdings *contents)
 {
     vector_each (symbol, &link->output_symbols) {
         if (symbol->section == NO_ROW || !symbol->size || (symbol->exported && link->output.has_symbol_table))
@@ -146,7 +146,7 @@ static bool belongs_to_function(const struct link *link, const struct output_sec
 
 /* The inputs decide where they explain every byte, and the output's symbols elsewhere. */
 static bool output_is_look_alike(const struct link *link, const struct output_section *section,
-                                 const struct contents *contents, struct function_names *functions)
+                                 const struct holdings *contents, struct function_names *functions)
 {
     if (contents->has_other_input)
         return false;
@@ -171,7 +171,7 @@ void link_label_outputs(struct link *link)
     if (!any_prefix)
         return;
 
-    struct contents *contents = memory_zeroed(link->output_sections.count, sizeof *contents);
+    struct holdings *contents = memory_zeroed(link->output_sections.count, sizeof *contents);
     struct function_names functions = {.symbols = link->output_symbols.items,
                                        .count = link->output_symbols.count};
     survey_inputs(link, contents);

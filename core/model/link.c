@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
 
 enum {
@@ -30,6 +31,9 @@ void link_free(struct link *link)
     vector_free(&link->roots);
     vector_free(&link->digests);
     vector_free(&link->symbol_digests);
+    vector_free(&link->contents.bodies);
+    vector_free(&link->headers);
+    vector_free(&link->symbol_versions);
     vector_free(&link->other_libraries);
     vector_free(&link->warnings);
     arena_free(&link->arena);
@@ -79,6 +83,30 @@ uint32_t link_find_output_section(const struct link *link, const char *name)
 }
 
 /* Both tools may keep hidden globals, which are local too, and the linker's own markers. */
+uint64_t link_files_digest(const struct link *link)
+{
+    if (link->from_report || link->output.from_map)
+        return link->saved_files_digest;
+    if (link->has_output)
+        return hash_bytes(link->output.data, (size_t)link->output.file_size);
+    uint64_t digest = 0;
+    vector_each (file, &link->mapped_files)
+        digest += hash_bytes(file->start, file->size);
+    return digest;
+}
+
+const struct span *link_span_at(const struct link *link, const struct output_section *section,
+                                uint64_t offset)
+{
+    if (!section->span_count)
+        return NULL;
+    const struct span *span = &link->spans.items[section->first_span];
+    for (uint32_t count = section->span_count; count > 1; count -= count / 2)
+        if (span[count / 2].offset <= offset)
+            span += count / 2;
+    return span;
+}
+
 bool link_has_local_symbols(const struct link *link)
 {
     bool saw_file = false;

@@ -13,6 +13,7 @@
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/base/vector.h"
+#include "core/model/contents.h"
 #include "core/model/pool.h"
 #include "core/model/terms.h"
 
@@ -22,6 +23,7 @@ struct output {
     const char *linker_version; /* such as "22.1.8", or null */
     const char *build_id;       /* in hex, or null */
     const char *symbol_file;    /* the separate file that gave the symbols, or null */
+    const uint8_t *data;        /* the whole file, if it is at hand */
     uint64_t file_size;
     uint64_t entry;
     uint64_t tls_address, tls_size, tls_alignment; /* PT_TLS, or zeros */
@@ -47,7 +49,8 @@ struct output_section {
     uint64_t flags;       /* SHF_, without SHF_COMPRESSED */
     uint64_t alignment;   /* a power of two */
     uint64_t entsize;
-    uint32_t type; /* SHT_ */
+    uint64_t digest; /* with NEED_CONTENTS, if it is loaded: a hash of its bytes as they are */
+    uint32_t type;   /* SHT_ */
     enum family family;
     enum prefix prefix; /* none for a look-alike */
     bool in_relro;
@@ -131,8 +134,10 @@ struct symbol {
     uint32_t name_hash; /* the low half of hash_string(name), where symbol_is_named() */
     uint8_t type;       /* STT_ */
     uint8_t binding;    /* STB_ */
-    bool undefined;
-    bool exported; /* of the output: it comes from .dynsym */
+    uint8_t visibility; /* STV_ */
+    bool undefined : 1;
+    bool absolute : 1;
+    bool exported : 1; /* of the output: it comes from .dynsym */
 };
 
 /* A relocation that the dynamic loader, or a static program's start-up code, applies to the output. RELR
@@ -207,6 +212,12 @@ struct link {
     VECTOR(uint64_t)
     symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
 
+    /* These three come with NEED_CONTENTS. */
+    struct contents contents;
+    VECTOR(struct header) headers;
+    VECTOR(const char *) symbol_versions; /* by row of `output_symbols`: "@V", "@@V" or null */
+    uint64_t saved_files_digest;          /* see link_files_digest() */
+
     VECTOR(struct other_library) other_libraries;
     VECTOR(const char *) warnings;
     VECTOR(const char *) read_paths; /* with the files that lists and scripts led to */
@@ -223,6 +234,12 @@ void link_release_pages(const struct link *link, struct bytes bytes);
 const char *input_label(struct arena *arena, const struct input *input);
 /* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */
 uint32_t link_find_output_section(const struct link *link, const char *name);
+
+/* A hash of every byte of the output or, without one, of all the files. 0 if they are not known. */
+uint64_t link_files_digest(const struct link *link);
+/* The span that holds the offset, or null if the section has none. */
+const struct span *link_span_at(const struct link *link, const struct output_section *section,
+                                uint64_t offset);
 
 /* Whether the output still names its statics, as it does not after ld -x or strip -x. */
 bool link_has_local_symbols(const struct link *link);
@@ -273,6 +290,17 @@ static inline uint64_t section_digest(const struct link *link, uint32_t row)
 static inline uint64_t symbol_digest(const struct link *link, uint32_t row)
 {
     return row < link->symbol_digests.count ? link->symbol_digests.items[row] : 0;
+}
+
+static inline const char *symbol_version(const struct link *link, uint32_t row)
+{
+    return row < link->symbol_versions.count ? link->symbol_versions.items[row] : NULL;
+}
+
+static inline const char *body_section_name(const struct link *link, const struct body *body)
+{
+    return body->section == NO_ROW ? link->output_sections.items[body->output].name
+                                   : link->sections.items[body->section].name;
 }
 
 static inline uint64_t section_alignment(const struct input_section *section)

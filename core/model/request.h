@@ -15,7 +15,9 @@ enum need {
     NEED_OUTPUT_POOLS = 1 << 1,
     NEED_DEBUG_OWNERS = 1 << 2,
     NEED_REFERENCES = 1 << 3,
-    NEED_DIGESTS = 1 << 4
+    NEED_DIGESTS = 1 << 4,
+    /* Needs the output's symbols and pools too. */
+    NEED_CONTENTS = 1 << 5
 };
 
 struct link_request {

@@ -187,8 +187,7 @@ static uint64_t read_slot(const struct image *image, uint64_t address)
     return slot ? load_unsigned(slot, word_size(image), image->link->output.big_endian) : 0;
 }
 
-/* The slot that the PLT entry at that address jumps through, or 0. */
-static uint64_t plt_slot(const struct image *image, uint64_t spot)
+uint64_t image_plt_slot(const struct image *image, uint64_t spot)
 {
     return spot && image->sections[spot_output(spot)].is_plt && image->arch->read_plt_slot
                ? image->arch->read_plt_slot(image_bytes_from(image, spot), image_address(image, spot))
@@ -199,8 +198,9 @@ uint32_t image_import(const struct image *image, struct target target)
 {
     if (!image->imports.count || target.kind == TARGET_NONE || target.kind > TARGET_GOT_SLOT)
         return NO_ROW;
-    const uint64_t slot = target.kind == TARGET_GOT_SLOT ? wrap(image, target.value)
-                                                         : plt_slot(image, image_spot(image, target.value));
+    const uint64_t slot = target.kind == TARGET_GOT_SLOT
+                              ? wrap(image, target.value)
+                              : image_plt_slot(image, image_spot(image, target.value));
     const uint32_t at = first_key_from(image->imports.items, image->imports.count, slot);
     return at < image->imports.count && image->imports.items[at].key == slot ? image->imports.items[at].row
                                                                              : NO_ROW;
@@ -210,7 +210,7 @@ uint32_t image_import(const struct image *image, struct target target)
 static uint64_t follow_address(const struct image *image, uint64_t address)
 {
     uint64_t spot = wrap(image, address) ? image_spot(image, address) : NO_SPOT;
-    const uint64_t slot = plt_slot(image, spot);
+    const uint64_t slot = image_plt_slot(image, spot);
     if (slot) {
         const uint64_t destination = read_slot(image, slot);
         spot = destination ? image_spot(image, destination) : NO_SPOT;

@@ -59,6 +59,8 @@ static inline void image_prefetch(const struct image *image, uint64_t spot)
 /* Where the symbol of a relocation is, after a GOT slot or PLT entry. NO_SPOT if it is not in this file. */
 uint64_t image_follow(const struct image *image, struct target target);
 
+/* The address of the slot that the PLT entry at the spot jumps through, or 0. */
+uint64_t image_plt_slot(const struct image *image, uint64_t spot);
 /* The row of the undefined dynamic symbol that a GOT slot or PLT entry stands for, or NO_ROW. */
 uint32_t image_import(const struct image *image, struct target target);
 /* Where a jump or thunk at the spot goes, or NO_SPOT. */

@@ -1,6 +1,7 @@
 #include "core/place/load.h"
 
 #include "core/model/hotness.h"
+#include "core/place/bodies/bodies.h"
 #include "core/place/digests.h"
 #include "core/place/fates.h"
 #include "core/place/pools/pools.h"
@@ -56,6 +57,8 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         return false;
     if (request->needs & NEED_DIGESTS)
         digests_compute(link, request->jobs);
+    if (request->needs & NEED_CONTENTS)
+        link_find_contents(link, request->jobs);
     link_label_outputs(link);
     return request_goes_on(request, "done", 100, error);
 }

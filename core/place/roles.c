@@ -1,14 +1,10 @@
 #include "core/place/roles.h"
 
 #include "core/base/text.h"
+#include "core/read/relocation_table.h"
 
 /* Types and flags that older <elf.h> lack. */
 enum {
-    TYPE_RELR = 19,
-    TYPE_CREL = 0x40000014,
-    TYPE_ANDROID_REL = 0x60000001,
-    TYPE_ANDROID_RELA = 0x60000002,
-    TYPE_ANDROID_RELR = 0x6fffff00,
     TYPE_LLVM_ADDRSIG = 0x6fff4c03,
     TYPE_LLVM_DEPENDENT_LIBRARIES = 0x6fff4c04,
     FLAG_GNU_RETAIN = 1 << 21
@@ -44,7 +40,7 @@ static bool is_rebuilt_name(const char *name)
 static bool is_table_type(uint32_t type)
 {
     return type == SHT_NULL || type == SHT_SYMTAB || type == SHT_STRTAB || type == SHT_SYMTAB_SHNDX ||
-           type == SHT_GROUP || type == SHT_REL || type == SHT_RELA || type == TYPE_CREL;
+           type == SHT_GROUP || type == SHT_REL || type == SHT_RELA || type == SHT_CREL;
 }
 
 enum role section_role(const struct input_section *section)
@@ -135,10 +131,10 @@ bool output_is_linker_made(const struct output_section *output)
     case SHT_GNU_versym:
     case SHT_GNU_verdef:
     case SHT_GNU_verneed:
-    case TYPE_RELR:
-    case TYPE_ANDROID_REL:
-    case TYPE_ANDROID_RELA:
-    case TYPE_ANDROID_RELR:
+    case SHT_RELR:
+    case SHT_ANDROID_REL:
+    case SHT_ANDROID_RELA:
+    case SHT_ANDROID_RELR:
         return true;
     default:
         return is_table_type(output->type) || output_is_plt(output) || is_rebuilt_name(output->name) ||

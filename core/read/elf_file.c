@@ -308,6 +308,8 @@ bool elf_file_symbol(const struct elf_file *file, const struct elf_symbols *symb
                         .next_in_section = NO_ROW,
                         .type = type,
                         .binding = GELF_ST_BIND(entry.st_info),
+                        .visibility = GELF_ST_VISIBILITY(entry.st_other),
+                        .absolute = entry.st_shndx == SHN_ABS,
                         .undefined = entry.st_shndx == SHN_UNDEF};
     return true;
 }

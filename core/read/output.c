@@ -135,6 +135,7 @@ bool output_read_headers(struct link *link, const struct elf_file *file)
     link->has_output = true;
     link->output = (struct output){.path = file->path,
                                    .build_id = marks_build_id(file, &link->arena),
+                                   .data = file->bytes.data,
                                    .file_size = file->bytes.size,
                                    .entry = file->header.e_entry,
                                    .tls_address = segments.tls.p_vaddr,

@@ -3,6 +3,7 @@
 #include "core/model/hotness.h"
 #include "core/read/debug_file.h"
 #include "core/read/format.h"
+#include "core/read/headers.h"
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
@@ -121,8 +122,13 @@ static bool read_output_contents(const struct sources *sources, const struct elf
     if (!read_static_symbols(sources, file))
         return false;
     const uint32_t first_dynamic_symbol = link->output_symbols.count;
-    return output_read_symbols(link, file, SHT_DYNSYM) &&
-           (!link->inputs.count || output_read_relocations(link, file, first_dynamic_symbol));
+    if (!output_read_symbols(link, file, SHT_DYNSYM))
+        return false;
+    const bool needs_contents = request->needs & NEED_CONTENTS;
+    if (needs_contents)
+        headers_read(link, file, first_dynamic_symbol);
+    return !(link->inputs.count || needs_contents) ||
+           output_read_relocations(link, file, first_dynamic_symbol);
 }
 
 static bool read_inputs_with_map(struct sources *sources)

@@ -7,9 +7,13 @@
 #ifndef SHT_CREL
 #define SHT_CREL 0x40000014
 #endif
+#ifndef SHT_RELR
+#define SHT_RELR 19
+#endif
 #ifndef SHT_ANDROID_REL
 #define SHT_ANDROID_REL 0x60000001
 #define SHT_ANDROID_RELA 0x60000002
+#define SHT_ANDROID_RELR 0x6fffff00
 #endif
 
 struct relocation_table {

@@ -1,7 +1,7 @@
 /* Section names, patterns, demangling and typed quantities. */
-#include "core/analyze/demangle.h"
 #include "core/analyze/patterns.h"
 #include "core/analyze/quantity.h"
+#include "core/model/demangle.h"
 #include "core/model/section_name.h"
 #include "tests/unit/support.h"
 

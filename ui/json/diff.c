@@ -1,5 +1,6 @@
 #include "ui/json/diff.h"
 
+#include "core/analyze/listing/listing.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/analyze/strings/pools.h"
 #include "ui/json/gate.h"
@@ -33,13 +34,15 @@ static void write_owner(struct json *json, struct diff_owner owner)
 }
 
 static void write_owner_row(struct json *json, struct diff_owner owner, const uint64_t size[DIFF_SIDES],
-                            enum diff_status status)
+                            const uint64_t *allocated, enum diff_status status)
 {
     struct arena scratch = {0};
     json_open_object(json, NULL);
     json_string(json, "name", diff_owner_label(&scratch, owner));
     write_owner(json, owner);
     write_sizes(json, size);
+    if (allocated)
+        write_sizes_object(json, "allocated", allocated);
     json_string(json, "status", diff_status_words[status]);
     json_close_object(json);
     arena_free(&scratch);
@@ -53,6 +56,7 @@ static void write_scope(struct json *json, const struct diff *diff)
         json_string(json, NULL, *warning);
     json_close_array(json);
     json_boolean(json, "differs", diff->differs);
+    json_string(json, "doubt", diff->doubt);
     json_boolean(json, "linker_changed", diff->linker_changed);
     json_string(json, "basis", diff_basis_words[diff->basis]);
     json_open_object(json, "compared");
@@ -80,7 +84,7 @@ static void write_sections(struct json *json, const struct diff *diff)
         for (uint32_t row = section->first_part; row < section->first_part + section->part_count; row++) {
             const struct diff_part *part = &diff->parts.items[row];
             if (diff_delta(part->size))
-                write_owner_row(json, part->owner, part->size, part->status);
+                write_owner_row(json, part->owner, part->size, NULL, part->status);
         }
         json_close_array(json);
         json_close_object(json);
@@ -92,7 +96,7 @@ static void write_owners(struct json *json, const struct diff *diff)
 {
     json_open_rows(json, "owners");
     vector_each (row, &diff->owners)
-        write_owner_row(json, row->owner, row->size, row->status);
+        write_owner_row(json, row->owner, row->size, row->allocated, row->status);
     json_close_array(json);
 
     json_open_rows(json, "archives");
@@ -100,6 +104,7 @@ static void write_owners(struct json *json, const struct diff *diff)
         json_open_object(json, NULL);
         json_string(json, "file", archive->file);
         write_sizes(json, archive->size);
+        write_sizes_object(json, "allocated", archive->allocated);
         json_close_object(json);
     }
     json_close_array(json);
@@ -204,7 +209,85 @@ static void write_members(struct json *json, const char *key, const diff_member_
     json_close_array(json);
 }
 
-void json_diff(struct json *json, const struct diff *diff)
+static void write_renames(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "renamed");
+    vector_each (rename, &diff->renames) {
+        json_open_object(json, NULL);
+        json_string(json, "old_name", rename->name[DIFF_OLD]);
+        json_symbol(json, "name", rename->name[DIFF_NEW]);
+        json_unsigned(json, "size", rename->size);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_headers(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "headers");
+    vector_each (header, &diff->headers) {
+        json_open_object(json, NULL);
+        json_string(json, "name", header->name);
+        json_string(json, "old", header->value[DIFF_OLD]);
+        json_string(json, "new", header->value[DIFF_NEW]);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_layout(struct json *json, const struct diff *diff)
+{
+    json_unsigned(json, "reordered", diff->reordered);
+    json_open_rows(json, "layout");
+    vector_each (row, &diff->layout) {
+        json_open_object(json, NULL);
+        json_string(json, "family", family_words[row->family]);
+        json_string(json, "prefix", prefix_words[row->prefix]);
+        json_unsigned(json, "old_pages", row->pages[DIFF_OLD]);
+        json_unsigned(json, "new_pages", row->pages[DIFF_NEW]);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_ranges(struct json *json, const struct diff *diff)
+{
+    json_open_rows(json, "ranges");
+    vector_each (range, &diff->ranges) {
+        json_open_object(json, NULL);
+        json_string(json, "section", range->section);
+        json_unsigned(json, "offset", range->offset);
+        json_unsigned(json, "old_size", range->size[DIFF_OLD]);
+        json_unsigned(json, "new_size", range->size[DIFF_NEW]);
+        write_input(json, range->input);
+        json_symbol(json, "symbol", range->symbol);
+        json_string(json, "old_text", range->text[DIFF_OLD]);
+        json_string(json, "new_text", range->text[DIFF_NEW]);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_listing(struct json *json, const struct diff *diff, uint32_t pair)
+{
+    struct arena arena = {0};
+    const struct listing listing = listing_of(&arena, diff, pair);
+    json_open_object(json, NULL);
+    json_symbol(json, "symbol", listing.symbol);
+    json_string(json, "section", listing.section);
+    json_unsigned(json, "old_size", listing.size[DIFF_OLD]);
+    json_unsigned(json, "new_size", listing.size[DIFF_NEW]);
+    json_string(json, "note", listing.obstacle);
+    json_open_array(json, "lines");
+    for (const struct listed_line *line = listing.lines; line && line < listing.lines + listing.line_count;
+         line++)
+        json_string(json, NULL, arena_format(&arena, "%s%s", line_marks[line->change], line->text));
+    json_close_array(json);
+    json_close_object(json);
+    arena_free(&arena);
+}
+
+void json_diff(struct json *json, const struct diff *diff, const row_list *listed)
 {
     json_open_report(json, diff->links[DIFF_NEW]);
     json_open_object(json, "diff");
@@ -225,6 +308,18 @@ void json_diff(struct json *json, const struct diff *diff)
     write_prefix_moves(json, diff);
     write_input_sections(json, "output_moves", &diff->output_moves);
     write_input_sections(json, "changed", &diff->changed_contents);
+    write_input_sections(json, "unsure", &diff->unsure_contents);
+    write_renames(json, diff);
+    write_headers(json, diff);
+    write_layout(json, diff);
+    if (diff->is_strict)
+        write_ranges(json, diff);
+    if (listed) {
+        json_open_rows(json, "listings");
+        vector_each (pair, listed)
+            write_listing(json, diff, *pair);
+        json_close_array(json);
+    }
 
     json_open_object(json, "members");
     write_members(json, "added", &diff->members_added);

@@ -6,6 +6,7 @@
 #include "ui/json/link.h"
 
 /* `output` and `warnings` are the new side's; the old side's are inside `diff`. */
-void json_diff(struct json *json, const struct diff *diff);
+/* `listed` has the rows of `pairs` whose listings are wanted, and may be null. */
+void json_diff(struct json *json, const struct diff *diff, const row_list *listed);
 
 #endif

@@ -1,6 +1,6 @@
 #include "ui/json/gate.h"
 
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 
 static void write_symbols(struct json *json, const struct findings *findings, const struct cause *cause)
 {

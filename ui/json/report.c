@@ -39,10 +39,10 @@ static void write_text(struct json *json, const char *key, const char *text)
         json_string(json, key, text);
 }
 
-static void write_digest(struct json *json, uint64_t digest)
+static void write_digest(struct json *json, const char *key, uint64_t digest)
 {
     if (digest)
-        json_address(json, "digest", digest);
+        json_address(json, key, digest);
 }
 
 static void write_index(struct json *json, const char *key, uint32_t index)
@@ -93,6 +93,9 @@ static void write_link(struct json *json, const struct link *link)
     write_flag(json, "debug_only", link->output.debug_only);
     write_flag(json, "saw_gc", link->saw_gc);
     write_flag(json, "saw_icf", link->saw_icf);
+    write_number(json, "hashing", link->contents.is_known ? CONTENT_HASHING : 0);
+    write_digest(json, "arrangement", link->contents.arrangement);
+    write_digest(json, "files_digest", link_files_digest(link));
     write_text(json, "map", link->map_path);
     write_number(json, "elf_flags", link->output.elf_flags);
     if (link->output.tls_address)
@@ -129,6 +132,7 @@ static void write_output_section(struct json *json, const struct output_section 
     write_text(json, "family", family_words[section->family]);
     write_flag(json, "in_relro", section->in_relro);
     write_number(json, "spans", section->span_count);
+    write_digest(json, "digest", section->digest);
     json_close_object(json);
 }
 
@@ -151,11 +155,12 @@ static void write_input_section(const struct model *model, uint32_t row)
         write_index(json, "pool", section->pool);
     else
         write_section_index(model, "twin", section->twin);
-    write_digest(json, section_digest(model->link, row));
+    write_digest(json, "digest", section_digest(model->link, row));
     json_close_object(json);
 }
 
-static void write_symbol(struct json *json, const struct symbol *symbol, uint32_t section, uint64_t digest)
+static void write_symbol(struct json *json, const struct symbol *symbol, uint32_t section, uint64_t digest,
+                         const char *version)
 {
     json_open_object(json, NULL);
     json_string(json, "name", symbol->name);
@@ -166,7 +171,10 @@ static void write_symbol(struct json *json, const struct symbol *symbol, uint32_
     write_number(json, "binding", symbol->binding);
     write_flag(json, "undefined", symbol->undefined);
     write_flag(json, "exported", symbol->exported);
-    write_digest(json, digest);
+    write_number(json, "visibility", symbol->visibility);
+    write_flag(json, "absolute", symbol->absolute);
+    write_text(json, "version", version);
+    write_digest(json, "digest", digest);
     json_close_object(json);
 }
 
@@ -179,14 +187,15 @@ static void write_symbols(const struct model *model)
         if (model->symbol_positions[row] != NO_ROW)
             write_symbol(model->json, symbol,
                          symbol->section == NO_ROW ? NO_ROW : model->section_positions[symbol->section],
-                         symbol_digest(link, row));
+                         symbol_digest(link, row), NULL);
     }
     json_close_array(model->json);
 
     json_open_rows(model->json, "output_symbols");
     vector_each (symbol, &link->output_symbols)
         if (symbol_is_named(symbol) || symbol->type == STT_FILE)
-            write_symbol(model->json, symbol, symbol->section, 0);
+            write_symbol(model->json, symbol, symbol->section, 0,
+                         symbol_version(link, (uint32_t)(symbol - link->output_symbols.items)));
     json_close_array(model->json);
 }
 
@@ -321,6 +330,42 @@ static void write_pools(const struct model *model)
     json_close_array(model->json);
 }
 
+static void write_body(const struct model *model, const struct body *body)
+{
+    struct json *json = model->json;
+    json_open_object(json, NULL);
+    write_text(json, "name", body->name);
+    write_section_index(model, "section", body->section);
+    write_index(json, "output", body->section == NO_ROW ? body->output : NO_ROW);
+    write_number(json, "offset", body->offset);
+    write_number(json, "size", body->size);
+    write_digest(json, "digest", body->digest);
+    write_digest(json, "doubt", body->digest ^ body->literal_digest);
+    write_digest(json, "source", body->source);
+    write_flag(json, "derived", body->is_derived);
+    json_close_object(json);
+}
+
+static void write_contents(const struct model *model)
+{
+    struct json *json = model->json;
+    json_open_rows(json, "bodies");
+    vector_each (body, &model->link->contents.bodies)
+        write_body(model, body);
+    json_close_array(json);
+
+    json_open_rows(json, "headers");
+    vector_each (header, &model->link->headers) {
+        json_open_object(json, NULL);
+        json_string(json, "name", header->name);
+        json_string(json, "value", header->value);
+        write_digest(json, "digest", header->digest);
+        write_digest(json, "literal_digest", header->literal_digest);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 void json_model(struct json *json, const struct link *link)
 {
     struct model model = {.json = json, .link = link};
@@ -330,6 +375,7 @@ void json_model(struct json *json, const struct link *link)
     write_sections(&model);
     write_symbols(&model);
     write_pools(&model);
+    write_contents(&model);
     json_close_object(json);
     free(model.section_positions);
     free(model.symbol_positions);

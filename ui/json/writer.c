@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 #include "ui/unicode.h"
 
 static const char hex_digits[] = "0123456789abcdef";

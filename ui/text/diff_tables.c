@@ -1,14 +1,14 @@
 /* The flat lists of `diff --by`, and the cells that all tables of a diff share. */
 #include "ui/text/diff_tables.h"
 
-#include "core/analyze/demangle.h"
 #include "core/analyze/strings/pieces.h"
+#include "core/model/demangle.h"
 #include "ui/text/escape.h"
 
 enum {
     DEFAULT_ROWS = 20,
     LONGEST_STRING = 60,
-    MOST_REMARKS = 3
+    MOST_REMARKS = 6
 };
 
 const char *const diff_listing_words[DIFF_LISTINGS] = {NULL,      "section", "owner",
@@ -96,6 +96,12 @@ static struct listed_row next_string(const struct diff_view *view, uint32_t next
     return row;
 }
 
+/* Where loaded bytes changed, owners and archives are listed by those alone. */
+static bool lists_loaded_bytes(const struct diff_view *view)
+{
+    return view->diff->sections.count && view->diff->sections.items[0].allocated;
+}
+
 static struct listed_row row_at(const struct diff_view *view, uint32_t index, uint32_t next[DIFF_SIDES],
                                 bool named)
 {
@@ -108,10 +114,14 @@ static struct listed_row row_at(const struct diff_view *view, uint32_t index, ui
     }
     case LIST_OWNERS: {
         const struct diff_owner_row *owner = &diff->owners.items[index];
-        return listed(owner->size, owner->status, diff_owner_label(arena, owner->owner));
+        return listed(lists_loaded_bytes(view) ? owner->allocated : owner->size, owner->status,
+                      diff_owner_label(arena, owner->owner));
     }
-    case LIST_ARCHIVES:
-        return listed(diff->archives.items[index].size, DIFF_CHANGED, diff->archives.items[index].file);
+    case LIST_ARCHIVES: {
+        const struct diff_archive *archive = &diff->archives.items[index];
+        return listed(lists_loaded_bytes(view) ? archive->allocated : archive->size, DIFF_CHANGED,
+                      archive->file);
+    }
     case LIST_SYMBOLS: {
         const struct diff_symbol *symbol = &diff->symbols.items[index];
         struct listed_row row =
@@ -128,9 +138,15 @@ static struct listed_row row_at(const struct diff_view *view, uint32_t index, ui
 static uint32_t row_count(const struct diff_view *view)
 {
     const struct diff *diff = view->diff;
+    uint32_t owners = 0;
+    uint32_t archives = 0;
+    vector_each (owner, &diff->owners)
+        owners += !lists_loaded_bytes(view) || diff_delta(owner->allocated);
+    vector_each (archive, &diff->archives)
+        archives += !lists_loaded_bytes(view) || diff_delta(archive->allocated);
     const uint32_t counts[DIFF_LISTINGS] = {[LIST_SECTIONS] = diff->sections.count,
-                                            [LIST_OWNERS] = diff->owners.count,
-                                            [LIST_ARCHIVES] = diff->archives.count,
+                                            [LIST_OWNERS] = owners,
+                                            [LIST_ARCHIVES] = archives,
                                             [LIST_SYMBOLS] = diff->symbols.count,
                                             [LIST_STRINGS] =
                                                 diff->strings_added.count + diff->strings_removed.count};
@@ -166,6 +182,11 @@ static void draw_list(struct diff_view *view)
     }
     if (shown < count)
         add_listed(view, &table, STYLE_FAINT, rest);
+    const struct diff *diff = view->diff;
+    const uint64_t unloaded[DIFF_SIDES] = {diff->total[DIFF_OLD] - diff->allocated[DIFF_OLD],
+                                           diff->total[DIFF_NEW] - diff->allocated[DIFF_NEW]};
+    if (count && view->options.listing == LIST_OWNERS && lists_loaded_bytes(view) && diff_delta(unloaded))
+        add_listed(view, &table, STYLE_FAINT, listed(unloaded, DIFF_CHANGED, "(not loaded)"));
     if (count && (view->options.listing == LIST_SECTIONS || view->options.listing == LIST_OWNERS))
         add_listed(view, &table, STYLE_FAINT, listed(view->diff->total, DIFF_CHANGED, "total"));
     draw_if_filled(view, NULL, &table);
@@ -178,6 +199,8 @@ const char *left_out_phrase(struct printer *printer, uint32_t count)
 
 void draw_diff_tables(struct diff_view *view)
 {
+    if (view->options.symbols.count)
+        return;
     if (view->options.listing == LIST_OVERVIEW && view->diff->basis == DIFF_OF_SYMBOLS)
         view->options.listing = LIST_SYMBOLS;
     if (view->options.listing != LIST_OVERVIEW) {
@@ -186,20 +209,27 @@ void draw_diff_tables(struct diff_view *view)
     }
     draw_diff_tree(view);
     draw_diff_events(view);
+    draw_diff_ranges(view);
 }
 
 /* What to say if the tables have no rows or show only noise; otherwise null. */
 static const char *verdict(const struct diff_view *view)
 {
     const struct diff *diff = view->diff;
+    struct arena *arena = &view->printer->arena;
+    if (diff->doubt)
+        return arena_format(arena, "Cannot tell whether the builds differ. %s", diff->doubt);
+    if (diff->differs && view->options.symbols.count && !view->has_drawn)
+        return diff->has_pairs ? "The builds differ, but not in that symbol."
+                               : "The builds differ, and no listing can be made.";
     if (diff->differs && view->options.listing != LIST_OVERVIEW && !row_count(view))
-        return arena_format(&view->printer->arena, "No change by %s.",
+        return arena_format(arena, "The builds differ, but not in size by %s.",
                             diff_listing_words[view->options.listing]);
     if (diff->differs)
         return NULL;
-    if (diff->sections.count)
-        return "Only tables of names and paths changed.";
-    return diff->notes.count ? "No change in what could be compared." : "No change.";
+    if (diff->is_strict)
+        return "Every byte is the same.";
+    return diff->sections.count ? "Only tables of names and paths changed." : "No change.";
 }
 
 static const char *linker_phrase(struct arena *arena, const struct output *output)
@@ -219,7 +249,15 @@ text_list diff_remarks(const struct diff_view *view)
         remarks.items[remarks.count++] = arena_format(arena, "The linker was %s and is now %s.",
                                                       linker_phrase(arena, &diff->links[DIFF_OLD]->output),
                                                       linker_phrase(arena, &diff->links[DIFF_NEW]->output));
-    if (diff->strings_reordered)
+    if (diff->reordered)
+        remarks.items[remarks.count++] =
+            arena_format(arena, "The order of functions and variables changed: %s of them moved.",
+                         format_count(diff->reordered).text);
+    if (diff->differs && diff->unsure_contents.count)
+        remarks.items[remarks.count++] =
+            arena_format(arena, "%s more may have changed. All the objects of both sides would settle that.",
+                         format_count(diff->unsure_contents.count).text);
+    if (diff->strings_reordered && !diff->is_strict)
         remarks.items[remarks.count++] = "Strings were reordered, which is not counted as a change.";
     return remarks;
 }

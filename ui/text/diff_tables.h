@@ -22,6 +22,8 @@ struct diff_options {
     enum diff_listing listing;
     bool has_limit;
     uint32_t limit; /* of rows in each list, and at each level of the tree */
+    bool shows_code;
+    text_list symbols; /* patterns: only their listings are shown */
 };
 
 struct diff_view {
@@ -41,6 +43,7 @@ text_list diff_remarks(const struct diff_view *view);
 /* For the files that fill the tables. */
 void draw_diff_tree(struct diff_view *view);
 void draw_diff_events(struct diff_view *view);
+void draw_diff_ranges(struct diff_view *view);
 void draw_if_filled(struct diff_view *view, const char *title, struct table *table);
 /* How many of `count` rows to show. One row is not worth a line that says it was left out. */
 uint32_t rows_within(uint32_t count, uint32_t limit);

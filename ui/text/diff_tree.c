@@ -1,11 +1,12 @@
 /* The tree of a diff: sections, their owners, and the symbols and strings of each. What is left out at a
  * level is summed in a row of its own, so the rows that are shown still add up. */
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 #include "ui/text/diff_tables.h"
 
 enum {
     FEWEST_ROWS = 2, /* at a level */
     MOST_ROWS = 10,
+    MOST_FOLDED_NAMES = 3,
     SCREENFUL = 45
 };
 
@@ -110,8 +111,6 @@ static void add_section(struct tree *tree, const struct diff_section *section)
         add_details(tree, parts, 1);
         return;
     }
-    if (tree->folds_unloaded && !section->allocated)
-        return;
     const uint32_t shown = rows_within(section->part_count, tree->limit);
     uint64_t rest[DIFF_SIDES] = {0, 0};
     for (uint32_t i = 0; i < section->part_count; i++) {
@@ -128,27 +127,34 @@ static void add_section(struct tree *tree, const struct diff_section *section)
                       left_out_phrase(tree->view->printer, section->part_count - shown));
 }
 
-/* Symbol tables change whenever a symbol does, so by default they are only a part of the total's row. */
+/* Symbol tables change whenever a symbol does, and debug info whenever code does. */
 static bool is_folded(const struct tree *tree, const struct diff_section *section)
 {
-    return section->is_symbol_table && tree->folds_tables;
+    return (section->is_symbol_table && tree->folds_tables) || (!section->allocated && tree->folds_unloaded);
 }
 
 static void add_total(struct tree *tree)
 {
     const struct diff *diff = tree->view->diff;
     struct printer *printer = tree->view->printer;
-    uint64_t tables[DIFF_SIDES] = {0, 0};
+    uint64_t folded[DIFF_SIDES] = {0, 0};
     const char *names = NULL;
+    uint32_t count = 0;
     vector_each (section, &diff->sections) {
         if (!is_folded(tree, section))
             continue;
-        add_sizes(tables, section->size);
-        names = list_phrase(printer, (const char *const[]){names, section->name}, 2);
+        add_sizes(folded, section->size);
+        if (count++ < MOST_FOLDED_NAMES)
+            names = list_phrase(printer, (const char *const[]){names, section->name}, 2);
     }
+    if (count > MOST_FOLDED_NAMES)
+        names = arena_format(&printer->arena, "%s and %s", names,
+                             left_out_phrase(printer, count - MOST_FOLDED_NAMES));
+    if (tree->folds_unloaded && names)
+        add_plain_row(tree, diff->allocated, 0, LEVEL_SECTION, "loaded");
     add_plain_row(
         tree, diff->total, 0, LEVEL_SECTION,
-        names ? arena_format(&printer->arena, "total, with %s in %s", change_text(printer, tables), names)
+        names ? arena_format(&printer->arena, "total, with %s in %s", change_text(printer, folded), names)
               : "total");
 }
 

@@ -1,7 +1,7 @@
 #include "ui/text/gate.h"
 
-#include "core/analyze/demangle.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 
 static const enum style severity_styles[SEVERITIES] = {STYLE_BAD, STYLE_WARNING, STYLE_NOTE};
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 #include "ui/text/strings.h"
 #include "ui/text/table.h"
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "core/analyze/demangle.h"
 #include "core/analyze/why/sentences.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 #include "ui/text/escape.h"
 #include "ui/text/strings.h"
 

@@ -1,8 +1,8 @@
 #include "ui/tui/names.h"
 
-#include "core/analyze/demangle.h"
 #include "core/base/bytes.h"
 #include "core/base/parallel.h"
+#include "core/model/demangle.h"
 
 enum {
     BATCH = 512

@@ -5,9 +5,9 @@
  * the output has the same code. So bytes that only change hands count as shared on both sides. Likewise, what
  * one side could not trace counts as unknown on both. */
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/identity.h"
 #include "core/analyze/diff/match.h"
 #include "core/base/memory.h"
+#include "core/model/identity.h"
 
 /* Sums, for each group, the bytes by which the other side's unknown ones exceed this side's. */
 static int64_t *unknown_surplus(const struct comparison *comparison, enum diff_side side)

@@ -1,7 +1,7 @@
 #include "core/analyze/diff/comparison.h"
 
-#include "core/analyze/diff/identity.h"
 #include "core/base/text.h"
+#include "core/model/identity.h"
 
 enum {
     SHT_COMPACT_RELOCATIONS = 0x40000014
@@ -62,7 +62,11 @@ bool section_has_content(const struct link *link, const struct input_section *se
     case SHT_GROUP:
         return false;
     default:
-        return section->size && !(section->flags & SHF_EXCLUDE) && section_is_listed(link, section);
+        /* A file of split debug info excludes all its sections from links. */
+        return section->size &&
+               (!(section->flags & SHF_EXCLUDE) ||
+                (!link->has_output && text_ends_with(section->name, ".dwo"))) &&
+               section_is_listed(link, section);
     }
 }
 
@@ -84,7 +88,7 @@ bool holds_only_names(const char *section_name)
     static const char *const names[] = {".strtab", ".shstrtab", ".debug_str", ".debug_line",
                                         ".debug_line_str"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_equals(section_name, names[i]))
+        if (text_has_stem(section_name, names[i]))
             return true;
     return false;
 }

@@ -51,6 +51,11 @@ struct comparison {
     VECTOR(struct cell) cells;
     struct number_table cell_by_key;
     VECTOR(struct cell_detail) details;
+
+    struct contents contents[DIFF_SIDES]; /* copies, as far as both sides know alike */
+    uint32_t *body_partners[DIFF_SIDES];
+    bool contents_are_alike; /* both were read from inputs, or both with the same symbols from the output */
+    struct number_table renamed; /* rows of `renames`, by the identity of the old name */
 };
 
 /* The passes, in order. The four after the first need inputs on both sides. */
@@ -62,8 +67,32 @@ void list_input_changes(struct comparison *comparison);
 void charge_sections(struct comparison *comparison);
 void compare_strings(struct comparison *comparison);
 void compare_merging(struct comparison *comparison);
+void pair_bodies(struct comparison *comparison, unsigned jobs);
+void compare_bodies(struct comparison *comparison);
+void compare_order(struct comparison *comparison);
+void compare_headers(struct comparison *comparison, bool derived);
+void compare_symbol_attributes(struct comparison *comparison);
 void compare_symbols(struct comparison *comparison);
 void list_sizes(struct comparison *comparison);
+void reach_verdict(struct comparison *comparison);
+
+/* Lists the bodies that change along with others. For when no other did. */
+void compare_derived_bodies(struct comparison *comparison);
+/* Of two sections that are at hand. */
+void list_output_ranges(struct diff *diff, bool (*counts)(const struct output_section *),
+                        diff_range_list *ranges);
+/* Whether it holds only what is compared in another form, or is noise. */
+bool is_compared_otherwise(const struct output_section *section);
+/* Pairs output sections by name. The result is by row of `side`, and is to be freed. */
+uint32_t *output_partners(const struct diff *diff, enum diff_side side);
+/* Whether every loaded byte that counts is the same. */
+bool images_are_equal(const struct diff *diff);
+
+static inline bool contents_are_known(const struct diff *diff)
+{
+    return diff->basis != DIFF_OF_SYMBOLS && diff->links[DIFF_OLD]->contents.is_known &&
+           diff->links[DIFF_NEW]->contents.is_known;
+}
 
 /* These two make the row if need be. `name` must last as long as the result. */
 uint32_t group_named(struct comparison *comparison, const char *name);

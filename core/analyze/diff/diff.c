@@ -2,6 +2,7 @@
 
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
+#include "core/place/bodies/bodies.h"
 
 const char *const diff_basis_words[DIFF_BASES] = {"outputs", "inputs", "symbols"};
 const char *const diff_status_words[DIFF_STATUSES] = {"changed", "added", "removed", "relinked"};
@@ -35,11 +36,10 @@ static void choose_basis(struct diff *diff)
     if (has_output[DIFF_OLD] && has_output[DIFF_NEW]) {
         diff->basis = DIFF_OF_OUTPUTS;
         if (!diff->compared.owners)
-            note =
-                arena_format(&diff->arena,
-                             "%s inputs, so owners, contents and strings among other data are not compared. "
-                             "Give each side its objects: secmap diff OLD INPUTS --vs NEW INPUTS.",
-                             lacking_side(has_inputs));
+            note = arena_format(&diff->arena,
+                                "%s inputs, so owners and strings among other data are not listed. "
+                                "Give each side its objects: secmap diff OLD INPUTS --vs NEW INPUTS.",
+                                lacking_side(has_inputs));
     } else if (diff->compared.owners) {
         diff->basis = DIFF_OF_INPUTS;
         note = arena_format(
@@ -64,19 +64,6 @@ static bool linkers_differ(const struct output *old_output, const struct output 
             strcmp(old_output->linker_version, new_output->linker_version) != 0);
 }
 
-static bool anything_differs(const struct diff *diff)
-{
-    vector_each (section, &diff->sections)
-        if (section->status != DIFF_CHANGED || !holds_only_names(section->name))
-            return true;
-    vector_each (merging, &diff->merging)
-        if (!holds_only_names(merging->pool->name))
-            return true;
-    return diff->linker_changed || diff->symbols.count || diff->strings_added.count ||
-           diff->strings_removed.count || diff->prefix_moves.count || diff->output_moves.count ||
-           diff->changed_contents.count || diff->members_added.count || diff->members_removed.count;
-}
-
 static void comparison_free(struct comparison *comparison)
 {
     each_side(side)
@@ -87,6 +74,8 @@ static void comparison_free(struct comparison *comparison)
         free(own->section_partners);
         free(own->section_groups);
         free(own->section_owners);
+        free(comparison->body_partners[side]);
+        vector_free(&comparison->contents[side].bodies);
     }
     vector_free(&comparison->groups);
     vector_free(&comparison->owners);
@@ -94,9 +83,10 @@ static void comparison_free(struct comparison *comparison)
     vector_free(&comparison->details);
     number_table_free(&comparison->group_by_name);
     number_table_free(&comparison->cell_by_key);
+    number_table_free(&comparison->renamed);
 }
 
-void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link)
+void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link, unsigned jobs)
 {
     *diff =
         (struct diff){.links = {old_link, new_link},
@@ -116,10 +106,18 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
     charge_sections(&comparison);
     compare_strings(&comparison);
     compare_merging(&comparison);
+    if (contents_are_known(diff)) {
+        pair_bodies(&comparison, jobs);
+        compare_bodies(&comparison);
+        compare_order(&comparison);
+        compare_headers(&comparison, false);
+        compare_symbol_attributes(&comparison);
+        diff->has_pairs = diff->compared.contents = comparison.contents_are_alike;
+    }
     compare_symbols(&comparison);
     list_sizes(&comparison);
     diff->linker_changed = linkers_differ(&old_link->output, &new_link->output);
-    diff->differs = anything_differs(diff);
+    reach_verdict(&comparison);
     comparison_free(&comparison);
 }
 
@@ -138,12 +136,19 @@ void diff_free(struct diff *diff)
     vector_free(&diff->prefix_moves);
     vector_free(&diff->output_moves);
     vector_free(&diff->changed_contents);
+    vector_free(&diff->unsure_contents);
+    vector_free(&diff->pairs);
+    vector_free(&diff->renames);
+    vector_free(&diff->headers);
+    vector_free(&diff->layout);
+    vector_free(&diff->ranges);
     vector_free(&diff->members_added);
     vector_free(&diff->members_removed);
     each_side(side)
     {
         findings_free(&diff->findings[side]);
         free(diff->input_partners[side]);
+        body_reader_close(diff->readers[side]);
     }
     arena_free(&diff->arena);
     *diff = (struct diff){0};

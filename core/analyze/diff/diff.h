@@ -8,8 +8,9 @@
 #include "core/analyze/findings.h"
 #include "core/model/request.h"
 
-/* What to load each side with. */
-#define DIFF_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DIGESTS)
+/* What to load each side with: to compare sizes and findings, and to compare all. */
+#define DIFF_SIZES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DIGESTS)
+#define DIFF_NEEDS (DIFF_SIZES_NEEDS | NEED_CONTENTS)
 
 /* The index of every pair of values below. */
 enum diff_side {
@@ -101,6 +102,7 @@ struct diff_detail {
 struct diff_owner_row {
     struct diff_owner owner;
     uint64_t size[DIFF_SIDES];
+    uint64_t allocated[DIFF_SIDES];
     enum diff_status status;
     const char
         *archive; /* of a member: the very `file` of its archive's row, which is listed if it changed */
@@ -109,6 +111,7 @@ struct diff_owner_row {
 struct diff_archive {
     const char *file;
     uint64_t size[DIFF_SIDES];
+    uint64_t allocated[DIFF_SIDES];
 };
 
 struct diff_symbol {
@@ -137,13 +140,46 @@ struct diff_prefix_move {
     const char *output[DIFF_SIDES];
 };
 
-/* An input section that went to another output section, or that kept its size and changed its bytes. */
+/* An input section that went to another output section, or something that kept its size and changed its
+ * contents. */
 struct diff_input_section {
-    const struct input *input;
+    const struct input *input; /* null if it is not known; then `name` is the output section's */
     const char *name;
     const char *symbol; /* the one thing that it defines, or the part that changed; may be null */
     uint64_t size[DIFF_SIDES];
     const char *output[DIFF_SIDES];
+    uint32_t pair; /* a row of `pairs`, or NO_ROW */
+};
+
+/* A body that differs, or that one side lacks: then its size is 0 there. */
+struct diff_pair {
+    struct body bodies[DIFF_SIDES];
+};
+
+struct diff_rename {
+    const char *name[DIFF_SIDES];
+    uint64_t size;
+};
+
+struct diff_header {
+    const char *name;
+    const char *value[DIFF_SIDES]; /* null where it is absent */
+};
+
+/* The pages that the hot sections of a family touch. */
+struct diff_pages {
+    enum family family;
+    enum prefix prefix;
+    uint64_t pages[DIFF_SIDES];
+};
+
+/* Bytes that differ, be they noise or not. */
+struct diff_range {
+    const char *section; /* null outside all sections: then the offset is the file's */
+    uint64_t offset, size[DIFF_SIDES];
+    const struct input *input; /* these three may be null */
+    const char *symbol;
+    const char *text[DIFF_SIDES]; /* the string that it lies in */
 };
 
 /* An archive member that only one side links. */
@@ -161,6 +197,7 @@ struct diff_merging {
 
 typedef VECTOR(struct diff_string) diff_string_list;
 typedef VECTOR(struct diff_member) diff_member_list;
+typedef VECTOR(struct diff_range) diff_range_list;
 typedef VECTOR(struct diff_input_section) diff_input_section_list;
 
 struct diff {
@@ -172,6 +209,7 @@ struct diff {
     VECTOR(const char *) notes; /* sentences on what could not be compared, and what would allow it */
     bool linker_changed;        /* both name their linker, and it or its version is another */
     bool differs;               /* in anything but noise */
+    const char *doubt;          /* if it does not: why it may yet, and what would tell; or null */
 
     uint64_t total[DIFF_SIDES];     /* of all sections */
     uint64_t allocated[DIFF_SIDES]; /* of those that are loaded into memory */
@@ -188,19 +226,36 @@ struct diff {
 
     VECTOR(struct diff_prefix_move) prefix_moves;
     diff_input_section_list output_moves, changed_contents;
+    diff_input_section_list unsure_contents; /* they differ in a way that may be noise */
+    VECTOR(struct diff_pair) pairs;          /* largest first */
+    bool has_pairs;                          /* so a body that is not among them is the same */
+    VECTOR(struct diff_rename) renames;
+    VECTOR(struct diff_header) headers;
+    uint32_t reordered; /* the fewest bodies that must have moved to give the new order */
+    VECTOR(struct diff_pages) layout;
+    bool is_strict;
+    diff_range_list ranges; /* after diff_strictly() */
     diff_member_list members_added, members_removed;
     struct findings findings[DIFF_SIDES]; /* those that only this side has, after diff_findings() */
 
     /* By input row: the same input on the other side, or NO_ROW. */
     uint32_t *input_partners[DIFF_SIDES];
+    struct body_reader *readers[DIFF_SIDES]; /* null for a side whose bytes are not at hand */
     struct arena arena;
 };
 
-void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link);
+void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link, unsigned jobs);
+/* Makes any byte count. */
+void diff_strictly(struct diff *diff);
 void diff_free(struct diff *diff);
 
 /* Whether its pieces are compared, so that a saved report must hold them. Debug strings are not. */
 bool pool_is_compared(const struct pool *pool);
+
+static inline const struct body *pair_newest(const struct diff_pair *pair)
+{
+    return &pair->bodies[pair->bodies[DIFF_NEW].size ? DIFF_NEW : DIFF_OLD];
+}
 
 /* An input's label, or "(padding)" and the like. */
 const char *diff_owner_label(struct arena *arena, struct diff_owner owner);

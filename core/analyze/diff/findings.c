@@ -3,8 +3,8 @@
  * only grew or moved is not. Bytes without any name are old only if there are no more of them. */
 #include "core/analyze/diff/findings.h"
 
-#include "core/analyze/diff/identity.h"
 #include "core/base/hash.h"
+#include "core/model/identity.h"
 
 struct judge {
     const struct diff *diff;

@@ -1,7 +1,7 @@
 /* What happened to inputs, apart from growing: members that came or went, and sections that moved to another
  * output section or changed their bytes. */
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/identity.h"
+#include "core/model/identity.h"
 
 static uint64_t linked_bytes(const struct comparison *comparison, enum diff_side side,
                              const struct input *input)
@@ -58,7 +58,8 @@ static struct diff_input_section describe(const struct comparison *comparison,
     const struct input_section *section = &link->sections.items[rows[DIFF_NEW]];
     struct diff_input_section described = {.input = &link->inputs.items[section->input],
                                            .name = section->name,
-                                           .symbol = sole_name(link, section)};
+                                           .symbol = sole_name(link, section),
+                                           .pair = NO_ROW};
     each_side(side)
     {
         const struct side *own = &comparison->sides[side];
@@ -127,7 +128,10 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
     if (groups[DIFF_OLD] != groups[DIFF_NEW] && diff->basis == DIFF_OF_OUTPUTS)
         vector_push(&diff->output_moves, describe(comparison, rows));
 
-    /* Strings have lists of their own, and unwind records follow their code. */
+    if (contents_are_known(diff))
+        return;
+    /* A report without bodies has only hashes of bytes. Strings have lists of their own, and unwind records
+     * follow their code. */
     const struct input_section *section = sections[DIFF_NEW];
     if (!digests_differ(digests[DIFF_OLD], digests[DIFF_NEW]) || section->flags & SHF_STRINGS ||
         strcmp(section->name, ".eh_frame") == 0)

@@ -1,6 +1,6 @@
 /* How the bytes that merging saved have changed. */
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/identity.h"
+#include "core/model/identity.h"
 
 static void add_pool(struct diff *diff, struct number_table *rows, enum diff_side side,
                      const struct pool *pool)

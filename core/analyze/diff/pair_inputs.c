@@ -1,8 +1,8 @@
 /* Finds each input's other self. Two builds seldom share a directory, so paths are matched from the end. */
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/identity.h"
 #include "core/analyze/diff/match.h"
 #include "core/base/text.h"
+#include "core/model/identity.h"
 
 enum {
     DEEPEST_PATH = 24

@@ -1,8 +1,8 @@
 /* Finds each input section's other self, within a pair of inputs. */
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/identity.h"
 #include "core/analyze/diff/match.h"
 #include "core/base/text.h"
+#include "core/model/identity.h"
 
 enum section_pass {
     BY_NAME_AND_CONTENT,

@@ -73,6 +73,7 @@ static void list_tree(struct comparison *comparison, const struct detail_range *
                                       .part_count = next - first});
     }
     sort_largest_first(section, &diff->sections, change_size(section->size));
+    sort_largest_first(section, &diff->sections, section->allocated);
     vector_free(&rows);
 }
 
@@ -86,7 +87,11 @@ static const char *add_to_archive(struct diff *diff, struct text_table *rows,
         *row = diff->archives.count;
         vector_push(&diff->archives, (struct diff_archive){.file = file});
     }
-    each_side(side) diff->archives.items[*row].size[side] += owner->size[side];
+    each_side(side)
+    {
+        diff->archives.items[*row].size[side] += owner->size[side];
+        diff->archives.items[*row].allocated[side] += owner->allocated[side];
+    }
     return diff->archives.items[*row].file;
 }
 
@@ -112,30 +117,39 @@ static void learn_archive_paths(const struct comparison *comparison, struct text
 static void list_owners(struct comparison *comparison, const bool *changed)
 {
     struct diff *diff = comparison->diff;
-    uint64_t(*sizes)[DIFF_SIDES] = memory_zeroed(comparison->owners.count, sizeof *sizes);
-    vector_each (cell, &comparison->cells)
-        each_side(side) sizes[cell->owner][side] +=
-            changed[cell->group] ? cell->size[side] : smaller_of(cell->size[DIFF_OLD], cell->size[DIFF_NEW]);
+    struct diff_owner_row *rows = memory_zeroed(comparison->owners.count, sizeof *rows);
+    vector_each (cell, &comparison->cells) {
+        each_side(side)
+        {
+            const uint64_t size = changed[cell->group]
+                                      ? cell->size[side]
+                                      : smaller_of(cell->size[DIFF_OLD], cell->size[DIFF_NEW]);
+            rows[cell->owner].size[side] += size;
+            rows[cell->owner].allocated[side] += comparison->groups.items[cell->group].allocated ? size : 0;
+        }
+    }
 
     struct text_table archive_rows = {0};
     learn_archive_paths(comparison, &archive_rows);
     for (uint32_t owner = 0; owner < comparison->owners.count; owner++) {
-        struct diff_owner_row row = {.owner = owner_named(comparison, owner),
-                                     .size = {sizes[owner][DIFF_OLD], sizes[owner][DIFF_NEW]},
-                                     .status = comparison->owners.items[owner].status};
+        struct diff_owner_row row = rows[owner];
+        row.owner = owner_named(comparison, owner);
+        row.status = comparison->owners.items[owner].status;
         if (row.owner.input && row.owner.input->member)
             row.archive = add_to_archive(diff, &archive_rows, &row);
-        if (diff_delta(row.size))
+        if (diff_delta(row.size) || diff_delta(row.allocated))
             vector_push(&diff->owners, row);
     }
     text_table_free(&archive_rows);
-    free(sizes);
+    free(rows);
 
     sort_largest_first(row, &diff->owners, change_size(row->size));
     sort_largest_first(archive, &diff->archives, change_size(archive->size));
+    sort_largest_first(row, &diff->owners, change_size(row->allocated));
+    sort_largest_first(archive, &diff->archives, change_size(archive->allocated));
     uint32_t changed_archives = 0;
     vector_each (archive, &diff->archives)
-        changed_archives += diff_delta(archive->size) != 0;
+        changed_archives += diff_delta(archive->size) || diff_delta(archive->allocated);
     diff->archives.count = changed_archives;
 }
 

@@ -1,7 +1,7 @@
 #include "core/analyze/diff/symbol_list.h"
 
-#include "core/analyze/diff/identity.h"
 #include "core/base/text.h"
+#include "core/model/identity.h"
 
 static uint64_t source_scope(const char *source)
 {
@@ -102,32 +102,25 @@ static void list_lone_inputs(struct comparison *comparison, enum diff_side side,
     }
 }
 
-static enum span_kind span_kind_at(const struct link *link, const struct output_section *section,
-                                   uint64_t offset)
-{
-    if (!section->span_count)
-        return SPAN_UNKNOWN;
-    const struct span *spans = &link->spans.items[section->first_span];
-    uint32_t low = 0;
-    for (uint32_t count = section->span_count; count > 1; count -= count / 2)
-        if (spans[low + count / 2].offset <= offset)
-            low += count / 2;
-    return spans[low].kind;
-}
-
 /* NO_ROW if the symbol is not wanted from this source. */
-static uint32_t output_symbol_owner(const struct link *link, const struct symbol *symbol,
+static uint32_t output_symbol_owner(const struct side *own, const struct symbol *symbol,
                                     enum symbol_source source)
 {
+    const struct link *link = own->link;
     if (symbol->exported != (source == FROM_EXPORTS) || symbol->section == NO_ROW || !symbol->size)
         return NO_ROW;
     const struct output_section *section = &link->output_sections.items[symbol->section];
     if (source != FROM_INPUTS_AND_REST)
         return OWNER_UNKNOWN;
-    if (!section->bytes[SPAN_UNKNOWN] && !section->bytes[SPAN_LINKER])
+    if (!section->span_count ||
+        (!section->bytes[SPAN_UNKNOWN] && !section->bytes[SPAN_LINKER] && !link->map_path))
         return NO_ROW;
-    const enum span_kind kind = span_kind_at(link, section, symbol->value);
-    return kind == SPAN_UNKNOWN ? OWNER_UNKNOWN : kind == SPAN_LINKER ? OWNER_LINKER : NO_ROW;
+    const struct span *span = link_span_at(link, section, symbol->value);
+    if (span->kind == SPAN_INPUT) /* an input that only the map knows has no symbols */
+        return link->inputs.items[link->sections.items[span->row].input].kind == INPUT_MISSING
+                   ? own->section_owners[span->row]
+                   : NO_ROW;
+    return span->kind == SPAN_UNKNOWN ? OWNER_UNKNOWN : span->kind == SPAN_LINKER ? OWNER_LINKER : NO_ROW;
 }
 
 static void list_output(const struct side *own, enum symbol_source source, symbol_list *list)
@@ -136,7 +129,7 @@ static void list_output(const struct side *own, enum symbol_source source, symbo
     vector_each (symbol, &own->link->output_symbols) {
         if (symbol->type == STT_FILE)
             file = symbol->name;
-        const uint32_t owner = output_symbol_owner(own->link, symbol, source);
+        const uint32_t owner = output_symbol_owner(own, symbol, source);
         if (owner == NO_ROW || !takes_space(symbol))
             continue;
         const bool local = symbol->binding == STB_LOCAL;

@@ -1,7 +1,7 @@
 /* Pairs the symbols of the two sides, and lists those that changed their size or their hotness. */
-#include "core/analyze/diff/identity.h"
 #include "core/analyze/diff/match.h"
 #include "core/analyze/diff/symbol_list.h"
+#include "core/model/identity.h"
 
 enum symbol_pass {
     BY_EVERYTHING,
@@ -18,7 +18,7 @@ struct symbols {
     symbol_list lists[DIFF_SIDES];
     /* The sides list different things, so that a symbol's absence from one of them means nothing. */
     bool only_pairs_count;
-    struct number_table detailed_places;
+    struct number_table listed_places, detailed_places; /* so that aliases are told of once */
 };
 
 static uint64_t symbol_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
@@ -51,7 +51,14 @@ static const char *group_name(const struct comparison *comparison, uint32_t grou
     return group == NO_ROW ? NULL : comparison->groups.items[group].name;
 }
 
-/* Either of the pair may be null. */
+/* Here and below, either of the pair may be null. */
+static bool is_first_alias(struct number_table *places, const struct listed_symbol *old_symbol,
+                           const struct listed_symbol *new_symbol)
+{
+    const uint64_t key = old_symbol ? hash_combine(old_symbol->place, old_symbol->size) : 0;
+    return !++*number_table_slot(
+        places, new_symbol ? hash_combine(hash_combine(key + 1, new_symbol->place), new_symbol->size) : key);
+}
 static void add_detail(struct symbols *symbols, const struct listed_symbol *old_symbol,
                        const struct listed_symbol *new_symbol, enum diff_status status)
 {
@@ -62,12 +69,8 @@ static void add_detail(struct symbols *symbols, const struct listed_symbol *old_
         .symbol = named->name,
         .status = status,
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
-    uint64_t key = hash_combine(old_symbol ? old_symbol->place : 0, detail.size[DIFF_OLD]);
-    key = hash_combine(hash_combine(key, new_symbol ? new_symbol->place : 0), detail.size[DIFF_NEW]);
-    uint32_t *seen = number_table_slot(&symbols->detailed_places, key);
-    if (*seen != NO_ROW || !diff_delta(detail.size))
+    if (!diff_delta(detail.size) || !is_first_alias(&symbols->detailed_places, old_symbol, new_symbol))
         return;
-    *seen = 0;
     const uint32_t cell = cell_of(symbols->comparison, named->group, named->owner);
     vector_push(&symbols->comparison->details, (struct cell_detail){cell, detail});
 }
@@ -120,7 +123,7 @@ static void compare(struct symbols *symbols, const struct listed_symbol *old_sym
         .owner = owner_named(comparison, named->owner),
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0},
         .status = status_of(old_symbol, new_symbol)};
-    if (diff_delta(row.size))
+    if (diff_delta(row.size) && is_first_alias(&symbols->listed_places, old_symbol, new_symbol))
         vector_push(&comparison->diff->symbols, row);
     add_details(symbols, old_symbol, new_symbol, row.status);
 }
@@ -177,6 +180,11 @@ void compare_symbols(struct comparison *comparison)
         for (uint32_t row = 0; row < symbols.lists[side].count; row++)
             vector_push(&matching.waiting[side], row);
     }
+    vector_each (symbol, &symbols.lists[DIFF_OLD]) {
+        const uint32_t rename = number_table_find(&comparison->renamed, symbol->identity);
+        if (rename != NO_ROW)
+            symbol->identity = name_identity(diff->renames.items[rename].name[DIFF_NEW]);
+    }
     match_rows(&matching, SYMBOL_PASSES, symbol_key, &symbols);
 
     const struct listed_symbol *old_symbols = symbols.lists[DIFF_OLD].items;
@@ -196,5 +204,6 @@ void compare_symbols(struct comparison *comparison)
         vector_free(&symbols.lists[side]);
     }
     matching_free(&matching);
+    number_table_free(&symbols.listed_places);
     number_table_free(&symbols.detailed_places);
 }

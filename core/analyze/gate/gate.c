@@ -4,7 +4,7 @@
 
 unsigned policy_needs(const struct policy *policy)
 {
-    return (policy->baseline ? DIFF_NEEDS : 0) | (policy->profile ? PROFILE_NEEDS : 0) |
+    return (policy->baseline ? DIFF_SIZES_NEEDS : 0) | (policy->profile ? PROFILE_NEEDS : 0) |
            (policy->budgets.count ? NEED_OUTPUT_SYMBOLS : 0);
 }
 
@@ -33,7 +33,7 @@ static bool compare_and_weigh(struct gate *gate, const struct link *link, const 
     if (!policy->baseline)
         return gate_check_budgets(gate, link, policy, NULL, error);
     struct diff diff = {0};
-    diff_links(&diff, policy->baseline, link);
+    diff_links(&diff, policy->baseline, link, 1);
     if (policy->new_only)
         accept_baseline(&gate->findings, policy, &diff);
     const bool judged = gate_check_budgets(gate, link, policy, &diff, error);

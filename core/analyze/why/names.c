@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "core/analyze/demangle.h"
 #include "core/analyze/places.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 
 struct name_search {
     const struct link *link;

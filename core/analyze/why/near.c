@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "core/analyze/demangle.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 
 enum {
     MOST_SUGGESTIONS = 5,

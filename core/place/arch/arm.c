@@ -1,6 +1,6 @@
 /* 32-bit Arm and Thumb. Addends are kept in the instructions. An address takes a movw and a movt, and is read
  * at the movw. A 32-bit Thumb instruction is two halfwords, the first one high. */
-#include "core/place/arch/arch.h"
+#include "core/place/arch/arm.h"
 
 enum {
     FORM_ARM_BRANCH = FORM_OWN,
@@ -88,41 +88,6 @@ static uint32_t thumb_in(struct bytes bytes, uint64_t offset, bool big_endian)
 {
     const uint32_t word = word_in(bytes, offset, big_endian);
     return big_endian ? word : word << 16 | word >> 16;
-}
-
-static uint64_t arm_branch_distance(uint32_t instruction)
-{
-    const bool is_blx = instruction >> 28 == 0xf;
-    return (sign_extend(instruction, 24) << 2) + (is_blx ? bit_field(instruction, 24, 24) << 1 : 0);
-}
-
-static uint64_t thumb_branch_distance(uint32_t instruction)
-{
-    const uint64_t sign = bit_field(instruction, 26, 26);
-    const uint64_t i1 = bit_field(instruction, 13, 13) ^ sign ^ 1;
-    const uint64_t i2 = bit_field(instruction, 11, 11) ^ sign ^ 1;
-    return sign_extend(sign << 24 | i1 << 23 | i2 << 22 | bit_field(instruction, 25, 16) << 12 |
-                           bit_field(instruction, 10, 0) << 1,
-                       25);
-}
-
-static uint64_t thumb_conditional_distance(uint32_t instruction)
-{
-    return sign_extend(bit_field(instruction, 26, 26) << 20 | bit_field(instruction, 11, 11) << 19 |
-                           bit_field(instruction, 13, 13) << 18 | bit_field(instruction, 21, 16) << 12 |
-                           bit_field(instruction, 10, 0) << 1,
-                       21);
-}
-
-static uint64_t arm_move_immediate(uint32_t instruction)
-{
-    return bit_field(instruction, 19, 16) << 12 | bit_field(instruction, 11, 0);
-}
-
-static uint64_t thumb_move_immediate(uint32_t instruction)
-{
-    return bit_field(instruction, 19, 16) << 12 | bit_field(instruction, 26, 26) << 11 |
-           bit_field(instruction, 14, 12) << 8 | bit_field(instruction, 7, 0);
 }
 
 /* The number that a field of this form holds. */

@@ -35,6 +35,9 @@ void read_link_model(struct reader *reader)
     link->output.debug_only = flag_at(reader, "debug_only");
     link->saw_gc = flag_at(reader, "saw_gc");
     link->saw_icf = flag_at(reader, "saw_icf");
+    link->contents.is_known = small_number_at(reader, "hashing") == CONTENT_HASHING;
+    link->contents.arrangement = number_at(reader, "arrangement", UINT64_MAX);
+    link->saved_files_digest = number_at(reader, "files_digest", UINT64_MAX);
     link->map_path = optional_name_at(reader, "map");
     link->output.elf_flags = small_number_at(reader, "elf_flags");
     link->output.tls_address = number_at(reader, "tls_address", UINT64_MAX);
@@ -74,6 +77,7 @@ void read_output_section_model(struct reader *reader)
     section->alignment = alignment_at(reader);
     section->entsize = number_at(reader, "entsize", UINT64_MAX);
     section->family = word_at(reader, "family", family_words, FAMILIES);
+    section->digest = number_at(reader, "digest", UINT64_MAX);
     section->in_relro = flag_at(reader, "in_relro");
     section->span_count = small_number_at(reader, "spans");
     insist(reader, section->family || !section->prefix, "a section with a prefix has no `family`");

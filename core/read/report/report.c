@@ -24,6 +24,8 @@ enum key {
     MODEL_POOLS,
     MODEL_PIECES,
     MODEL_SPANS,
+    MODEL_BODIES, /* from here on, a report may lack them */
+    MODEL_HEADERS,
     KEYS
 };
 
@@ -42,7 +44,9 @@ static const char *const key_paths[KEYS] = {"schema",
                                             "model.output_symbols",
                                             "model.pools",
                                             "model.pieces",
-                                            "model.spans"};
+                                            "model.spans",
+                                            "model.bodies",
+                                            "model.headers"};
 
 /* Finds the keys that are `parent` and one name more. */
 static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent,
@@ -107,7 +111,7 @@ static bool find_all_keys(struct reader *reader, struct bytes *values)
     const struct scan inner = find_keys(reader, values[KEY_MODEL], "model.", values);
     if (!scan_is_whole(reader, &inner))
         return false;
-    for (unsigned key = 0; key < KEYS; key++) {
+    for (unsigned key = 0; key < MODEL_BODIES; key++) {
         reader->table = key_paths[key];
         insist(reader, values[key].data, "the key is missing");
     }
@@ -135,11 +139,16 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
                   {MODEL_SYMBOLS, read_symbol, &reader->symbol_count},
                   {MODEL_OUTPUT_SYMBOLS, read_output_symbol, &any},
                   {MODEL_PIECES, read_piece, &reader->piece_count},
-                  {MODEL_SPANS, read_span, &reader->span_count}};
+                  {MODEL_SPANS, read_span, &reader->span_count},
+                  {MODEL_BODIES, read_body, &any},
+                  {MODEL_HEADERS, read_header, &any}};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct bytes text = values[tables[i].key];
         reader->table = key_paths[tables[i].key];
-        if (!(tables[i].count ? read_rows(reader, text, *tables[i].count, tables[i].read)
+        if (tables[i].key >= MODEL_BODIES && !link->contents.is_known)
+            continue;
+        if (!insist(reader, text.data, "the key is missing") ||
+            !(tables[i].count ? read_rows(reader, text, *tables[i].count, tables[i].read)
                               : read_one_row(reader, text, tables[i].read)))
             return false;
     }

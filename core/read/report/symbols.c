@@ -13,6 +13,8 @@ static struct symbol symbol_at_hand(struct reader *reader)
     symbol.size = number_at(reader, "size", UINT64_MAX);
     symbol.type = (uint8_t)number_at(reader, "type", LARGEST_TYPE_OR_BINDING);
     symbol.binding = (uint8_t)number_at(reader, "binding", LARGEST_TYPE_OR_BINDING);
+    symbol.visibility = (uint8_t)number_at(reader, "visibility", STV_PROTECTED);
+    symbol.absolute = flag_at(reader, "absolute");
     symbol.undefined = flag_at(reader, "undefined");
     if (symbol_is_named(&symbol))
         symbol.name_hash = (uint32_t)hash_string(symbol.name);
@@ -43,6 +45,7 @@ void read_output_symbol(struct reader *reader)
            symbol.section == NO_ROW || symbol.value <= link->output_sections.items[symbol.section].size,
            "it lies outside its section");
     vector_push(&link->output_symbols, symbol);
+    vector_push(&link->symbol_versions, optional_name_at(reader, "version"));
 }
 
 /* Backward, so that each section's chain ends up in table order. */

@@ -12,6 +12,7 @@ row_reader read_pool;
 row_reader read_input_section_model, read_input_section;
 row_reader read_symbol, read_output_symbol;
 row_reader read_piece, read_span;
+row_reader read_body, read_header;
 
 /* These run once all rows are in. */
 bool verify_twins(struct reader *reader);

@@ -17,6 +17,9 @@ bool start_diff_page(struct page *page, const char *title)
     }
     page->when_empty = diff->differs ? "Nothing of this kind changed. Press v for the other groupings."
                                      : "The two builds do not differ.";
+    if (diff->doubt)
+        page->when_empty =
+            arena_format(&page->arena, "Cannot tell whether the builds differ. %s", diff->doubt);
     vector_each (note, &diff->notes)
         page->when_empty = arena_format(&page->arena, "%s Note: %s", page->when_empty, *note);
     return true;
@@ -128,7 +131,10 @@ void describe_change(const struct page *page, const struct row *row, struct shee
 
 struct target open_change(const struct page *page, const struct row *row)
 {
-    return change_of(page, row)->below;
+    const struct change *change = change_of(page, row);
+    return !change->below.type && text_equals(change->topic, "symbol")
+               ? listing_of_change(page->scene->diff, change)
+               : change->below;
 }
 
 struct target show_change_elsewhere(const struct page *page, const struct row *row)

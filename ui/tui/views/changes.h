@@ -41,6 +41,10 @@ struct target show_change_elsewhere(const struct page *page, const struct row *r
                                  .related = show_change_elsewhere, .related_label = "in new build"           \
     }
 
+/* Its `index` is a row of the diff's `pairs`. */
+extern const struct page_type diff_listing_page;
+struct target listing_of_change(const struct diff *diff, const struct change *change);
+
 /* False, with the page left to say so, if there is no diff. */
 bool start_diff_page(struct page *page, const char *title);
 

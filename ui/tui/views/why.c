@@ -1,7 +1,7 @@
 /* An explanation, laid out for the detail pane. */
 #include <inttypes.h>
 
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 #include "ui/tui/views/details.h"
 #include "ui/tui/wording.h"
 

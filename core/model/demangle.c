@@ -1,4 +1,4 @@
-#include "core/analyze/demangle.h"
+#include "core/model/demangle.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,7 +1,9 @@
-#include "core/analyze/diff/identity.h"
+#include "core/model/identity.h"
 
 #include "core/base/hash.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 
 enum {
     RUST_HASH_DIGITS = 16,
@@ -49,6 +51,18 @@ static size_t without_rust_hash(const char *part, size_t length)
     return hashed ? length - RUST_ENDING : length;
 }
 
+/* A v0 name has a hash in each crate that it mentions, and back references that count the hashes' digits. */
+static uint64_t hash_part(const char *part, size_t length)
+{
+    char *mangled = text_starts_with(part, "_R") ? memcpy(memory_zeroed(length + 1, 1), part, length) : NULL;
+    char *demangled = mangled ? demangle_copy(mangled) : NULL;
+    const uint64_t hash =
+        demangled ? hash_string(demangled) : hash_bytes(part, without_rust_hash(part, length));
+    free(mangled);
+    free(demangled);
+    return hash;
+}
+
 static uint64_t hash_parts(const char *name, bool loose, const char *label)
 {
     uint64_t hash = 1;
@@ -60,7 +74,7 @@ static uint64_t hash_parts(const char *name, bool loose, const char *label)
         else if (label && part_equals(part, length, label))
             label = NULL;
         else if (!loose || !is_number(part, length))
-            hash = hash_combine(hash, hash_bytes(part, without_rust_hash(part, length)));
+            hash = hash_combine(hash, hash_part(part, length));
         part += length;
         if (!*part)
             return hash;
@@ -75,6 +89,12 @@ uint64_t name_identity(const char *name)
 uint64_t name_loose_identity(const char *name, const char *label)
 {
     return hash_parts(name, true, label);
+}
+
+bool name_has_rust_hash(const char *name)
+{
+    const size_t length = part_length(name);
+    return text_starts_with(name, "_R") || without_rust_hash(name, length) < length;
 }
 
 uint64_t file_loose_identity(const char *path)

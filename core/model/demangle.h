@@ -1,6 +1,6 @@
 /* C++ and Rust symbol names as they were written. Any thread may call these. */
-#ifndef SECMAP_ANALYZE_DEMANGLE_H
-#define SECMAP_ANALYZE_DEMANGLE_H
+#ifndef SECMAP_MODEL_DEMANGLE_H
+#define SECMAP_MODEL_DEMANGLE_H
 
 #include "core/base/arena.h"
 

@@ -1,0 +1,117 @@
+/* Lists the bodies that differ. */
+#include "core/place/bodies/bodies.h"
+#include "core/analyze/diff/comparison.h"
+
+static const char *output_name(const struct comparison *comparison, enum diff_side side,
+                               const struct body *body)
+{
+    const struct side *own = &comparison->sides[side];
+    const uint32_t group =
+        body->section == NO_ROW ? own->output_groups[body->output] : own->section_groups[body->section];
+    return group == NO_ROW ? body_section_name(own->link, body) : comparison->groups.items[group].name;
+}
+
+static void list_pair(struct comparison *comparison, uint32_t row, diff_input_section_list *list)
+{
+    const struct diff_pair *pair = &comparison->diff->pairs.items[row];
+    const enum diff_side newest = pair->bodies[DIFF_NEW].size ? DIFF_NEW : DIFF_OLD;
+    const struct link *link = comparison->sides[newest].link;
+    const struct body *body = &pair->bodies[newest];
+    struct diff_input_section listed = {
+        .input =
+            body->section == NO_ROW ? NULL : &link->inputs.items[link->sections.items[body->section].input],
+        .name = body_section_name(link, body),
+        .symbol = body->name,
+        .pair = row};
+    each_side(side)
+    {
+        const enum diff_side named = pair->bodies[side].size ? side : newest;
+        listed.size[side] = pair->bodies[side].size;
+        listed.output[side] = output_name(comparison, named, &pair->bodies[named]);
+    }
+    vector_push(list, listed);
+}
+
+/* Of a pair whose digests differ, and whose sizes are equal. */
+static bool surely_differs(const struct comparison *comparison, const struct body bodies[DIFF_SIDES])
+{
+    const bool is_of_output = bodies[DIFF_OLD].section == NO_ROW;
+    const bool has_like_symbols =
+        !comparison->diff->compared.owners || comparison->sides[DIFF_OLD].link->output.has_symbol_table ==
+                                                  comparison->sides[DIFF_NEW].link->output.has_symbol_table;
+    return is_of_output == (bodies[DIFF_NEW].section == NO_ROW) && (!is_of_output || has_like_symbols) &&
+           bodies[DIFF_OLD].literal_digest != bodies[DIFF_NEW].literal_digest;
+}
+
+static bool has_one_size(const struct diff_pair *pair)
+{
+    return pair->bodies[DIFF_OLD].size == pair->bodies[DIFF_NEW].size;
+}
+
+static bool is_derived(const struct diff_pair *pair)
+{
+    return pair->bodies[DIFF_OLD].is_derived || pair->bodies[DIFF_NEW].is_derived || !has_one_size(pair);
+}
+
+static bool only_follows_renames(const struct diff *diff, const struct diff_pair *pair,
+                                 struct body_reading *reading)
+{
+    return diff->renames.count && diff->readers[DIFF_OLD] && has_one_size(pair) &&
+           pair->bodies[DIFF_OLD].name &&
+           body_reader_read(diff->readers[DIFF_OLD], &pair->bodies[DIFF_OLD], reading) ==
+               pair->bodies[DIFF_NEW].digest;
+}
+
+static void find_pairs(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    const body_list *old_bodies = &comparison->contents[DIFF_OLD].bodies;
+    const body_list *new_bodies = &comparison->contents[DIFF_NEW].bodies;
+    struct body_reading reading = {0};
+    for (uint32_t row = 0; row < new_bodies->count; row++) {
+        const uint32_t partner = comparison->body_partners[DIFF_NEW][row];
+        const struct diff_pair pair = {
+            {partner == NO_ROW ? (struct body){0} : old_bodies->items[partner], new_bodies->items[row]}};
+        if (pair.bodies[DIFF_OLD].digest != pair.bodies[DIFF_NEW].digest &&
+            !only_follows_renames(diff, &pair, &reading))
+            vector_push(&diff->pairs, pair);
+    }
+    for (uint32_t row = 0; row < old_bodies->count; row++)
+        if (comparison->body_partners[DIFF_OLD][row] == NO_ROW)
+            vector_push(&diff->pairs, (struct diff_pair){{old_bodies->items[row]}});
+    body_reading_free(&reading);
+    sort_largest_first(pair, &diff->pairs,
+                       larger_of(pair->bodies[DIFF_OLD].size, pair->bodies[DIFF_NEW].size));
+}
+
+/* Those that changed their size are among the symbols. */
+void compare_bodies(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    if (diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff) && !diff->compared.owners)
+        return;
+    find_pairs(comparison);
+    const bool is_equal = diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff);
+    for (uint32_t row = 0; row < diff->pairs.count; row++) {
+        const struct diff_pair *pair = &diff->pairs.items[row];
+        const bool is_of_inputs =
+            pair->bodies[DIFF_OLD].section != NO_ROW && pair->bodies[DIFF_NEW].section != NO_ROW;
+        if (!is_derived(pair) && (!is_equal || is_of_inputs))
+            list_pair(comparison, row,
+                      surely_differs(comparison, pair->bodies) ? &diff->changed_contents
+                                                               : &diff->unsure_contents);
+    }
+}
+
+/* With an output, a body that one side lacks may only have been traced less far there. */
+void compare_derived_bodies(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    const bool has_output = diff->links[DIFF_OLD]->has_output || diff->links[DIFF_NEW]->has_output;
+    for (uint32_t row = 0; row < diff->pairs.count; row++) {
+        const struct diff_pair *pair = &diff->pairs.items[row];
+        const bool is_sure = has_one_size(pair) ? surely_differs(comparison, pair->bodies) : !has_output;
+        if (is_derived(pair))
+            list_pair(comparison, row, is_sure ? &diff->changed_contents : &diff->unsure_contents);
+    }
+}

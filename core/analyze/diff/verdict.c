@@ -1,0 +1,196 @@
+/* Whether the builds differ. Where no change of meaning was found, every loaded byte that differs must be
+ * accounted for: if pools lie as they did, then nothing has moved, and any such byte is a change. */
+#include "core/analyze/diff/comparison.h"
+#include "core/base/text.h"
+#include "core/place/roles.h"
+#include "core/read/relocation_table.h"
+
+bool is_compared_otherwise(const struct output_section *section)
+{
+    switch (section->type) {
+    case SHT_DYNAMIC:
+    case SHT_DYNSYM:
+    case SHT_STRTAB:
+    case SHT_HASH:
+    case SHT_GNU_HASH:
+    case SHT_GNU_versym:
+    case SHT_GNU_verdef:
+    case SHT_GNU_verneed:
+    case SHT_REL:
+    case SHT_RELA:
+    case SHT_ANDROID_REL:
+    case SHT_ANDROID_RELA:
+        return true;
+    default:
+        return text_equals(section->name, ".note.gnu.build-id");
+    }
+}
+
+static bool is_loaded(const struct output_section *section)
+{
+    return (section->flags & SHF_ALLOC) && !is_compared_otherwise(section);
+}
+
+/* No body covers it, and it holds no address of a string. */
+static bool is_linkers_own(const struct output_section *section)
+{
+    return is_loaded(section) && output_is_linker_made(section) && !output_is_plt(section) &&
+           !text_has_stem(section->name, ".got");
+}
+
+/* The rows of the new side's sections that count and differ. */
+static row_list differing_sections(const struct diff *diff, bool (*counts)(const struct output_section *))
+{
+    row_list rows = {0};
+    uint32_t *partners = output_partners(diff, DIFF_NEW);
+    for (uint32_t row = 0; row < diff->links[DIFF_NEW]->output_sections.count; row++) {
+        const struct output_section *section = &diff->links[DIFF_NEW]->output_sections.items[row];
+        if (counts(section) &&
+            (partners[row] == NO_ROW ||
+             diff->links[DIFF_OLD]->output_sections.items[partners[row]].digest != section->digest))
+            vector_push(&rows, row);
+    }
+    free(partners);
+    return rows;
+}
+
+bool images_are_equal(const struct diff *diff)
+{
+    row_list rows = differing_sections(diff, is_loaded);
+    const bool are_equal = !rows.count && !diff_delta(diff->allocated);
+    vector_free(&rows);
+    return are_equal;
+}
+
+static void add_changed(struct diff *diff, const struct input *input, const char *section, const char *symbol,
+                        uint64_t size)
+{
+    struct diff_input_section *last =
+        diff->changed_contents.count ? &diff->changed_contents.items[diff->changed_contents.count - 1] : NULL;
+    if (last && last->input == input && last->name == section && last->symbol == symbol)
+        each_side(side) last->size[side] += size;
+    else
+        vector_push(
+            &diff->changed_contents,
+            (struct diff_input_section){input, section, symbol, {size, size}, {section, section}, NO_ROW});
+}
+
+static void list_differing_bytes(struct diff *diff, bool (*counts)(const struct output_section *))
+{
+    if (diff->readers[DIFF_OLD] && diff->readers[DIFF_NEW]) {
+        diff_range_list ranges = {0};
+        list_output_ranges(diff, counts, &ranges);
+        vector_each (range, &ranges)
+            add_changed(diff, range->input, range->section, range->symbol, range->size[DIFF_NEW]);
+        vector_free(&ranges);
+        return;
+    }
+    row_list rows = differing_sections(diff, counts);
+    vector_each (row, &rows) {
+        const struct output_section *section = &diff->links[DIFF_NEW]->output_sections.items[*row];
+        add_changed(diff, NULL, section->name, NULL, section->size);
+    }
+    vector_free(&rows);
+}
+
+static bool loaded_parts_differ(const struct diff *diff)
+{
+    vector_each (section, &diff->sections)
+        if (section->allocated)
+            return true;
+    return diff->symbols.count || diff->output_moves.count || diff->changed_contents.count ||
+           diff->headers.count || diff->reordered;
+}
+
+static bool anything_differs(const struct diff *diff)
+{
+    vector_each (section, &diff->sections)
+        if (section->status != DIFF_CHANGED || !holds_only_names(section->name))
+            return true;
+    vector_each (merging, &diff->merging)
+        if (!holds_only_names(merging->pool->name))
+            return true;
+    return loaded_parts_differ(diff) || diff->linker_changed || diff->strings_added.count ||
+           diff->strings_removed.count || diff->prefix_moves.count || diff->renames.count ||
+           diff->members_added.count || diff->members_removed.count;
+}
+
+static void account_for_bytes(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    compare_headers(comparison, true);
+    if (diff->headers.count || (diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff)))
+        return;
+    compare_derived_bodies(comparison);
+    if (diff->basis != DIFF_OF_OUTPUTS || diff->changed_contents.count)
+        return;
+    const bool nothing_moved =
+        comparison->contents_are_alike &&
+        comparison->contents[DIFF_OLD].arrangement == comparison->contents[DIFF_NEW].arrangement;
+    list_differing_bytes(diff, nothing_moved ? is_loaded : is_linkers_own);
+    if (nothing_moved)
+        diff->unsure_contents.count = 0;
+}
+
+static const char *why_unknown(struct diff *diff, enum diff_side side)
+{
+    const struct link *link = diff->links[side];
+    const char *which = side == DIFF_OLD ? "old" : "new";
+    if (link->has_output && output_lacks_bytes(&link->output))
+        return arena_format(&diff->arena,
+                            "The %s side has none of the program's bytes. Give its linked file.", which);
+    if (!link->contents.is_known)
+        return arena_format(&diff->arena,
+                            "The %s report is from a secmap that did not save what references lead to, the "
+                            "headers or the order. Save it again.",
+                            which);
+    vector_each (input, &link->inputs)
+        if (!link->has_output && input->kind != INPUT_ELF)
+            return arena_format(&diff->arena,
+                                "%s is an LTO object, which has no machine code yet. Give the linked files.",
+                                input_label(&diff->arena, input));
+    return NULL;
+}
+
+static const char *find_doubt(const struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    if (diff->links[DIFF_OLD]->has_output != diff->links[DIFF_NEW]->has_output)
+        return "Only one side has a linked file. Give each side its own, or only objects to both.";
+    each_side(side)
+    {
+        const char *why = why_unknown(diff, side);
+        const uint64_t digest = why ? link_files_digest(diff->links[DIFF_OLD]) : 0;
+        if (why)
+            return digest && digest == link_files_digest(diff->links[DIFF_NEW]) ? NULL : why;
+    }
+    if (!comparison->contents_are_alike && !images_are_equal(diff))
+        return "Loaded bytes differ, and the report was saved with inputs or symbols that the other side "
+               "lacks. Give both sides the same kinds of file.";
+    if (!diff->unsure_contents.count)
+        return NULL;
+    return "Loaded bytes differ in a way that another order of strings could also cause. Give each side all "
+           "its objects, as with --deps.";
+}
+
+void reach_verdict(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    if (contents_are_known(diff) && !loaded_parts_differ(diff) && !diff->strings_added.count &&
+        !diff->strings_removed.count)
+        account_for_bytes(comparison);
+    diff->differs = anything_differs(diff);
+    if (!diff->differs) {
+        diff->doubt = find_doubt(comparison);
+        return;
+    }
+    each_side(side)
+    {
+        const char *why = why_unknown(diff, side);
+        if (why)
+            vector_push(&diff->notes, why);
+    }
+    if (contents_are_known(diff) && !comparison->contents_are_alike)
+        vector_push(&diff->notes, "The report was saved with inputs or symbols that the other side lacks, so "
+                                  "contents are not compared.");
+}

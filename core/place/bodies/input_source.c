@@ -1,0 +1,312 @@
+#include "core/place/bodies/input_source.h"
+
+#include "core/base/memory.h"
+#include "core/base/text.h"
+#include "core/place/arch/arm.h"
+#include "core/place/padding.h"
+#include "core/place/roles.h"
+
+enum {
+    LARGEST_MERGED_CONSTANT = 1024
+};
+
+/* The relocations of code whose addends make up for the pc, or share their field with an opcode. The plain
+ * ones are left out within a section. */
+static const struct field_form {
+    uint16_t machine;
+    uint16_t type;
+    uint32_t mask;
+    uint8_t bias; /* how far the pc is ahead of the field, in code */
+    bool is_plain;
+} forms[] = {{EM_X86_64, R_X86_64_PLT32, 0, 4, true},
+             {EM_X86_64, R_X86_64_PC32, 0, 4, true},
+             {EM_X86_64, R_X86_64_GOTPCREL, 0, 4, false},
+             {EM_X86_64, R_X86_64_GOTPCRELX, 0, 4, false},
+             {EM_X86_64, R_X86_64_REX_GOTPCRELX, 0, 4, false},
+             {EM_X86_64, R_X86_64_GOTTPOFF, 0, 4, false},
+             {EM_X86_64, R_X86_64_TLSGD, 0, 4, false},
+             {EM_X86_64, R_X86_64_TLSLD, 0, 4, false},
+             {EM_386, R_386_PLT32, UINT32_MAX, 4, true},
+             {EM_386, R_386_PC32, UINT32_MAX, 4, true},
+             {EM_AARCH64, R_AARCH64_CALL26, 0, 0, true},
+             {EM_AARCH64, R_AARCH64_JUMP26, 0, 0, true},
+             {EM_ARM, R_ARM_CALL, ARM_BRANCH_MASK, 8, true},
+             {EM_ARM, R_ARM_JUMP24, ARM_BRANCH_MASK, 8, true},
+             {EM_ARM, R_ARM_THM_PC22, THUMB_BRANCH_MASK, 4, true},
+             {EM_ARM, R_ARM_THM_JUMP24, THUMB_BRANCH_MASK, 4, true},
+             {EM_ARM, R_ARM_THM_JUMP19, THUMB_CONDITIONAL_MASK, 4, true},
+             {EM_ARM, R_ARM_MOVW_ABS_NC, ARM_MOVE_MASK, 0, false},
+             {EM_ARM, R_ARM_MOVT_ABS, ARM_MOVE_MASK, 0, false},
+             {EM_ARM, R_ARM_THM_MOVW_ABS_NC, THUMB_MOVE_MASK, 0, false},
+             {EM_ARM, R_ARM_THM_MOVT_ABS, THUMB_MOVE_MASK, 0, false}};
+
+struct range_reading {
+    const struct input_source *source;
+    const struct part *range;
+    const struct input_section *section;
+    struct body_reading *reading;
+    bool is_decoded;
+};
+
+static struct field_form form_of(const struct range_reading *at, const struct relocation *relocation)
+{
+    const struct input *input = at->source->input;
+    for (const struct field_form *form = forms;
+         form < forms + COUNT_OF(forms) && at->range->is_code && !input->big_endian; form++)
+        if (form->machine == input->machine && form->type == relocation->type)
+            return *form;
+    const struct relocation_rule rule = arch_rule(at->source->bench->arch, relocation->type);
+    const bool is_whole_word = rule.form > FORM_OPAQUE && rule.form < FORM_OWN && rule.length == 4;
+    return (struct field_form){.mask = is_whole_word ? UINT32_MAX : 0};
+}
+
+static void decode(struct range_reading *at)
+{
+    if (!at->is_decoded)
+        operands_find(&at->reading->code, &at->reading->operands);
+    at->is_decoded = true;
+}
+
+/* How far the target lies beyond what the addend and the usual bias say. An x86 instruction may go on after
+ * its field, and the entries of a jump table count from the table. */
+static uint64_t further_bias(struct range_reading *at, const struct relocation *relocation, uint64_t offset)
+{
+    if (!at->range->is_code)
+        return at->range->is_table &&
+                       arch_rule(at->source->bench->arch, relocation->type).form == FORM_PC_RELATIVE
+                   ? -offset
+                   : 0;
+    if (at->source->input->machine != EM_X86_64 || relocation->type != R_X86_64_PC32)
+        return 0;
+    decode(at);
+    const struct operand *operand = at->reading->operands.items;
+    for (uint32_t count = at->reading->operands.count; count > 1; count -= count / 2)
+        if (operand[count / 2].offset <= offset)
+            operand += count / 2;
+    return at->reading->operands.count && operand->offset == offset ? operand->tail : 0;
+}
+
+static struct referent merged_referent(const struct input_section *section, uint64_t offset, uint64_t addend)
+{
+    const struct bytes rest = bytes_slice(section_bytes(section), offset, section->size - offset);
+    const struct bytes constant = bytes_slice(rest, 0, smaller_of(section->entsize, rest.size));
+    struct referent referent =
+        section->flags & SHF_STRINGS
+            ? referent_of_string(rest, section->entsize)
+            : (struct referent){
+                  REFERENT_CONSTANT,
+                  hash_bytes(constant.data, (size_t)smaller_of(constant.size, LARGEST_MERGED_CONSTANT)),
+                  .bytes = constant};
+    referent.offset = addend;
+    referent.name = section->name;
+    return referent;
+}
+
+static struct referent global_referent(const struct input_source *source, uint32_t row, uint64_t addend)
+{
+    const char *name = source->source.link->symbols.items[row].name;
+    uint64_t *key = &source->symbol_keys[row - source->input->first_symbol];
+    if (!*key)
+        *key = referent_named(&source->source, name, 0).key;
+    return (struct referent){REFERENT_NAME, *key, addend, .name = name};
+}
+
+/* `addend` is without the usual bias. A label counts as the place that it marks. */
+static struct referent referent_of(struct range_reading *at, const struct relocation *relocation,
+                                   uint64_t offset, uint64_t addend)
+{
+    const struct body_source *source = &at->source->source;
+    if (relocation->symbol == NO_ROW)
+        return (struct referent){REFERENT_NAME, .offset = addend};
+    const struct symbol *symbol = &source->link->symbols.items[relocation->symbol];
+    const bool is_self = at->range->symbol == symbol;
+    if (symbol->section == NO_ROW || (symbol->binding != STB_LOCAL && !is_self))
+        return global_referent(at->source, relocation->symbol, addend);
+    const struct input_section *home = &source->link->sections.items[symbol->section];
+    const bool is_section = symbol->type == STT_SECTION;
+    if ((home->flags & SHF_MERGE) && home->entsize && home->relocations == NO_ROW)
+        return merged_referent(home, is_section ? addend : symbol->value, is_section ? 0 : addend);
+
+    const uint64_t spot = spot_at(symbol->section - at->source->input->first_section, symbol->value);
+    const struct part *part = source_part_at(source, spot);
+    if (!part)
+        return global_referent(at->source, relocation->symbol, addend);
+    const bool is_whole = part->symbol && part->end - part->start == home->size;
+    const uint64_t target =
+        is_section && !is_whole ? spot + addend + further_bias(at, relocation, offset) : spot;
+    const struct part *nearer = target - spot <= home->size ? source_part_at(source, target) : NULL;
+    struct referent referent = referent_in(source, at->range, nearer ? nearer : part, nearer ? target : spot);
+    referent.offset += addend - (nearer ? target - spot : 0);
+    return referent;
+}
+
+static void read_relocations(struct range_reading *at, const struct relocation *first,
+                             const struct relocation *end)
+{
+    const struct workbench *bench = at->source->bench;
+    for (const struct relocation *relocation = first; relocation < end; relocation++) {
+        const struct field_form form = form_of(at, relocation);
+        const uint64_t offset = relocation->offset - spot_offset(at->range->start);
+        /* An addend that cannot be taken out of its field is hashed with the bytes. */
+        const uint64_t addend =
+            bench->relocations.has_addends || form.mask ? relocation->addend + form.bias : 0;
+        const struct body_reference reference = {referent_of(at, relocation, offset, addend), offset,
+                                                 .type = form.is_plain ? 0 : relocation->type,
+                                                 .size = arch_rule(bench->arch, relocation->type).length};
+        vector_push(&at->reading->references, reference);
+        if (!bench->relocations.has_addends)
+            reading_clear_field(at->reading, offset, 4, form.mask);
+    }
+}
+
+static const struct relocation *first_relocation_from(const struct relocation_list *list, uint64_t offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = list->count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (list->items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return list->items ? list->items + low : NULL;
+}
+
+/* The assembler settles a reference within its section, and leaves no relocation. */
+static void read_settled(struct range_reading *at)
+{
+    const struct body_source *source = &at->source->source;
+    const struct relocation_list *relocations = &at->source->bench->relocations;
+    vector_each (operand, &at->reading->operands) {
+        const uint64_t field = spot_offset(at->range->start) + operand->offset;
+        const bool stays = operand->target - at->reading->code.address < at->reading->code.bytes.size;
+        if (operand->kind > OPERAND_RELATIVE || operand->target >= at->section->size ||
+            (stays && !at->reading->wants_all))
+            continue;
+        const struct relocation *relocation = first_relocation_from(relocations, field);
+        if (relocation && relocation < relocations->items + relocations->count && relocation->offset == field)
+            continue;
+        const uint64_t spot = spot_at(spot_output(at->range->start), operand->target);
+        const struct body_reference reference = {
+            referent_in(source, at->range, source_part_at(source, spot), spot), operand->offset,
+            .size = operand->size};
+        vector_push(&at->reading->references, reference);
+        reading_clear_field(at->reading, operand->offset, operand->size, operand->mask);
+    }
+}
+
+static void read_range(const struct body_source *base, const struct part *range, struct body_reading *reading)
+{
+    const struct input_source *source = (const struct input_source *)base;
+    const struct input *input = source->input;
+    struct range_reading at = {source, range,
+                               &base->link->sections.items[input->first_section + spot_output(range->start)],
+                               reading, false};
+    const bool is_decodable = !input->big_endian || input->machine != EM_ARM;
+    reading_start(base, range, reading,
+                  (struct code){.address = spot_offset(range->start),
+                                .machine = is_decodable ? input->machine : EM_NONE,
+                                .is_64 = input->is_64});
+    reading->big_endian = input->big_endian;
+    const struct relocation_list *relocations = &source->bench->relocations;
+    if (!range->data || !workbench_load(source->bench, base->link, at.section))
+        return;
+    const bool needs_operands =
+        range->is_code && (reading->wants_all || range->end - range->start < at.section->size);
+    if (needs_operands)
+        decode(&at);
+    read_relocations(&at, first_relocation_from(relocations, spot_offset(range->start)),
+                     first_relocation_from(relocations, spot_offset(range->end)));
+    if (needs_operands)
+        read_settled(&at);
+}
+
+bool section_has_bodies(const struct link *link, const struct input_section *section)
+{
+    if (!(section->flags & SHF_ALLOC) || !section->size || section->size > UINT32_MAX ||
+        (section->type != SHT_NOBITS && !section_bytes(section).data))
+        return false;
+    if (!link->has_output)
+        return section_role(section) != ROLE_METADATA && section->reason != REASON_COMDAT;
+    return section->fate == FATE_PLACED || section->fate == FATE_FOLDED ||
+           (section->fate == FATE_MERGED && section->first_symbol != NO_ROW);
+}
+
+static void add_section(struct input_source *source, uint32_t index)
+{
+    const struct link *link = source->source.link;
+    const struct input_section *section = &link->sections.items[source->input->first_section + index];
+    source->symbols.count = 0;
+    each_defined_symbol (row, link, section)
+        vector_push(&source->symbols, (struct keyed_row){link->symbols.items[row].value, row});
+    const bool is_code = section->flags & SHF_EXECINSTR;
+    const struct part whole = {
+        spot_at(index, 0),
+        spot_at(index, section->size),
+        .section_name = section->name,
+        .data = section->type == SHT_NOBITS ? NULL : section->data,
+        .is_code = is_code,
+        .is_constant = !is_code && (section->family == FAMILY_DATA_REL_RO || !(section->flags & SHF_WRITE))};
+    source_add_section(&source->source,
+                       (struct source_section){whole, link->symbols.items, &source->symbols, NULL});
+}
+
+static void add_body(struct input_source *source, const struct part *part, body_list *bodies)
+{
+    const struct link *link = source->source.link;
+    const uint32_t row = source->input->first_section + spot_output(part->start);
+    const struct input_section *section = &link->sections.items[row];
+    const uint64_t size = part->end - part->start;
+    if (!part->symbol && (section->fate == FATE_MERGED && link->has_output))
+        return;
+    const bool is_padding = size < section->size && size < section_alignment(section) && !part->is_constant;
+    vector_push(&source->ranges, *part);
+    vector_push(bodies, (struct body){.name = part->symbol ? part->symbol->name : NULL,
+                                      .offset = spot_offset(part->start),
+                                      .size = size,
+                                      .section = row,
+                                      .output = section->output,
+                                      .is_derived = !part->symbol &&
+                                                    (is_padding || section_role(section) != ROLE_COPY ||
+                                                     section_is_exception_table(section))});
+}
+
+void input_source_open(struct input_source *source, uint32_t row, body_list *bodies)
+{
+    const struct link *link = source->source.link;
+    const struct input *input = source->input = &link->inputs.items[row];
+    source_clear(&source->source);
+    source->ranges.count = 0;
+    for (uint32_t index = 0; index < input->section_count && input->used != USAGE_UNUSED; index++)
+        if (spot_at(index, 0) &&
+            section_has_bodies(link, &link->sections.items[input->first_section + index]))
+            add_section(source, index);
+    if (!source->source.parts.count)
+        return;
+    for (uint32_t index = 0; index < input->symbol_count && input->machine == EM_ARM; index++) {
+        const struct symbol *symbol = &link->symbols.items[input->first_symbol + index];
+        source_add_mode(&source->source, symbol, symbol->section - input->first_section);
+    }
+    source_finish(&source->source);
+    free(source->symbol_keys);
+    source->symbol_keys = memory_zeroed(input->symbol_count + 1, sizeof *source->symbol_keys);
+    const uint32_t first = bodies->count;
+    vector_each (part, &source->source.parts)
+        add_body(source, part, bodies);
+    if (source->ranges.count)
+        source_digest(&source->source, source->ranges.items, bodies->items + first, source->ranges.count, 1);
+}
+
+void input_source_init(struct input_source *source, const struct link *link)
+{
+    *source = (struct input_source){.source = {read_range, link}, .bench = workbenches_create(1)};
+}
+
+void input_source_free(struct input_source *source)
+{
+    source_free(&source->source);
+    workbenches_destroy(source->bench, 1);
+    free(source->symbol_keys);
+    vector_free(&source->symbols);
+    vector_free(&source->ranges);
+}
