@@ -61,17 +61,10 @@ static enum status conclude(struct invocation *invocation, const struct diff *di
 static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF_SIDES])
 {
     struct policy policy = {0};
-    if (!policy_from_options(invocation, &policy))
+    if (!policy_from_options(invocation, &policy) || !load_both_sides(invocation, DIFF_NEEDS))
         return false;
-    each_side(side)
-    {
-        const struct link *link = load_side(invocation, side, DIFF_NEEDS);
-        if (!link || !gate_check(&gates[side], link, &policy, &invocation->error))
-            return false;
-        /* From here on little but names and strings is read. */
-        vector_each (file, &link->mapped_files)
-            link_release_pages(link, (struct bytes){file->start, file->size});
-    }
+    each_side(side) if (!gate_check(&gates[side], &invocation->links[side], &policy,
+                                    &invocation->error)) return false;
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cmd/failure.h"
+#include "core/base/parallel.h"
 #include "core/place/load.h"
 
 enum {
@@ -66,17 +67,56 @@ struct link_request side_request(const struct invocation *invocation, unsigned s
                                  .jobs = invocation->jobs};
 }
 
-bool load_request(struct invocation *invocation, struct link *link, struct link_request request)
+static bool load_with_progress(struct link *link, struct link_request request, struct error *error)
 {
     struct progress_line line = {.next_draw = milliseconds() + QUIET_MILLISECONDS};
     if (isatty(STDERR_FILENO)) {
         request.progress = show_progress;
         request.progress_context = &line;
     }
-    const bool loaded = link_load(link, &request, &invocation->error);
+    const bool loaded = link_load(link, &request, error);
     clear_progress(&line);
+    return loaded;
+}
+
+bool load_request(struct invocation *invocation, struct link *link, struct link_request request)
+{
+    const bool loaded = load_with_progress(link, request, &invocation->error);
     print_warnings(invocation, link);
     return loaded;
+}
+
+struct two_loads {
+    struct invocation *invocation;
+    unsigned needs;
+    struct error errors[2];
+    bool loaded[2];
+};
+
+static void load_one_of_two(void *context, uint32_t side, unsigned worker)
+{
+    (void)worker;
+    struct two_loads *loads = context;
+    struct link *link = &loads->invocation->links[side];
+    const struct link_request request = side_request(loads->invocation, side, loads->needs);
+    loads->loaded[side] = side ? load_with_progress(link, request, &loads->errors[side])
+                               : link_load(link, &request, &loads->errors[side]);
+    vector_each (file, &link->mapped_files)
+        link_release_pages(link, (struct bytes){file->start, file->size});
+}
+
+bool load_both_sides(struct invocation *invocation, unsigned needs)
+{
+    struct two_loads loads = {.invocation = invocation, .needs = needs};
+    parallel_for(invocation->jobs, COUNT_OF(loads.loaded), load_one_of_two, &loads);
+    for (unsigned side = 0; side < COUNT_OF(loads.loaded); side++) {
+        print_warnings(invocation, &invocation->links[side]);
+        if (!loads.loaded[side]) {
+            invocation->error = loads.errors[side];
+            return false;
+        }
+    }
+    return true;
 }
 
 struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs)

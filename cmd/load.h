@@ -13,4 +13,8 @@ struct link *load_side(struct invocation *invocation, unsigned side, unsigned ne
 /* The same for any request, into an empty link. */
 bool load_request(struct invocation *invocation, struct link *link, struct link_request request);
 
+/* Loads both at once, which fills the cores while one is in a serial pass. The pages of their files are given
+ * back. */
+bool load_both_sides(struct invocation *invocation, unsigned needs);
+
 #endif

@@ -25,6 +25,7 @@ struct body {
     uint64_t source;  /* of a static that was read from the output: a hash of its source file's name */
     uint32_t section; /* the input section that it was read from, or NO_ROW if it was read from the output */
     uint32_t output;
+    bool ends_in_padding; /* perhaps: its symbol has no size, so it reaches to the next */
     /* It changes along with others, as an exception table does, and is worth telling of only if none did. */
     bool is_derived;
 };

@@ -17,6 +17,8 @@ static const char *without_wrapping(const char *name)
 /* The linkers' own helpers come in variants. */
 bool names_are_akin(const char *a, const char *b)
 {
+    if (text_equals(a, b))
+        return true;
     a = without_wrapping(a);
     b = without_wrapping(b);
     const size_t length = strcspn(a, "@");

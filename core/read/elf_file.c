@@ -1,5 +1,7 @@
 #include "core/read/elf_file.h"
 
+#include <pthread.h>
+
 #include <stdio.h>
 
 #include "core/base/memory.h"
@@ -18,9 +20,15 @@ enum {
     ZDEBUG_HEADER_SIZE = 12
 };
 
+static void set_version(void)
+{
+    elf_version(EV_CURRENT);
+}
+
 void elf_library_start(void)
 {
-    (void)elf_version(EV_CURRENT);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_version);
 }
 
 static bool refuse(const struct elf_file *file, const char *cause, const char *advice)

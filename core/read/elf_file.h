@@ -40,7 +40,7 @@ struct elf_symbol {
     bool common;
 };
 
-/* Call once, before any thread opens a file. */
+/* Call it before a file is opened. */
 void elf_library_start(void);
 
 /* Close it whatever the result. Later failures are reported to the same `error`. */

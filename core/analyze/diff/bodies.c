@@ -53,13 +53,19 @@ static bool is_derived(const struct diff_pair *pair)
     return pair->bodies[DIFF_OLD].is_derived || pair->bodies[DIFF_NEW].is_derived || !has_one_size(pair);
 }
 
-static bool only_follows_renames(const struct diff *diff, const struct diff_pair *pair,
-                                 struct body_reading *reading)
+/* Digests cannot see through a new name, nor tell an address that shifted from a number beside it that did
+ * not. */
+static enum likeness look_closer(const struct diff *diff, const struct diff_pair *pair,
+                                 struct body_reading readings[DIFF_SIDES])
 {
-    return diff->renames.count && diff->readers[DIFF_OLD] && has_one_size(pair) &&
-           pair->bodies[DIFF_OLD].name &&
-           body_reader_read(diff->readers[DIFF_OLD], &pair->bodies[DIFF_OLD], reading) ==
-               pair->bodies[DIFF_NEW].digest;
+    bool has_guess = false;
+    each_side(side) has_guess |= pair->bodies[side].digest != pair->bodies[side].literal_digest;
+    if (!(has_guess || diff->renames.count) || !diff->readers[DIFF_OLD] || !diff->readers[DIFF_NEW] ||
+        is_derived(pair) ||
+        (pair->bodies[DIFF_OLD].section == NO_ROW) != (pair->bodies[DIFF_NEW].section == NO_ROW))
+        return LIKENESS_CHANGED;
+    each_side(side) body_reader_read(diff->readers[side], &pair->bodies[side], &readings[side]);
+    return readings_compare(&readings[DIFF_OLD], &readings[DIFF_NEW]);
 }
 
 static void find_pairs(struct comparison *comparison)
@@ -67,19 +73,23 @@ static void find_pairs(struct comparison *comparison)
     struct diff *diff = comparison->diff;
     const body_list *old_bodies = &comparison->contents[DIFF_OLD].bodies;
     const body_list *new_bodies = &comparison->contents[DIFF_NEW].bodies;
-    struct body_reading reading = {0};
+    struct body_reading readings[DIFF_SIDES] = {0};
     for (uint32_t row = 0; row < new_bodies->count; row++) {
         const uint32_t partner = comparison->body_partners[DIFF_NEW][row];
-        const struct diff_pair pair = {
-            {partner == NO_ROW ? (struct body){0} : old_bodies->items[partner], new_bodies->items[row]}};
-        if (pair.bodies[DIFF_OLD].digest != pair.bodies[DIFF_NEW].digest &&
-            !only_follows_renames(diff, &pair, &reading))
+        struct diff_pair pair = {.bodies = {partner == NO_ROW ? (struct body){0} : old_bodies->items[partner],
+                                            new_bodies->items[row]}};
+        const enum likeness likeness = pair.bodies[DIFF_OLD].digest == pair.bodies[DIFF_NEW].digest
+                                           ? LIKENESS_SAME
+                                           : look_closer(diff, &pair, readings);
+        pair.is_sure =
+            likeness == LIKENESS_CHANGED && has_one_size(&pair) && surely_differs(comparison, pair.bodies);
+        if (likeness != LIKENESS_SAME)
             vector_push(&diff->pairs, pair);
     }
     for (uint32_t row = 0; row < old_bodies->count; row++)
         if (comparison->body_partners[DIFF_OLD][row] == NO_ROW)
-            vector_push(&diff->pairs, (struct diff_pair){{old_bodies->items[row]}});
-    body_reading_free(&reading);
+            vector_push(&diff->pairs, (struct diff_pair){.bodies = {old_bodies->items[row]}});
+    each_side(side) body_reading_free(&readings[side]);
     sort_largest_first(pair, &diff->pairs,
                        larger_of(pair->bodies[DIFF_OLD].size, pair->bodies[DIFF_NEW].size));
 }
@@ -97,9 +107,7 @@ void compare_bodies(struct comparison *comparison)
         const bool is_of_inputs =
             pair->bodies[DIFF_OLD].section != NO_ROW && pair->bodies[DIFF_NEW].section != NO_ROW;
         if (!is_derived(pair) && (!is_equal || is_of_inputs))
-            list_pair(comparison, row,
-                      surely_differs(comparison, pair->bodies) ? &diff->changed_contents
-                                                               : &diff->unsure_contents);
+            list_pair(comparison, row, pair->is_sure ? &diff->changed_contents : &diff->unsure_contents);
     }
 }
 
@@ -110,7 +118,7 @@ void compare_derived_bodies(struct comparison *comparison)
     const bool has_output = diff->links[DIFF_OLD]->has_output || diff->links[DIFF_NEW]->has_output;
     for (uint32_t row = 0; row < diff->pairs.count; row++) {
         const struct diff_pair *pair = &diff->pairs.items[row];
-        const bool is_sure = has_one_size(pair) ? surely_differs(comparison, pair->bodies) : !has_output;
+        const bool is_sure = has_one_size(pair) ? pair->is_sure : !has_output;
         if (is_derived(pair))
             list_pair(comparison, row, is_sure ? &diff->changed_contents : &diff->unsure_contents);
     }

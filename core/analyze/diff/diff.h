@@ -154,6 +154,7 @@ struct diff_input_section {
 /* A body that differs, or that one side lacks: then its size is 0 there. */
 struct diff_pair {
     struct body bodies[DIFF_SIDES];
+    bool is_sure; /* that it changed, although its size did not */
 };
 
 struct diff_rename {

@@ -19,9 +19,14 @@ static void add_pool(struct diff *diff, struct number_table *rows, enum diff_sid
 
 static bool has_unseen_inputs(const struct comparison *comparison)
 {
-    vector_each (owner, &comparison->owners)
-        if (owner->unseen)
+    vector_each (owner, &comparison->owners) {
+        bool is_missing[DIFF_SIDES];
+        each_side(side) is_missing[side] =
+            owner->inputs[side] != NO_ROW &&
+            comparison->sides[side].link->inputs.items[owner->inputs[side]].kind == INPUT_MISSING;
+        if (owner->unseen || is_missing[DIFF_OLD] != is_missing[DIFF_NEW])
             return true;
+    }
     return false;
 }
 

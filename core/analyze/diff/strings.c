@@ -23,6 +23,7 @@ struct texts {
     VECTOR(struct text) rows;
     struct text_table by_bytes;
     uint32_t *of_piece[DIFF_SIDES];
+    uint32_t *output_partners[DIFF_SIDES];
     bool *skipped_groups;
 };
 
@@ -69,6 +70,11 @@ static struct text *add_piece(struct texts *texts, enum diff_side side, uint32_t
 static bool partner_shows_pieces(const struct comparison *comparison, enum diff_side side, uint32_t row)
 {
     const struct input_section *partner = partner_section(comparison, side, row);
+    const enum diff_side other = other_side(side);
+    const uint32_t input =
+        comparison->diff->input_partners[side][comparison->sides[side].link->sections.items[row].input];
+    if (input != NO_ROW && comparison->sides[other].link->inputs.items[input].kind == INPUT_MISSING)
+        return false;
     if (!partner || (partner->fate == FATE_DISCARDED && comparison->diff->basis == DIFF_OF_OUTPUTS))
         return true;
     return section_is_mergeable(partner) && partner->pool != NO_ROW;
@@ -182,6 +188,23 @@ static bool is_comparable_string(const struct texts *texts, enum diff_side side,
            !texts->skipped_groups[text->places[side].group];
 }
 
+/* The other side may have it in bytes that it could not trace, if it has more of those than this side. */
+static bool may_be_untraced(const struct texts *texts, enum diff_side side, const struct text *text)
+{
+    const struct diff *diff = texts->comparison->diff;
+    const uint32_t output = pool_at(texts, side, text)->output;
+    const uint32_t partner = output == NO_ROW ? NO_ROW : texts->output_partners[side][output];
+    if (partner == NO_ROW || !diff->compared.owners)
+        return false;
+    const struct output_section *own = &diff->links[side]->output_sections.items[output];
+    const struct output_section *other = &diff->links[other_side(side)]->output_sections.items[partner];
+    const struct piece *piece = piece_at(texts, side, text);
+    const uint8_t *there = bytes_at(output_bytes(other), piece->offset, piece->size);
+    return other->bytes[SPAN_UNKNOWN] > own->bytes[SPAN_UNKNOWN] &&
+           (there ? memcmp(there, piece->data, piece->size) == 0
+                  : own->digest == other->digest && own->size == other->size);
+}
+
 static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_cell,
                           enum diff_side side, const struct text *text, const struct diff_string *string)
 {
@@ -203,7 +226,8 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
     const struct link *link = comparison->sides[side].link;
     row_list rows = {0};
     vector_each (text, &texts->rows)
-        if (text->places[other_side(side)].piece == NO_ROW && is_comparable_string(texts, side, text))
+        if (text->places[other_side(side)].piece == NO_ROW && is_comparable_string(texts, side, text) &&
+            !may_be_untraced(texts, side, text))
             vector_push(&rows, (uint32_t)(text - texts->rows.items));
     sort_largest_first(row, &rows, piece_at(texts, side, &texts->rows.items[*row])->size);
 
@@ -263,6 +287,7 @@ void compare_strings(struct comparison *comparison)
     {
         const struct link *link = comparison->sides[side].link;
         texts.of_piece[side] = no_rows(link->pieces.count);
+        texts.output_partners[side] = output_partners(diff, side);
         for (uint32_t row = 0; row < link->pools.count; row++)
             add_pool(&texts, side, row);
     }
@@ -277,6 +302,7 @@ void compare_strings(struct comparison *comparison)
         if (diff->basis == DIFF_OF_OUTPUTS && diff->compared.owners)
             charge_pieces(&texts, side);
         free(texts.of_piece[side]);
+        free(texts.output_partners[side]);
     }
     free(texts.skipped_groups);
     text_table_free(&texts.by_bytes);

@@ -61,13 +61,22 @@ static const char *described(struct diff *diff, enum diff_side side, uint32_t ro
         version, symbol->absolute ? arena_format(&diff->arena, " = %#" PRIx64, symbol->value) : "");
 }
 
+/* Linkers differ in whether they make a hidden symbol local. */
+static bool is_private(const struct diff *diff, const struct symbol *symbol)
+{
+    return diff->basis == DIFF_OF_OUTPUTS && !symbol->exported && !symbol->absolute &&
+           (symbol->binding == STB_LOCAL || symbol->visibility == STV_HIDDEN);
+}
+
 /* A name that is in both tables is told of once. Other symbols that come or go are listed with their sizes.
  */
 static void compare_pair(struct diff *diff, const uint32_t rows[DIFF_SIDES], struct number_table *told)
 {
     const enum diff_side newest = rows[DIFF_NEW] == NO_ROW ? DIFF_OLD : DIFF_NEW;
     const struct symbol *symbol = symbol_at(diff, newest, rows[newest]);
-    if (rows[other_side(newest)] == NO_ROW && !symbol->exported && !symbol->absolute)
+    const uint32_t other = rows[other_side(newest)];
+    if (other == NO_ROW ? !symbol->exported && !symbol->absolute
+                        : is_private(diff, symbol) && is_private(diff, symbol_at(diff, DIFF_OLD, other)))
         return;
     uint32_t *is_told = number_table_slot(told, name_identity(symbol->name));
     if (*is_told != NO_ROW && !symbol->exported)

@@ -139,6 +139,12 @@ static const char *why_unknown(struct diff *diff, enum diff_side side)
     if (link->has_output && output_lacks_bytes(&link->output))
         return arena_format(&diff->arena,
                             "The %s side has none of the program's bytes. Give its linked file.", which);
+    if (link->has_output && !link->output_sections.count)
+        return arena_format(&diff->arena,
+                            "The %s side has no section headers. Give it as the linker wrote it.", which);
+    if (link->has_output && link->output.kind == OUTPUT_RELOCATABLE)
+        return "The relocations of a partial link are compared only when it is given as an object. Leave out "
+               "--linked.";
     if (!link->contents.is_known)
         return arena_format(&diff->arena,
                             "The %s report is from a secmap that did not save what references lead to, the "

@@ -66,7 +66,7 @@ row_list listed_pairs(const struct diff *diff, const text_list *patterns)
         const struct body *bodies = diff->pairs.items[row].bodies;
         const bool was_resized = bodies[DIFF_OLD].size && bodies[DIFF_NEW].size &&
                                  bodies[DIFF_OLD].size != bodies[DIFF_NEW].size &&
-                                 !bodies[DIFF_NEW].is_derived;
+                                 !bodies[DIFF_NEW].is_derived && !bodies[DIFF_NEW].ends_in_padding;
         if (patterns->count ? is_at(&places, &diff->pairs.items[row]) : is_changed[row] || was_resized)
             vector_push(&rows, row);
     }

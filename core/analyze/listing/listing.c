@@ -7,7 +7,6 @@
 #include "core/analyze/listing/lines.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
-#include "core/base/sort.h"
 #include "core/place/bodies/bodies.h"
 
 enum {
@@ -30,7 +29,6 @@ static void read_lines(struct merging *merging, const struct diff *diff, enum di
 {
     struct body_reading reading = {.wants_all = true};
     body_reader_read(diff->readers[side], body, &reading);
-    sort_largest_first(reference, &reading.references, ~reference->offset);
     merging->is_code = reading.is_code;
     if (reading.is_code)
         lines_of_code(merging->arena, &reading, body->section != NO_ROW, &merging->lines[side]);
@@ -127,7 +125,7 @@ static void number_labels(struct merging *merging)
 
 static void add_line(struct merging *merging, enum line_change change, const struct line *line)
 {
-    const char *margin = !merging->is_code ? arena_format(merging->arena, "%#" PRIx64 ":", line->offset)
+    const char *margin = !merging->is_code ? arena_format(merging->arena, "0x%" PRIx64 ":", line->offset)
                          : line->label     ? arena_format(merging->arena, ".L%u:", line->label)
                                            : "";
     vector_push(&merging->merged,

@@ -196,11 +196,12 @@ void body_reader_rename(struct body_reader *reader, const char *from, const char
     reader->input.input = NULL;
 }
 
-uint64_t body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading)
+void body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading)
 {
     if (body->section == NO_ROW) {
         const struct part range = output_source_range(output_of(reader), body);
-        return source_read(&reader->output.source, &range, reading);
+        source_read(&reader->output.source, &range, reading);
+        return;
     }
     const uint32_t row = reader->link->sections.items[body->section].input;
     const struct input *input = &reader->link->inputs.items[row];
@@ -210,6 +211,6 @@ uint64_t body_reader_read(struct body_reader *reader, const struct body *body, s
         vector_free(&bodies);
     }
     const struct body_source *source = &reader->input.source;
-    return source_read(
-        source, source_part_at(source, spot_at(body->section - input->first_section, body->offset)), reading);
+    source_read(source, source_part_at(source, spot_at(body->section - input->first_section, body->offset)),
+                reading);
 }

@@ -18,7 +18,6 @@ struct contents body_reader_output_alone(struct body_reader *reader, bool as_str
 void body_reader_move_to_output(struct body_reader *reader, struct body *bodies, uint32_t count);
 /* From now on a reference to the one name counts as one to the other. */
 void body_reader_rename(struct body_reader *reader, const char *from, const char *to);
-/* Returns the body's digest, unless the reading wants all. */
-uint64_t body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading);
+void body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading);
 
 #endif

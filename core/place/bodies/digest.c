@@ -8,6 +8,8 @@
 enum {
     /* How many constants deep a reference is followed. Each is compared in its own right too. */
     CONSTANT_DEPTH = 3,
+    /* It is taken for a string whatever follows its NUL. */
+    SHORTEST_SURE_TEXT = 5,
     BODIES_PER_TASK = 64
 };
 
@@ -58,11 +60,17 @@ static bool is_constants(const struct part *range)
     return !range->symbol && range->is_constant && range->data;
 }
 
+/* UTF-8 without control characters, and NULs. */
 static bool is_text(struct bytes bytes)
 {
-    for (uint64_t at = 0; at < bytes.size; at++)
-        if (bytes.data[at] == 0xff || (bytes.data[at] < ' ' && !strchr("\a\b\t\n\v\f\r\033", bytes.data[at])))
+    unsigned awaited = 0;
+    for (uint64_t at = 0; at < bytes.size; at++) {
+        const uint8_t byte = bytes.data[at];
+        if ((byte >> 6 == 2) != (awaited > 0) || byte > 0xf4 ||
+            (byte < ' ' && !strchr("\a\b\t\n\v\f\r\033", byte)))
             return false;
+        awaited = awaited ? awaited - 1 : (unsigned)((byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0));
+    }
     return true;
 }
 
@@ -99,7 +107,8 @@ static void find_constant(const struct body_source *source, struct referent *ref
     const struct referent text = referent_of_string(part_bytes(&rest), 1);
     referent->key = constant.digest;
     referent->spot = NO_SPOT;
-    if (constant.is_text || (!is_known && text.bytes.size && is_text(text.bytes))) {
+    const bool is_words = text.bytes.size >= SHORTEST_SURE_TEXT && !constant.has_references;
+    if ((is_words || (is_known ? constant.is_text : text.bytes.size > 0)) && is_text(text.bytes)) {
         *referent = text;
     } else if (is_known && !constant.has_references) {
         const struct part range = constant_range(source, index);
@@ -244,11 +253,11 @@ void source_digest(struct body_source *source, const struct part *ranges, struct
     free(digesting.workers);
 }
 
-uint64_t source_read(const struct body_source *source, const struct part *range, struct body_reading *reading)
+void source_read(const struct body_source *source, const struct part *range, struct body_reading *reading)
 {
     source->read(source, range, reading);
     vector_each (reference, &reading->references)
         if (reference->referent.spot)
             find_constant(source, &reference->referent);
-    return sum_reading(range, reading).digest;
+    sort_largest_first(reference, &reading->references, ~reference->offset);
 }

@@ -78,6 +78,11 @@ static uint64_t further_bias(struct range_reading *at, const struct relocation *
                    : 0;
     if (at->source->input->machine != EM_X86_64 || relocation->type != R_X86_64_PC32)
         return 0;
+    const uint8_t *opcode = bytes_at(at->reading->code.bytes, offset - 2, 2);
+    const bool ends_instruction =
+        !opcode || (opcode[1] & 0xc7) != 0x05 || opcode[0] == 0x89 || opcode[0] == 0x8b || opcode[0] == 0x8d;
+    if (ends_instruction) /* a branch, a move or lea, as most are: that saves decoding */
+        return 0;
     decode(at);
     const struct operand *operand = at->reading->operands.items;
     for (uint32_t count = at->reading->operands.count; count > 1; count -= count / 2)
@@ -144,6 +149,9 @@ static void read_relocations(struct range_reading *at, const struct relocation *
                              const struct relocation *end)
 {
     const struct workbench *bench = at->source->bench;
+    for (const struct relocation *relocation = first; relocation < end; relocation++)
+        if (relocation->symbol != NO_ROW)
+            __builtin_prefetch(&bench->view.symbols[relocation->symbol]);
     for (const struct relocation *relocation = first; relocation < end; relocation++) {
         const struct field_form form = form_of(at, relocation);
         const uint64_t offset = relocation->offset - spot_offset(at->range->start);

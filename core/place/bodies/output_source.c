@@ -86,8 +86,12 @@ static bool add_address(const struct output_source *source, const struct part *r
                                        .number = operand.target,
                                        .size = operand.size,
                                        .is_guess = operand.kind == OPERAND_NUMBER};
-    if (!output_source_referent(source, range, operand.target, &reference.referent))
-        return false;
+    if (!output_source_referent(source, range, operand.target, &reference.referent)) {
+        if (reference.is_guess)
+            return false;
+        /* as of an undefined weak symbol, or of ROM */
+        reference.referent = (struct referent){REFERENT_NAME, .offset = operand.target, .name = "(absolute)"};
+    }
     const bool is_symbols_start = reference.referent.kind == REFERENT_NAME && operand.target &&
                                   reference.referent.offset <= source->image.arch->has_thumb_bit;
     if (reference.is_guess && operand.target < LEAST_LIKELY_ADDRESS && !is_symbols_start)
@@ -118,7 +122,11 @@ static void read_dynamic_relocations(const struct output_source *source, const s
         const uint64_t addend = relocation->has_addend || !stored
                                     ? relocation->addend
                                     : load_unsigned(stored, size, reading->big_endian);
-        if (relocation->symbol == NO_ROW &&
+        const struct dynamic_types types = source->image.arch->dynamic;
+        const bool is_address =
+            relocation->symbol == NO_ROW &&
+            (!types.relative || relocation->type == types.relative || relocation->type == types.indirect);
+        if (is_address &&
             add_address(source, range, reading,
                         (struct operand){offset, addend, UINT64_MAX, OPERAND_ADDRESS, .size = size}))
             continue;
@@ -146,21 +154,27 @@ static void read_code(const struct output_source *source, const struct part *ran
     }
 }
 
+static uint64_t case_at(const struct output_source *source, const struct body_reading *reading,
+                        uint64_t offset)
+{
+    const struct image *image = &source->image;
+    const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
+    const uint64_t address =
+        (image->link->output.machine == EM_386 ? image->got_address : reading->code.address) + distance;
+    const uint64_t spot = distance ? image_spot(image, address) : NO_SPOT;
+    return spot && (image->link->output_sections.items[spot_output(spot)].flags & SHF_EXECINSTR) ? address
+                                                                                                 : 0;
+}
+
 /* A jump table holds the distances of its cases from its start, or on i386 from the GOT. Returns its size. */
 static uint64_t read_jump_table(const struct output_source *source, const struct part *range,
                                 struct body_reading *reading)
 {
-    const struct image *image = &source->image;
-    const uint64_t base = image->link->output.machine == EM_386 ? image->got_address : reading->code.address;
     uint64_t offset = 0;
-    for (; offset + 4 <= reading->bytes.count; offset += 4) {
-        const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
-        const uint64_t spot = distance ? image_spot(image, base + distance) : NO_SPOT;
-        if (!spot || !(image->link->output_sections.items[spot_output(spot)].flags & SHF_EXECINSTR) ||
-            !add_address(source, range, reading,
-                         (struct operand){offset, base + distance, UINT64_MAX, OPERAND_ADDRESS, .size = 4}))
-            break;
-    }
+    for (uint64_t address;
+         (offset || case_at(source, reading, 4)) && (address = case_at(source, reading, offset)); offset += 4)
+        add_address(source, range, reading,
+                    (struct operand){offset, address, UINT64_MAX, OPERAND_ADDRESS, .size = 4});
     return offset;
 }
 
@@ -308,7 +322,8 @@ void output_source_list(const struct output_source *source, uint64_t start, uint
                                               .size = size,
                                               .source = part->source,
                                               .section = NO_ROW,
-                                              .output = spot_output(start)});
+                                              .output = spot_output(start),
+                                              .ends_in_padding = symbol && !symbol->size});
     }
 }
 

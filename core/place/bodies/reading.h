@@ -33,14 +33,25 @@ struct body_reference {
 /* A zeroed reading is empty. */
 struct body_reading {
     VECTOR(uint8_t) bytes, modes;
-    VECTOR(struct body_reference) references; /* in no order */
+    VECTOR(struct body_reference) references; /* by offset, from body_reader_read() */
     operand_list operands;
     struct code code; /* the bytes, for a decoder */
+    struct bytes original;
     bool is_code, big_endian;
     bool is_opaque; /* code that may hold addresses, of a machine without a decoder */
     bool wants_all; /* also the branches that stay inside, which a hash has no need of */
 };
 
 void body_reading_free(struct body_reading *reading);
+
+enum likeness {
+    LIKENESS_SAME,
+    LIKENESS_UNSURE,
+    LIKENESS_CHANGED
+};
+
+/* Of two readings of one size. Unlike their digests, it weighs each number that may be an address by itself.
+ */
+enum likeness readings_compare(const struct body_reading *a, const struct body_reading *b);
 
 #endif

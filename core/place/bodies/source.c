@@ -140,6 +140,7 @@ void reading_start(const struct body_source *source, const struct part *range, s
     reading->bytes.count = (uint32_t)size;
     reading->is_code = range->is_code;
     reading->is_opaque = false;
+    reading->original = (struct bytes){range->data, size};
     if (code.machine == EM_ARM && range->is_code)
         mark_modes(source, range, reading);
     code.bytes = (struct bytes){reading->bytes.items, size};
@@ -153,14 +154,6 @@ void reading_clear_field(struct body_reading *reading, uint64_t offset, unsigned
         uint8_t *field = reading->bytes.items + offset;
         store_unsigned(field, size, false, load_unsigned(field, size, false) & ~mask);
     }
-}
-
-void body_reading_free(struct body_reading *reading)
-{
-    vector_free(&reading->bytes);
-    vector_free(&reading->modes);
-    vector_free(&reading->references);
-    vector_free(&reading->operands);
 }
 
 static uint64_t current_key(const struct body_source *source, uint64_t key)

@@ -21,6 +21,7 @@ struct operand {
     enum operand_kind kind;
     uint8_t size;
     uint8_t tail;     /* on x86: how many bytes of the instruction follow the field */
+    bool is_joined;   /* an upper half whose lower one was found */
     bool is_from_got; /* on i386: a number that may count from the GOT */
 };
 
@@ -65,25 +66,6 @@ static inline void add_operand(operand_list *operands, uint64_t offset, enum ope
                                uint64_t target, uint32_t mask)
 {
     vector_push(operands, (struct operand){offset, target, mask, kind, .size = mask > UINT16_MAX ? 4 : 2});
-}
-
-/* The upper half of an address, which a register holds until the lower one is added. */
-struct upper_half {
-    uint64_t value;
-    uint32_t operand;
-    bool is_held, is_used;
-};
-
-/* Adds the lower half. The upper one takes the address of its first use for its own. */
-static inline void add_lower_half(operand_list *operands, struct upper_half *upper, uint64_t offset,
-                                  uint64_t lower, uint32_t mask)
-{
-    struct operand *first = &operands->items[upper->operand];
-    if (!upper->is_used)
-        first->target = upper->value + lower;
-    upper->is_used = true;
-    const enum operand_kind kind = first->kind;
-    add_operand(operands, offset, kind, upper->value + lower, mask);
 }
 
 #endif

@@ -1,9 +1,6 @@
 #include "core/place/arch/riscv.h"
-#include "core/place/operands/operands.h"
 
-enum {
-    REGISTERS = 32
-};
+#include "core/place/operands/halves.h"
 
 #define UPPER_MASK UINT32_C(0xfffff000)
 #define I_TYPE_MASK UINT32_C(0xfff00000)
@@ -14,68 +11,70 @@ unsigned riscv_instruction_size(const struct code *code, uint64_t offset)
     return (code_word(code, offset) & 3) == 3 ? 4 : 2;
 }
 
-static void read_compressed(const struct code *code, uint64_t offset, struct upper_half *uppers,
-                            operand_list *operands)
+static void read_compressed(struct halves *halves, uint64_t offset, uint32_t half)
 {
-    const uint32_t half = code_word(code, offset) & UINT16_MAX;
     const uint32_t form = half & 0xe003;
-    const uint64_t address = code->address + offset;
-    struct upper_half *result = &uppers[bit_field(half, 11, 7)];
-    if (form == 0xa001 || (form == 0x2001 && !code->is_64)) { /* c.j, c.jal */
-        add_operand(operands, offset, OPERAND_BRANCH, address + jump_distance(half), 0x1ffc);
+    const uint64_t address = halves->code->address + offset;
+    const uint64_t result = bit_field(half, 11, 7);
+    if (form == 0xa001 || (form == 0x2001 && !halves->code->is_64)) { /* c.j, c.jal */
+        halves_add_branch(halves, offset, address + jump_distance(half), 0x1ffc);
+        halves->falls_through = form != 0xa001;
     } else if (form == 0xc001 || form == 0xe001) { /* c.beqz, c.bnez */
         const uint64_t distance = bit_field(half, 12, 12) << 8 | bit_field(half, 6, 5) << 6 |
                                   bit_field(half, 2, 2) << 5 | bit_field(half, 11, 10) << 3 |
                                   bit_field(half, 4, 3) << 1;
-        add_operand(operands, offset, OPERAND_BRANCH, address + sign_extend(distance, 9), 0x1c7c);
-    } else if (form == 0x6001 && bit_field(half, 11, 7) != 2) { /* c.lui */
-        *result = (struct upper_half){upper_immediate(half), operands->count, true, false};
-        add_operand(operands, offset, OPERAND_NUMBER, result->value, 0x107c);
+        halves_add_branch(halves, offset, address + sign_extend(distance, 9), 0x1c7c);
+    } else if (form == 0x6001 && result != 2) { /* c.lui */
+        halves_add_upper(halves, offset, result, OPERAND_NUMBER, upper_immediate(half), 0x107c);
+    } else if ((half & 0xf07f) == 0x8002) { /* c.jr */
+        halves->falls_through = false;
     } else if ((half & 3) == 0 && !(half & 0x8000)) { /* a load, to one of the eight common registers */
-        uppers[8 + bit_field(half, 4, 2)].is_held = false;
+        halves->now.setters[8 + bit_field(half, 4, 2)] = 0;
     } else if (!(half & 0x8000) || form == 0x8002) {
-        result->is_held = false;
+        halves->now.setters[result] = 0;
     }
 }
 
-static void read_lower_half(const struct code *code, uint64_t offset, struct upper_half *uppers,
-                            operand_list *operands)
+static void read_other(struct halves *halves, uint64_t offset, uint32_t word)
 {
-    const uint32_t word = code_word(code, offset);
     const bool is_store = opcode(word) == OP_STORE || opcode(word) == OP_STORE_FLOAT;
+    const bool adds_offset = is_store || opcode(word) == OP_LOAD || opcode(word) == OP_LOAD_FLOAT ||
+                             opcode(word) == OP_JALR || (opcode(word) == OP_ADDI && !bit_field(word, 14, 12));
     const uint64_t base = bit_field(word, 19, 15);
+    const uint64_t global_pointer = halves->code->global_pointer;
     const uint32_t mask = is_store ? S_TYPE_MASK : I_TYPE_MASK;
-    if (!is_store && opcode(word) != OP_LOAD && opcode(word) != OP_LOAD_FLOAT && opcode(word) != OP_JALR &&
-        (opcode(word) != OP_ADDI || bit_field(word, 14, 12)))
-        return;
-    if (uppers[base].is_held)
-        add_lower_half(operands, &uppers[base], offset, low_immediate(word), mask);
-    else if (base == REGISTER_GP && code->global_pointer)
-        add_operand(operands, offset, OPERAND_ADDRESS, code->global_pointer + low_immediate(word), mask);
+    if (adds_offset && !halves_add_lower(halves, offset, base, low_immediate(word), mask) &&
+        base == REGISTER_GP && global_pointer)
+        add_operand(halves->operands, offset, OPERAND_ADDRESS, global_pointer + low_immediate(word), mask);
+    if (!is_store && opcode(word) != OP_LOAD_FLOAT)
+        halves->now.setters[bit_field(word, 11, 7)] = 0;
 }
 
 void riscv_operands(const struct code *code, operand_list *operands)
 {
-    struct upper_half uppers[REGISTERS] = {0};
+    struct halves halves = {.code = code, .operands = operands};
     for (uint64_t offset = 0; offset < code->bytes.size; offset += riscv_instruction_size(code, offset)) {
         const uint32_t word = code_word(code, offset);
         const uint64_t address = code->address + offset;
-        struct upper_half *result = &uppers[bit_field(word, 11, 7)];
+        const uint64_t result = bit_field(word, 11, 7);
+        halves_reach(&halves, offset);
         if ((word & 3) != 3) {
-            read_compressed(code, offset, uppers, operands);
-        } else if (opcode(word) == OP_AUIPC || opcode(word) == OP_LUI) {
-            *result = (struct upper_half){upper_immediate(word) + (opcode(word) == OP_AUIPC ? address : 0),
-                                          operands->count, true, false};
-            add_operand(operands, offset, opcode(word) == OP_AUIPC ? OPERAND_ADDRESS : OPERAND_NUMBER,
-                        result->value, UPPER_MASK);
-        } else if (opcode(word) == OP_JAL) {
+            read_compressed(&halves, offset, word & UINT16_MAX);
+        } else if (opcode(word) == OP_AUIPC) {
+            halves_add_upper(&halves, offset, result, OPERAND_ADDRESS, address + upper_immediate(word),
+                             UPPER_MASK);
+        } else if (opcode(word) == OP_LUI) {
+            halves_add_upper(&halves, offset, result, OPERAND_NUMBER, upper_immediate(word), UPPER_MASK);
+        } else if (opcode(word) == OP_JAL && result != REGISTER_ZERO) {
             add_operand(operands, offset, OPERAND_BRANCH, address + jump_distance(word), UPPER_MASK);
+        } else if (opcode(word) == OP_JAL) {
+            halves_add_branch(&halves, offset, address + jump_distance(word), UPPER_MASK);
+            halves.falls_through = false;
         } else if (opcode(word) == OP_BRANCH) {
-            add_operand(operands, offset, OPERAND_BRANCH, address + branch_distance(word), S_TYPE_MASK);
+            halves_add_branch(&halves, offset, address + branch_distance(word), S_TYPE_MASK);
         } else {
-            read_lower_half(code, offset, uppers, operands);
-            result->is_held &=
-                opcode(word) == OP_STORE || opcode(word) == OP_STORE_FLOAT || opcode(word) == OP_LOAD_FLOAT;
+            read_other(&halves, offset, word);
         }
     }
+    halves_free(&halves);
 }

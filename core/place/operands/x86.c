@@ -33,7 +33,7 @@ struct instruction {
     unsigned immediate_size;  /* it ends the instruction */
     char form;
     bool is_long_mode, has_short_operand, has_short_address, is_wide;
-    bool has_base, is_relative;
+    bool has_base, is_on_stack, is_relative;
 };
 
 static char read_vector_opcode(struct instruction *it, uint8_t escape)
@@ -82,6 +82,7 @@ static void read_modrm(struct instruction *it)
     }
     const unsigned base = memory == 4 ? it->bytes[it->size++] & 7U : memory;
     it->has_base = mode || base != 5;
+    it->is_on_stack = memory == 4 && base == 4;
     it->is_relative = it->is_long_mode && !mode && memory == 5;
     if (mode == 2 || !it->has_base)
         it->displacement_at = it->size;
@@ -145,7 +146,8 @@ static void add_field(operand_list *operands, const struct instruction *it, uint
 {
     const uint64_t value = sign_extend(load_unsigned(it->bytes + at, size, false), 8 * size);
     vector_push(operands, (struct operand){offset + at, base + value, UINT64_MAX, kind, (uint8_t)size,
-                                           (uint8_t)(it->size - at - size), kind == OPERAND_NUMBER && base});
+                                           (uint8_t)(it->size - at - size),
+                                           .is_from_got = kind == OPERAND_NUMBER && base});
 }
 
 /* In i386 code that has computed the GOT's address, a displacement from a register is taken to count from
@@ -162,7 +164,7 @@ void x86_operands(const struct code *code, operand_list *operands)
             break;
         if (it.is_relative)
             add_field(operands, &it, offset, it.displacement_at, 4, OPERAND_RELATIVE, next);
-        else if (it.displacement_at)
+        else if (it.displacement_at && !it.is_on_stack)
             add_field(operands, &it, offset, it.displacement_at, 4, OPERAND_NUMBER, it.has_base ? got : 0);
         if (it.form == 'j' || it.form == 'J')
             add_field(operands, &it, offset, at, it.immediate_size, OPERAND_BRANCH, next);
