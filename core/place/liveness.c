@@ -108,7 +108,9 @@ static bool lacks_local(const struct placer *placer, uint32_t section)
 static bool names_entry_point(const struct link *link)
 {
     vector_each (symbol, &link->output_symbols)
-        if ((symbol->value | 1) == (link->output.entry | 1) && symbol->name[0])
+        if (symbol->section != NO_ROW && symbol_is_named(symbol) &&
+            ((link->output_sections.items[symbol->section].address + symbol->value) | 1) ==
+                (link->output.entry | 1))
             return true;
     return !link->output.entry;
 }

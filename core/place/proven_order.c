@@ -5,7 +5,7 @@
 enum {
     /* Steps in order, with none against it anywhere, after which the output is not taken for a shuffled one.
      */
-    STEPS_BEYOND_CHANCE = 4,
+    STEPS_BEYOND_CHANCE = 2,
     MAX_NEIGHBOURS_PASSED = 64
 };
 

@@ -43,7 +43,7 @@ def test_strings_and_a_table_are_explained_to_the_byte(lab, linker):
 def test_the_text_answers_in_a_few_lines(lab):
     old, new = strings_and_a_table(lab, "bfd")
     growth = section_sizes(lab, "new/app")[".rodata"] - section_sizes(lab, "old/app")[".rodata"]
-    heading, *lines, total = lab.run("diff", *old, "--vs", *new).stdout.splitlines()
+    heading, *lines, loaded, total = lab.run("diff", *old, "--vs", *new).stdout.splitlines()
     assert [(line.split()[0], line.rsplit("  ", 1)[1].split(",")[0]) for line in lines] == [
         (f"+{growth:,}", ".rodata"),
         ("+1,776", "new/util.o"),
@@ -52,6 +52,7 @@ def test_the_text_answers_in_a_few_lines(lab):
         (f"+{growth - 1776}", "(padding)"),
     ]
     assert heading.split() == ["change", "old", "new"]
+    assert (loaded.split()[0], loaded.split()[-1]) == (f"+{growth:,}", "loaded")
     assert total.endswith("total, with +30 in .symtab, .strtab")  # a symbol of 24 bytes, and "table"
 
 
@@ -135,7 +136,7 @@ def test_members_that_are_pulled_in_or_dropped(lab, linker):
     assert [(row["member"], row["bytes"]) for row in result["members"]["removed"]] == [("one.o", 100)]
     assert [(row["file"], row["delta"]) for row in result["archives"]] == [("two/libx.a", 200)]
     assert changes(result["symbols"]) == {"two": 300, "one": -100}
-    assert result["changed"] == []
+    assert [row["symbol"] for row in result["changed"]] == ["main"]
 
 
 @pytest.mark.parametrize("flags", ("", "-ffunction-sections"))
@@ -177,7 +178,7 @@ def test_a_constant_of_the_same_size_is_changed(lab, linker):
     source = "double scale(double x) { return x * %s; }"
     old, new = (build(lab, name, program(source % value), linker) for name, value in (("old", 0.75), ("new", 0.76)))
     (row,) = diff(lab, old, new, "--exit-code", status=1)["changed"]
-    assert (row["file"], row["section"]) == ("new/util.o", ".rodata.cst8")
+    assert (row["file"], row["symbol"]) == ("new/util.o", "scale")
 
 
 def test_an_addend_that_lies_in_the_code_is_no_change(lab):
@@ -313,7 +314,7 @@ def test_flat_lists_and_limits(lab):
     assert [line[0] for line in lines("--by", "string")[1:3]] == ["+38", "-31"]
     assert lines("--by", "owner")[1][-1] == "new/util.o"
     assert lines("--by", "section")[1][-1] == ".data"
-    assert lines("--by", "archive")[0] == "No change by archive.".split()
+    assert lines("--by", "archive")[0] == "The builds differ, but not in size by archive.".split()
     assert "not one of" in lab.run("diff", "old/app", "new/app", "--by", "size", status=2).stderr
 
 

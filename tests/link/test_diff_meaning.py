@@ -7,6 +7,7 @@ import re
 
 import pytest
 from lab import need
+from test_schema import VALIDATOR
 
 TARGETS = ("x86_64-linux-gnu", "i686-linux-gnu", "aarch64-linux-gnu", "thumbv7m-none-eabi", "armv7a-none-eabi", "riscv64-linux-gnu")
 SIDES = {
@@ -49,7 +50,9 @@ def build(lab, source, flags=("", ""), link=("", ""), cc="gcc", linker="gcc"):
 
 
 def compare(lab, given, status, *options):
-    return lab.json("diff", "--exit-code", *SIDES.get(given, given).split(), *options, status=status)["diff"]
+    report = lab.json("diff", "--exit-code", *SIDES.get(given, given).split(), *options, status=status)
+    VALIDATOR.validate(report)
+    return report["diff"]
 
 
 def named(result):
@@ -209,7 +212,8 @@ def test_scattered_hot_code(lab):
 def test_the_listing_marks_the_one_instruction(lab, target, given):
     flags = ("-O1 -w -fno-pie -DCHANGE=NONE -DGROW=0", "-O1 -w -fno-pie -DCHANGE=CALLEE -DGROW=1")
     build(lab, PROGRAM, flags, cc=f"clang-22 -mno-global-merge --target={target}", linker="ld.lld-22")
-    was, now = marked(lab, given, "--symbol", "subject")
+    lines = marked(lab, given, "--symbol", "subject")
+    was, now = (line for line in lines if not re.search("nop|granted", line))  # lld may relax adrp to adr on one side
     assert re.fullmatch(r"- .*\bdeny>?", was) and re.fullmatch(r"\+ .*\ballow>?", now)
     assert "not in that symbol" in lab.run("diff", *SIDES[given].split(), "--symbol", "bystander").stdout
 

@@ -96,7 +96,8 @@ def test_a_failing_check(builds):
 def test_diff(builds):
     lab, old, new = builds
     whole = lab.json("diff", *old, "--vs", *new)["diff"]
-    assert {key for key, value in whole.items() if value == []} == {"notes", "old_warnings"}
+    assert {key for key, value in whole.items() if value == []} == {"notes", "old_warnings", "renamed", "unsure"}
+    VALIDATOR.validate(lab.json("diff", "--strict", "--code", *old, "--vs", *new))
     for one in sides(old):
         for other in sides(new):
             VALIDATOR.validate(lab.json("diff", *one, "--vs", *other))

@@ -64,12 +64,16 @@ def assert_empty(result):
         assert result[key]["added"] == result[key]["removed"] == []
 
 
+def loaded_rank(allocated):
+    return abs(allocated["delta"]) if isinstance(allocated, dict) else allocated
+
+
 def assert_adds_up(result):
     for key in ("output_sections", "owners"):
         assert sum(row["delta"] for row in result[key]) == result["total"]["delta"]
     for section in result["output_sections"]:
         assert sum(row["delta"] for row in section["owners"]) == section["delta"]
     for key in ("output_sections", "owners", "archives", "symbols"):
-        sizes = [abs(row["delta"]) for row in result[key]]
+        sizes = [(loaded_rank(row.get("allocated", False)), abs(row["delta"])) for row in result[key]]
         assert sizes == sorted(sizes, reverse=True)
         assert all(row["new"] - row["old"] == row["delta"] for row in result[key])

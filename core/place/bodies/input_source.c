@@ -265,7 +265,7 @@ static void add_body(struct input_source *source, const struct part *part, body_
     const uint32_t row = source->input->first_section + spot_output(part->start);
     const struct input_section *section = &link->sections.items[row];
     const uint64_t size = part->end - part->start;
-    if (!part->symbol && (section->fate == FATE_MERGED && link->has_output))
+    if (!part->symbol && section_is_mergeable(section))
         return;
     const bool is_padding = size < section->size && size < section_alignment(section) && !part->is_constant;
     vector_push(&source->ranges, *part);

@@ -154,25 +154,30 @@ static void read_code(const struct output_source *source, const struct part *ran
     }
 }
 
-static uint64_t case_at(const struct output_source *source, const struct body_reading *reading,
+static uint64_t case_at(const struct output_source *source, const struct body_reading *reading, uint64_t base,
                         uint64_t offset)
 {
     const struct image *image = &source->image;
     const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
-    const uint64_t address =
-        (image->link->output.machine == EM_386 ? image->got_address : reading->code.address) + distance;
-    const uint64_t spot = distance ? image_spot(image, address) : NO_SPOT;
-    return spot && (image->link->output_sections.items[spot_output(spot)].flags & SHF_EXECINSTR) ? address
-                                                                                                 : 0;
+    const uint64_t spot = distance ? image_spot(image, base + distance) : NO_SPOT;
+    return spot && (image->link->output_sections.items[spot_output(spot)].flags & SHF_EXECINSTR)
+               ? base + distance
+               : 0;
 }
 
-/* A jump table holds the distances of its cases from its start, or on i386 from the GOT. Returns its size. */
+/* A jump table holds the distances of its cases from its start, on i386 from the GOT, and on RISC-V perhaps
+ * from 0. Returns its size. */
 static uint64_t read_jump_table(const struct output_source *source, const struct part *range,
                                 struct body_reading *reading)
 {
+    const uint16_t machine = source->source.link->output.machine;
+    uint64_t base = machine == EM_386 ? source->image.got_address : reading->code.address;
+    if (machine == EM_RISCV && source->has_unmarked_addresses && case_at(source, reading, 0, 4))
+        base = 0;
     uint64_t offset = 0;
     for (uint64_t address;
-         (offset || case_at(source, reading, 4)) && (address = case_at(source, reading, offset)); offset += 4)
+         (offset || case_at(source, reading, base, 4)) && (address = case_at(source, reading, base, offset));
+         offset += 4)
         add_address(source, range, reading,
                     (struct operand){offset, address, UINT64_MAX, OPERAND_ADDRESS, .size = 4});
     return offset;

@@ -145,6 +145,7 @@ void reading_start(const struct body_source *source, const struct part *range, s
         mark_modes(source, range, reading);
     code.bytes = (struct bytes){reading->bytes.items, size};
     code.modes = reading->modes.items;
+    code.rewritable = reading->wants_all ? NULL : reading->bytes.items;
     reading->code = code;
 }
 

@@ -1,5 +1,7 @@
 #include "core/place/operands/halves.h"
 
+#define NOP UINT32_C(0xd503201f)
+
 enum {
     FIRST_SAVED_REGISTER = 19,
     PAGE_MASK = 0xfff,
@@ -23,6 +25,20 @@ static void read_relative(struct halves *halves, uint32_t word, uint64_t offset)
         halves_add_branch(halves, offset, address + sign_extend(bit_field(word, 18, 5) << 2, 16), 0x7ffe0);
     else if ((word & 0x3b000000) == 0x18000000) /* a literal's load */
         add_operand(halves->operands, offset, OPERAND_RELATIVE, near, LITERAL_MASK);
+}
+
+/* lld makes `nop; adr` of `adrp; add`, where it can. */
+static void read_adr(const struct code *code, uint64_t offset, uint64_t target, operand_list *operands)
+{
+    if (!code->rewritable || !offset || code_word(code, offset - 4) != NOP) {
+        add_operand(operands, offset, OPERAND_RELATIVE, target, ADR_MASK);
+        return;
+    }
+    const uint64_t result = bit_field(code_word(code, offset), 4, 0);
+    store_unsigned(code->rewritable + offset - 4, 4, false, 0x90000000 | result);
+    store_unsigned(code->rewritable + offset, 4, false, 0x91000000 | result << 5 | result);
+    add_operand(operands, offset - 4, OPERAND_ADDRESS, target, ADR_MASK);
+    add_operand(operands, offset, OPERAND_ADDRESS, target, LOW_BITS_MASK);
 }
 
 /* Whether the register in the lowest five bits is written: by no branch, store or vector instruction. */
@@ -63,8 +79,8 @@ void aarch64_operands(const struct code *code, operand_list *operands)
                              (address & ~(uint64_t)PAGE_MASK) + (distance << 12), ADR_MASK);
             continue;
         }
-        if ((word & 0x9f000000) == 0x10000000) /* adr */
-            add_operand(operands, offset, OPERAND_RELATIVE, address + distance, ADR_MASK);
+        if ((word & 0x9f000000) == 0x10000000)
+            read_adr(code, offset, address + distance, operands);
         else if ((word & 0xffc00000) == 0x91000000) /* add */
             halves_add_lower(&halves, offset, bit_field(word, 9, 5), bit_field(word, 21, 10), LOW_BITS_MASK);
         else if ((word & 0x3b000000) == 0x39000000) /* a load or a store */

@@ -39,6 +39,8 @@ struct code {
     uint64_t address;
     uint64_t got_address, global_pointer; /* 0 if unknown */
     uint8_t *modes;                       /* on Arm, for each byte. Literals are marked as they are found. */
+    uint8_t *
+        rewritable; /* null, or the bytes: then what a linker relaxed by the luck of an address is put back */
     uint16_t machine;
     bool is_64;
 };
