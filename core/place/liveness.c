@@ -64,17 +64,22 @@ void liveness_detect_gc(struct placer *placer)
     number_table_free(&placed);
 }
 
-void liveness_recheck_absence(struct placer *placer)
+void liveness_recheck_absence(struct placer *placer, const struct layout *layout)
 {
     row_list sites = {0};
     vector_each (row, &placer->vacated)
         if (placer->sites.items[placer_claim(placer, *row)->site].owner == NO_ROW)
             vector_push(&sites, placer_claim(placer, *row)->site);
+    uint64_t room = 0;
+    vector_each (gap, &layout->gaps)
+        room = larger_of(room, gap->end - gap->start);
     struct workbench *bench = workbenches_create(1);
     uint64_t tries = 0;
     for (uint32_t row = 0; row < placer->link->sections.count && sites.count; row++) {
         struct section_state *state = &placer->sections[row];
-        state->is_absent &= !(state->was_contradicted && state->may_be_live);
+        /* It may lie across the places that guesses held while it was sought. */
+        state->is_absent &=
+            !(state->may_be_live && (state->was_contradicted || placer_section(placer, row)->size <= room));
         for (uint32_t at = 0; at < sites.count && state->is_absent && placer_is_sought(placer, row); at++)
             state->is_absent =
                 ++tries < MAX_RECHECKS &&

@@ -7,7 +7,7 @@
 /* Sets saw_gc if a linked input has lost a section, and neither COMDAT nor ICF can explain that. */
 void liveness_detect_gc(struct placer *placer);
 /* A section that was not found may be where another's placement has since been taken back. */
-void liveness_recheck_absence(struct placer *placer);
+void liveness_recheck_absence(struct placer *placer, const struct layout *layout);
 /* Sets lists_all_globals and lists_all_locals. */
 void liveness_weigh_symbols(struct placer *placer);
 /* Sets may_be_live of the sections that are sought: each that anything in the output could reach. */

@@ -298,7 +298,7 @@ static void audit(struct work *work)
         audit_traces(placer);
         liveness_mark(placer, &work->unwind_references);
     } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, &work->layout));
-    liveness_recheck_absence(placer);
+    liveness_recheck_absence(placer, &work->layout);
     work->layout.sightings.count = 0;
 }
 

@@ -173,6 +173,24 @@ static void try_swaps(struct audit *audit, uint32_t at)
     }
 }
 
+/* Two neighbours that are no twins can still change places if they are one run of equal bytes, as zeros are.
+ */
+static void try_turned_round(struct audit *audit, uint32_t at)
+{
+    const struct tenant *first = &audit->layout->tenants.items[at];
+    const struct tenant *second = first->after == NO_ROW ? NULL : &audit->layout->tenants.items[first->after];
+    if (!second || !is_guess(audit, second) || !is_aligned(audit, second->section, first) ||
+        proven_order_in_output(&audit->order, first->section, second->section, spot_output(first->spot)) ==
+            PRECEDES)
+        return;
+    const struct tenant moved = {
+        .spot = aligned_spot(&audit->placer->image, first->spot + (second->end - second->spot),
+                             section_alignment(placer_section(audit->placer, first->section)))};
+    if (moved.spot && moved.spot + (first->end - first->spot) <= second->end &&
+        fits(audit, second->section, first) && fits(audit, first->section, &moved))
+        audit->has_rival[at] = audit->has_rival[first->after] = true;
+}
+
 /* So few bytes may also be the start of a section that is no twin, or its zeros. */
 static void try_unlike(struct audit *audit, uint32_t at)
 {
@@ -272,7 +290,10 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
         if (!is_guess(&audit, tenant))
             continue;
         try_swaps(&audit, at);
-        if (!claim_of(&audit, tenant)->is_distinctive && !proven_order_pins(&audit.order, at))
+        if (claim_of(&audit, tenant)->is_distinctive)
+            continue;
+        try_turned_round(&audit, at);
+        if (!proven_order_pins(&audit.order, at))
             try_unlike(&audit, at);
     }
     const uint64_t changes = placer->changes;

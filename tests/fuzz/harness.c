@@ -93,8 +93,8 @@ void run_analyses(const char *files, struct bytes input)
                                                 "why start",
                                                 "why twice --json",
                                                 "profile profile.yaml",
-                                                "diff lld.out a.o b.o --vs",
-                                                "diff --json lld.out --vs"};
+                                                "diff --code --strict lld.out a.o b.o --vs",
+                                                "diff --code --json lld.out --vs"};
     if (run_on("--json", files) != STATUS_ERROR)
         run_on(command_lines[hash_bytes(input.data, input.size) % COUNT_OF(command_lines)], files);
 }

@@ -43,7 +43,7 @@ def test_strings_and_a_table_are_explained_to_the_byte(lab, linker):
 def test_the_text_answers_in_a_few_lines(lab):
     old, new = strings_and_a_table(lab, "bfd")
     growth = section_sizes(lab, "new/app")[".rodata"] - section_sizes(lab, "old/app")[".rodata"]
-    heading, *lines, loaded, total = lab.run("diff", *old, "--vs", *new).stdout.splitlines()
+    heading, *lines, loaded, total = lab.run("diff", *old, "--vs", *new).stdout.split("\n\n")[0].splitlines()
     assert [(line.split()[0], line.rsplit("  ", 1)[1].split(",")[0]) for line in lines] == [
         (f"+{growth:,}", ".rodata"),
         ("+1,776", "new/util.o"),

@@ -109,6 +109,17 @@ def test_the_diff_leads_to_the_symbol_that_grew(terminal):
     terminal.wait_match(r"Diff › inputs(.|\n)*^>.* tables\.o ")
 
 
+def test_the_diff_opens_a_listing(build, terminal):
+    for name, callee in (("denies", "deny"), ("allows", "allow")):
+        build.compile(f"{name}.c", f"int {callee}(void); int decide(void) {{ return {callee}() + 1; }}")
+    terminal.open("browse denies.o --vs allows.o")
+    terminal.wait_match(r"Nothing of this kind changed")
+    terminal.press("v", "v", "v", "v")
+    terminal.wait_match(r"^>.* decide .*other contents")
+    terminal.press("Enter")
+    terminal.wait_match(r"sub(.|\n)*- +callq deny\s+\+ +callq allow")
+
+
 def test_a_profile_puts_samples_on_symbols(build, terminal):
     build.write("samples.yaml", "---\nDataAccessProfiles:\n  SampledRecords:\n    - Symbol: counter\n"
                 "      AccessCount: 12345\n  KnownColdSymbols: [crash_log]\n...\n")

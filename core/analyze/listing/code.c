@@ -1,5 +1,5 @@
 /* Capstone spells the instructions. Where it has no decoder, as for RISC-V, their bytes stand in. */
-#include <capstone.h>
+#include <capstone/capstone.h>
 #include <inttypes.h>
 
 #include "core/analyze/listing/lines.h"
