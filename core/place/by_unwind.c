@@ -46,9 +46,10 @@ static void gather_eh_frame(const struct placer *placer, const struct workbench 
             *number_table_slot(&personality_of, record.body - 4) = first;
             continue;
         }
-        const struct symbol *function =
-            relocations[first].symbol == NO_ROW ? NULL : &link->symbols.items[relocations[first].symbol];
-        if (function && function->section != NO_ROW && function->value + relocations[first].addend == 0)
+        if (relocations[first].symbol == NO_ROW)
+            continue;
+        const struct symbol *function = &link->symbols.items[relocations[first].symbol];
+        if (function->section != NO_ROW && function->value + relocations[first].addend == 0)
             placer->starts_with_fde[function->section] = true;
         for (uint32_t at = first + 1; at < next; at++)
             add_reference(link, &relocations[first], &relocations[at], false, references);

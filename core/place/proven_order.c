@@ -91,9 +91,8 @@ enum precedence proven_order_in_output(struct proven_order *proven, uint32_t a, 
         ((first->prefix && !proven->is_mixed[first->family][first->prefix]) ||
          (second->prefix && !proven->is_mixed[second->family][second->prefix])))
         return UNORDERED;
-    return proven->is_unsorted[first->family] || strcmp(first->name, second->name) * (int)in_link >= 0
-               ? in_link
-               : UNORDERED;
+    const int by_name = strcmp(first->name, second->name);
+    return proven->is_unsorted[first->family] || by_name * (int)in_link >= 0 ? in_link : UNORDERED;
 }
 
 static bool is_past_neighbour(struct proven_order *proven, uint32_t section, uint32_t at,

@@ -70,7 +70,7 @@ static uint32_t section_of_export(const struct link *link, const keyed_list *by_
          range_fits(symbol->value - section->address, symbol->size, section->size)))
         return stated;
     const uint32_t after = first_key_from(by_address->items, by_address->count, symbol->value + 1);
-    return after ? by_address->items[after - 1].row : NO_ROW;
+    return after && by_address->items ? by_address->items[after - 1].row : NO_ROW;
 }
 
 bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_t type)

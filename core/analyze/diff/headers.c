@@ -63,6 +63,7 @@ void compare_headers(struct comparison *comparison, bool derived)
         return;
     VECTOR(struct header_list) lists = {0};
     struct text_table by_name = {0};
+    vector_reserve(&lists, 1);
     each_side(side)
     {
         vector_each (header, &diff->links[side]->headers) {

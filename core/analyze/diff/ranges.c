@@ -40,9 +40,9 @@ static const char *symbol_at(const struct search *search, uint32_t section, uint
 {
     const struct keyed_row *symbols = search->symbols.items;
     const uint32_t next = first_key_from(symbols, search->symbols.count, spot_at(section, offset) + 1);
-    if (next < search->symbols.count && spot_output(symbols[next].key) == section)
+    if (symbols && next < search->symbols.count && spot_output(symbols[next].key) == section)
         *end = smaller_of(*end, spot_offset(symbols[next].key));
-    const struct symbol *symbol = next ? &search->table[symbols[next - 1].row] : NULL;
+    const struct symbol *symbol = next && symbols ? &search->table[symbols[next - 1].row] : NULL;
     if (!symbol || symbol->section != section || offset - symbol->value >= symbol->size)
         return NULL;
     *end = offset + smaller_of(*end - offset, symbol->size - (offset - symbol->value));
@@ -121,7 +121,7 @@ static void compare_sections(const struct search *search, const struct section_p
                was.data[was.size - tail - 1] == is.data[is.size - tail - 1])
             tail++;
         uint64_t end = at + 1;
-        for (uint64_t next = end; next < limit && next - end < LONGEST_EQUAL_RUN; next++)
+        for (uint64_t next = end; next < common && next < limit && next - end < LONGEST_EQUAL_RUN; next++)
             end = was.data[next] == is.data[next] ? end : next + 1;
         each_side(side) range.size[side] = (was.size == is.size ? end : pair->bytes[side].size - tail) - at;
         vector_push(search->ranges, range);

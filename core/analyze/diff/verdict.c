@@ -65,9 +65,10 @@ bool images_are_equal(const struct diff *diff)
 static void add_changed(struct diff *diff, const struct input *input, const char *section, const char *symbol,
                         uint64_t size)
 {
-    struct diff_input_section *last =
-        diff->changed_contents.count ? &diff->changed_contents.items[diff->changed_contents.count - 1] : NULL;
-    if (last && last->input == input && last->name == section && last->symbol == symbol)
+    vector_reserve(&diff->changed_contents, 1);
+    const uint32_t count = diff->changed_contents.count;
+    struct diff_input_section *last = &diff->changed_contents.items[count ? count - 1 : 0];
+    if (count && last->input == input && last->name == section && last->symbol == symbol)
         each_side(side) last->size[side] += size;
     else
         vector_push(

@@ -54,7 +54,7 @@ static struct line spell(const struct disassembler *it, uint64_t offset, unsigne
                          const struct body_reference *references, uint32_t count)
 {
     const struct code *code = &it->reading->code;
-    const struct bytes own = bytes_slice(code->bytes, offset, size);
+    const struct bytes own = {code->bytes.data + offset, size}; /* instruction_size() keeps it inside */
     uint8_t marked[LONGEST_INSTRUCTION];
     memcpy(marked, own.data, size);
     for (uint32_t i = 0; i < count && it->is_x86; i++)

@@ -30,7 +30,7 @@ struct listing {
 };
 
 /* Of a row of `pairs`. It lasts as long as the arena. */
-struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t pair);
+struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t row);
 
 /* The rows of `pairs` that are worth a listing: without patterns, all that both sides have and that did not
  * just follow others. */

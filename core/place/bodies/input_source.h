@@ -17,7 +17,7 @@ struct input_source {
 
 void input_source_init(struct input_source *source, const struct link *link);
 /* Turns to that input, and adds its bodies to the list. */
-void input_source_open(struct input_source *source, uint32_t input, body_list *bodies);
+void input_source_open(struct input_source *source, uint32_t row, body_list *bodies);
 void input_source_free(struct input_source *source);
 
 /* Whether its bytes are at hand, loaded and, if there is an output, in that. */

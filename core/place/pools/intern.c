@@ -39,6 +39,7 @@ struct round {
 /* A novel piece has no place yet, so its offset keeps its hash. */
 static uint32_t count_novel(struct draft *novel, struct bytes piece, uint32_t hash)
 {
+    vector_reserve(&novel->pieces, 1);
     uint32_t row = draft_find(novel, piece, hash);
     if (row == NO_ROW)
         row = draft_add(novel, piece, hash);
