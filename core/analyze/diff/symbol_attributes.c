@@ -65,7 +65,8 @@ static const char *described(struct diff *diff, enum diff_side side, uint32_t ro
 static bool is_private(const struct diff *diff, const struct symbol *symbol)
 {
     return diff->basis == DIFF_OF_OUTPUTS && !symbol->exported && !symbol->absolute &&
-           (symbol->binding == STB_LOCAL || symbol->visibility == STV_HIDDEN);
+           (symbol->binding == STB_LOCAL || symbol->visibility == STV_HIDDEN ||
+            symbol->visibility == STV_INTERNAL);
 }
 
 /* A name that is in both tables is told of once. Other symbols that come or go are listed with their sizes.
