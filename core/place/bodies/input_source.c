@@ -307,7 +307,8 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
 
 void input_source_init(struct input_source *source, const struct link *link)
 {
-    *source = (struct input_source){.source = {read_range, link}, .bench = workbenches_create(1)};
+    *source =
+        (struct input_source){.source = {.read = read_range, .link = link}, .bench = workbenches_create(1)};
 }
 
 void input_source_free(struct input_source *source)

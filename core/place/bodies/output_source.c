@@ -279,7 +279,7 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
 void output_source_open(struct output_source *source, const struct link *link, enum naming naming)
 {
     *source =
-        (struct output_source){.source = {read_range, link},
+        (struct output_source){.source = {.read = read_range, .link = link},
                                .uses_exports = naming == NAMING_EXPORTS || !link->output.has_symbol_table,
                                .has_unmarked_addresses = link->output.kind == OUTPUT_EXECUTABLE ||
                                                          link->output.kind == OUTPUT_STATIC};

@@ -6,7 +6,8 @@ enum {
     WINDOW = 32,
     /* i386 code adds the GOT's distance from its own address, which it took at most this many bytes before.
      */
-    PIC_BASE_REACH = 4096
+    PIC_BASE_REACH = 4096,
+    STACK_POINTER = 4
 };
 
 /* What follows each opcode:
@@ -33,7 +34,8 @@ struct instruction {
     unsigned immediate_size;  /* it ends the instruction */
     char form;
     bool is_long_mode, has_short_operand, has_short_address, is_wide;
-    bool has_base, is_on_stack, is_relative;
+    unsigned base;
+    bool has_base, is_relative;
 };
 
 static char read_vector_opcode(struct instruction *it, uint8_t escape)
@@ -82,7 +84,7 @@ static void read_modrm(struct instruction *it)
     }
     const unsigned base = memory == 4 ? it->bytes[it->size++] & 7U : memory;
     it->has_base = mode || base != 5;
-    it->is_on_stack = memory == 4 && base == 4;
+    it->base = base;
     it->is_relative = it->is_long_mode && !mode && memory == 5;
     if (mode == 2 || !it->has_base)
         it->displacement_at = it->size;
@@ -150,11 +152,12 @@ static void add_field(operand_list *operands, const struct instruction *it, uint
                                            .is_from_got = kind == OPERAND_NUMBER && base});
 }
 
-/* In i386 code that has computed the GOT's address, a displacement from a register is taken to count from
- * there. */
+/* In i386 code that has computed the GOT's address, a displacement from any register may count from there,
+ * since compilers move it about. A negative one from the register that received it surely does. */
 void x86_operands(const struct code *code, operand_list *operands)
 {
     uint64_t got = 0;
+    unsigned got_register = 0;
     struct instruction it;
     for (uint64_t offset = 0; offset < code->bytes.size; offset += it.size) {
         decode(code, offset, &it);
@@ -164,8 +167,12 @@ void x86_operands(const struct code *code, operand_list *operands)
             break;
         if (it.is_relative)
             add_field(operands, &it, offset, it.displacement_at, 4, OPERAND_RELATIVE, next);
-        else if (it.displacement_at && !it.is_on_stack)
-            add_field(operands, &it, offset, it.displacement_at, 4, OPERAND_NUMBER, it.has_base ? got : 0);
+        else if (it.displacement_at && it.base != STACK_POINTER)
+            add_field(operands, &it, offset, it.displacement_at, 4,
+                      got && it.has_base && it.base == got_register && it.bytes[it.displacement_at + 3] >> 7
+                          ? OPERAND_ADDRESS
+                          : OPERAND_NUMBER,
+                      it.has_base ? got : 0);
         if (it.form == 'j' || it.form == 'J')
             add_field(operands, &it, offset, at, it.immediate_size, OPERAND_BRANCH, next);
         else if (it.immediate_size == 4 || it.immediate_size == 8)
@@ -178,6 +185,7 @@ void x86_operands(const struct code *code, operand_list *operands)
             (uint32_t)(next + last->target - code->got_address) < PIC_BASE_REACH) {
             last->target = got = code->got_address;
             last->kind = OPERAND_ADDRESS;
+            got_register = it.bytes[0] == 0x05 ? 0 : it.bytes[1] & 7U;
         }
     }
 }
