@@ -92,8 +92,11 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
     const uint64_t spot = lead.spot & ~(uint64_t)(is_code && placer->arch->has_thumb_bit);
     if (!stated) { /* what it refers to now is not in the output at all */
         const struct name *name = name_of(&placer->names, placer->link, lead.symbol);
-        if (!name || name->output_symbol != NO_ROW || !placer->lists_all_globals ||
-            placer->link->output.linker == LINKER_MOLD || name->first_definition == NO_ROW ||
+        /* A call of a weak name that stayed undefined may go to the next instruction, in the next function.
+         */
+        if (!name || symbol->binding == STB_WEAK || name->output_symbol != NO_ROW ||
+            !placer->lists_all_globals || placer->link->output.linker == LINKER_MOLD ||
+            name->first_definition == NO_ROW ||
             is_marker(&placer->link->symbols.items[name->first_definition]))
             return false;
     } else if (is_code && (leads_to(image, spot, stated) || leads_to(image, stated, spot))) {

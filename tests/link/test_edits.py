@@ -112,3 +112,12 @@ def test_the_map_stands_where_the_linker_shrank_code_of_an_unknown_target(lab):
     lab.sh("avr-gcc -mmcu=atmega328p -mrelax a.o -Wl,-Map=app.map -o app")
     (row,) = (row for row in lab.json("map", "app", "--map", "app.map")["input_sections"] if row["name"] == ".text.startup")
     assert row["fate"] == "placed" and row["size"] - row["shrunk_by"] == int(lab.sh("avr-nm -S app | grep ' main'").split()[1], 16)
+
+
+def test_a_last_call_of_a_weak_function_that_was_not_extracted(lab):
+    cc = "clang-22 --target=aarch64-linux-gnu"
+    source = ".weak hook; .globl _start, next; _start: bl hook; .size _start, 4; next: ret; .size next, 4\n"
+    lab.compile("a.s", source, "", cc)
+    lab.compile("hook.s", ".globl hook; .type hook, %function; hook: mov x0, #7; ret; .size hook, 8\n", "", cc)
+    lab.sh("ar rcs lib.a hook.o")
+    holds(lab, truth.link(lab, f"{NO_LIBRARIES} a.o lib.a", "lld", cc))
