@@ -98,10 +98,10 @@ static void find_pairs(struct comparison *comparison)
 void compare_bodies(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    if (diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff) && !diff->compared.owners)
+    const bool is_equal = diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff);
+    if (is_equal && !diff->compared.owners)
         return;
     find_pairs(comparison);
-    const bool is_equal = diff->basis == DIFF_OF_OUTPUTS && images_are_equal(diff);
     for (uint32_t row = 0; row < diff->pairs.count; row++) {
         const struct diff_pair *pair = &diff->pairs.items[row];
         const bool is_of_inputs =

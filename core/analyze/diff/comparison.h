@@ -81,8 +81,6 @@ void compare_derived_bodies(struct comparison *comparison);
 /* Of two sections that are at hand. */
 void list_output_ranges(struct diff *diff, bool (*counts)(const struct output_section *),
                         diff_range_list *ranges);
-/* Whether it holds only what is compared in another form, or is noise. */
-bool is_compared_otherwise(const struct output_section *section);
 /* Pairs output sections by name. The result is by row of the wanted side, and is to be freed. */
 uint32_t *output_partners(const struct diff *diff, enum diff_side wanted);
 /* Whether every loaded byte that counts is the same. */

@@ -5,7 +5,8 @@
 #include "core/place/roles.h"
 #include "core/read/relocation_table.h"
 
-bool is_compared_otherwise(const struct output_section *section)
+/* Whether it holds only what is compared in another form, or is noise. */
+static bool is_compared_otherwise(const struct output_section *section)
 {
     switch (section->type) {
     case SHT_DYNAMIC:
