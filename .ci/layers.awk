@@ -1,7 +1,7 @@
 # Reports each include that runs upward, or that is not written from the top of the tree.
 
 BEGIN {
-    count = split("cmd ui core/analyze core/place core/read core/model core/base", layers, " ")
+    count = split("cmd ui core/analyze core/place core/target core/read core/model core/base", layers, " ")
 }
 
 function depth(path,    i) {

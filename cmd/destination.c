@@ -63,7 +63,7 @@ static bool holds_code(const char *path)
         return false;
     const bool has_magic = read(descriptor, magic, sizeof magic - 1) > 0;
     close(descriptor);
-    return has_magic && (text_starts_with(magic, ELFMAG) || text_equals(magic, "!<arch>\n") ||
+    return has_magic && (text_starts_with(magic, "\177ELF") || text_equals(magic, "!<arch>\n") ||
                          text_equals(magic, "!<thin>\n"));
 }
 

@@ -17,7 +17,8 @@ static inline bool section_has_offset(const struct input_section *section)
 
 static inline bool output_has_address(const struct link *link, uint32_t output)
 {
-    return link->output.kind != OUTPUT_RELOCATABLE && (link->output_sections.items[output].flags & SHF_ALLOC);
+    return link->output.kind != OUTPUT_RELOCATABLE &&
+           (link->output_sections.items[output].flags & FLAG_LOADED);
 }
 
 #endif

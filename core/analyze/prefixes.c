@@ -39,7 +39,7 @@ static void add_destination(struct tally *tally, uint32_t output, uint64_t bytes
 static void add_range(struct tally *tally, const struct link *link, uint32_t output, struct range range)
 {
     const struct output_section *section = &link->output_sections.items[output];
-    if (link->output.kind != OUTPUT_RELOCATABLE && (section->flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC)
+    if (link->output.kind != OUTPUT_RELOCATABLE && (section->flags & (FLAG_LOADED | FLAG_TLS)) == FLAG_LOADED)
         vector_push(&tally->ranges, (struct range){section->address + range.start, range.size});
 }
 

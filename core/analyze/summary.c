@@ -65,8 +65,8 @@ static void count_inputs(struct summary *summary, const struct link *link)
 static void count_size(struct summary *summary, struct ranking *ranking, const char *name, uint64_t flags,
                        uint64_t size)
 {
-    *(flags & SHF_ALLOC ? &summary->loaded_bytes : &summary->unloaded_bytes) += size;
-    if (flags & SHF_ALLOC)
+    *(flags & FLAG_LOADED ? &summary->loaded_bytes : &summary->unloaded_bytes) += size;
+    if (flags & FLAG_LOADED)
         ranking_add(ranking, name, size);
 }
 
@@ -93,7 +93,7 @@ static uint64_t loaded_bytes_of(const struct link *link, const struct input *inp
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
         const bool counts = link->has_output ? section->fate == FATE_PLACED : section->fate != FATE_DISCARDED;
-        if (counts && section->flags & SHF_ALLOC)
+        if (counts && section->flags & FLAG_LOADED)
             bytes += section_output_size(section);
     }
     return bytes;

@@ -56,19 +56,6 @@ void sort_keyed_rows(struct keyed_row *rows, size_t count)
     free(spare);
 }
 
-uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t key)
-{
-    uint32_t low = 0;
-    while (low < count) {
-        const uint32_t middle = low + (count - low) / 2;
-        if (rows[middle].key < key)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 void sort_items_by(void *items, size_t item_size, keyed_list *order)
 {
     if (order->count > 1) {

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/search.h"
 #include "core/base/vector.h"
 
 struct keyed_row {
@@ -16,8 +17,12 @@ typedef VECTOR(struct keyed_row) keyed_list;
 
 /* Ascending and stable. For largest first, use the key `~size`. */
 void sort_keyed_rows(struct keyed_row *rows, size_t count);
+
 /* The index of the first sorted row whose key is at least `key`, or `count`. */
-uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t key);
+static inline uint32_t first_key_from(const struct keyed_row *rows, uint32_t count, uint64_t key)
+{
+    return count_below(rows, count, key, key);
+}
 
 /* Sorts a vector, stably, so that the largest `key` comes first. `key` is an expression in `item`. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared

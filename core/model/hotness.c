@@ -26,7 +26,7 @@ static void gather_functions(struct function_names *functions)
 {
     for (uint32_t row = functions->first; row < functions->first + functions->count; row++) {
         const struct symbol *symbol = &functions->symbols[row];
-        if (symbol->type == STT_FUNC && !symbol->undefined &&
+        if (symbol->type == SYMBOL_FUNCTION && !symbol->undefined &&
             (text_has_stem(symbol->name, "hot") || text_has_stem(symbol->name, "unlikely")))
             *text_table_slot(&functions->table, 0, symbol->name, strlen(symbol->name)) = row;
     }
@@ -61,7 +61,7 @@ static void label_input(void *context, uint32_t index, unsigned worker)
         .symbols = link->symbols.items, .first = input->first_symbol, .count = input->symbol_count};
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         struct input_section *section = &link->sections.items[row];
-        if (section->type == SHT_GROUP || section->type == SHT_RELA || section->type == SHT_REL)
+        if (section->kind == SECTION_GROUP || section->kind == SECTION_RELOCATIONS)
             continue;
         const struct section_name name = section_name_parse(section->name);
         section->family = name.family;

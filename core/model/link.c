@@ -111,8 +111,8 @@ bool link_has_local_symbols(const struct link *link)
 {
     bool saw_file = false;
     vector_each (symbol, &link->output_symbols) {
-        saw_file = symbol->type == STT_FILE ? symbol->name[0] : saw_file;
-        if (saw_file && symbol->binding == STB_LOCAL && symbol->section != NO_ROW && symbol->size)
+        saw_file = symbol->type == SYMBOL_FILE ? symbol->name[0] : saw_file;
+        if (saw_file && symbol->binding == BINDING_LOCAL && symbol->section != NO_ROW && symbol->size)
             return true;
     }
     return false;
@@ -149,7 +149,7 @@ static bool is_mapping_name(const char *name)
 bool symbol_is_named(const struct symbol *symbol)
 {
     const char *name = symbol->name;
-    if (symbol->type == STT_SECTION || symbol->type == STT_FILE || !name[0])
+    if (symbol->type == SYMBOL_SECTION || symbol->type == SYMBOL_FILE || !name[0])
         return false;
-    return symbol->binding != STB_LOCAL || !((name[0] == '.' && name[1] == 'L') || is_mapping_name(name));
+    return symbol->binding != BINDING_LOCAL || !((name[0] == '.' && name[1] == 'L') || is_mapping_name(name));
 }

@@ -6,7 +6,6 @@
 #ifndef SECMAP_MODEL_LINK_H
 #define SECMAP_MODEL_LINK_H
 
-#include <elf.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -14,6 +13,7 @@
 #include "core/base/bytes.h"
 #include "core/base/vector.h"
 #include "core/model/contents.h"
+#include "core/model/kinds.h"
 #include "core/model/pool.h"
 #include "core/model/terms.h"
 
@@ -26,15 +26,16 @@ struct output {
     const uint8_t *data;        /* the whole file, if it is at hand */
     uint64_t file_size;
     uint64_t entry;
-    uint64_t tls_address, tls_size, tls_alignment; /* PT_TLS, or zeros */
+    uint64_t init, fini; /* the functions that the loader calls first and last, or 0 */
+    uint64_t tls_address, tls_size, tls_alignment; /* of the TLS block, or zeros */
     enum output_kind kind;
     enum linker linker;
-    uint16_t machine; /* EM_ */
-    uint32_t elf_flags;
+    enum machine machine;
+    uint32_t native_flags; /* of the file's header, as its format and machine define them */
     bool is_64, big_endian;
     bool has_symbol_table; /* a .symtab, its own or from `symbol_file` */
     bool has_relro;
-    bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SHT_NOBITS */
+    bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SECTION_ZEROS */
     bool rewritten;  /* changed after the link, as by BOLT or patchelf */
     bool from_map;   /* there is no linked file: its map gave the sections, without their bytes */
 };
@@ -42,15 +43,17 @@ struct output {
 /* Every section of the output but the null one, in the order of its headers. */
 struct output_section {
     const char *name;
-    const uint8_t *data; /* `size` bytes, decompressed; null for SHT_NOBITS, and where nothing needs them */
+    const uint8_t
+        *data; /* `size` bytes, decompressed; null for SECTION_ZEROS, and where nothing needs them */
     uint64_t address;
     uint64_t size;        /* decompressed */
-    uint64_t stored_size; /* in the file: less if compressed, 0 for SHT_NOBITS */
-    uint64_t flags;       /* SHF_, without SHF_COMPRESSED */
+    uint64_t stored_size; /* in the file: less if compressed, 0 for SECTION_ZEROS */
+    uint64_t flags;       /* enum section_flag */
     uint64_t alignment;   /* a power of two */
     uint64_t entsize;
-    uint64_t digest; /* with NEED_CONTENTS, if it is loaded: a hash of its bytes as they are */
-    uint32_t type;   /* SHT_ */
+    uint64_t digest;      /* with NEED_CONTENTS, if it is loaded: a hash of its bytes as they are */
+    uint32_t native_type; /* as its format numbers it: only to report and to compare */
+    enum section_kind kind;
     enum family family;
     enum prefix prefix; /* none for a look-alike */
     bool in_relro;
@@ -70,13 +73,14 @@ struct span {
 struct input {
     const char *file;   /* as the user, the list or the map named it */
     const char *member; /* null for a plain object */
-    const char *source; /* its first STT_FILE name, or null */
+    const char *source; /* its first SYMBOL_FILE name, or null */
     uint32_t namesake;  /* 0, or n for the n-th of several members of one name in an archive */
-    uint32_t first_section, section_count; /* row = first_section + ELF index; COMMON rows come last */
-    uint32_t first_symbol, symbol_count;   /* row = first_symbol + ELF index */
+    uint32_t first_section,
+        section_count;                   /* row = first_section + index in its file; COMMON rows come last */
+    uint32_t first_symbol, symbol_count; /* row = first_symbol + index in its file */
     enum input_kind kind;
     enum input_kind lto_kind; /* of a fat object, what it is to a link with LTO; else INPUT_ELF */
-    uint16_t machine;
+    enum machine machine;
     bool is_64, big_endian;
     bool optional; /* a member, or found below a directory: that it was given does not say it was linked */
     bool splits_stack; /* compiled with -fsplit-stack */
@@ -91,30 +95,31 @@ enum compression {
 };
 
 /* There are millions of these, so the enums are packed. Index 0 of each input has a row too, of type
- * SHT_NULL: see section_is_listed(). Each common symbol gets a SHT_NOBITS row named COMMON. */
+ * SECTION_NULL: see section_is_listed(). Each common symbol gets a SECTION_ZEROS row named COMMON. */
 struct input_section {
     const char *name; /* .zdebug_x is named .debug_x */
-    /* `size` bytes; null for SHT_NOBITS and when the input is not at hand. While `compression` is set, this
-     * is the compressed stream instead, past its header, and `stored_size` long. */
+    /* `size` bytes; null for SECTION_ZEROS and when the input is not at hand. While `compression` is set,
+     * this is the compressed stream instead, past its header, and `stored_size` long. */
     const uint8_t *data;
     uint64_t size;   /* decompressed */
     uint64_t offset; /* in `output`, when placed or folded */
     uint64_t stored_size;
-    uint32_t shrunk_by; /* bytes that linker relaxation removed: see section_output_size() */
-    uint32_t flags;     /* the low half of SHF_, without SHF_COMPRESSED */
-    uint32_t type;      /* SHT_ */
+    uint32_t shrunk_by;   /* bytes that linker relaxation removed: see section_output_size() */
+    uint32_t flags;       /* enum section_flag */
+    uint32_t native_type; /* as its format numbers it: only to report and to compare */
     uint32_t entsize;
     uint32_t input;
-    uint32_t index;        /* in its file; SHN_COMMON for a COMMON row */
-    uint32_t relocations;  /* the row of the SHT_REL, SHT_RELA or SHT_CREL section that applies to it */
-    uint32_t group;        /* the row of its COMDAT group's SHT_GROUP section */
-    uint32_t first_symbol; /* see each_defined_symbol; of a COMDAT SHT_GROUP section, its signature */
+    uint32_t index;        /* in its file; COMMON_INDEX for a COMMON row */
+    uint32_t relocations;  /* the row of the SECTION_RELOCATIONS that applies to it */
+    uint32_t group;        /* the row of its COMDAT group's SECTION_GROUP section */
+    uint32_t first_symbol; /* see each_defined_symbol; of a COMDAT SECTION_GROUP section, its signature */
     uint32_t output;       /* when placed, folded, merged or rebuilt; with fate unknown, set if known */
     union {
         uint32_t twin; /* folded: the section that stands in; discarded as comdat: the kept copy, if known */
         uint32_t pool; /* when section_is_mergeable(): the pool that counts its pieces, if any */
     };
     uint8_t alignment_log2;
+    enum section_kind kind : 8;
     enum compression compression : 8;
     enum family family : 8;
     enum prefix prefix : 8; /* none for a look-alike */
@@ -125,16 +130,16 @@ struct input_section {
 
 /* A symbol of an input, or of the output. */
 struct symbol {
-    const char *name; /* of an STT_SECTION symbol, its section's */
+    const char *name; /* of a SYMBOL_SECTION symbol, its section's */
     /* The offset in `section`: without the Thumb bit, and for TLS too. Without a section, st_value. */
     uint64_t value;
     uint64_t size;
     uint32_t section; /* a row of `sections`, or of `output_sections`; NO_ROW if undefined or absolute */
     uint32_t next_in_section;
     uint32_t name_hash; /* the low half of hash_string(name), where symbol_is_named() */
-    uint8_t type;       /* STT_ */
-    uint8_t binding;    /* STB_ */
-    uint8_t visibility; /* STV_ */
+    enum symbol_type type : 8;
+    enum symbol_binding binding : 8;
+    enum symbol_visibility visibility : 8;
     bool undefined : 1;
     bool absolute : 1;
     bool exported : 1; /* of the output: it comes from .dynsym */
@@ -256,7 +261,7 @@ bool symbol_is_named(const struct symbol *symbol);
 /* Declares `row` as each named symbol that an input section defines, in symbol table order. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared
 #define each_defined_symbol(row, link, section)                                                              \
-    for (uint32_t row = (section)->type == SHT_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;      \
+    for (uint32_t row = (section)->kind == SECTION_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;  \
          row = (link)->symbols.items[row].next_in_section)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -316,14 +321,14 @@ static inline uint64_t section_output_size(const struct input_section *section)
 /* Linkers copy a merge section that has relocations as ordinary data. */
 static inline bool section_is_mergeable(const struct input_section *section)
 {
-    return (section->flags & SHF_MERGE) && section->entsize && section->relocations == NO_ROW &&
-           section->type != SHT_NOBITS && section->fate != FATE_PLACED && section->fate != FATE_FOLDED;
+    return (section->flags & FLAG_MERGE) && section->entsize && section->relocations == NO_ROW &&
+           section->kind != SECTION_ZEROS && section->fate != FATE_PLACED && section->fate != FATE_FOLDED;
 }
 
 /* Whether a report has a row for it: every real section of an input that may have been linked. */
 static inline bool section_is_listed(const struct link *link, const struct input_section *section)
 {
-    return section->type != SHT_NULL && link->inputs.items[section->input].used != USAGE_UNUSED;
+    return section->kind != SECTION_NULL && link->inputs.items[section->input].used != USAGE_UNUSED;
 }
 
 #endif

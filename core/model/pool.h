@@ -1,4 +1,4 @@
-/* The rows that describe SHF_MERGE. A linker splits such sections into pieces, strings or constants, and
+/* The rows that describe FLAG_MERGE. A linker splits such sections into pieces, strings or constants, and
  * stores each distinct piece once in a pool. With tail merging, "b\0" is stored as the end of "ab\0". */
 #ifndef SECMAP_MODEL_POOL_H
 #define SECMAP_MODEL_POOL_H

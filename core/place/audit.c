@@ -11,7 +11,7 @@ static bool may_be_anothers_copy(const struct placer *placer, const struct input
 {
     bool has_weak = false;
     each_defined_symbol (row, placer->link, section) {
-        if (placer->link->symbols.items[row].binding != STB_WEAK)
+        if (placer->link->symbols.items[row].binding != BINDING_WEAK)
             return section->group != NO_ROW;
         has_weak = true;
     }

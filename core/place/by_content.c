@@ -215,9 +215,9 @@ static void cut_chunks(struct search *search, const struct layout *layout, uint6
     vector_each (gap, &layout->gaps) {
         const struct output_section *output =
             &search->placer->link->output_sections.items[spot_output(gap->start)];
-        if (!output->data || (output_is_pure_pool(output) && !(output->flags & SHF_ALLOC)))
+        if (!output->data || (output_is_pure_pool(output) && !(output->flags & FLAG_LOADED)))
             continue;
-        uint64_t *size = &largest[!(output->flags & SHF_ALLOC)];
+        uint64_t *size = &largest[!(output->flags & FLAG_LOADED)];
         *size = larger_of(*size, gap->end - gap->start);
         for (uint64_t start = gap->start; start < gap->end; start += SCAN_CHUNK)
             vector_push(&search->chunks,
@@ -233,15 +233,15 @@ static void list_sought(struct search *search, uint64_t min_size, const uint64_t
             continue;
         const struct input_section *section = placer_section(placer, row);
         const bool may_shrink = placer_may_shrink(placer, section);
-        if ((section->flags & SHF_EXECINSTR) && placer->image.swaps_code)
+        if ((section->flags & FLAG_CODE) && placer->image.swaps_code)
             continue;
         if (!section->data || section->size < min_size || section_alignment(section) < search->stride ||
             (may_shrink && search->stride > 1) || (min_size && placer_has_copies(placer, section)) ||
             count_living_claims(placer, row, CERTAINTY_RIVAL))
             continue;
-        if (section->size / (may_shrink ? 4 : 1) > largest[!(section->flags & SHF_ALLOC)])
+        if (section->size / (may_shrink ? 4 : 1) > largest[!(section->flags & FLAG_LOADED)])
             placer->sections[row].is_absent = true;
-        else if ((section->flags & SHF_ALLOC) || placer_expected_output(placer, section) != NO_ROW)
+        else if ((section->flags & FLAG_LOADED) || placer_expected_output(placer, section) != NO_ROW)
             vector_push(&search->sought, (struct sought){.section = row, .anchor = NO_ROW});
     }
 }

@@ -20,14 +20,6 @@ void propose_by_entry_points(struct placer *placer)
 {
     const struct output *file = &placer->link->output;
     propose_name_at(placer, "_start", file->entry);
-    vector_each (section, &placer->link->output_sections) {
-        struct cursor entries = {.bytes = output_bytes(section), .big_endian = file->big_endian};
-        const unsigned width = file->is_64 ? 8 : 4;
-        for (uint64_t tag;
-             section->type == SHT_DYNAMIC && (tag = cursor_unsigned(&entries, width)) != DT_NULL;) {
-            const uint64_t value = cursor_unsigned(&entries, width);
-            if (tag == DT_INIT || tag == DT_FINI)
-                propose_name_at(placer, tag == DT_INIT ? "_init" : "_fini", value);
-        }
-    }
+    propose_name_at(placer, "_init", file->init);
+    propose_name_at(placer, "_fini", file->fini);
 }

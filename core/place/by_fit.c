@@ -45,8 +45,8 @@ static bool fills(const struct image *image, const struct gap *gap, const struct
 
 static bool is_of_its_kind(const struct output_section *output, const struct input_section *section)
 {
-    return output_can_hold(output, section) && !(section->flags & ~output->flags & SHF_EXECINSTR) &&
-           (section->type != SHT_NOBITS || (output->flags & SHF_WRITE));
+    return output_can_hold(output, section) && !(section->flags & ~output->flags & FLAG_CODE) &&
+           (section->kind != SECTION_ZEROS || (output->flags & FLAG_WRITABLE));
 }
 
 /* False once the section is known to have no place of its own. */
@@ -76,7 +76,7 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
         const struct verdict verdict = verify(placer, attempt->bench, strict_trial(attempt->row, spot));
         attempt->is_present |=
             verdict.matches || (verdict.bytes_match && is_expected &&
-                                (section_is_gc_root(section) || (section->flags & SHF_LINK_ORDER)));
+                                (section_is_gc_root(section) || (section->flags & FLAG_LINK_ORDER)));
         placer->sections[attempt->row].was_contradicted |= verdict.bytes_match && !verdict.matches;
         if (!verdict.matches)
             continue;

@@ -1,4 +1,4 @@
-/* Local names repeat: many files have a static `lock`. Linkers list each file's locals after its STT_FILE
+/* Local names repeat: many files have a static `lock`. Linkers list each file's locals after its SYMBOL_FILE
  * symbol, which tells most of them apart. An object without that symbol gets one from GNU ld alone, and
  * elsewhere joins the group before it, so its locals are matched by name and size. */
 #include "core/base/memory.h"
@@ -32,7 +32,7 @@ struct local_matches {
 
 static uint64_t key_of(const struct placer *placer, const struct symbol *symbol, uint64_t file_hash)
 {
-    const bool may_shrink = placer->arch->find_deletions && symbol->type == STT_FUNC;
+    const bool may_shrink = placer->arch->find_deletions && symbol->type == SYMBOL_FUNCTION;
     return hash_combine(hash_combine(symbol->name_hash, may_shrink ? 0 : symbol->size), file_hash);
 }
 
@@ -43,11 +43,11 @@ static void index_locals(const struct placer *placer, const bool *was_global, st
     uint64_t file_hash = 0;
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
-        if (symbol->type == STT_FILE) {
+        if (symbol->type == SYMBOL_FILE) {
             file = symbol->name;
             file_hash = hash_string(file);
         }
-        if (symbol->binding != STB_LOCAL || symbol->section == NO_ROW || !symbol->name_hash)
+        if (symbol->binding != BINDING_LOCAL || symbol->section == NO_ROW || !symbol->name_hash)
             continue;
         if (was_global[row])
             continue;
@@ -92,9 +92,9 @@ static void match_input(const struct placer *placer, struct local_index *index, 
     const char *file = NULL;
     for (uint32_t row = input->first_symbol; row < input->first_symbol + input->symbol_count; row++) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
-        if (symbol->type == STT_FILE)
+        if (symbol->type == SYMBOL_FILE)
             file = symbol->name;
-        else if (symbol->binding == STB_LOCAL && symbol->name_hash && symbol->section != NO_ROW)
+        else if (symbol->binding == BINDING_LOCAL && symbol->name_hash && symbol->section != NO_ROW)
             match_symbol(placer, index, row, file, matches);
     }
 }
@@ -107,7 +107,7 @@ static enum certainty certainty_of(const struct placer *placer, const struct mat
         placer_section(placer, placer->link->symbols.items[match->symbol].section);
     const bool is_linked =
         placer->inputs[section->input].is_traced || !placer->link->inputs.items[section->input].optional;
-    return is_linked && match->is_unique && (match->has_file || (section->flags & SHF_EXECINSTR))
+    return is_linked && match->is_unique && (match->has_file || (section->flags & FLAG_CODE))
                ? CERTAINTY_FIRM
                : CERTAINTY_LOOSE;
 }

@@ -56,7 +56,7 @@ static struct candidates list_candidates(const struct placer *placer)
         scopes[row] = first_namesake(link, &members, row);
     vector_each (row, &link->map_rows)
         is_needed[row->input] |=
-            row->section == NO_ROW || placer_section(placer, row->section)->index == SHN_COMMON;
+            row->section == NO_ROW || placer_section(placer, row->section)->index == COMMON_INDEX;
     for (uint32_t row = link->sections.count; row--;) {
         const struct input_section *section = placer_section(placer, row);
         if (!is_needed[scopes[section->input]] || placer->sections[row].role == ROLE_METADATA)
@@ -83,7 +83,7 @@ void propose_by_map(struct placer *placer)
         if (placer->sections[row->section].role == ROLE_MERGE) {
             section->output = row->output;
             section->evidence = EVIDENCE_MAP;
-        } else if (section->index != SHN_COMMON || section->size == row->size) {
+        } else if (section->index != COMMON_INDEX || section->size == row->size) {
             claims_propose(placer, (struct proposal){row->section, spot_of(row), 0, EVIDENCE_MAP,
                                                      CERTAINTY_STATED, row->size});
         }
@@ -139,7 +139,7 @@ static bool is_refuted(const struct placer *placer, const struct map_row *row)
         return false;
     const struct input_section *section = placer_section(placer, row->section);
     return section->fate == FATE_PLACED
-               ? spot_at(section->output, section->offset) != spot_of(row) && section->index != SHN_COMMON
+               ? spot_at(section->output, section->offset) != spot_of(row) && section->index != COMMON_INDEX
                : owner_at(placer, spot_of(row)) != NO_ROW && section->fate != FATE_FOLDED;
 }
 
@@ -168,7 +168,7 @@ bool finish_by_map(struct placer *placer, struct error *error)
             mark_possibly_listed(placer, &candidates, row);
     /* gold lists no common symbols. */
     for (uint32_t row = 0; row < link->sections.count; row++)
-        placer->sections[row].is_in_map |= placer_section(placer, row)->index == SHN_COMMON;
+        placer->sections[row].is_in_map |= placer_section(placer, row)->index == COMMON_INDEX;
     placer->has_whole_map = link->map_rows.count && !link->map_is_partial;
     workbenches_destroy(bench, 1);
     text_table_free(&candidates.first);

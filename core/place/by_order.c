@@ -103,7 +103,7 @@ static void list_candidates(struct filling *filling, const row_list *inputs)
             const struct input_section *section = placer_section(placer, row);
             if (!placer_is_sought(placer, row) || is_later_copy(filling, &first_copies, section))
                 continue;
-            if (section->index == SHN_COMMON) {
+            if (section->index == COMMON_INDEX) {
                 filling->seeks_commons |= !placer->sections[row].is_absent && !is_outweighed(placer, section);
                 continue;
             }
@@ -146,7 +146,7 @@ static uint64_t build_chain(const struct filling *filling, struct workbench *ben
 {
     const struct placer *placer = filling->placer;
     const uint32_t output_row = spot_output(gap->start);
-    const bool output_is_zeros = placer->link->output_sections.items[output_row].type == SHT_NOBITS;
+    const bool output_is_zeros = placer->link->output_sections.items[output_row].kind == SECTION_ZEROS;
     uint64_t cursor = gap->start;
     for (uint32_t at = range.first, misses = 0;
          at < range.end && cursor < gap->end && misses < MAX_MISSES_IN_A_ROW; at++, misses++) {

@@ -39,7 +39,7 @@ static void locate_shard(void *context, uint32_t index, unsigned worker)
 static uint64_t size_by_symbol(const struct input_section *section, const struct symbol *symbol,
                                const struct symbol *found)
 {
-    const bool shrank = (section->flags & SHF_EXECINSTR) && symbol->value + symbol->size == section->size &&
+    const bool shrank = (section->flags & FLAG_CODE) && symbol->value + symbol->size == section->size &&
                         found->size < symbol->size;
     return shrank && found->size ? symbol->value + found->size : 0;
 }
@@ -49,7 +49,7 @@ static bool may_be_the_definition(const struct placer *placer, const struct symb
 {
     const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
     const struct input_section *section = placer_section(placer, symbol->section);
-    if (symbol->binding == STB_WEAK && found->binding == STB_GLOBAL && section->group == NO_ROW &&
+    if (symbol->binding == BINDING_WEAK && found->binding == BINDING_GLOBAL && section->group == NO_ROW &&
         !name_has_one_definition(name))
         return false;
     return symbol->size == found->size || placer_may_shrink(placer, section) ||

@@ -65,7 +65,7 @@ static void gather_exidx(const struct link *link, const struct workbench *bench,
 {
     const struct relocation *function = NULL;
     vector_each (relocation, &bench->relocations) {
-        if (relocation->type != R_ARM_PREL31)
+        if (relocation->type != arch_arm.relative_word)
             continue;
         if (function && relocation->offset % 8 == 4 && relocation->offset == function->offset + 4)
             add_reference(link, function, relocation, false, references);

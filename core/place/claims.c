@@ -43,7 +43,7 @@ static void set_name_spots(struct placer *placer, const struct claim *claim, boo
             continue;
         }
         if (name_has_one_definition(name) || section->group != NO_ROW ||
-            (symbol->binding == STB_GLOBAL && section->index != SHN_COMMON)) {
+            (symbol->binding == BINDING_GLOBAL && section->index != COMMON_INDEX)) {
             name->spot = is_placed ? spot : NO_SPOT;
             name->kept_definition = is_placed ? row : NO_ROW;
             name->spot_is_firm = is_placed && claim->certainty >= CERTAINTY_RIVAL;

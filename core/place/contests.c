@@ -37,8 +37,8 @@ static void deal_with_loser(struct placer *placer, const struct contest *contest
     const struct input_section *section = placer_section(placer, claim->section);
     const struct name *signature =
         section->group == NO_ROW ? NULL : signature_of(&placer->names, placer->link, section->group);
-    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->type != SHT_NOBITS &&
-                             (section->flags & SHF_ALLOC) && claim->certainty >= CERTAINTY_RIVAL &&
+    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->kind != SECTION_ZEROS &&
+                             (section->flags & FLAG_LOADED) && claim->certainty >= CERTAINTY_RIVAL &&
                              claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
     const bool is_own =
         claim->certainty == CERTAINTY_FIRM || (signature && signature->kept_group == section->group);
@@ -183,7 +183,7 @@ static bool is_convincing(const struct placer *placer, const struct tenant *tena
         return claim->is_distinctive && section->size >= MIN_UNPULLED_SIZE &&
                (placer->inputs[section->input].is_traced || !input_is_displaced(placer, section->input));
     return claim->is_distinctive || tenant->is_in_run || claim->certainty == CERTAINTY_POSITIONED ||
-           (claim->evidence == EVIDENCE_SYMBOL && section->type != SHT_NOBITS);
+           (claim->evidence == EVIDENCE_SYMBOL && section->kind != SECTION_ZEROS);
 }
 
 static uint32_t find_loose_winner(struct contest *contest, const struct tenant *tenant)

@@ -15,7 +15,7 @@ enum {
 
 static bool have_equal_bytes(const struct input_section *a, const struct input_section *b)
 {
-    return a->type == b->type && a->size == b->size && a->stored_size == b->stored_size &&
+    return a->native_type == b->native_type && a->size == b->size && a->stored_size == b->stored_size &&
            !a->data == !b->data && (!a->data || memcmp(a->data, b->data, (size_t)a->stored_size) == 0);
 }
 
@@ -27,7 +27,7 @@ static bool link_alike(const struct placer *placer, const struct input *a, const
     for (uint32_t index = 0; index < a->section_count; index++) {
         const struct input_section *first = placer_section(placer, a->first_section + index);
         const struct input_section *second = placer_section(placer, b->first_section + index);
-        if (!(first->flags & SHF_ALLOC) &&
+        if (!(first->flags & FLAG_LOADED) &&
             (placer->sections[a->first_section + index].role == ROLE_METADATA ||
              placer_expected_output(placer, first) == NO_ROW))
             continue;
@@ -79,7 +79,7 @@ static void unlist(struct placer *placer, struct input *input)
 {
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         placer->sections[row].role = ROLE_METADATA;
-        placer_section(placer, row)->type = SHT_NULL;
+        placer_section(placer, row)->kind = SECTION_NULL;
         placer_section(placer, row)->prefix = PREFIX_NONE;
     }
     input->symbol_count = 0;

@@ -33,8 +33,7 @@ static void hash_symbols(const struct link *link, const struct input_section *se
 static uint64_t hash_section(struct workbench *bench, const struct link *link,
                              const struct input_section *section)
 {
-    const bool is_plain =
-        section->relocations == NO_ROW || link->sections.items[section->relocations].type == SHT_RELA;
+    const bool is_plain = relocations_are_explicit(link, section);
     if (!is_plain && !workbench_load(bench, link, section))
         return 0;
     if (is_plain || bench->relocations.has_addends) {
@@ -55,8 +54,9 @@ static void hash_input(void *context, uint32_t index, unsigned worker)
     const struct input *input = &link->inputs.items[index];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
-        const bool is_wanted = (section->flags & SHF_ALLOC) && section_bytes(section).data && section->size &&
-                               section->reason != REASON_COMDAT && input->used != USAGE_UNUSED;
+        const bool is_wanted = (section->flags & FLAG_LOADED) && section_bytes(section).data &&
+                               section->size && section->reason != REASON_COMDAT &&
+                               input->used != USAGE_UNUSED;
         link->digests.items[row] = is_wanted ? hash_section(&hashing->benches[worker], link, section) : 0;
     }
 }

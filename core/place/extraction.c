@@ -53,7 +53,7 @@ static void meet_need(struct replay *replay, uint32_t symbol)
 {
     const struct link *link = replay->placer->link;
     uint8_t *state = state_of(replay, symbol);
-    if (!state || *state != NAME_UNSEEN || link->symbols.items[symbol].binding != STB_GLOBAL)
+    if (!state || *state != NAME_UNSEEN || link->symbols.items[symbol].binding != BINDING_GLOBAL)
         return;
     *state = NAME_NEEDED;
     const uint32_t definition = name_of(&replay->placer->names, link, symbol)->first_definition;

@@ -25,8 +25,7 @@ static bool *find_stale_suspects(const struct placer *placer, const struct layou
     bool has_strange_code = false;
     vector_each (gap, &layout->gaps) {
         const uint32_t sides[] = {gap->before, gap->after};
-        if (!(link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR) ||
-            link->has_all_inputs)
+        if (!(link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE) || link->has_all_inputs)
             continue;
         has_strange_code = true;
         for (size_t side = 0; side < COUNT_OF(sides); side++)
@@ -93,7 +92,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
         may_be_present |=
             count_living_claims(placer, row, CERTAINTY_POSITIONED) > 0 ||
             (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
-            (placer->sections[row].is_in_map && placer_section(placer, row)->index != SHN_COMMON);
+            (placer->sections[row].is_in_map && placer_section(placer, row)->index != COMMON_INDEX);
     }
     if (!input->optional && input->kind == INPUT_ELF && state->is_pulled &&
         (!has_copies || placer->has_whole_map))
@@ -198,7 +197,7 @@ static void judge_rebuilt_section(const struct placer *placer, struct input_sect
     const struct input_section *code = NULL;
     if (text_has_stem(section->name, ".ARM.exidx") && relocations_read(placer->link, section, &relocations)) {
         vector_each (relocation, &relocations)
-            if (!code && relocation->type == R_ARM_PREL31 && relocation->symbol != NO_ROW &&
+            if (!code && relocation->type == arch_arm.relative_word && relocation->symbol != NO_ROW &&
                 placer->link->symbols.items[relocation->symbol].section != NO_ROW)
                 code = placer_section(placer, placer->link->symbols.items[relocation->symbol].section);
     }
@@ -234,9 +233,9 @@ static void judge_section(const struct judge *judge, uint32_t row)
     } else if (placer_lost_group(placer, row)) {
         set_fate(section, FATE_DISCARDED, REASON_COMDAT);
         section->twin = state->role == ROLE_COPY ? kept_copy(placer, section) : NO_ROW;
-    } else if ((state->role == ROLE_REBUILD || !(section->flags & SHF_ALLOC)) &&
+    } else if ((state->role == ROLE_REBUILD || !(section->flags & FLAG_LOADED)) &&
                placer_expected_output(placer, section) == NO_ROW) {
-        set_fate(section, FATE_DISCARDED, section->flags & SHF_ALLOC ? REASON_METADATA : REASON_STRIPPED);
+        set_fate(section, FATE_DISCARDED, section->flags & FLAG_LOADED ? REASON_METADATA : REASON_STRIPPED);
     } else if (state->role == ROLE_REBUILD && placer->link->inputs.items[section->input].used == USAGE_USED) {
         judge_rebuilt_section(placer, section);
     } else if (state->role == ROLE_MERGE) {
@@ -258,7 +257,7 @@ static void judge_sections(void *context, uint32_t index, unsigned worker)
     for (uint32_t row = input->first_section; row < end && placer->link->saw_gc; row++)
         judge.has_unfound_referrer |=
             placer_is_sought(placer, row) && placer_section(placer, row)->relocations != NO_ROW &&
-            (placer_section(placer, row)->flags & SHF_ALLOC) && !is_proven_absent(&judge, row);
+            (placer_section(placer, row)->flags & FLAG_LOADED) && !is_proven_absent(&judge, row);
     for (uint32_t row = input->first_section; row < end; row++)
         judge_section(&judge, row);
 }

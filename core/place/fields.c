@@ -28,7 +28,7 @@ struct bytes rest_of_piece(const struct input_section *section, uint64_t offset,
     const uint64_t start = offset - offset % section->entsize;
     struct bytes rest = bytes_slice(section_bytes(section), start, smaller_of(section->size - start, limit));
     if (rest.data)
-        rest.size = first_piece_size(rest, section->entsize, section->flags & SHF_STRINGS);
+        rest.size = first_piece_size(rest, section->entsize, section->flags & FLAG_STRINGS);
     return bytes_slice(rest, offset - start, rest.size - (offset - start));
 }
 
@@ -43,7 +43,7 @@ static unsigned opening_jump_size(const struct placer *placer, const struct symb
 {
     const struct input_section *home = placer_section(placer, definition->section);
     const struct bytes bytes = section_bytes(home);
-    if (!(home->flags & SHF_EXECINSTR) || home->relocations == NO_ROW)
+    if (!(home->flags & FLAG_CODE) || home->relocations == NO_ROW)
         return 0;
     return arch_read_jump(placer->arch, bytes_slice(bytes, definition->value, bytes.size - definition->value),
                           0)
@@ -54,7 +54,7 @@ static unsigned opening_jump_size(const struct placer *placer, const struct symb
 static bool was_skipped(const struct placer *placer, const struct symbol *definition, uint64_t spot)
 {
     return placer->link->output.linker == LINKER_LLD && definition->size <= LONGEST_LONE_JUMP &&
-           definition->type != STT_SECTION && opening_jump_size(placer, definition) &&
+           definition->type != SYMBOL_SECTION && opening_jump_size(placer, definition) &&
            !arch_read_jump(placer->arch, image_bytes_from(&placer->image, spot), 0).size;
 }
 
@@ -65,7 +65,7 @@ static uint64_t follow_thunks(const struct placer *placer, uint64_t spot, const 
 {
     if (!placer->image.may_have_thunks && !placer->arch->has_thumb_bit)
         return spot;
-    if (definition->type == STT_SECTION && addend)
+    if (definition->type == SYMBOL_SECTION && addend)
         return placer->image.may_have_thunks ? NO_SPOT : spot;
     for (unsigned hop = 0; spot && hop < MAX_THUNK_HOPS; hop++) {
         const struct thunk thunk = thunk_at(placer, spot);
@@ -89,14 +89,15 @@ static uint64_t read_spot(const struct reading *reading, const struct relocation
     if (target.kind == TARGET_NONE)
         return NO_SPOT;
     target.value += inward;
-    if (!(home->flags & SHF_ALLOC)) {
+    if (!(home->flags & FLAG_LOADED)) {
         const uint32_t output = placer_output_named(placer, home->name);
         const bool inside =
             output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
         return inside && target.kind == TARGET_ADDRESS ? spot_at(output, target.value) : NO_SPOT;
     }
     uint64_t spot = image_follow(&placer->image, target);
-    if (placer->arch->has_thumb_bit && (definition->type == STT_FUNC || definition->type == STT_GNU_IFUNC))
+    if (placer->arch->has_thumb_bit &&
+        (definition->type == SYMBOL_FUNCTION || definition->type == SYMBOL_INDIRECT))
         spot &= ~UINT64_C(1);
     if (spot && was_skipped(placer, definition, spot))
         return NO_SPOT;
@@ -129,9 +130,9 @@ static void read_piece(struct reading *reading, const struct relocation *relocat
     const struct placer *placer = reading->placer;
     const struct input_section *home = placer_section(placer, symbol->section);
     if (!reading->is_allocated &&
-        ((home->flags & SHF_ALLOC) || reading->debug_strings++ >= CHECKED_DEBUG_STRINGS))
+        ((home->flags & FLAG_LOADED) || reading->debug_strings++ >= CHECKED_DEBUG_STRINGS))
         return;
-    const uint64_t inward = symbol->type == STT_SECTION ? relocation->addend : 0;
+    const uint64_t inward = symbol->type == SYMBOL_SECTION ? relocation->addend : 0;
     const uint64_t offset = symbol->value + inward;
     const uint64_t spot = offset < smaller_of(home->size, UINT32_MAX)
                               ? read_spot(reading, relocation, symbol, inward)
@@ -154,7 +155,7 @@ static void read_symbol(struct reading *reading, const struct relocation *reloca
                         const struct symbol *definition, uint64_t known, bool is_firm)
 {
     const struct input_section *home = placer_section(reading->placer, definition->section);
-    const bool may_lead = reading->is_allocated == !!(home->flags & SHF_ALLOC);
+    const bool may_lead = reading->is_allocated == !!(home->flags & FLAG_LOADED);
     const bool wants_lead =
         may_lead && !is_firm && reading->trial.leads && relocation->symbol != reading->last_lead_symbol;
     const bool may_compare = known && reading->trial.is_strict && (may_lead || home->fate == FATE_PLACED);
@@ -186,7 +187,7 @@ static void read_local(struct reading *reading, const struct relocation *relocat
         /* A field that holds 0 is too common. */
         reading->findings.reaches_own_input |=
             reading->findings.agreements > agreements && image_address(&placer->image, spot);
-    } else if (reading->trial.is_strict && (reading->bench->section->flags & SHF_LINK_ORDER)) {
+    } else if (reading->trial.is_strict && (reading->bench->section->flags & FLAG_LINK_ORDER)) {
         reading->findings.contradicted =
             true; /* such sections are all alike, but for the one that they describe */
     } else if (home->role == ROLE_COPY) {
@@ -236,7 +237,7 @@ static void note_reference(struct reading *reading, const struct relocation *rel
 struct field_findings fields_read(const struct placer *placer, const struct workbench *bench,
                                   struct trial trial)
 {
-    struct reading reading = {placer, bench, trial, {0}, bench->section->flags & SHF_ALLOC, 0, NO_ROW};
+    struct reading reading = {placer, bench, trial, {0}, bench->section->flags & FLAG_LOADED, 0, NO_ROW};
     vector_each (relocation, &bench->relocations) {
         if (relocation->symbol == NO_ROW)
             continue;
@@ -244,7 +245,7 @@ struct field_findings fields_read(const struct placer *placer, const struct work
         const uint32_t id = placer->names.of_symbol[relocation->symbol];
         if (!trial.reads_fields)
             note_reference(&reading, relocation);
-        else if (symbol->binding != STB_LOCAL && id != NO_ROW)
+        else if (symbol->binding != BINDING_LOCAL && id != NO_ROW)
             read_global(&reading, relocation, id);
         else if (symbol->section != NO_ROW)
             read_local(&reading, relocation, symbol);

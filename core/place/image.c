@@ -21,11 +21,11 @@ static void index_addresses(struct image *image)
     const struct link *link = image->link;
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!(section->flags & SHF_ALLOC) || !section->size || link->output.kind == OUTPUT_RELOCATABLE)
+        if (!(section->flags & FLAG_LOADED) || !section->size || link->output.kind == OUTPUT_RELOCATABLE)
             continue;
-        if (section->flags & SHF_TLS)
+        if (section->flags & FLAG_TLS)
             vector_push(&image->tls_sections, row);
-        if (!(section->flags & SHF_TLS) || section->type != SHT_NOBITS)
+        if (!(section->flags & FLAG_TLS) || section->kind != SECTION_ZEROS)
             vector_push(&image->by_address, (struct keyed_row){section->address, row});
     }
     sort_keyed_rows(image->by_address.items, image->by_address.count);
@@ -113,11 +113,11 @@ static uint64_t section_address(const struct link *link, const char *name)
 /* A script that puts .got.plt into .got moves the base under GNU ld and gold. */
 static uint64_t usual_got_address(const struct link *link)
 {
-    const uint16_t machine = link->output.machine;
+    const enum machine machine = link->output.machine;
     const enum linker linker = link->output.linker;
-    if (machine == EM_X86_64 || (machine == EM_386 && linker != LINKER_MOLD))
+    if (machine == MACHINE_X86_64 || (machine == MACHINE_I386 && linker != LINKER_MOLD))
         return section_address(link, ".got.plt");
-    return machine == EM_AARCH64 || linker == LINKER_LLD || linker == LINKER_MOLD
+    return machine == MACHINE_AARCH64 || linker == LINKER_LLD || linker == LINKER_MOLD
                ? section_address(link, ".got")
                : 0;
 }
@@ -126,11 +126,11 @@ static uint64_t usual_got_address(const struct link *link)
 static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
-    const bool has_true_symbol = link->output.machine != EM_386 || link->output.linker != LINKER_MOLD;
+    const bool has_true_symbol = link->output.machine != MACHINE_I386 || link->output.linker != LINKER_MOLD;
     image->got_address = usual_got_address(link);
     vector_each (symbol, &link->output_symbols) {
-        if (symbol->size || symbol->undefined || symbol->type == STT_FILE || symbol->type == STT_FUNC ||
-            symbol->name[0] != '_')
+        if (symbol->size || symbol->undefined || symbol->type == SYMBOL_FILE ||
+            symbol->type == SYMBOL_FUNCTION || symbol->name[0] != '_')
             continue;
         const uint64_t base =
             symbol->section == NO_ROW ? 0 : link->output_sections.items[symbol->section].address;
@@ -146,7 +146,7 @@ static bool code_outspans_branches(const struct image *image)
     uint64_t first = UINT64_MAX;
     uint64_t end = 0;
     vector_each (section, &image->link->output_sections) {
-        if (section->flags & SHF_EXECINSTR) {
+        if (section->flags & FLAG_CODE) {
             first = smaller_of(first, section->address);
             end = larger_of(end, section->address + section->size);
         }
@@ -169,7 +169,7 @@ void image_init(struct image *image, const struct link *link)
     if (image->arch->rules)
         apply_dynamic_relocations(image);
     find_bases(image);
-    image->swaps_code = link->output.machine == EM_ARM && (link->output.elf_flags & ARM_BE8_FLAG);
+    image->swaps_code = link->output.machine == MACHINE_ARM && (link->output.native_flags & ARM_BE8_FLAG);
     image->may_have_thunks = image->arch->read_thunk && code_outspans_branches(image);
 }
 

@@ -3,8 +3,8 @@
 #define SECMAP_PLACE_IMAGE_H
 
 #include "core/base/sort.h"
-#include "core/place/arch/arch.h"
 #include "core/place/spot.h"
+#include "core/target/arch.h"
 
 struct image_section {
     struct bytes bytes;

@@ -72,7 +72,7 @@ static bool may_be_thunk(const struct placer *placer, const struct claim *claim,
 {
     const struct image *image = &placer->image;
     if (!(image->may_have_thunks || placer->arch->has_thumb_bit) ||
-        !(placer_section(placer, claim->section)->flags & SHF_EXECINSTR))
+        !(placer_section(placer, claim->section)->flags & FLAG_CODE))
         return false;
     const unsigned size =
         placer->arch->read_thunk(image_bytes_from(image, claim->spot), image_address(image, claim->spot))

@@ -40,7 +40,7 @@ static bool has_priority(const char *name)
 uint32_t order_bucket(const struct link *link, const struct input_section *section)
 {
     const enum linker linker = link->output.linker;
-    if (section->index == SHN_COMMON)
+    if (section->index == COMMON_INDEX)
         return COMMON_BUCKET;
     if (section->family == FAMILY_NONE && has_priority(section->name))
         return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);

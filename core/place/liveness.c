@@ -15,12 +15,12 @@ bool section_could_hide(const struct placer *placer, const struct input_section 
 {
     const uint32_t output = placer_expected_output(placer, section);
     const uint64_t alignment = output == NO_ROW ? 0 : placer->link->output_sections.items[output].alignment;
-    const bool is_like_constant = section->size <= LONGEST_CONSTANT && (section->flags & SHF_ALLOC) &&
-                                  !(section->flags & (SHF_WRITE | SHF_EXECINSTR)) &&
+    const bool is_like_constant = section->size <= LONGEST_CONSTANT && (section->flags & FLAG_LOADED) &&
+                                  !(section->flags & (FLAG_WRITABLE | FLAG_CODE)) &&
                                   section->relocations == NO_ROW;
     return (is_like_constant && placer->link->pools.count && !placer->link->output.has_symbol_table) ||
            (section->size < larger_of(alignment, 8) &&
-            bytes_are_fill(placer->link, section_bytes(section), section->flags & SHF_EXECINSTR));
+            bytes_are_fill(placer->link, section_bytes(section), section->flags & FLAG_CODE));
 }
 
 static bool is_lost(const struct placer *placer, uint32_t row)
@@ -31,7 +31,7 @@ static bool is_lost(const struct placer *placer, uint32_t row)
         return false;
     const struct input_section *section = placer_section(placer, row);
     return placer->inputs[section->input].is_traced && !section_is_gc_root(section) &&
-           section->group == NO_ROW && section->index != SHN_COMMON && !section_could_hide(placer, section);
+           section->group == NO_ROW && section->index != COMMON_INDEX && !section_could_hide(placer, section);
 }
 
 /* A section that has the bytes of a placed one may be the one that is there, or have been folded onto it. */
@@ -105,7 +105,8 @@ static bool lacks_local(const struct placer *placer, uint32_t section)
         if (placer_claim(placer, row)->evidence <= EVIDENCE_SYMBOL)
             return false;
     each_defined_symbol (row, placer->link, placer_section(placer, section))
-        if (placer->link->symbols.items[row].binding == STB_LOCAL && placer->link->symbols.items[row].size)
+        if (placer->link->symbols.items[row].binding == BINDING_LOCAL &&
+            placer->link->symbols.items[row].size)
             return true;
     return false;
 }
@@ -199,7 +200,7 @@ void liveness_mark(struct placer *placer, const unwind_reference_list *unwound)
     while (link->saw_gc && queue.count) {
         while (queue.count) {
             if (!workbench_load(bench, link, placer_section(placer, queue.items[--queue.count])) ||
-                !(bench->section->flags & SHF_ALLOC))
+                !(bench->section->flags & FLAG_LOADED))
                 continue;
             vector_each (relocation, &bench->relocations)
                 reach_symbol(placer, relocation->symbol, &queue);

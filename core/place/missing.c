@@ -69,7 +69,7 @@ static bool has_code_without_unwind(const struct search *search)
             function->key - image_spot(&placer->image, placer->link->output.entry) >= RUNTIME_BYTES)
             return false;
     vector_each (gap, &search->layout->gaps)
-        if (placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
+        if (placer->link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE)
             return true;
     return false;
 }
@@ -77,7 +77,7 @@ static bool has_code_without_unwind(const struct search *search)
 /* The first byte of the gap that is neither fill nor a thunk, or its end. gold jumps over a long fill. */
 static uint64_t first_content(const struct image *image, const struct gap *gap)
 {
-    const bool is_code = image->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR;
+    const bool is_code = image->link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE;
     const uint64_t step = is_code ? image->arch->instruction_alignment : 1;
     uint64_t spot = is_fill(image, gap->start, gap->end) ? gap->end : gap->start;
     while (spot < gap->end) {
@@ -100,8 +100,7 @@ static bool has_strange_bytes(struct search *search)
 {
     const struct image *image = &search->placer->image;
     vector_each (gap, &search->layout->gaps) {
-        const bool is_code =
-            image->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR;
+        const bool is_code = image->link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE;
         const uint64_t spot =
             is_code || image->sections[spot_output(gap->start)].family ? first_content(image, gap) : gap->end;
         if (spot < gap->end && !is_explicable(search, gap->start, spot))
@@ -155,8 +154,8 @@ static bool needs_definition(const struct placer *placer, const struct name *nam
     if (name->output_symbol == NO_ROW)
         return true;
     const struct symbol *found = &link->output_symbols.items[name->output_symbol];
-    return found->size &&
-           (found->type == STT_FUNC || link->output.kind == OUTPUT_SHARED || !placer->image.imports.count);
+    return found->size && (found->type == SYMBOL_FUNCTION || link->output.kind == OUTPUT_SHARED ||
+                           !placer->image.imports.count);
 }
 
 /* A script defines names too, but those have no size, and mark the ends of sections. */
@@ -186,14 +185,15 @@ static bool has_strange_source(const struct link *link)
 {
     struct text_table counts = {0};
     vector_each (symbol, &link->symbols) {
-        uint32_t *count =
-            symbol->type == STT_FILE ? text_table_slot(&counts, 0, symbol->name, strlen(symbol->name)) : NULL;
+        uint32_t *count = symbol->type == SYMBOL_FILE
+                              ? text_table_slot(&counts, 0, symbol->name, strlen(symbol->name))
+                              : NULL;
         if (count)
             ++*count; /* from NO_ROW, so one less */
     }
     bool found = false;
     vector_each (symbol, &link->output_symbols) {
-        if (symbol->type != STT_FILE || !symbol->name[0] || text_ends_with(symbol->name, ".o") ||
+        if (symbol->type != SYMBOL_FILE || !symbol->name[0] || text_ends_with(symbol->name, ".o") ||
             text_starts_with(symbol->name, "crt"))
             continue;
         uint32_t *count = text_table_slot(&counts, 0, symbol->name, strlen(symbol->name));
@@ -207,7 +207,7 @@ static bool lacks_runtime(const struct placer *placer, const struct layout *layo
 {
     vector_each (gap, &layout->gaps) {
         const struct output_section *output = &placer->link->output_sections.items[spot_output(gap->start)];
-        if (output->type == SHT_INIT_ARRAY || output->type == SHT_FINI_ARRAY ||
+        if (output->kind == SECTION_CONSTRUCTORS || output->kind == SECTION_DESTRUCTORS ||
             text_equals(output->name, ".init"))
             return true;
     }
@@ -221,7 +221,7 @@ void missing_inputs_detect(struct placer *placer, const struct layout *layout)
                             .lacks_runtime = lacks_runtime(placer, layout)};
     for (uint32_t row = 0; row < link->sections.count && layout->gaps.count; row++)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
-            (placer_section(placer, row)->flags & SHF_ALLOC))
+            (placer_section(placer, row)->flags & FLAG_LOADED))
             vector_push(&search.sought, row);
     link->has_all_inputs =
         link->output.from_map ||

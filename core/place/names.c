@@ -140,7 +140,7 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
         prefetch_ahead(building, symbol, symbols + count, part);
         if (!is_mine(building, symbol, part))
             continue;
-        if (symbol->binding == STB_LOCAL) {
+        if (symbol->binding == BINDING_LOCAL) {
             vector_push(statics, row);
             continue;
         }
@@ -161,10 +161,11 @@ static void add_input_symbols(const struct building *building, uint32_t part, ro
 /* Linkers make hidden globals local, and mold all that an executable does not export. */
 static void adopt_output_symbol(struct name *name, const struct symbol *symbols, uint32_t row)
 {
-    const bool had_local = name->output_symbol != NO_ROW && symbols[name->output_symbol].binding == STB_LOCAL;
+    const bool had_local =
+        name->output_symbol != NO_ROW && symbols[name->output_symbol].binding == BINDING_LOCAL;
     if (name->output_symbol != NO_ROW && !had_local)
         return;
-    name->is_doubtful = had_local && symbols[row].binding == STB_LOCAL;
+    name->is_doubtful = had_local && symbols[row].binding == BINDING_LOCAL;
     name->output_symbol = row;
 }
 
@@ -196,7 +197,7 @@ static void build_part(void *context, uint32_t part, unsigned worker)
         const struct symbol *symbol = &link->symbols.items[*row];
         struct name *name = find(building->names, symbol->name, symbol->name_hash);
         if (name && name->output_symbol != NO_ROW &&
-            link->output_symbols.items[name->output_symbol].binding == STB_LOCAL)
+            link->output_symbols.items[name->output_symbol].binding == BINDING_LOCAL)
             name->is_doubtful = true;
     }
     vector_free(&statics);
@@ -207,7 +208,7 @@ static void chain_groups(struct names *names, const struct link *link)
 {
     for (uint32_t row = link->sections.count; row--;) {
         const struct input_section *group = &link->sections.items[row];
-        if (group->type != SHT_GROUP || group->first_symbol == NO_ROW)
+        if (group->kind != SECTION_GROUP || group->first_symbol == NO_ROW)
             continue;
         const char *text = link->symbols.items[group->first_symbol].name;
         if (names->of_symbol[group->first_symbol] == NO_ROW)

@@ -16,7 +16,7 @@ struct name {
     uint32_t first_definition, last_definition; /* symbol rows, chained by `next_definition` */
     uint32_t kept_definition;                   /* the one that is at `spot` */
     uint32_t output_symbol;
-    uint32_t first_group; /* of a signature: SHT_GROUP rows, chained by `next_group` */
+    uint32_t first_group; /* of a signature: SECTION_GROUP rows, chained by `next_group` */
     uint32_t kept_group;
     bool spot_is_firm : 1;
     bool is_doubtful : 1; /* `output_symbol` may be a static of the same name, or a CMSE veneer */
@@ -55,7 +55,7 @@ static inline struct name *name_at(const struct names *names, uint32_t id)
 static inline struct name *name_of(const struct names *names, const struct link *link, uint32_t symbol)
 {
     const uint32_t id = names->of_symbol[symbol];
-    return id != NO_ROW && link->symbols.items[symbol].binding != STB_LOCAL ? name_at(names, id) : NULL;
+    return id != NO_ROW && link->symbols.items[symbol].binding != BINDING_LOCAL ? name_at(names, id) : NULL;
 }
 
 static inline struct name *signature_of(const struct names *names, const struct link *link, uint32_t group)

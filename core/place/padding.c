@@ -17,7 +17,7 @@ bool bytes_are_fill(const struct link *link, struct bytes bytes, bool is_code)
 
 bool is_fill(const struct image *image, uint64_t start, uint64_t end)
 {
-    const bool is_code = image->link->output_sections.items[spot_output(start)].flags & SHF_EXECINSTR;
+    const bool is_code = image->link->output_sections.items[spot_output(start)].flags & FLAG_CODE;
     return bytes_are_fill(image->link, bytes_slice(image_bytes_from(image, start), 0, end - start), is_code);
 }
 
@@ -34,7 +34,7 @@ bool is_padding(const struct image *image, uint64_t start, uint64_t end, uint64_
 uint64_t padding_alignment(const struct output_section *output, const struct input_section *next)
 {
     if (!next)
-        return output->flags & SHF_ALLOC ? larger_of(output->alignment, 8) : output->alignment;
-    return output->type == SHT_NOBITS ? section_alignment(next)
-                                      : larger_of(output->alignment, section_alignment(next));
+        return output->flags & FLAG_LOADED ? larger_of(output->alignment, 8) : output->alignment;
+    return output->kind == SECTION_ZEROS ? section_alignment(next)
+                                         : larger_of(output->alignment, section_alignment(next));
 }

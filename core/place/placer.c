@@ -7,7 +7,8 @@
 /* mold keeps every copy of the groups that gcc makes for .debug_macro. */
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
-    return link->output.linker == LINKER_MOLD && section->group != NO_ROW && !(section->flags & SHF_ALLOC) &&
+    return link->output.linker == LINKER_MOLD && section->group != NO_ROW &&
+           !(section->flags & FLAG_LOADED) &&
            text_starts_with(link->symbols.items[link->sections.items[section->group].first_symbol].name,
                             "wm4.");
 }
@@ -16,7 +17,7 @@ static bool group_is_ignored(const struct link *link, const struct input_section
 static enum role role_in_link(const struct link *link, const struct input_section *section)
 {
     const enum role role = section_role(section);
-    if (role != ROLE_COPY || (section->flags & SHF_ALLOC) || !text_equals(section->name, ".debug_names"))
+    if (role != ROLE_COPY || (section->flags & FLAG_LOADED) || !text_equals(section->name, ".debug_names"))
         return role;
     const uint32_t row = link_find_output_section(link, section->name);
     const struct output_section *output = row == NO_ROW ? NULL : &link->output_sections.items[row];

@@ -85,7 +85,7 @@ struct section_state {
     uint32_t group;     /* as in its row, where it is a cache miss further off */
     uint8_t claim_count;
     enum role role : 8;
-    bool is_lost : 1;       /* of an SHT_GROUP section: another copy is known to have been kept */
+    bool is_lost : 1;       /* of a SECTION_GROUP section: another copy is known to have been kept */
     bool is_referenced : 1; /* by a placed section */
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
     bool is_in_map : 1;     /* the map lists it, or may mean it */
@@ -102,7 +102,7 @@ struct input_state {
     bool is_wanted; /* pulled, and not just with a whole archive */
     bool is_pulled; /* see usage.h */
     bool is_of_whole_archive;
-    bool is_named_in_output;             /* by an STT_FILE symbol that no other input could have brought */
+    bool is_named_in_output;             /* by a SYMBOL_FILE symbol that no other input could have brought */
     bool is_set_aside;                   /* see copies.h */
     bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
@@ -193,7 +193,7 @@ static inline bool placer_family_fits(const struct placer *placer, const struct 
 /* Whether linker relaxation may have removed bytes from it. */
 static inline bool placer_may_shrink(const struct placer *placer, const struct input_section *section)
 {
-    return placer->arch->find_deletions && (section->flags & SHF_EXECINSTR) && placer->follows_relocations;
+    return placer->arch->find_deletions && (section->flags & FLAG_CODE) && placer->follows_relocations;
 }
 
 /* Whether another copy of its COMDAT group is known to have been kept. */
@@ -223,10 +223,10 @@ static inline bool placer_may_be_collected(const struct placer *placer, uint32_t
 /* Whether ICF could have put it in the place of an equal section. GNU ld has none. */
 static inline bool placer_may_fold(const struct placer *placer, const struct input_section *section)
 {
-    const bool is_variable = (section->flags & SHF_WRITE) && section->family != FAMILY_DATA_REL_RO;
+    const bool is_variable = (section->flags & FLAG_WRITABLE) && section->family != FAMILY_DATA_REL_RO;
     const bool lacks_icf = placer->link->output.linker == LINKER_BFD ||
                            (placer->saw_unfolded_tables && section_is_exception_table(section));
-    return !lacks_icf && (section->flags & SHF_ALLOC) && !is_variable && section_bytes(section).data &&
+    return !lacks_icf && (section->flags & FLAG_LOADED) && !is_variable && section_bytes(section).data &&
            !section_is_gc_root(section);
 }
 

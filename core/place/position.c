@@ -76,7 +76,7 @@ bool unwind_allows(const struct window *window, uint32_t section)
 {
     const struct input_section *own = &window->order->link->sections.items[section];
     const uint32_t input = own->input;
-    if (window->starts_with_fde && (own->flags & SHF_EXECINSTR) &&
+    if (window->starts_with_fde && (own->flags & FLAG_CODE) &&
         window->starts_with_fde[section] != window->has_fde)
         return false;
     if (window->input_before != NO_ROW && window->input_before == window->input_after)

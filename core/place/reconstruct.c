@@ -149,7 +149,7 @@ static uint64_t unexplained_code_bytes(const struct work *work)
 {
     uint64_t bytes = 0;
     vector_each (gap, &work->layout.gaps)
-        if (work->placer->link->output_sections.items[spot_output(gap->start)].flags & SHF_EXECINSTR)
+        if (work->placer->link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE)
             bytes += gap->end - gap->start;
     return bytes;
 }
@@ -210,9 +210,9 @@ static bool symbols_miss_most_code(const struct placer *placer)
     uint64_t code = 0;
     uint64_t named = 0;
     vector_each (section, &placer->link->output_sections)
-        code += section->flags & SHF_EXECINSTR ? section->size : 0;
+        code += section->flags & FLAG_CODE ? section->size : 0;
     vector_each (symbol, &placer->link->output_symbols)
-        named += symbol->type == STT_FUNC && !symbol->exported ? symbol->size : 0;
+        named += symbol->type == SYMBOL_FUNCTION && !symbol->exported ? symbol->size : 0;
     return !placer->link->output.has_symbol_table || placer->symbols_were_renamed || named < code / 4;
 }
 

@@ -43,7 +43,7 @@ static void add_reference(const struct gathering *gathering, uint32_t from, uint
     struct reference reference = {from, symbol->section, definition, NO_ROW};
     if (placer->sections[reference.to].role == ROLE_MERGE && to->pool != NO_ROW)
         reference.piece =
-            (uint32_t)smaller_of(symbol->value + (symbol->type == STT_SECTION ? addend : 0), NO_ROW);
+            (uint32_t)smaller_of(symbol->value + (symbol->type == SYMBOL_SECTION ? addend : 0), NO_ROW);
     if (reference.to != from)
         vector_push(references, reference);
 }
@@ -69,7 +69,7 @@ static void find_pieces(const struct gathering *gathering, reference_list *refer
 
 static bool is_in_program(const struct link *link, const struct input_section *section)
 {
-    return (section->flags & SHF_ALLOC) &&
+    return (section->flags & FLAG_LOADED) &&
            (link->has_output ? section->fate == FATE_PLACED || section->fate == FATE_FOLDED
                              : section_role(section) == ROLE_COPY);
 }

@@ -1,14 +1,6 @@
 #include "core/place/roles.h"
 
 #include "core/base/text.h"
-#include "core/read/relocation_table.h"
-
-/* Types and flags that older <elf.h> lack. */
-enum {
-    TYPE_LLVM_ADDRSIG = 0x6fff4c03,
-    TYPE_LLVM_DEPENDENT_LIBRARIES = 0x6fff4c04,
-    FLAG_GNU_RETAIN = 1 << 21
-};
 
 static bool has_any_stem(const char *name, const char *const *stems)
 {
@@ -37,19 +29,13 @@ static bool is_rebuilt_name(const char *name)
     return name[0] && has_any_stem(name, stems);
 }
 
-static bool is_table_type(uint32_t type)
-{
-    return type == SHT_NULL || type == SHT_SYMTAB || type == SHT_STRTAB || type == SHT_SYMTAB_SHNDX ||
-           type == SHT_GROUP || type == SHT_REL || type == SHT_RELA || type == SHT_CREL;
-}
-
 enum role section_role(const struct input_section *section)
 {
-    if (is_table_type(section->type))
+    if (kind_is_format_table(section->kind))
         return ROLE_METADATA;
-    if (!(section->flags & SHF_ALLOC) &&
-        ((section->flags & SHF_EXCLUDE) || section->type == TYPE_LLVM_ADDRSIG ||
-         section->type == TYPE_LLVM_DEPENDENT_LIBRARIES || text_starts_with(section->name, ".note.GNU-")))
+    if (!(section->flags & FLAG_LOADED) &&
+        ((section->flags & FLAG_EXCLUDE) || section->kind == SECTION_LINKER_HINT ||
+         text_starts_with(section->name, ".note.GNU-")))
         return ROLE_METADATA;
     if (!section->size)
         return ROLE_EMPTY;
@@ -62,9 +48,9 @@ enum role section_role(const struct input_section *section)
 bool section_is_gc_root(const struct input_section *section)
 {
     static const char *const collected[] = {".gcc_except_table", ".ARM.extab", ".gnu.linkonce", NULL};
-    if (section->flags & SHF_LINK_ORDER) /* it goes with the section that it describes */
+    if (section->flags & FLAG_LINK_ORDER) /* it goes with the section that it describes */
         return false;
-    return (section->flags & FLAG_GNU_RETAIN) || !(section->flags & SHF_ALLOC) ||
+    return (section->flags & FLAG_RETAIN) || !(section->flags & FLAG_LOADED) ||
            (section->family == FAMILY_NONE && !(section->name[0] && has_any_stem(section->name, collected)));
 }
 
@@ -81,18 +67,18 @@ bool section_outlives_gc(const struct link *link, const struct input_section *se
 /* A script may put code and data together, and zeros with either. Nothing else changes kind. */
 bool output_can_hold(const struct output_section *output, const struct input_section *section)
 {
-    if ((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS))
+    if ((output->flags ^ section->flags) & (FLAG_LOADED | FLAG_TLS))
         return false;
-    if (!(section->flags & SHF_ALLOC))
+    if (!(section->flags & FLAG_LOADED))
         return text_has_stem(section->name, output->name);
-    return section->type == SHT_NOBITS || output->type != SHT_NOBITS;
+    return section->kind == SECTION_ZEROS || output->kind != SECTION_ZEROS;
 }
 
 bool output_is_pure_pool(const struct output_section *output)
 {
-    if (output->flags & SHF_ALLOC)
+    if (output->flags & FLAG_LOADED)
         return text_starts_with(output->name, ".rodata.str") || text_starts_with(output->name, ".rodata.cst");
-    return (output->flags & SHF_MERGE) || text_equals(output->name, ".comment") ||
+    return (output->flags & FLAG_MERGE) || text_equals(output->name, ".comment") ||
            text_equals(output->name, ".debug_str") || text_equals(output->name, ".debug_line_str");
 }
 
@@ -123,21 +109,7 @@ bool output_is_linker_made(const struct output_section *output)
                                         ".MIPS.stubs",
                                         ".rld_map",
                                         NULL};
-    switch (output->type) {
-    case SHT_DYNSYM:
-    case SHT_DYNAMIC:
-    case SHT_HASH:
-    case SHT_GNU_HASH:
-    case SHT_GNU_versym:
-    case SHT_GNU_verdef:
-    case SHT_GNU_verneed:
-    case SHT_RELR:
-    case SHT_ANDROID_REL:
-    case SHT_ANDROID_RELA:
-    case SHT_ANDROID_RELR:
-        return true;
-    default:
-        return is_table_type(output->type) || output_is_plt(output) || is_rebuilt_name(output->name) ||
-               (output->name[0] && has_any_stem(output->name, stems));
-    }
+    return output->kind == SECTION_LOADER_TABLE || output->kind == SECTION_RELATIVE_MAP ||
+           kind_is_format_table(output->kind) || output_is_plt(output) || is_rebuilt_name(output->name) ||
+           (output->name[0] && has_any_stem(output->name, stems));
 }

@@ -22,7 +22,7 @@ bool section_outlives_gc(const struct link *link, const struct input_section *se
 bool output_can_hold(const struct output_section *output, const struct input_section *section);
 /* Whether the linker writes the section itself, as it does .got, .dynsym and .eh_frame. */
 bool output_is_linker_made(const struct output_section *output);
-/* Whether it holds merged pieces and nothing else. lld leaves SHF_MERGE on a .rodata of mixed content. */
+/* Whether it holds merged pieces and nothing else. lld leaves FLAG_MERGE on a .rodata of mixed content. */
 bool output_is_pure_pool(const struct output_section *output);
 bool output_is_plt(const struct output_section *output);
 

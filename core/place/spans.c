@@ -36,7 +36,7 @@ static bool holds_thunks(const struct link *link, const struct output_section *o
 {
     const struct arch *arch = arch_for_machine(link->output.machine);
     bool saw_long_thunk = false;
-    if (!arch->read_thunk || !(output->flags & SHF_EXECINSTR) || !output->data)
+    if (!arch->read_thunk || !(output->flags & FLAG_CODE) || !output->data)
         return false;
     while (start < end) {
         const struct bytes rest = bytes_slice(output_bytes(output), start, end - start);
@@ -133,7 +133,7 @@ static struct certainties find_certainties(const struct link *link)
     struct certainties known = {link->has_all_inputs, true, {0}};
     memset(known.smallest_zeros, 0xff, sizeof known.smallest_zeros);
     vector_each (section, &link->sections) {
-        if (section->fate != FATE_UNKNOWN || !(section->flags & SHF_ALLOC) ||
+        if (section->fate != FATE_UNKNOWN || !(section->flags & FLAG_LOADED) ||
             !section_is_listed(link, section))
             continue;
         const bool is_zeros = section_role(section) == ROLE_COPY && section->relocations == NO_ROW &&
@@ -142,7 +142,7 @@ static struct certainties find_certainties(const struct link *link)
         if (is_zeros && section->family && link->inputs.items[section->input].used == USAGE_USED)
             known.smallest_zeros[section->family] =
                 smaller_of(known.smallest_zeros[section->family], section->size);
-        known.jumps_are_thunks &= !(section->flags & SHF_EXECINSTR) || section->size > LONGEST_THUNK;
+        known.jumps_are_thunks &= !(section->flags & FLAG_CODE) || section->size > LONGEST_THUNK;
     }
     return known;
 }
@@ -151,7 +151,7 @@ static struct certainties find_certainties(const struct link *link)
 static uint64_t alignment_before(const struct link *link, const struct output_section *output,
                                  const struct span *next, bool holes_are_padding)
 {
-    if (!holes_are_padding && !(output->flags & SHF_EXECINSTR) && (!next || next->kind == SPAN_INPUT))
+    if (!holes_are_padding && !(output->flags & FLAG_CODE) && (!next || next->kind == SPAN_INPUT))
         return next ? section_alignment(&link->sections.items[next->row]) : 1;
     return next ? output->alignment : padding_alignment(output, NULL);
 }
@@ -163,7 +163,7 @@ void spans_build(struct link *link, const struct image *image, const struct layo
     vector_reserve(&link->spans, 2 * (uint64_t)layout->tenants.count);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         struct output_section *output = &link->output_sections.items[row];
-        const bool trusts_survey = known.holes_are_padding || (output->flags & SHF_EXECINSTR);
+        const bool trusts_survey = known.holes_are_padding || (output->flags & FLAG_CODE);
         uint64_t cursor = 0;
         bool follows_padding = false;
         output->first_span = link->spans.count;

@@ -38,7 +38,7 @@ static bool leads_to(const struct image *image, uint64_t from, uint64_t to)
 /* The end of one section, such as __stop_NAME, is also the start of the next. */
 static bool is_marker(const struct symbol *symbol)
 {
-    return !symbol->size && symbol->type != STT_FUNC;
+    return !symbol->size && symbol->type != SYMBOL_FUNCTION;
 }
 
 /* Where the output's own symbols or the map put the symbol, or NO_SPOT. */
@@ -88,13 +88,13 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
         (symbol->section != NO_ROW && placer->sections[symbol->section].role != ROLE_COPY))
         return false;
     const struct image *image = &placer->image;
-    const bool is_code = placer->link->output_sections.items[spot_output(lead.spot)].flags & SHF_EXECINSTR;
+    const bool is_code = placer->link->output_sections.items[spot_output(lead.spot)].flags & FLAG_CODE;
     const uint64_t spot = lead.spot & ~(uint64_t)(is_code && placer->arch->has_thumb_bit);
     if (!stated) { /* what it refers to now is not in the output at all */
         const struct name *name = name_of(&placer->names, placer->link, lead.symbol);
         /* A call of a weak name that stayed undefined may go to the next instruction, in the next function.
          */
-        if (!name || symbol->binding == STB_WEAK || name->output_symbol != NO_ROW ||
+        if (!name || symbol->binding == BINDING_WEAK || name->output_symbol != NO_ROW ||
             !placer->lists_all_globals || placer->link->output.linker == LINKER_MOLD ||
             name->first_definition == NO_ROW ||
             is_marker(&placer->link->symbols.items[name->first_definition]))
@@ -104,7 +104,7 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
     }
     const bool may_be_thunk = is_code && placer->arch->read_thunk && image_jump_from(image, spot) &&
                               number_table_find(&placer->site_at, spot) == NO_ROW;
-    return !may_be_thunk && ((stated && !is_code && symbol->type == STT_OBJECT) ||
+    return !may_be_thunk && ((stated && !is_code && symbol->type == SYMBOL_VARIABLE) ||
                              is_in_other_symbol(placer, layout, spot, symbol->name));
 }
 

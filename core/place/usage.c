@@ -30,7 +30,7 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
 
 uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
 {
-    if (link->sections.items[symbol->section].index == SHN_COMMON)
+    if (link->sections.items[symbol->section].index == COMMON_INDEX)
         return link->output.linker == LINKER_MOLD
                    ? 1
                    : symbol->size; /* mold keeps the first, whatever its size */
@@ -86,8 +86,8 @@ static void pull(struct placer *placer, uint32_t input, struct closure *closure)
 static struct name *name_wanted_by(const struct placer *placer, uint32_t row)
 {
     const struct symbol *symbol = &placer->link->symbols.items[row];
-    return symbol->undefined && symbol->binding == STB_GLOBAL ? name_of(&placer->names, placer->link, row)
-                                                              : NULL;
+    return symbol->undefined && symbol->binding == BINDING_GLOBAL ? name_of(&placer->names, placer->link, row)
+                                                                  : NULL;
 }
 
 static void mark_names(struct placer *placer, const struct input *input)
@@ -204,7 +204,7 @@ void usage_read_file_symbols(struct placer *placer)
             *input = *input == NO_ROW ? row : several;
     }
     vector_each (symbol, &link->output_symbols) {
-        const uint32_t input = symbol->type == STT_FILE
+        const uint32_t input = symbol->type == SYMBOL_FILE
                                    ? text_table_find(&by_source, 0, symbol->name, strlen(symbol->name))
                                    : NO_ROW;
         if (input < several)

@@ -23,9 +23,9 @@ uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
 
 static inline bool symbol_is_strong(const struct link *link, const struct symbol *symbol)
 {
-    return symbol->binding == STB_GLOBAL && symbol->section != NO_ROW &&
+    return symbol->binding == BINDING_GLOBAL && symbol->section != NO_ROW &&
            link->sections.items[symbol->section].group == NO_ROW &&
-           link->sections.items[symbol->section].index != SHN_COMMON;
+           link->sections.items[symbol->section].index != COMMON_INDEX;
 }
 
 #endif

@@ -17,8 +17,8 @@ static bool is_reversed(const struct output *file, const struct output_section *
     const unsigned word = file->is_64 ? 8 : 4;
     if (file->linker == LINKER_GOLD && file->kind != OUTPUT_EXECUTABLE && file->kind != OUTPUT_STATIC)
         return false;
-    return (output->type == SHT_INIT_ARRAY || output->type == SHT_FINI_ARRAY) && section->size > word &&
-           section->size % word == 0 &&
+    return (output->kind == SECTION_CONSTRUCTORS || output->kind == SECTION_DESTRUCTORS) &&
+           section->size > word && section->size % word == 0 &&
            (text_has_stem(section->name, ".ctors") || text_has_stem(section->name, ".dtors"));
 }
 
@@ -62,7 +62,7 @@ static bool bytes_match(const struct workbench *bench, bool lacks_bytes)
         return true;
     if (!view->input.data) {
         const uint8_t *now = bytes_at(view->output, 0, view->input.size);
-        return !now || bench->section->type != SHT_NOBITS ||
+        return !now || bench->section->kind != SECTION_ZEROS ||
                (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
     }
     for (struct plain_stretch stretch = {0}; workbench_next_plain(bench, &stretch);)
@@ -138,7 +138,7 @@ static bool fits_edited(const struct placer *placer, struct workbench *bench, st
         (!bench->arch->rules || !placer->image.sections[spot_output(trial.spot)].bytes.data) &&
         trial.is_stated;
     uint64_t size = trial.stated_size;
-    if (!trial.allows_edits || trial.slack || !(section->flags & SHF_EXECINSTR) || size > section->size)
+    if (!trial.allows_edits || trial.slack || !(section->flags & FLAG_CODE) || size > section->size)
         return false;
     aim(placer, bench, trial.spot);
     verdict->is_edited = is_unverifiable ||
@@ -160,9 +160,8 @@ static bool may_be_in(const struct placer *placer, const struct input_section *s
 {
     const struct output_section *output = &placer->link->output_sections.items[spot_output(trial.spot)];
     if (output_lacks_bytes(&placer->link->output) && !output->data)
-        return !trial.is_strict && !((output->flags ^ section->flags) & (SHF_ALLOC | SHF_TLS));
-    if (placer->code_was_rewritten &&
-        ((section->flags & SHF_EXECINSTR) || section_is_exception_table(section)))
+        return !trial.is_strict && !((output->flags ^ section->flags) & (FLAG_LOADED | FLAG_TLS));
+    if (placer->code_was_rewritten && ((section->flags & FLAG_CODE) || section_is_exception_table(section)))
         return false;
     return output_can_hold(output, section);
 }
@@ -175,7 +174,7 @@ struct verdict verify(const struct placer *placer, struct workbench *bench, stru
         return verdict;
     const bool is_whole = find_start(placer, bench, trial, &verdict) &&
                           (!trial.stated_size || verdict.size == trial.stated_size ||
-                           !(section->flags & SHF_EXECINSTR) || trial.stated_size > verdict.size);
+                           !(section->flags & FLAG_CODE) || trial.stated_size > verdict.size);
     if (!is_whole && !fits_edited(placer, bench, trial, &verdict))
         return verdict;
 

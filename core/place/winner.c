@@ -133,7 +133,7 @@ static void apply_mold_rule(struct contest *contest)
 
 static bool is_live_twin(const struct contest *contest, const struct contender *contender)
 {
-    return contender->section->type != SHT_NOBITS &&
+    return contender->section->kind != SECTION_ZEROS &&
            (contender->certainty >= CERTAINTY_FIRM ||
             section_outlives_gc(contest->placer->link, contender->section));
 }

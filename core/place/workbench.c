@@ -25,7 +25,7 @@ bool workbench_load(struct workbench *bench, const struct link *link, const stru
     bench->view = (struct relocated_section){.relocations = &bench->relocations,
                                              .symbols = link->symbols.items,
                                              .input = section_bytes(section),
-                                             .is_code = section->flags & SHF_EXECINSTR,
+                                             .is_code = section->flags & FLAG_CODE,
                                              .is_64 = input->is_64,
                                              .big_endian = input->big_endian};
     bench->is_sound = (!section->compression || unpack(bench, section)) &&

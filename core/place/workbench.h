@@ -2,7 +2,7 @@
 #ifndef SECMAP_PLACE_WORKBENCH_H
 #define SECMAP_PLACE_WORKBENCH_H
 
-#include "core/place/arch/arch.h"
+#include "core/target/arch.h"
 
 /* A zeroed workbench is empty. It holds one section at a time. */
 struct workbench {

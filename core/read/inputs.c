@@ -2,9 +2,9 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/read/elf/object.h"
 #include "core/read/limits.h"
 #include "core/read/lto.h"
-#include "core/read/object.h"
 
 enum {
     PERCENT_MEASURING = 2,
@@ -89,7 +89,7 @@ static bool suits_output(const struct link *link, const struct input *input)
     const struct output *output = &link->output;
     /* SPARC links objects of its older machine into outputs of the newer. */
     const bool same_machine = input->machine == output->machine ||
-                              (input->machine == EM_SPARC && output->machine == EM_SPARC32PLUS);
+                              (input->machine == MACHINE_SPARC && output->machine == MACHINE_SPARC32PLUS);
     return !link->has_output || input->kind == INPUT_BITCODE || input->kind == INPUT_MISSING ||
            (same_machine && input->is_64 == output->is_64 && input->big_endian == output->big_endian);
 }

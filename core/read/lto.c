@@ -1,7 +1,7 @@
 #include "core/read/lto.h"
 
 #include "core/base/text.h"
-#include "core/read/marks.h"
+#include "core/read/elf/marks.h"
 
 bool lto_is_temporary(const char *path)
 {

@@ -1,13 +1,13 @@
 #include "core/read/read.h"
 
 #include "core/model/hotness.h"
-#include "core/read/debug_file.h"
+#include "core/read/elf/debug_file.h"
+#include "core/read/elf/headers.h"
+#include "core/read/elf/output.h"
 #include "core/read/format.h"
-#include "core/read/headers.h"
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
-#include "core/read/output.h"
 #include "core/read/report/report.h"
 
 static bool reserve_linked(struct sources *sources, uint32_t *output)

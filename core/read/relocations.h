@@ -21,4 +21,7 @@ struct relocation_list {
 bool relocations_read(const struct link *link, const struct input_section *section,
                       struct relocation_list *list);
 
+/* Whether it is certain, without decoding them, that no addend is kept in the section's own bytes. */
+bool relocations_are_explicit(const struct link *link, const struct input_section *section);
+
 #endif

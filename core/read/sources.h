@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/model/request.h"
-#include "core/read/elf_file.h"
+#include "core/read/elf/elf_file.h"
 
 /* How a file came up, which decides what to do with one that is no object. */
 enum origin {

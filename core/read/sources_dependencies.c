@@ -8,7 +8,7 @@
  * Only lld escapes spaces, and mold writes the first rule on one line. So the empty rules, with one name on
  * each line, are the better list. */
 #include "core/base/text.h"
-#include "core/read/debug_file.h"
+#include "core/read/elf/debug_file.h"
 #include "core/read/file.h"
 #include "core/read/lines.h"
 #include "core/read/lto.h"

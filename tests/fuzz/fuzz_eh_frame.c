@@ -1,5 +1,5 @@
 /* The .eh_frame of a sound, stripped output and that of one of its objects, each overwritten by a part. */
-#include "core/read/elf_file.h"
+#include "core/read/elf/elf_file.h"
 #include "core/read/file.h"
 #include "tests/fuzz/harness.h"
 

@@ -1,5 +1,5 @@
 /* A table of relocations in each encoding, CREL among them. The first byte chooses the target. */
-#include "core/read/relocation_table.h"
+#include "core/read/elf/relocation_table.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

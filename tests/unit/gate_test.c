@@ -11,7 +11,7 @@ static struct link link_of(const char *input, const char *output)
     const struct section_name from = section_name_parse(input);
     struct input_section section = section_blank();
     section.name = input;
-    section.type = SHT_PROGBITS;
+    section.kind = SECTION_BYTES;
     section.size = 8;
     section.input = 0;
     section.family = from.family;
@@ -21,7 +21,7 @@ static struct link link_of(const char *input, const char *output)
         vector_push(&link.output_sections, (struct output_section){.name = output,
                                                                    .address = 4092,
                                                                    .size = 8,
-                                                                   .flags = SHF_ALLOC,
+                                                                   .flags = FLAG_LOADED,
                                                                    .alignment = 1,
                                                                    .family = to.family,
                                                                    .prefix = to.prefix});
@@ -81,9 +81,9 @@ static uint64_t growth_limit(const char *text, uint64_t baseline_size)
 {
     struct link link = link_of(".data", ".data");
     struct link baseline = {.has_output = true, .output.path = "old"};
-    vector_push(
-        &baseline.output_sections,
-        (struct output_section){.name = ".data", .flags = SHF_ALLOC, .size = baseline_size, .alignment = 1});
+    vector_push(&baseline.output_sections,
+                (struct output_section){
+                    .name = ".data", .flags = FLAG_LOADED, .size = baseline_size, .alignment = 1});
     struct budget budget;
     assert_true(budget_parse(&budget, &link.arena, BUDGET_GROWTH, text));
     struct gate gate;

@@ -26,7 +26,7 @@ static struct build new_build(void)
         vector_push(&build.link.output_sections, (struct output_section){.name = input_names[i],
                                                                          .address = 0x100000 * (i + 1),
                                                                          .size = 0x10000,
-                                                                         .flags = SHF_ALLOC,
+                                                                         .flags = FLAG_LOADED,
                                                                          .family = FAMILY_DATA,
                                                                          .prefix = prefixes[i]});
     vector_push(&build.link.inputs, (struct input){.file = "a.o", .used = USAGE_USED});
@@ -39,8 +39,8 @@ static void define(struct build *build, const char *name, unsigned input, uint32
 {
     struct input_section section = section_blank();
     section.name = input_names[input];
-    section.type = SHT_PROGBITS;
-    section.flags = SHF_ALLOC;
+    section.kind = SECTION_BYTES;
+    section.flags = FLAG_LOADED;
     section.input = 0;
     section.family = FAMILY_DATA;
     section.prefix = input == HOT ? PREFIX_HOT : input == UNLIKELY ? PREFIX_UNLIKELY : PREFIX_NONE;
@@ -53,7 +53,7 @@ static void define(struct build *build, const char *name, unsigned input, uint32
                                                       .size = size,
                                                       .section = build->link.sections.count,
                                                       .next_in_section = NO_ROW,
-                                                      .type = STT_OBJECT});
+                                                      .type = SYMBOL_VARIABLE});
     vector_push(&build->link.sections, section);
 }
 

@@ -89,7 +89,7 @@ TEST(each_byte_leads_to_its_piece)
             const struct input_section section = {.data = given->bytes.data,
                                                   .size = given->bytes.size,
                                                   .entsize = given->entsize,
-                                                  .flags = given->is_strings ? SHF_STRINGS : 0};
+                                                  .flags = given->is_strings ? FLAG_STRINGS : 0};
             const struct bytes piece = piece_around(&section, offset, (struct bytes){0});
             const uint64_t start = index ? sample.ends[index - 1] : 0;
             const bool is_inside = offset - offset % given->entsize + given->entsize <= given->bytes.size;

@@ -20,7 +20,7 @@ static void add_output(const char *name, uint64_t address)
 {
     vector_push(&link.output_sections, (struct output_section){.name = name,
                                                                .address = address,
-                                                               .flags = SHF_ALLOC,
+                                                               .flags = FLAG_LOADED,
                                                                .alignment = 1,
                                                                .first_span = link.spans.count});
 }
@@ -30,7 +30,7 @@ static struct input_section *add_section(const char *name, uint64_t size, enum f
     struct input_section section = section_blank();
     section.name = name;
     section.size = size;
-    section.type = SHT_PROGBITS;
+    section.kind = SECTION_BYTES;
     section.input = 0;
     section.index = link.inputs.items[0].section_count++;
     section.fate = fate;

@@ -18,7 +18,7 @@ void json_output_section_keys(struct json *json, const struct link *link, uint32
     json_string(json, "name", section->name);
     json_address(json, "address", section->address);
     json_unsigned(json, "size", section->size);
-    json_boolean(json, "allocated", section->flags & SHF_ALLOC);
+    json_boolean(json, "allocated", section->flags & FLAG_LOADED);
     json_string(json, "prefix", prefix_words[section->prefix]);
     json_open_object(json, "bytes");
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++)

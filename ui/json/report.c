@@ -97,7 +97,7 @@ static void write_link(struct json *json, const struct link *link)
     write_digest(json, "arrangement", link->contents.arrangement);
     write_digest(json, "files_digest", link_files_digest(link));
     write_text(json, "map", link->map_path);
-    write_number(json, "elf_flags", link->output.elf_flags);
+    write_number(json, "elf_flags", link->output.native_flags);
     if (link->output.tls_address)
         json_address(json, "tls_address", link->output.tls_address);
     write_number(json, "tls_size", link->output.tls_size);
@@ -124,7 +124,7 @@ static void write_input(const struct model *model, const struct input *input)
 static void write_output_section(struct json *json, const struct output_section *section)
 {
     json_open_object(json, NULL);
-    write_number(json, "type", section->type);
+    write_number(json, "type", section->native_type);
     write_number(json, "flags", section->flags);
     json_unsigned(json, "stored_size", section->stored_size);
     write_alignment(json, section->alignment);
@@ -141,7 +141,7 @@ static void write_input_section(const struct model *model, uint32_t row)
     struct json *json = model->json;
     const struct input_section *section = &model->link->sections.items[row];
     json_open_object(json, NULL);
-    write_number(json, "type", section->type);
+    write_number(json, "type", section->native_type);
     write_number(json, "flags", section->flags);
     write_alignment(json, section_alignment(section));
     write_number(json, "entsize", section->entsize);
@@ -149,7 +149,7 @@ static void write_input_section(const struct model *model, uint32_t row)
     write_index(json, "output", section->output);
     write_section_index(model, "relocations", section->relocations);
     write_section_index(model, "group", section->group);
-    if (section->type == SHT_GROUP && section->first_symbol != NO_ROW)
+    if (section->kind == SECTION_GROUP && section->first_symbol != NO_ROW)
         write_index(json, "signature", model->symbol_positions[section->first_symbol]);
     if (section_is_mergeable(section))
         write_index(json, "pool", section->pool);
@@ -193,7 +193,7 @@ static void write_symbols(const struct model *model)
 
     json_open_rows(model->json, "output_symbols");
     vector_each (symbol, &link->output_symbols)
-        if (symbol_is_named(symbol) || symbol->type == STT_FILE)
+        if (symbol_is_named(symbol) || symbol->type == SYMBOL_FILE)
             write_symbol(model->json, symbol, symbol->section, 0,
                          symbol_version(link, (uint32_t)(symbol - link->output_symbols.items)));
     json_close_array(model->json);

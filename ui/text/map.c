@@ -30,7 +30,7 @@ static enum style prefix_style(enum prefix prefix, enum style otherwise)
 static const char *address_text(const struct drawing *drawing, uint32_t output, uint64_t offset)
 {
     const struct output_section *section = &drawing->link->output_sections.items[output];
-    const bool is_loaded = section->flags & SHF_ALLOC && drawing->link->output.kind != OUTPUT_RELOCATABLE;
+    const bool is_loaded = section->flags & FLAG_LOADED && drawing->link->output.kind != OUTPUT_RELOCATABLE;
     return arena_format(drawing->arena, "%s0x%" PRIx64, is_loaded ? "" : "+",
                         (is_loaded ? section->address : 0) + offset);
 }
@@ -59,7 +59,7 @@ static struct line line_of(const struct drawing *drawing, const struct node *nod
     case NODE_OUTPUT: {
         const struct output_section *section = &link->output_sections.items[node->row];
         return (struct line){section->name, prefix_style(section->prefix, STYLE_STRONG),
-                             section->flags & SHF_ALLOC ? address_text(drawing, node->row, 0) : NULL, NULL};
+                             section->flags & FLAG_LOADED ? address_text(drawing, node->row, 0) : NULL, NULL};
     }
     case NODE_UNLINKED:
         return (struct line){.name = section_group_name(drawing->arena, &link->sections.items[node->row]),

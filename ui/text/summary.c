@@ -11,12 +11,12 @@ enum {
 static const char *describe_machine(struct printer *printer, const struct output *output)
 {
     static const struct {
-        uint16_t machine;
+        enum machine machine;
         const char *name;
-    } names[] = {{EM_X86_64, "x86-64"},   {EM_386, "i386"},     {EM_AARCH64, "AArch64"},
-                 {EM_ARM, "Arm"},         {EM_RISCV, "RISC-V"}, {EM_PPC, "PowerPC"},
-                 {EM_PPC64, "PowerPC64"}, {EM_MIPS, "MIPS"},    {EM_S390, "s390"},
-                 {EM_SPARCV9, "SPARC"},   {EM_AVR, "AVR"},      {EM_XTENSA, "Xtensa"}};
+    } names[] = {{MACHINE_X86_64, "x86-64"},   {MACHINE_I386, "i386"},    {MACHINE_AARCH64, "AArch64"},
+                 {MACHINE_ARM, "Arm"},         {MACHINE_RISCV, "RISC-V"}, {MACHINE_PPC, "PowerPC"},
+                 {MACHINE_PPC64, "PowerPC64"}, {MACHINE_MIPS, "MIPS"},    {MACHINE_S390, "s390"},
+                 {MACHINE_SPARCV9, "SPARC"},   {MACHINE_AVR, "AVR"},      {MACHINE_XTENSA, "Xtensa"}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].machine == output->machine)
             return names[i].name;

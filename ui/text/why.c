@@ -35,15 +35,15 @@ static void print_sentence(struct printer *printer, const char *label, const cha
 static const char *symbol_kind(struct printer *printer, const struct symbol *symbol)
 {
     const char *type = "symbol";
-    if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
+    if (symbol->type == SYMBOL_FUNCTION || symbol->type == SYMBOL_INDIRECT)
         type = "function";
-    else if (symbol->type == STT_OBJECT || symbol->type == STT_COMMON)
+    else if (symbol->type == SYMBOL_VARIABLE || symbol->type == SYMBOL_COMMON)
         type = "variable";
-    else if (symbol->type == STT_TLS)
+    else if (symbol->type == SYMBOL_TLS)
         type = "thread-local variable";
-    const char *binding = symbol->binding == STB_LOCAL  ? "local "
-                          : symbol->binding == STB_WEAK ? "weak "
-                                                        : "";
+    const char *binding = symbol->binding == BINDING_LOCAL  ? "local "
+                          : symbol->binding == BINDING_WEAK ? "weak "
+                                                            : "";
     return arena_format(&printer->arena, "%s%s", binding, type);
 }
 

@@ -30,7 +30,7 @@ static bool fits_in_surplus(const struct side *side, const struct input *input, 
     bool any = false;
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &side->link->sections.items[row];
-        if (section->fate != FATE_PLACED || !(section->flags & SHF_ALLOC) || !section->size)
+        if (section->fate != FATE_PLACED || !(section->flags & FLAG_LOADED) || !section->size)
             continue;
         const int64_t room = surplus[side->output_groups[section->output]];
         if (room <= 0 || (uint64_t)room < section_output_size(section))
@@ -101,7 +101,7 @@ static void share_comdats_that_changed_hands(struct comparison *comparison)
         matching.partners[side] = no_rows(link->sections.count);
         for (uint32_t row = 0; row < link->sections.count; row++) {
             const struct input_section *section = &link->sections.items[row];
-            if (section->fate != FATE_PLACED || !(section->flags & SHF_GROUP) || !section->size)
+            if (section->fate != FATE_PLACED || !(section->flags & FLAG_GROUP) || !section->size)
                 continue;
             const struct input_section *partner = partner_section(comparison, side, row);
             if (!partner || partner->fate == FATE_DISCARDED)
@@ -143,8 +143,8 @@ static uint32_t group_of_input(struct comparison *comparison, const struct input
     struct arena *arena = &comparison->diff->arena;
     if (section->family == FAMILY_NONE) {
         const char *dot =
-            section->flags & SHF_ALLOC && section->name[0] ? strchr(section->name + 1, '.') : NULL;
-        const bool cut = dot && section->type != SHT_NOTE && strncmp(section->name, ".ARM.", 5) != 0;
+            section->flags & FLAG_LOADED && section->name[0] ? strchr(section->name + 1, '.') : NULL;
+        const bool cut = dot && section->kind != SECTION_NOTE && strncmp(section->name, ".ARM.", 5) != 0;
         return group_named(comparison, cut ? arena_copy(arena, section->name, (size_t)(dot - section->name))
                                            : section->name);
     }

@@ -8,9 +8,9 @@ static void add_to_group(struct comparison *comparison, enum diff_side side, uin
     struct group *group = &comparison->groups.items[row];
     group->size[side] += size;
     group->present[side] = true;
-    group->allocated |= (flags & SHF_ALLOC) != 0;
+    group->allocated |= (flags & FLAG_LOADED) != 0;
     comparison->diff->total[side] += size;
-    comparison->diff->allocated[side] += flags & SHF_ALLOC ? size : 0;
+    comparison->diff->allocated[side] += flags & FLAG_LOADED ? size : 0;
 }
 
 void group_outputs(struct comparison *comparison)

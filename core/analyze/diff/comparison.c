@@ -3,10 +3,6 @@
 #include "core/base/text.h"
 #include "core/model/identity.h"
 
-enum {
-    SHT_COMPACT_RELOCATIONS = 0x40000014
-};
-
 uint32_t group_named(struct comparison *comparison, const char *name)
 {
     uint32_t *group = number_table_slot(&comparison->group_by_name, name_identity(name));
@@ -52,22 +48,11 @@ const struct input_section *partner_section(const struct comparison *comparison,
 
 bool section_has_content(const struct link *link, const struct input_section *section)
 {
-    switch (section->type) {
-    case SHT_SYMTAB:
-    case SHT_SYMTAB_SHNDX:
-    case SHT_STRTAB:
-    case SHT_REL:
-    case SHT_RELA:
-    case SHT_COMPACT_RELOCATIONS:
-    case SHT_GROUP:
-        return false;
-    default:
-        /* A file of split debug info excludes all its sections from links. */
-        return section->size &&
-               (!(section->flags & SHF_EXCLUDE) ||
-                (!link->has_output && text_ends_with(section->name, ".dwo"))) &&
-               section_is_listed(link, section);
-    }
+    /* A file of split debug info excludes all its sections from links. */
+    return !kind_is_format_table(section->kind) && section->size &&
+           (!(section->flags & FLAG_EXCLUDE) ||
+            (!link->has_output && text_ends_with(section->name, ".dwo"))) &&
+           section_is_listed(link, section);
 }
 
 const char *section_first_name(const struct link *link, const struct input_section *section)

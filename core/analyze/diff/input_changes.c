@@ -133,11 +133,11 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
     /* A report without bodies has only hashes of bytes. Strings have lists of their own, and unwind records
      * follow their code. */
     const struct input_section *section = sections[DIFF_NEW];
-    if (!digests_differ(digests[DIFF_OLD], digests[DIFF_NEW]) || section->flags & SHF_STRINGS ||
+    if (!digests_differ(digests[DIFF_OLD], digests[DIFF_NEW]) || section->flags & FLAG_STRINGS ||
         strcmp(section->name, ".eh_frame") == 0)
         return;
     /* Calls within a section have no relocations, so a function's bytes change when its neighbours move. */
-    const bool by_symbol = !(section->flags & SHF_EXECINSTR) || symbols_lie_alike(diff->links, sections);
+    const bool by_symbol = !(section->flags & FLAG_CODE) || symbols_lie_alike(diff->links, sections);
     const struct diff_input_section described = describe(comparison, rows);
     if (!(by_symbol && list_changed_symbols(diff, sections, described)) && !diff_delta(described.size))
         vector_push(&diff->changed_contents, described);

@@ -40,7 +40,7 @@ static uint64_t first_global_key(const struct link *link, const struct input *in
     for (uint32_t i = 0; i < input->section_count && input->used != USAGE_UNUSED; i++) {
         const struct input_section *section = &link->sections.items[input->first_section + i];
         each_defined_symbol (row, link, section)
-            if (link->symbols.items[row].binding == STB_GLOBAL && !(section->flags & SHF_GROUP))
+            if (link->symbols.items[row].binding == BINDING_GLOBAL && !(section->flags & FLAG_GROUP))
                 return name_identity(link->symbols.items[row].name);
     }
     return NO_KEY;

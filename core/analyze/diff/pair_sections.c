@@ -69,11 +69,11 @@ static bool partner_has_it_all(const struct comparison *comparison, enum diff_si
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
         if (!section_has_content(link, section) ||
-            (!(section->flags & SHF_ALLOC) && holds_only_names(section->name)))
+            (!(section->flags & FLAG_LOADED) && holds_only_names(section->name)))
             continue;
         const uint32_t partner = comparison->sides[side].section_partners[row];
-        const bool needs_digest =
-            (section->flags & SHF_ALLOC) && section->type != SHT_NOBITS && section->reason != REASON_COMDAT;
+        const bool needs_digest = (section->flags & FLAG_LOADED) && section->kind != SECTION_ZEROS &&
+                                  section->reason != REASON_COMDAT;
         if (partner == NO_ROW || (needs_digest && !section_digest(link, row)))
             return false;
         if (side == DIFF_OLD && !same_content(comparison, row, partner))

@@ -93,10 +93,10 @@ static struct diff_range range_at(const struct search *search, const struct sect
     range.symbol = symbol_at(search, pair->new_row, offset, end);
     const uint64_t flags = of_output ? link->output_sections.items[pair->new_row].flags
                                      : link->sections.items[pair->new_row].flags;
-    const uint32_t type = of_output ? link->output_sections.items[pair->new_row].type
-                                    : link->sections.items[pair->new_row].type;
-    if (!(flags & SHF_EXECINSTR) &&
-        (type == SHT_STRTAB || (type == SHT_PROGBITS && (flags & (SHF_ALLOC | SHF_STRINGS)))))
+    const enum section_kind kind = of_output ? link->output_sections.items[pair->new_row].kind
+                                             : link->sections.items[pair->new_row].kind;
+    if (!(flags & FLAG_CODE) &&
+        (kind == SECTION_NAMES || (kind == SECTION_BYTES && (flags & (FLAG_LOADED | FLAG_STRINGS)))))
         each_side(side) range.text[side] = text_at(&diff->arena, pair->bytes[side], offset);
     return range;
 }

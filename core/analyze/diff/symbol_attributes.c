@@ -42,13 +42,15 @@ static uint64_t attribute_key(const void *context, unsigned pass, enum diff_side
 
 static const char *described(struct diff *diff, enum diff_side side, uint32_t row)
 {
-    static const char *const bindings[] = {
-        [STB_LOCAL] = "local", [STB_GLOBAL] = "global", [STB_WEAK] = "weak", [STB_GNU_UNIQUE] = "unique"};
+    static const char *const bindings[] = {[BINDING_LOCAL] = "local",
+                                           [BINDING_GLOBAL] = "global",
+                                           [BINDING_WEAK] = "weak",
+                                           [BINDING_UNIQUE] = "unique"};
     static const char *const visibilities[] = {"", " internal", " hidden", " protected"};
-    static const char *const types[] = {[STT_OBJECT] = " object",
-                                        [STT_FUNC] = " function",
-                                        [STT_TLS] = " thread-local",
-                                        [STT_GNU_IFUNC] = " ifunc"};
+    static const char *const types[] = {[SYMBOL_VARIABLE] = " object",
+                                        [SYMBOL_FUNCTION] = " function",
+                                        [SYMBOL_TLS] = " thread-local",
+                                        [SYMBOL_INDIRECT] = " ifunc"};
     if (row == NO_ROW)
         return NULL;
     const struct symbol *symbol = symbol_at(diff, side, row);
@@ -65,8 +67,8 @@ static const char *described(struct diff *diff, enum diff_side side, uint32_t ro
 static bool is_private(const struct diff *diff, const struct symbol *symbol)
 {
     return diff->basis == DIFF_OF_OUTPUTS && !symbol->exported && !symbol->absolute &&
-           (symbol->binding == STB_LOCAL || symbol->visibility == STV_HIDDEN ||
-            symbol->visibility == STV_INTERNAL);
+           (symbol->binding == BINDING_LOCAL || symbol->visibility == VISIBILITY_HIDDEN ||
+            symbol->visibility == VISIBILITY_INTERNAL);
 }
 
 /* A name that is in both tables is told of once. Other symbols that come or go are listed with their sizes.

@@ -54,7 +54,7 @@ static void list_section(const struct link *link, uint32_t section_row, struct l
         listed.identity = name_identity(symbol->name);
         listed.size = symbol->size;
         listed.place = hash_combine(hash_combine(1, section_row), symbol->value);
-        listed.local = symbol->binding == STB_LOCAL;
+        listed.local = symbol->binding == BINDING_LOCAL;
         vector_push(list, listed);
     }
 }
@@ -66,7 +66,7 @@ static void list_paired_inputs(const struct comparison *comparison, enum diff_si
     const bool in_output = comparison->diff->basis == DIFF_OF_OUTPUTS;
     for (uint32_t row = 0; row < own->link->sections.count; row++) {
         const struct input_section *section = &own->link->sections.items[row];
-        if (section->first_symbol == NO_ROW || !(section->flags & SHF_ALLOC))
+        if (section->first_symbol == NO_ROW || !(section->flags & FLAG_LOADED))
             continue;
         const bool untraced =
             in_output && section->fate == FATE_UNKNOWN && section_has_content(own->link, section);
@@ -127,12 +127,12 @@ static void list_output(const struct side *own, enum symbol_source source, symbo
 {
     const char *file = NULL;
     vector_each (symbol, &own->link->output_symbols) {
-        if (symbol->type == STT_FILE)
+        if (symbol->type == SYMBOL_FILE)
             file = symbol->name;
         const uint32_t owner = output_symbol_owner(own, symbol, source);
         if (owner == NO_ROW || !takes_space(symbol))
             continue;
-        const bool local = symbol->binding == STB_LOCAL;
+        const bool local = symbol->binding == BINDING_LOCAL;
         vector_push(list, (struct listed_symbol){
                               .name = symbol->name,
                               .identity = name_identity(symbol->name),

@@ -3,33 +3,17 @@
 #include "core/analyze/diff/comparison.h"
 #include "core/base/text.h"
 #include "core/place/roles.h"
-#include "core/read/relocation_table.h"
 
 /* Whether it holds only what is compared in another form, or is noise. */
 static bool is_compared_otherwise(const struct output_section *section)
 {
-    switch (section->type) {
-    case SHT_DYNAMIC:
-    case SHT_DYNSYM:
-    case SHT_STRTAB:
-    case SHT_HASH:
-    case SHT_GNU_HASH:
-    case SHT_GNU_versym:
-    case SHT_GNU_verdef:
-    case SHT_GNU_verneed:
-    case SHT_REL:
-    case SHT_RELA:
-    case SHT_ANDROID_REL:
-    case SHT_ANDROID_RELA:
-        return true;
-    default:
-        return text_equals(section->name, ".note.gnu.build-id");
-    }
+    return section->kind == SECTION_LOADER_TABLE || section->kind == SECTION_NAMES ||
+           section->kind == SECTION_RELOCATIONS || text_equals(section->name, ".note.gnu.build-id");
 }
 
 static bool is_loaded(const struct output_section *section)
 {
-    return (section->flags & SHF_ALLOC) && !is_compared_otherwise(section);
+    return (section->flags & FLAG_LOADED) && !is_compared_otherwise(section);
 }
 
 /* No body covers it, and it holds no address of a string. */

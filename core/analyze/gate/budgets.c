@@ -49,7 +49,7 @@ static struct matches match_sections(const struct link *link, const struct budge
             continue;
         const uint64_t size = smaller_of(section->size, ~matches.bytes);
         matches = (struct matches){matches.count + 1, row, matches.bytes + size,
-                                   matches.unloaded_bytes + (section->flags & SHF_ALLOC ? 0 : size)};
+                                   matches.unloaded_bytes + (section->flags & FLAG_LOADED ? 0 : size)};
     }
     return matches;
 }

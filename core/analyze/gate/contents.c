@@ -15,12 +15,12 @@ void unexplained_gather(struct unexplained *unexplained, const struct link *link
     const char *source = NULL;
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
-        source = symbol->type == STT_FILE ? symbol->name : source;
+        source = symbol->type == SYMBOL_FILE ? symbol->name : source;
         if (symbol->section != NO_ROW && needs_explaining(&link->output_sections.items[symbol->section]) &&
             !(symbol->exported && link->output.has_symbol_table) &&
-            (symbol->size || symbol->type == STT_FUNC) && symbol_is_named(symbol)) {
+            (symbol->size || symbol->type == SYMBOL_FUNCTION) && symbol_is_named(symbol)) {
             vector_push(symbols, (struct keyed_row){symbol->value, row});
-            unexplained->sources[row] = symbol->binding == STB_LOCAL ? source : NULL;
+            unexplained->sources[row] = symbol->binding == BINDING_LOCAL ? source : NULL;
         }
     }
     sort_keyed_rows(symbols->items, symbols->count);
@@ -48,7 +48,7 @@ static bool is_alignment(const struct output_section *section, uint64_t start, u
         end == section->size ? section->alignment : smaller_of(section->alignment, end & -end);
     const uint8_t *bytes = bytes_at(output_bytes(section), start, end - start);
     return end - start < alignment &&
-           (!bytes || (section->flags & SHF_EXECINSTR) || is_all_zero(bytes, end - start));
+           (!bytes || (section->flags & FLAG_CODE) || is_all_zero(bytes, end - start));
 }
 
 /* The unknown bytes between two symbols, or a symbol and a known span, that alignment explains. */

@@ -125,7 +125,7 @@ static void doubt_padding(struct gate *gate, const struct link *link)
         const struct output_section *output =
             finding->output == NO_ROW ? NULL : &link->output_sections.items[finding->output];
         if (finding->accepted_by_parts && output && prefix_is_hotness(output->prefix) &&
-            !(output->flags & SHF_EXECINSTR) && output->bytes[SPAN_PADDING]) {
+            !(output->flags & FLAG_CODE) && output->bytes[SPAN_PADDING]) {
             gate_doubt(
                 gate,
                 "%s has no local symbols, so the zeros between the allowed parts of '%s' may be a variable "

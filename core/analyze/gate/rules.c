@@ -93,7 +93,7 @@ static void report_output(struct checker *checker, struct finding finding, struc
 
 static bool is_unprotected(const struct link *link, const struct output_section *output)
 {
-    return link->output.has_relro && !output->in_relro && output->size && output->flags & SHF_WRITE;
+    return link->output.has_relro && !output->in_relro && output->size && output->flags & FLAG_WRITABLE;
 }
 
 static void check_variant(struct checker *checker, uint32_t row, struct run run)

@@ -19,11 +19,13 @@ struct disassembler {
     bool is_x86, is_of_input;
 };
 
-static void open_capstone(struct disassembler *it, uint16_t machine)
+static void open_capstone(struct disassembler *it, enum machine machine)
 {
-    const cs_arch arch = it->is_x86 ? CS_ARCH_X86 : machine == EM_ARM ? CS_ARCH_ARM : CS_ARCH_ARM64;
-    const cs_mode mode = machine == EM_X86_64 ? CS_MODE_64 : machine == EM_386 ? CS_MODE_32 : CS_MODE_ARM;
-    if ((!it->is_x86 && machine != EM_ARM && machine != EM_AARCH64) ||
+    const cs_arch arch = it->is_x86 ? CS_ARCH_X86 : machine == MACHINE_ARM ? CS_ARCH_ARM : CS_ARCH_ARM64;
+    const cs_mode mode = machine == MACHINE_X86_64 ? CS_MODE_64
+                         : machine == MACHINE_I386 ? CS_MODE_32
+                                                   : CS_MODE_ARM;
+    if ((!it->is_x86 && machine != MACHINE_ARM && machine != MACHINE_AARCH64) ||
         cs_open(arch, mode, &it->handle) != CS_ERR_OK)
         return;
     if (it->is_x86)
@@ -60,8 +62,8 @@ static struct line spell(const struct disassembler *it, uint64_t offset, unsigne
     for (uint32_t i = 0; i < count && it->is_x86; i++)
         if (references[i].size >= 4 && range_fits(references[i].offset - offset, 4, size))
             store_unsigned(marked + (references[i].offset - offset), 4, false, MARKER + i);
-    if (code->machine == EM_ARM ? disassemble_arm(it, marked, size, code->modes[offset])
-                                : disassemble(it, marked, size)) {
+    if (code->machine == MACHINE_ARM ? disassemble_arm(it, marked, size, code->modes[offset])
+                                     : disassemble(it, marked, size)) {
         const cs_insn *found = it->instruction;
         return (struct line){offset, hash_string(found->mnemonic),
                              .text = arena_format(it->arena, "%s%s%s", found->mnemonic,
@@ -70,8 +72,9 @@ static struct line spell(const struct disassembler *it, uint64_t offset, unsigne
     if (it->is_x86 || size % 2)
         return (struct line){offset, size,
                              .text = arena_format(it->arena, ".byte %s", hex_text(it->arena, own))};
-    const uint64_t word = load_unsigned(own.data, size, it->reading->big_endian && code->machine != EM_RISCV);
-    const uint64_t opcode = code->machine == EM_RISCV ? word & (size == 4 ? 0x7f : 0xe003) : size;
+    const uint64_t word =
+        load_unsigned(own.data, size, it->reading->big_endian && code->machine != MACHINE_RISCV);
+    const uint64_t opcode = code->machine == MACHINE_RISCV ? word & (size == 4 ? 0x7f : 0xe003) : size;
     return (struct line){offset, opcode,
                          .text = arena_format(it->arena, "%s 0x%0*" PRIx64, size == 4 ? ".long" : ".short",
                                               (int)(2 * size), word)};
@@ -107,7 +110,7 @@ static void name_reference(const struct disassembler *it, struct line *line, uns
     const char *after = number ? number + length : ">";
     if (it->is_of_input && strncmp(after, "(%rip)", strlen("(%rip)")) == 0)
         referent.offset += line->offset + size - reference->offset - 4;
-    if (it->reading->code.machine == EM_ARM && referent.offset == 1 && !it->is_of_input &&
+    if (it->reading->code.machine == MACHINE_ARM && referent.offset == 1 && !it->is_of_input &&
         referent.kind != REFERENT_TEXT)
         referent.offset = 0; /* most likely the Thumb bit */
     if (referent.kind == REFERENT_SELF && referent.offset < it->reading->bytes.count)
@@ -122,7 +125,7 @@ void lines_of_code(struct arena *arena, const struct body_reading *reading, bool
     const struct code *code = &reading->code;
     struct disassembler it = {.reading = reading,
                               .arena = arena,
-                              .is_x86 = code->machine == EM_X86_64 || code->machine == EM_386,
+                              .is_x86 = code->machine == MACHINE_X86_64 || code->machine == MACHINE_I386,
                               .is_of_input = is_of_input};
     open_capstone(&it, code->machine);
     uint32_t first = 0;

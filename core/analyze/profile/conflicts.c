@@ -29,7 +29,7 @@ struct function_names {
 
 static void learn_name(struct function_names *known, const struct symbol *symbol)
 {
-    if (symbol->type != STT_FUNC)
+    if (symbol->type != SYMBOL_FUNCTION)
         return;
     const char *suffix = strstr(symbol->name, ".llvm.");
     const size_t length = suffix ? (size_t)(suffix - symbol->name) : strlen(symbol->name);

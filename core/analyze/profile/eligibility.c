@@ -26,7 +26,7 @@ static bool compiler_chose_name(const struct link *link, const struct input_sect
         return false;
     const char *rest = after_stem(section->name + 1, family_words[section->family]);
     /* A private symbol, such as .L_MergedGlobals, may give the section its name. */
-    if (!rest || (section->flags & SHF_MERGE) || strstr(rest, "..L"))
+    if (!rest || (section->flags & FLAG_MERGE) || strstr(rest, "..L"))
         return true;
     for (size_t i = 0; i < COUNT_OF(plain_endings); i++)
         if (text_equals(rest, plain_endings[i]))
@@ -36,9 +36,9 @@ static bool compiler_chose_name(const struct link *link, const struct input_sect
 
 enum exemption section_exemption(const struct link *link, const struct input_section *section)
 {
-    if (section->index == SHN_COMMON && text_equals(section->name, "COMMON"))
+    if (section->index == COMMON_INDEX && text_equals(section->name, "COMMON"))
         return EXEMPTION_COMMON;
-    if ((section->flags & SHF_EXECINSTR) || !compiler_chose_name(link, section))
+    if ((section->flags & FLAG_CODE) || !compiler_chose_name(link, section))
         return EXEMPTION_EXPLICIT_SECTION;
     return EXEMPTION_NONE;
 }
@@ -46,18 +46,4 @@ enum exemption section_exemption(const struct link *link, const struct input_sec
 bool name_is_reserved(const char *name)
 {
     return text_starts_with(name, "llvm.") || text_starts_with(name, "DW.ref.");
-}
-
-bool relocation_is_copy(uint16_t machine, uint32_t type)
-{
-    static const struct {
-        uint16_t machine;
-        uint32_t type;
-    } copies[] = {{EM_X86_64, R_X86_64_COPY}, {EM_386, R_386_COPY},     {EM_AARCH64, R_AARCH64_COPY},
-                  {EM_ARM, R_ARM_COPY},       {EM_RISCV, R_RISCV_COPY}, {EM_PPC64, R_PPC64_COPY},
-                  {EM_S390, R_390_COPY}};
-    for (size_t i = 0; i < COUNT_OF(copies); i++)
-        if (copies[i].machine == machine)
-            return copies[i].type == type;
-    return false;
 }

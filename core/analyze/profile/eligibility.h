@@ -6,6 +6,5 @@
 
 enum exemption section_exemption(const struct link *link, const struct input_section *section);
 bool name_is_reserved(const char *name);
-bool relocation_is_copy(uint16_t machine, uint32_t type);
 
 #endif

@@ -78,7 +78,8 @@ static void count_pages(struct profile_audit *audit)
     keyed_list sampled = {0};
     for (uint32_t row = 0; row < audit->data.count; row++) {
         const struct datum *datum = &audit->data.items[row];
-        if (datum->samples && datum->located && !(link->output_sections.items[datum->output].flags & SHF_TLS))
+        if (datum->samples && datum->located &&
+            !(link->output_sections.items[datum->output].flags & FLAG_TLS))
             vector_push(
                 &sampled,
                 (struct keyed_row){link->output_sections.items[datum->output].address + datum->offset, row});

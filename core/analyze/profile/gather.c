@@ -36,7 +36,7 @@ void gather_match(struct gathering *gathering, uint32_t row, uint32_t entry, con
 bool symbol_is_variable(const struct symbol *symbol)
 {
     /* ThinLTO gives a string literal that another module uses a global name, .str.llvm.N. */
-    return (symbol->type == STT_OBJECT || symbol->type == STT_TLS || symbol->type == STT_COMMON) &&
+    return (symbol->type == SYMBOL_VARIABLE || symbol->type == SYMBOL_TLS || symbol->type == SYMBOL_COMMON) &&
            symbol->section != NO_ROW && symbol_is_named(symbol) && !text_starts_with(symbol->name, ".str");
 }
 

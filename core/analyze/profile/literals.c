@@ -17,7 +17,7 @@ static void find_named_strings(const struct link *link, struct named_strings *na
 {
     for (uint32_t i = 0; i < link->symbols.count; i++) {
         const struct symbol *symbol = &link->symbols.items[i];
-        if (!symbol_is_variable(symbol) || !(link->sections.items[symbol->section].flags & SHF_STRINGS))
+        if (!symbol_is_variable(symbol) || !(link->sections.items[symbol->section].flags & FLAG_STRINGS))
             continue;
         const uint8_t *text =
             bytes_at(section_bytes(&link->sections.items[symbol->section]), symbol->value, symbol->size);

@@ -130,7 +130,7 @@ static void add_mismatches(struct findings *findings, const struct profile_audit
 static bool has_unlikely_data(const struct link *link)
 {
     vector_each (section, &link->output_sections)
-        if (section->prefix == PREFIX_UNLIKELY && !(section->flags & SHF_EXECINSTR))
+        if (section->prefix == PREFIX_UNLIKELY && !(section->flags & FLAG_CODE))
             return true;
     return false;
 }

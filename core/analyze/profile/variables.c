@@ -2,6 +2,7 @@
 #include "core/analyze/profile/eligibility.h"
 #include "core/analyze/profile/gather.h"
 #include "core/base/sort.h"
+#include "core/target/arch.h"
 
 /* In `output_names`: several places have this name. */
 static const uint32_t SEVERAL = NO_ROW - 1;
@@ -17,12 +18,12 @@ struct search {
 
 static bool is_output_variable(const struct link *link, const struct symbol *symbol)
 {
-    return symbol_is_variable(symbol) && (link->output_sections.items[symbol->section].flags & SHF_ALLOC);
+    return symbol_is_variable(symbol) && (link->output_sections.items[symbol->section].flags & FLAG_LOADED);
 }
 
 static bool section_is_in_build(const struct link *link, const struct input_section *section)
 {
-    return (section->flags & SHF_ALLOC) && section->fate != FATE_DISCARDED &&
+    return (section->flags & FLAG_LOADED) && section->fate != FATE_DISCARDED &&
            link->inputs.items[section->input].used == USAGE_USED;
 }
 
@@ -42,7 +43,7 @@ static void index_output(struct search *search)
     }
     for (uint32_t i = 0; i < link->dynamic_relocations.count; i++) {
         const struct dynamic_relocation *relocation = &link->dynamic_relocations.items[i];
-        if (relocation_is_copy(link->output.machine, relocation->type))
+        if (relocation->type && relocation->type == arch_for_machine(link->output.machine)->dynamic.copy)
             *number_table_slot(&search->copied, relocation->address) = 0;
     }
 }
@@ -61,9 +62,9 @@ static unsigned strength(const struct search *search, const struct symbol *symbo
     if (linked && section_has_offset(section) && linked->section == section->output &&
         linked->value == section->offset + symbol->value)
         return 3;
-    if (symbol->binding != STB_GLOBAL || section->group != NO_ROW)
+    if (symbol->binding != BINDING_GLOBAL || section->group != NO_ROW)
         return 0;
-    return section->index == SHN_COMMON ? 1 : 2;
+    return section->index == COMMON_INDEX ? 1 : 2;
 }
 
 static void resolve_globals(struct search *search)
@@ -71,7 +72,7 @@ static void resolve_globals(struct search *search)
     const struct link *link = search->link;
     for (uint32_t row = 0; row < link->symbols.count; row++) {
         const struct symbol *symbol = &link->symbols.items[row];
-        if (symbol->binding == STB_LOCAL || !symbol_is_variable(symbol) ||
+        if (symbol->binding == BINDING_LOCAL || !symbol_is_variable(symbol) ||
             !section_is_in_build(link, &link->sections.items[symbol->section]))
             continue;
         uint32_t *chosen = text_table_slot(&search->definitions, 0, symbol->name, strlen(symbol->name));
@@ -83,7 +84,7 @@ static void resolve_globals(struct search *search)
 static bool is_overridden(const struct search *search, uint32_t row)
 {
     const struct symbol *symbol = &search->link->symbols.items[row];
-    if (symbol->binding == STB_LOCAL)
+    if (symbol->binding == BINDING_LOCAL)
         return false;
     /* Objects alone may belong to several programs, each with its own strong definition. */
     if (!search->link->has_output && strength(search, symbol) == 2)
@@ -103,7 +104,7 @@ static void locate(const struct search *search, const struct symbol *symbol, str
     }
     const struct symbol *linked = only_output_symbol(search, symbol->name);
     if (linked && linked->size == symbol->size &&
-        (symbol->binding != STB_LOCAL || linked->section == section->output)) {
+        (symbol->binding != BINDING_LOCAL || linked->section == section->output)) {
         datum->output = linked->section;
         datum->offset = linked->value;
         datum->located = true;
@@ -147,8 +148,8 @@ static enum exemption output_exemption(const struct search *search, const struct
         return EXEMPTION_DECLARATION;
     if (name_is_reserved(symbol->name))
         return EXEMPTION_RESERVED;
-    return output->family == FAMILY_NONE || (output->flags & SHF_EXECINSTR) ? EXEMPTION_EXPLICIT_SECTION
-                                                                            : EXEMPTION_NONE;
+    return output->family == FAMILY_NONE || (output->flags & FLAG_CODE) ? EXEMPTION_EXPLICIT_SECTION
+                                                                        : EXEMPTION_NONE;
 }
 
 static void gather_output(struct search *search)

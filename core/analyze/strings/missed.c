@@ -189,7 +189,7 @@ void missed_savings_add_notes(struct findings *findings, const struct link *link
     missed_savings_find(&missed, link, NULL);
     uint64_t loaded_bytes = 0;
     vector_each (section, &link->output_sections)
-        loaded_bytes += section->flags & SHF_ALLOC ? section->stored_size : 0;
+        loaded_bytes += section->flags & FLAG_LOADED ? section->stored_size : 0;
     vector_each (saving, &missed.list)
         if (is_worth_a_note(link, saving, loaded_bytes))
             findings_add(findings, (struct finding){.rule = saving->rule,

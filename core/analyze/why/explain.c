@@ -166,7 +166,7 @@ static void describe_symbol(struct explanation *explanation, const struct link_g
     const uint32_t piece = piece_of_section(link, section, symbol->value);
     if (piece != NO_ROW)
         describe_piece(explanation, link, (struct pooled_piece){section->pool, piece});
-    if (symbol->binding == STB_WEAK && section_has_offset(section))
+    if (symbol->binding == BINDING_WEAK && section_has_offset(section))
         note_override(explanation, graph);
 }
 

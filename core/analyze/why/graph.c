@@ -56,17 +56,17 @@ static void index_symbols(struct link_graph *graph)
         if (symbol->section != NO_ROW)
             vector_push(&graph->output_places,
                         (struct keyed_row){place_key(symbol->section, symbol->value), row});
-        if (symbol->binding != STB_LOCAL)
+        if (symbol->binding != BINDING_LOCAL)
             keep_first(&graph->globals, symbol->name, row);
     }
     sort_keyed_rows(graph->output_places.items, graph->output_places.count);
     for (uint32_t row = 0; row < link->symbols.count; row++) {
         const struct symbol *symbol = &link->symbols.items[row];
-        if (symbol->binding != STB_GLOBAL || symbol->section == NO_ROW)
+        if (symbol->binding != BINDING_GLOBAL || symbol->section == NO_ROW)
             continue;
         const struct input_section *section = &link->sections.items[symbol->section];
         if (link->inputs.items[section->input].used == USAGE_USED && section->group == NO_ROW &&
-            section->index != SHN_COMMON)
+            section->index != COMMON_INDEX)
             keep_first(&graph->strong, symbol->name, row);
     }
 }
@@ -118,13 +118,13 @@ static bool holds_entry(const struct link *link, const struct input_section *sec
 static enum root_kind lesser_root(const struct input_section *section)
 {
     static const char *const startup_names[] = {".init", ".fini", ".ctors", ".dtors"};
-    if (section->type == SHT_INIT_ARRAY || section->type == SHT_FINI_ARRAY ||
-        section->type == SHT_PREINIT_ARRAY)
+    if (section->kind == SECTION_CONSTRUCTORS || section->kind == SECTION_DESTRUCTORS ||
+        section->kind == SECTION_EARLY_CONSTRUCTORS)
         return ROOT_STARTUP;
     for (size_t i = 0; i < COUNT_OF(startup_names); i++)
         if (text_has_stem(section->name, startup_names[i]))
             return ROOT_STARTUP;
-    return section->type == SHT_NOTE || (section->flags & SHF_GNU_RETAIN) ? ROOT_RETAINED : ROOT_NONE;
+    return section->kind == SECTION_NOTE || (section->flags & FLAG_RETAIN) ? ROOT_RETAINED : ROOT_NONE;
 }
 
 /* The entry point and the exported symbols go first, so the other roots explain only what those do not. */

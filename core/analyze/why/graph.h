@@ -14,7 +14,7 @@ enum root_kind {
     ROOT_MAIN, /* in place of the entry point, when the C runtime's objects were not given */
     ROOT_EXPORTED,
     ROOT_STARTUP,  /* the loader or the C library runs it, or what it lists */
-    ROOT_RETAINED, /* a note, or SHF_GNU_RETAIN */
+    ROOT_RETAINED, /* a note, or FLAG_RETAIN */
     ROOT_KINDS
 };
 

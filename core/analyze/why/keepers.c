@@ -98,8 +98,8 @@ void find_keepers(struct explanation *explanation, const struct link_graph *grap
     const uint32_t end = is_piece ? nearest_referrer(explanation, graph) : explanation->section;
     if (end != NO_ROW && graph->arrivals[end].length)
         trace_chain(explanation, graph, end);
-    const bool is_loaded =
-        explanation->output != NO_ROW && (link->output_sections.items[explanation->output].flags & SHF_ALLOC);
+    const bool is_loaded = explanation->output != NO_ROW &&
+                           (link->output_sections.items[explanation->output].flags & FLAG_LOADED);
     if (explanation->root || (is_loaded && !is_piece && explanation->fate != FATE_REBUILT))
         explanation->kept_because = root_sentence(link, explanation->root);
 }

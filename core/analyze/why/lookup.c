@@ -24,7 +24,8 @@ static void find_sections(subject_list *found, const struct link *link, const ch
         if (text_equals(link->output_sections.items[row].name, name))
             vector_push(found, (struct subject){.kind = SUBJECT_OUTPUT_SECTION, .row = row});
     for (uint32_t row = 0; row < link->sections.count; row++)
-        if (link->sections.items[row].type != SHT_NULL && text_equals(link->sections.items[row].name, name))
+        if (link->sections.items[row].kind != SECTION_NULL &&
+            text_equals(link->sections.items[row].name, name))
             vector_push(found, (struct subject){.kind = SUBJECT_SECTION, .row = row});
 }
 
@@ -66,7 +67,7 @@ static void find_pieces(struct lookup *lookup, bool allocated)
 static void find_text_in(struct lookup *lookup, struct bytes bytes, uint64_t flags, struct subject subject)
 {
     const size_t length = strlen(lookup->unescaped);
-    if (!bytes.data || (flags & (SHF_ALLOC | SHF_EXECINSTR)) != SHF_ALLOC)
+    if (!bytes.data || (flags & (FLAG_LOADED | FLAG_CODE)) != FLAG_LOADED)
         return;
     for (uint64_t from = 0; from < bytes.size; from = subject.offset + length) {
         const uint8_t *at = memmem(bytes.data + from, bytes.size - from, lookup->unescaped, length);
@@ -93,7 +94,7 @@ static void find_unpooled_text(struct lookup *lookup)
         return;
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (section->type == SHT_PROGBITS)
+        if (section->kind == SECTION_BYTES)
             find_text_in(lookup, output_bytes(section), section->flags,
                          (struct subject){.kind = SUBJECT_OUTPUT_TEXT, .row = row});
     }
@@ -123,8 +124,8 @@ static void find_address(struct lookup *lookup)
     for (uint32_t row = 0; row < lookup->link->output_sections.count; row++) {
         const struct output_section *section = &lookup->link->output_sections.items[row];
         /* .tbss takes no addresses: the next section has the same ones. */
-        const bool takes_addresses =
-            (section->flags & SHF_ALLOC) && !((section->flags & SHF_TLS) && section->type == SHT_NOBITS);
+        const bool takes_addresses = (section->flags & FLAG_LOADED) &&
+                                     !((section->flags & FLAG_TLS) && section->kind == SECTION_ZEROS);
         if (takes_addresses && address - section->address < section->size)
             vector_push(
                 lookup->found,
@@ -205,7 +206,7 @@ static unsigned prominence(const struct link *link, struct subject subject)
     if (subject.kind != SUBJECT_SYMBOL)
         return subject_topic(subject) == TOPIC_STRING ? 3 : 0;
     const uint8_t binding = link->symbols.items[subject.row].binding;
-    return binding == STB_LOCAL ? 2 : binding == STB_WEAK;
+    return binding == BINDING_LOCAL ? 2 : binding == BINDING_WEAK;
 }
 
 static unsigned remoteness(const struct link *link, struct subject subject)

@@ -39,7 +39,7 @@ static bool name_matches(const struct name_search *search, const struct symbol *
     const char *name = symbol->name;
     if (strncmp(name, search->what, search->length) == 0 &&
         (!name[search->length] || name[search->length] == '@'))
-        return symbol->type != STT_SECTION && symbol->type != STT_FILE;
+        return symbol->type != SYMBOL_SECTION && symbol->type != SYMBOL_FILE;
     if (name[0] != '_' || !symbol_is_named(symbol) ||
         (search->word_length && !memmem(name, strlen(name), search->word, search->word_length)))
         return false;

@@ -65,7 +65,7 @@ static void add_rest_of_section(const struct output_source *source, uint32_t row
         const uint8_t *first = bytes_at(output_bytes(section), span->offset, 1);
         if (span->kind == SPAN_MERGED)
             contents->arrangement += hash_range(section, span->offset, span->size);
-        else if (span->kind == SPAN_PADDING && first && !(section->flags & SHF_EXECINSTR))
+        else if (span->kind == SPAN_PADDING && first && !(section->flags & FLAG_CODE))
             fill.literal_digest = fill.digest |= *first;
         else if (span->kind == SPAN_UNKNOWN ||
                  (span->kind == SPAN_INPUT && !section_has_bodies(link, &link->sections.items[span->row])))
@@ -84,7 +84,7 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
     body_list fills = {0};
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!(section->flags & SHF_ALLOC) || !spot_at(row, section->size))
+        if (!(section->flags & FLAG_LOADED) || !spot_at(row, section->size))
             continue;
         if (source->image.sections[row].is_plt || text_has_stem(section->name, ".got"))
             contents->arrangement += hash_range(section, 0, section->size);
@@ -112,7 +112,7 @@ static void hash_section(void *context, uint32_t row, unsigned worker)
 {
     (void)worker;
     struct output_section *section = &((struct link *)context)->output_sections.items[row];
-    if (section->flags & SHF_ALLOC)
+    if (section->flags & FLAG_LOADED)
         section->digest = hash_range(section, 0, section->size);
 }
 

@@ -1,44 +1,15 @@
 #include "core/place/bodies/input_source.h"
 
 #include "core/base/memory.h"
+#include "core/base/search.h"
 #include "core/base/text.h"
-#include "core/place/arch/arm.h"
 #include "core/place/padding.h"
 #include "core/place/roles.h"
+#include "core/target/code_fields.h"
 
 enum {
     LARGEST_MERGED_CONSTANT = 1024
 };
-
-/* The relocations of code whose addends make up for the pc, or share their field with an opcode. The plain
- * ones are left out within a section. */
-static const struct field_form {
-    uint16_t machine;
-    uint16_t type;
-    uint32_t mask;
-    uint8_t bias; /* how far the pc is ahead of the field, in code */
-    bool is_plain;
-} forms[] = {{EM_X86_64, R_X86_64_PLT32, 0, 4, true},
-             {EM_X86_64, R_X86_64_PC32, 0, 4, true},
-             {EM_X86_64, R_X86_64_GOTPCREL, 0, 4, false},
-             {EM_X86_64, R_X86_64_GOTPCRELX, 0, 4, false},
-             {EM_X86_64, R_X86_64_REX_GOTPCRELX, 0, 4, false},
-             {EM_X86_64, R_X86_64_GOTTPOFF, 0, 4, false},
-             {EM_X86_64, R_X86_64_TLSGD, 0, 4, false},
-             {EM_X86_64, R_X86_64_TLSLD, 0, 4, false},
-             {EM_386, R_386_PLT32, UINT32_MAX, 4, true},
-             {EM_386, R_386_PC32, UINT32_MAX, 4, true},
-             {EM_AARCH64, R_AARCH64_CALL26, 0, 0, true},
-             {EM_AARCH64, R_AARCH64_JUMP26, 0, 0, true},
-             {EM_ARM, R_ARM_CALL, ARM_BRANCH_MASK, 8, true},
-             {EM_ARM, R_ARM_JUMP24, ARM_BRANCH_MASK, 8, true},
-             {EM_ARM, R_ARM_THM_PC22, THUMB_BRANCH_MASK, 4, true},
-             {EM_ARM, R_ARM_THM_JUMP24, THUMB_BRANCH_MASK, 4, true},
-             {EM_ARM, R_ARM_THM_JUMP19, THUMB_CONDITIONAL_MASK, 4, true},
-             {EM_ARM, R_ARM_MOVW_ABS_NC, ARM_MOVE_MASK, 0, false},
-             {EM_ARM, R_ARM_MOVT_ABS, ARM_MOVE_MASK, 0, false},
-             {EM_ARM, R_ARM_THM_MOVW_ABS_NC, THUMB_MOVE_MASK, 0, false},
-             {EM_ARM, R_ARM_THM_MOVT_ABS, THUMB_MOVE_MASK, 0, false}};
 
 struct range_reading {
     const struct input_source *source;
@@ -51,10 +22,10 @@ struct range_reading {
 static struct field_form form_of(const struct range_reading *at, const struct relocation *relocation)
 {
     const struct input *input = at->source->input;
-    for (const struct field_form *form = forms;
-         form < forms + COUNT_OF(forms) && at->range->is_code && !input->big_endian; form++)
-        if (form->machine == input->machine && form->type == relocation->type)
-            return *form;
+    const struct field_form *form =
+        at->range->is_code && !input->big_endian ? code_field_form(input->machine, relocation->type) : NULL;
+    if (form)
+        return *form;
     const struct relocation_rule rule = arch_rule(at->source->bench->arch, relocation->type);
     const bool is_whole_word = rule.form > FORM_OPAQUE && rule.form < FORM_OWN && rule.length == 4;
     return (struct field_form){.mask = is_whole_word ? UINT32_MAX : 0};
@@ -76,7 +47,7 @@ static uint64_t further_bias(struct range_reading *at, const struct relocation *
                        arch_rule(at->source->bench->arch, relocation->type).form == FORM_PC_RELATIVE
                    ? -offset
                    : 0;
-    if (at->source->input->machine != EM_X86_64 || relocation->type != R_X86_64_PC32)
+    if (!code_field_may_have_tail(at->source->input->machine, relocation->type))
         return 0;
     const uint8_t *opcode = bytes_at(at->reading->code.bytes, offset - 2, 2);
     const bool ends_instruction =
@@ -96,7 +67,7 @@ static struct referent merged_referent(const struct input_section *section, uint
     const struct bytes rest = bytes_slice(section_bytes(section), offset, section->size - offset);
     const struct bytes constant = bytes_slice(rest, 0, smaller_of(section->entsize, rest.size));
     struct referent referent =
-        section->flags & SHF_STRINGS
+        section->flags & FLAG_STRINGS
             ? referent_of_string(rest, section->entsize)
             : (struct referent){
                   REFERENT_CONSTANT,
@@ -125,11 +96,11 @@ static struct referent referent_of(struct range_reading *at, const struct reloca
         return (struct referent){REFERENT_NAME, .offset = addend};
     const struct symbol *symbol = &source->link->symbols.items[relocation->symbol];
     const bool is_self = at->range->symbol == symbol;
-    if (symbol->section == NO_ROW || (symbol->binding != STB_LOCAL && !is_self))
+    if (symbol->section == NO_ROW || (symbol->binding != BINDING_LOCAL && !is_self))
         return global_referent(at->source, relocation->symbol, addend);
     const struct input_section *home = &source->link->sections.items[symbol->section];
-    const bool is_section = symbol->type == STT_SECTION;
-    if ((home->flags & SHF_MERGE) && home->entsize && home->relocations == NO_ROW)
+    const bool is_section = symbol->type == SYMBOL_SECTION;
+    if ((home->flags & FLAG_MERGE) && home->entsize && home->relocations == NO_ROW)
         return merged_referent(home, is_section ? addend : symbol->value, is_section ? 0 : addend);
 
     const uint64_t spot = spot_at(symbol->section - at->source->input->first_section, symbol->value);
@@ -210,10 +181,10 @@ static void read_range(const struct body_source *base, const struct part *range,
     struct range_reading at = {source, range,
                                &base->link->sections.items[input->first_section + spot_output(range->start)],
                                reading, false};
-    const bool is_decodable = !input->big_endian || input->machine != EM_ARM;
+    const bool is_decodable = !input->big_endian || input->machine != MACHINE_ARM;
     reading_start(base, range, reading,
                   (struct code){.address = spot_offset(range->start),
-                                .machine = is_decodable ? input->machine : EM_NONE,
+                                .machine = is_decodable ? input->machine : MACHINE_NONE,
                                 .is_64 = input->is_64});
     reading->big_endian = input->big_endian;
     const struct relocation_list *relocations = &source->bench->relocations;
@@ -231,8 +202,8 @@ static void read_range(const struct body_source *base, const struct part *range,
 
 bool section_has_bodies(const struct link *link, const struct input_section *section)
 {
-    if (!(section->flags & SHF_ALLOC) || !section->size || section->size > UINT32_MAX ||
-        (section->type != SHT_NOBITS && !section_bytes(section).data))
+    if (!(section->flags & FLAG_LOADED) || !section->size || section->size > UINT32_MAX ||
+        (section->kind != SECTION_ZEROS && !section_bytes(section).data))
         return false;
     if (!link->has_output)
         return section_role(section) != ROLE_METADATA && section->reason != REASON_COMDAT;
@@ -247,14 +218,14 @@ static void add_section(struct input_source *source, uint32_t index)
     source->symbols.count = 0;
     each_defined_symbol (row, link, section)
         vector_push(&source->symbols, (struct keyed_row){link->symbols.items[row].value, row});
-    const bool is_code = section->flags & SHF_EXECINSTR;
-    const struct part whole = {
-        spot_at(index, 0),
-        spot_at(index, section->size),
-        .section_name = section->name,
-        .data = section->type == SHT_NOBITS ? NULL : section->data,
-        .is_code = is_code,
-        .is_constant = !is_code && (section->family == FAMILY_DATA_REL_RO || !(section->flags & SHF_WRITE))};
+    const bool is_code = section->flags & FLAG_CODE;
+    const struct part whole = {spot_at(index, 0),
+                               spot_at(index, section->size),
+                               .section_name = section->name,
+                               .data = section->kind == SECTION_ZEROS ? NULL : section->data,
+                               .is_code = is_code,
+                               .is_constant = !is_code && (section->family == FAMILY_DATA_REL_RO ||
+                                                           !(section->flags & FLAG_WRITABLE))};
     source_add_section(&source->source,
                        (struct source_section){whole, link->symbols.items, &source->symbols, NULL});
 }
@@ -291,7 +262,7 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
             add_section(source, index);
     if (!source->source.parts.count)
         return;
-    for (uint32_t index = 0; index < input->symbol_count && input->machine == EM_ARM; index++) {
+    for (uint32_t index = 0; index < input->symbol_count && input->machine == MACHINE_ARM; index++) {
         const struct symbol *symbol = &link->symbols.items[input->first_symbol + index];
         source_add_mode(&source->source, symbol, symbol->section - input->first_section);
     }

@@ -28,11 +28,11 @@ static void add_number(struct link *link, const char *name, uint64_t number)
 
 static const char *array_word(const struct output_section *section)
 {
-    if (section->type == SHT_INIT_ARRAY || text_equals(section->name, ".ctors"))
+    if (section->kind == SECTION_CONSTRUCTORS || text_equals(section->name, ".ctors"))
         return "constructors";
-    if (section->type == SHT_FINI_ARRAY || text_equals(section->name, ".dtors"))
+    if (section->kind == SECTION_DESTRUCTORS || text_equals(section->name, ".dtors"))
         return "destructors";
-    return section->type == SHT_PREINIT_ARRAY ? "early constructors" : NULL;
+    return section->kind == SECTION_EARLY_CONSTRUCTORS ? "early constructors" : NULL;
 }
 
 static void add_section(struct link *link, const struct output_source *source, uint32_t row)
@@ -45,9 +45,10 @@ static void add_section(struct link *link, const struct output_source *source, u
         add_number(link, array_word(section), address);
         link->headers.items[link->headers.count - 1].address = address;
     }
-    const char *value = arena_format(
-        &link->arena, "%s at %#" PRIx64 ", type %#x, flags %#" PRIx64 ", aligned to %" PRIu64, section->name,
-        section->address, section->type, section->flags & ~(uint64_t)SHF_INFO_LINK, section->alignment);
+    const char *value =
+        arena_format(&link->arena, "%s at %#" PRIx64 ", type %#x, flags %#" PRIx64 ", aligned to %" PRIu64,
+                     section->name, section->address, section->native_type,
+                     section->flags & ~(uint64_t)FLAG_INFO_LINK, section->alignment);
     const uint64_t digest =
         hash_combine(name_identity(section->name), hash_string(value + strlen(section->name)));
     vector_push(&link->headers, (struct header){"sections", value, 0, 0, digest});
@@ -73,7 +74,7 @@ static void add_tables(struct link *link)
 void headers_of_output(struct link *link, const struct output_source *source)
 {
     for (uint32_t row = 0; row < link->output_sections.count; row++)
-        if (link->output_sections.items[row].flags & SHF_ALLOC)
+        if (link->output_sections.items[row].flags & FLAG_LOADED)
             add_section(link, source, row);
     add_tables(link);
     vector_each (header, &link->headers)
@@ -88,10 +89,10 @@ void headers_of_inputs(struct link *link)
     vector_each (section, &link->sections)
         if (section_has_bodies(link, section))
             sections += hash_combine(hash_combine(name_loose_identity(section->name, NULL),
-                                                  (uint64_t)section->type << 32 | section->flags),
+                                                  (uint64_t)section->native_type << 32 | section->flags),
                                      section->alignment_log2);
     vector_each (symbol, &link->symbols)
-        if (symbol->binding != STB_LOCAL)
+        if (symbol->binding != BINDING_LOCAL)
             symbols += hash_combine(hash_combine(name_loose_identity(symbol->name, NULL),
                                                  (uint64_t)symbol->binding << 8 | symbol->visibility),
                                     symbol->value);

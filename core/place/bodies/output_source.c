@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/place/padding.h"
-#include "core/read/relocation_table.h"
+#include "core/read/elf/relocation_table.h"
 
 enum {
     /* A smaller number is taken for an address only if a symbol starts there. */
@@ -64,7 +64,7 @@ bool output_source_referent(const struct output_source *source, const struct par
                             struct referent *referent)
 {
     const struct image *image = &source->image;
-    if (address && address == image->got_address && image->link->output.machine == EM_386) {
+    if (address && address == image->got_address && image->link->output.machine == MACHINE_I386) {
         *referent = referent_named(&source->source, "_GLOBAL_OFFSET_TABLE_", 0);
         return true;
     }
@@ -160,9 +160,8 @@ static uint64_t case_at(const struct output_source *source, const struct body_re
     const struct image *image = &source->image;
     const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
     const uint64_t spot = distance ? image_spot(image, base + distance) : NO_SPOT;
-    return spot && (image->link->output_sections.items[spot_output(spot)].flags & SHF_EXECINSTR)
-               ? base + distance
-               : 0;
+    return spot && (image->link->output_sections.items[spot_output(spot)].flags & FLAG_CODE) ? base + distance
+                                                                                             : 0;
 }
 
 /* A jump table holds the distances of its cases from its start, on i386 from the GOT, and on RISC-V perhaps
@@ -170,9 +169,9 @@ static uint64_t case_at(const struct output_source *source, const struct body_re
 static uint64_t read_jump_table(const struct output_source *source, const struct part *range,
                                 struct body_reading *reading)
 {
-    const uint16_t machine = source->source.link->output.machine;
-    uint64_t base = machine == EM_386 ? source->image.got_address : reading->code.address;
-    if (machine == EM_RISCV && source->has_unmarked_addresses && case_at(source, reading, 0, 4))
+    const enum machine machine = source->source.link->output.machine;
+    uint64_t base = machine == MACHINE_I386 ? source->image.got_address : reading->code.address;
+    if (machine == MACHINE_RISCV && source->has_unmarked_addresses && case_at(source, reading, 0, 4))
         base = 0;
     uint64_t offset = 0;
     for (uint64_t address;
@@ -201,12 +200,12 @@ static void read_range(const struct body_source *base, const struct part *range,
     const struct output_source *source = (const struct output_source *)base;
     const struct image *image = &source->image;
     const struct output *output = &base->link->output;
-    const bool is_decodable = !output->big_endian || output->machine != EM_ARM || image->swaps_code;
+    const bool is_decodable = !output->big_endian || output->machine != MACHINE_ARM || image->swaps_code;
     reading_start(base, range, reading,
                   (struct code){.address = image_address(image, range->start),
                                 .got_address = image->got_address,
                                 .global_pointer = image->global_pointer,
-                                .machine = is_decodable ? output->machine : EM_NONE,
+                                .machine = is_decodable ? output->machine : MACHINE_NONE,
                                 .is_64 = output->is_64});
     reading->big_endian = output->big_endian;
     read_dynamic_relocations(source, range, reading);
@@ -248,17 +247,17 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
     uint64_t *sources = memory_zeroed(count + 1, sizeof *sources);
     uint64_t file = 0;
     for (uint32_t row = 0; row < count; row++) {
-        file = table[row].type == STT_FILE ? hash_string(path_base_name(table[row].name)) : file;
-        sources[row] = table[row].binding == STB_LOCAL ? file : 0;
+        file = table[row].type == SYMBOL_FILE ? hash_string(path_base_name(table[row].name)) : file;
+        sources[row] = table[row].binding == BINDING_LOCAL ? file : 0;
         if (names_bytes(source, &table[row]))
             vector_push(&symbols[table[row].section], (struct keyed_row){table[row].value, row});
-        else if (link->output.machine == EM_ARM)
+        else if (link->output.machine == MACHINE_ARM)
             source_add_mode(&source->source, &table[row], table[row].section);
     }
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         const struct image_section *loaded = &source->image.sections[row];
-        const bool is_code = section->flags & SHF_EXECINSTR;
+        const bool is_code = section->flags & FLAG_CODE;
         const struct part whole = {
             spot_at(row, 0),
             spot_at(row, section->size),
@@ -266,8 +265,8 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
             .data = section->data,
             .is_code = is_code,
             .is_constant = !is_code && !loaded->linker_made &&
-                           (loaded->family == FAMILY_DATA_REL_RO || !(section->flags & SHF_WRITE))};
-        if ((section->flags & SHF_ALLOC) && whole.end && (!section->data || section->size <= UINT32_MAX))
+                           (loaded->family == FAMILY_DATA_REL_RO || !(section->flags & FLAG_WRITABLE))};
+        if ((section->flags & FLAG_LOADED) && whole.end && (!section->data || section->size <= UINT32_MAX))
             source_add_section(&source->source,
                                (struct source_section){whole, table, &symbols[row], sources});
         vector_free(&symbols[row]);
@@ -285,7 +284,7 @@ void output_source_open(struct output_source *source, const struct link *link, e
                                                          link->output.kind == OUTPUT_STATIC};
     image_init(&source->image, link);
     vector_each (section, &link->output_sections)
-        source->has_unmarked_addresses |= section->type == SHT_RELR || section->type == SHT_ANDROID_RELR;
+        source->has_unmarked_addresses |= section->kind == SECTION_RELATIVE_MAP;
     for (uint32_t row = 0; row < link->dynamic_relocations.count; row++)
         vector_push(&source->relocations,
                     (struct keyed_row){

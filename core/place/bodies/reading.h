@@ -2,7 +2,7 @@
 #ifndef SECMAP_PLACE_BODIES_READING_H
 #define SECMAP_PLACE_BODIES_READING_H
 
-#include "core/place/operands/operands.h"
+#include "core/target/operands/operands.h"
 
 enum referent_kind {
     REFERENT_SELF,

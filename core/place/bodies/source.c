@@ -13,8 +13,8 @@ static bool is_better_name(const struct symbol *a, const struct symbol *b)
 {
     if (a->size != b->size)
         return a->size > b->size;
-    if ((a->binding == STB_LOCAL) != (b->binding == STB_LOCAL))
-        return b->binding == STB_LOCAL;
+    if ((a->binding == BINDING_LOCAL) != (b->binding == BINDING_LOCAL))
+        return b->binding == BINDING_LOCAL;
     return strcmp(a->name, b->name) < 0;
 }
 
@@ -82,7 +82,8 @@ void source_finish(struct body_source *source)
     struct number_table counts = {0};
     sort_keyed_rows(source->modes.items, source->modes.count);
     vector_each (part, &source->parts) {
-        if (!part->symbol || (part->symbol->binding != STB_LOCAL && !name_has_rust_hash(part->symbol->name)))
+        if (!part->symbol ||
+            (part->symbol->binding != BINDING_LOCAL && !name_has_rust_hash(part->symbol->name)))
             continue;
         if (++*number_table_slot(&counts, part->key)) {
             part->key = hash_combine(part->key, part->source + 1);
@@ -141,7 +142,7 @@ void reading_start(const struct body_source *source, const struct part *range, s
     reading->is_code = range->is_code;
     reading->is_opaque = false;
     reading->original = (struct bytes){range->data, size};
-    if (code.machine == EM_ARM && range->is_code)
+    if (code.machine == MACHINE_ARM && range->is_code)
         mark_modes(source, range, reading);
     code.bytes = (struct bytes){reading->bytes.items, size};
     code.modes = reading->modes.items;

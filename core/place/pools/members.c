@@ -19,7 +19,8 @@ struct guide {
 
 static uint64_t kind_key(const struct input_section *section)
 {
-    const uint64_t shape = (uint64_t)section->entsize << 32 | (section->flags & (SHF_STRINGS | SHF_WRITE));
+    const uint64_t shape =
+        (uint64_t)section->entsize << 32 | (section->flags & (FLAG_STRINGS | FLAG_WRITABLE));
     return hash_combine(hash_combine(hash_combine(0, shape), section->alignment_log2),
                         (unsigned)section->family * PREFIXES + section->prefix);
 }
@@ -38,7 +39,7 @@ static void learn(struct guide *guide, const struct input_section *section)
 
 static struct bytes longest_piece(const struct input_section *section)
 {
-    struct splitter splitter = {section_bytes(section), section->entsize, section->flags & SHF_STRINGS, 0};
+    struct splitter splitter = {section_bytes(section), section->entsize, section->flags & FLAG_STRINGS, 0};
     uint64_t ends[PIECES_WEIGHED];
     struct bytes longest = {0};
     const uint32_t count = splitter.bytes.data ? splitter_next(&splitter, ends, PIECES_WEIGHED) : 0;
@@ -83,7 +84,7 @@ static uint32_t search_gaps(const struct guide *guide, const struct input_sectio
 static uint32_t infer_output(struct guide *guide, struct input_section *section)
 {
     const uint32_t likeliest = placer_expected_output(guide->placer, section);
-    if (!(section->flags & SHF_ALLOC))
+    if (!(section->flags & FLAG_LOADED))
         return likeliest;
     uint32_t output = number_table_find(&guide->by_name, name_key(section));
     if (output == NO_ROW)
@@ -120,7 +121,7 @@ static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
          row < input->first_section + input->section_count && !placer->inputs[index].is_traced; row++) {
         const struct input_section *section = placer_section(placer, row);
         if (placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent &&
-            (!(section->flags & SHF_ALLOC) || placer->link->output.linker == LINKER_BFD))
+            (!(section->flags & FLAG_LOADED) || placer->link->output.linker == LINKER_BFD))
             return false;
     }
     return true;
@@ -147,7 +148,7 @@ row_list members_find(struct placer *placer, const struct layout *layout)
         placer->inputs[section->input].is_in_pools = placer_takes_part(placer, section->input);
         if (!placer->inputs[section->input].is_in_pools || !is_counted_copy(placer, section))
             continue;
-        if (!(section->flags & SHF_ALLOC) && !gave_unallocated_pieces(placer, section->input))
+        if (!(section->flags & FLAG_LOADED) && !gave_unallocated_pieces(placer, section->input))
             continue;
         if (section->output == NO_ROW)
             section->output = infer_output(&guide, section);

@@ -8,7 +8,7 @@
 static bool alignment_parts_pools(const struct link *link, const struct input_section *section)
 {
     const enum linker linker = link->output.linker;
-    return linker != LINKER_MOLD && (linker != LINKER_LLD || (section->flags & SHF_STRINGS));
+    return linker != LINKER_MOLD && (linker != LINKER_LLD || (section->flags & FLAG_STRINGS));
 }
 
 static draft_list make_drafts(struct link *link, const row_list *members)
@@ -23,8 +23,8 @@ static draft_list make_drafts(struct link *link, const row_list *members)
                           .output = section->output,
                           .entsize = section->entsize,
                           .alignment = alignment_parts_pools(link, section) ? section_alignment(section) : 1,
-                          .is_strings = section->flags & SHF_STRINGS,
-                          .allocated = section->flags & SHF_ALLOC});
+                          .is_strings = section->flags & FLAG_STRINGS,
+                          .allocated = section->flags & FLAG_LOADED});
         draft->pool.alignment = larger_of(draft->pool.alignment, section_alignment(section));
         vector_push(&draft->members, *row);
     }

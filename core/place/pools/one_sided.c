@@ -46,8 +46,8 @@ void pools_predict(struct link *link, const struct link_request *request)
                                   .output = NO_ROW,
                                   .entsize = section->entsize,
                                   .alignment = section_alignment(section),
-                                  .is_strings = section->flags & SHF_STRINGS,
-                                  .allocated = section->flags & SHF_ALLOC,
+                                  .is_strings = section->flags & FLAG_STRINGS,
+                                  .allocated = section->flags & FLAG_LOADED,
                                   .basis = POOL_PREDICTED};
         struct draft *draft = draft_for(&drafts, &by_key, like);
         vector_push(&draft->members, row);
@@ -95,14 +95,14 @@ void pools_of_output(struct link *link, stretch_list *stretches)
             !spot_at(row, section->size) || section->entsize > UINT32_MAX)
             continue;
         const bool is_strings =
-            (section->flags & SHF_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
+            (section->flags & FLAG_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
         struct draft draft = {.pool = {.name = section->name,
                                        .output = row,
                                        .entsize = section->entsize ? (uint32_t)section->entsize : is_strings,
                                        .alignment = section->alignment,
                                        .end = section->size,
                                        .is_strings = is_strings,
-                                       .allocated = section->flags & SHF_ALLOC,
+                                       .allocated = section->flags & FLAG_LOADED,
                                        .basis = POOL_OUTPUT_ONLY,
                                        .figures.output_bytes = section->size}};
         if (draft.pool.entsize)

@@ -33,7 +33,7 @@ struct bytes piece_around(const struct input_section *section, uint64_t offset, 
 {
     const struct bytes bytes = section_bytes(section);
     const uint32_t entsize = section->entsize;
-    const bool is_strings = section->flags & SHF_STRINGS;
+    const bool is_strings = section->flags & FLAG_STRINGS;
     uint64_t start = offset - offset % entsize;
     if (!bytes_at(bytes, start, entsize))
         return (struct bytes){0};

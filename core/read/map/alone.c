@@ -3,11 +3,12 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/model/section_name.h"
+#include "core/read/elf/section_types.h"
 #include "core/read/limits.h"
 #include "core/read/map/map.h"
 
 enum {
-    KIND_FLAGS = SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS
+    KIND_FLAGS = FLAG_LOADED | FLAG_WRITABLE | FLAG_CODE | FLAG_TLS
 };
 
 static struct output_section section_by_name(const char *name, const struct map_output *output)
@@ -15,17 +16,17 @@ static struct output_section section_by_name(const char *name, const struct map_
     const enum family family = section_name_parse(name).family;
     const bool is_zeros =
         family == FAMILY_BSS || family == FAMILY_TBSS || family == FAMILY_SBSS || family == FAMILY_LBSS;
-    uint64_t flags = output->address || family ? SHF_ALLOC : 0;
+    uint64_t flags = output->address || family ? FLAG_LOADED : 0;
     if (family)
-        flags |= family_is_code(family) ? SHF_EXECINSTR : family_has_pools(family) ? 0 : SHF_WRITE;
+        flags |= family_is_code(family) ? FLAG_CODE : family_has_pools(family) ? 0 : FLAG_WRITABLE;
     if (family == FAMILY_TDATA || family == FAMILY_TBSS)
-        flags |= SHF_TLS;
+        flags |= FLAG_TLS;
     return (struct output_section){.name = name,
                                    .address = output->address,
                                    .size = output->size,
                                    .flags = flags,
                                    .alignment = 1,
-                                   .type = is_zeros ? SHT_NOBITS : SHT_PROGBITS};
+                                   .kind = is_zeros ? SECTION_ZEROS : SECTION_BYTES};
 }
 
 bool map_make_outputs(struct map *map, struct link *link)
@@ -51,13 +52,13 @@ static void take_flags_of_inputs(struct link *link)
         struct output_section *output = &link->output_sections.items[row->output];
         if (!is_known[row->output]) {
             output->flags = 0;
-            output->type = SHT_NOBITS;
+            output->kind = SECTION_ZEROS;
         }
         is_known[row->output] = true;
         output->flags |= section->flags & KIND_FLAGS;
         output->alignment = larger_of(output->alignment, section_alignment(section));
-        if (section->type != SHT_NOBITS)
-            output->type = SHT_PROGBITS;
+        if (section->kind != SECTION_ZEROS)
+            output->kind = SECTION_BYTES;
     }
     free(is_known);
 }
@@ -65,8 +66,10 @@ static void take_flags_of_inputs(struct link *link)
 void map_finish_outputs(const struct map *map, struct link *link)
 {
     take_flags_of_inputs(link);
-    vector_each (section, &link->output_sections)
-        section->stored_size = section->type == SHT_NOBITS ? 0 : section->size;
+    vector_each (section, &link->output_sections) {
+        section->stored_size = section->kind == SECTION_ZEROS ? 0 : section->size;
+        section->native_type = elf_section_type(section->kind);
+    }
     link->has_output = true;
     link->output = (struct output){
         .path = map->output_name ? arena_copy_string(&link->arena, map->output_name) : link->map_path,

@@ -67,13 +67,13 @@ static bool check_unmatched(struct matcher *matcher, const struct map_output *ou
                error_set(matcher->error, "%s:%u: the map has a section %.200s, and %s has none" ADVICE, path,
                          output->line, output->name, link->output.path);
     const struct output_section *section = &link->output_sections.items[row];
-    if (section->flags & SHF_ALLOC)
+    if (section->flags & FLAG_LOADED)
         return error_set(matcher->error,
                          "%s:%u: the map has %.200s at 0x%" PRIx64 " with %" PRIu64
                          " bytes, and %s has it at 0x%" PRIx64 " with %" PRIu64 ADVICE,
                          path, output->line, output->name, output->address, output->size, link->output.path,
                          section->address, section->size);
-    matcher->link->map_is_partial |= section->type == SHT_PROGBITS && !(section->flags & SHF_MERGE);
+    matcher->link->map_is_partial |= section->kind == SECTION_BYTES && !(section->flags & FLAG_MERGE);
     if (!matcher->changed && text_starts_with(section->name, ".debug"))
         matcher->changed = output;
     return true;
@@ -102,8 +102,8 @@ static bool check_output_sections(const struct matcher *matcher)
     const struct link *link = matcher->link;
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!matcher->taken[row] && section->size && (section->flags & SHF_ALLOC) &&
-            section->type != SHT_NOTE)
+        if (!matcher->taken[row] && section->size && (section->flags & FLAG_LOADED) &&
+            section->kind != SECTION_NOTE)
             return error_set(matcher->error,
                              "%s: does not list %.200s, which %s has; the map is cut short or of another "
                              "link, so link again with -Wl,-Map=FILE or leave --map out",

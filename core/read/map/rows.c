@@ -2,11 +2,12 @@
  * two members of one name, which no map tells apart. */
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/read/elf/section_types.h"
 #include "core/read/map/map.h"
 
 enum {
     SEVERAL = NO_ROW - 1,
-    INHERITED_FLAGS = SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS
+    INHERITED_FLAGS = FLAG_LOADED | FLAG_WRITABLE | FLAG_CODE | FLAG_TLS
 };
 
 struct builder {
@@ -76,7 +77,7 @@ static void index_sections(struct builder *builder)
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
         const uint32_t scope = builder->scopes[section->input];
-        if (scope == NO_ROW || section->type == SHT_NULL)
+        if (scope == NO_ROW || section->kind == SECTION_NULL)
             continue;
         uint32_t *slot = text_table_slot(&builder->by_name, scope, section->name, strlen(section->name));
         if (*slot < SEVERAL)
@@ -110,11 +111,11 @@ static void mark_if_merged(struct input_section *section)
     else if (!strstr(section->name, "rodata"))
         return;
     if (width[0] && strchr("124", width[0]) && width[1] == '.') {
-        section->flags |= SHF_MERGE | SHF_STRINGS;
+        section->flags |= FLAG_MERGE | FLAG_STRINGS;
         section->entsize = (uint32_t)(width[0] - '0');
     } else if (constants) {
         section->entsize = (uint16_t)strtoul(constants + strlen("rodata.cst"), NULL, 10);
-        section->flags |= section->entsize ? SHF_MERGE : 0;
+        section->flags |= section->entsize ? FLAG_MERGE : 0;
     }
 }
 
@@ -133,7 +134,8 @@ static uint32_t make_section(struct builder *builder, const struct map_row *row,
     section->name = arena_copy_string(&link->arena, row->name);
     section->size = row->size;
     section->flags = (uint32_t)(output->flags & INHERITED_FLAGS);
-    section->type = output->type == SHT_NOBITS ? SHT_NOBITS : SHT_PROGBITS;
+    section->kind = output->kind == SECTION_ZEROS ? SECTION_ZEROS : SECTION_BYTES;
+    section->native_type = elf_section_type(section->kind);
     section->index = index;
     if (builder->map->linker == LINKER_BFD)
         mark_if_merged(section);

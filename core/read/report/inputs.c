@@ -1,4 +1,5 @@
 /* The inputs and their sections. */
+#include "core/read/elf/section_types.h"
 #include "core/read/report/tables.h"
 
 void read_input(struct reader *reader)
@@ -74,8 +75,9 @@ void read_input_section_model(struct reader *reader)
 {
     struct link *link = reader->link;
     struct input_section *section = section_at_hand(reader);
-    section->type = small_number_at(reader, "type");
-    insist(reader, section->type != SHT_NULL, "`type` is missing");
+    section->native_type = small_number_at(reader, "type");
+    section->kind = elf_section_kind(section->native_type);
+    insist(reader, section->kind != SECTION_NULL, "`type` is missing");
     section->flags = small_number_at(reader, "flags");
     section->entsize = small_number_at(reader, "entsize");
     section->alignment_log2 = (uint8_t)__builtin_ctzll(alignment_at(reader));
@@ -83,7 +85,7 @@ void read_input_section_model(struct reader *reader)
     section->output = index_at(reader, "output", link->output_sections.count);
     section->relocations = sibling_at(reader, "relocations");
     section->group = sibling_at(reader, "group");
-    if (section->type == SHT_GROUP)
+    if (section->kind == SECTION_GROUP)
         section->first_symbol = signature_at(reader, section);
     link->digests.items[section - link->sections.items] = number_at(reader, "digest", UINT64_MAX);
 
@@ -118,7 +120,7 @@ void read_input_section(struct reader *reader)
     section->index = small_number_at(reader, "index");
     section->name = name_at(reader, "name");
     section->size = size_at(reader, "size");
-    section->stored_size = section->type == SHT_NOBITS ? 0 : section->size;
+    section->stored_size = section->kind == SECTION_ZEROS ? 0 : section->size;
     section->shrunk_by = (uint32_t)number_at(reader, "shrunk_by", smaller_of(section->size, UINT32_MAX));
     section->offset = number_at(reader, "offset", UINT64_MAX);
     section->prefix = (enum prefix)word_at(reader, "prefix", prefix_words, PREFIXES);
@@ -140,7 +142,7 @@ bool verify_twins(struct reader *reader)
         if (section->fate == FATE_FOLDED &&
             (section->twin == NO_ROW || sections[section->twin].fate != FATE_PLACED))
             return refuse(reader, "a folded section needs a `twin` that was placed");
-        if (section->group != NO_ROW && sections[section->group].type != SHT_GROUP)
+        if (section->group != NO_ROW && sections[section->group].kind != SECTION_GROUP)
             return refuse(reader, "`group` is not a group");
     }
     return true;

@@ -1,4 +1,5 @@
 /* The output, its sections, and the spans that tile them. */
+#include "core/read/elf/section_types.h"
 #include "core/read/report/tables.h"
 
 void read_output(struct reader *reader)
@@ -39,7 +40,7 @@ void read_link_model(struct reader *reader)
     link->contents.arrangement = number_at(reader, "arrangement", UINT64_MAX);
     link->saved_files_digest = number_at(reader, "files_digest", UINT64_MAX);
     link->map_path = optional_name_at(reader, "map");
-    link->output.elf_flags = small_number_at(reader, "elf_flags");
+    link->output.native_flags = small_number_at(reader, "elf_flags");
     link->output.tls_address = number_at(reader, "tls_address", UINT64_MAX);
     link->output.tls_size = number_at(reader, "tls_size", UINT64_MAX);
     link->output.tls_alignment = number_at(reader, "tls_alignment", UINT64_MAX);
@@ -56,7 +57,7 @@ void read_output_section(struct reader *reader)
     section.address = number_at(reader, "address", UINT64_MAX);
     section.size = size_at(reader, "size");
     section.prefix = word_at(reader, "prefix", prefix_words, PREFIXES);
-    section.flags = flag_at(reader, "allocated") ? SHF_ALLOC : 0;
+    section.flags = flag_at(reader, "allocated") ? FLAG_LOADED : 0;
     reader->row = json_object_get(reader->row, "bytes");
     uint64_t sum = 0;
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
@@ -70,9 +71,10 @@ void read_output_section_model(struct reader *reader)
 {
     struct output_section *section = &reader->link->output_sections.items[reader->position];
     const uint64_t flags = number_at(reader, "flags", UINT64_MAX);
-    insist(reader, (flags & SHF_ALLOC) == section->flags, "`flags` disagree with `allocated`");
+    insist(reader, (flags & FLAG_LOADED) == section->flags, "`flags` disagree with `allocated`");
     section->flags = flags;
-    section->type = small_number_at(reader, "type");
+    section->native_type = small_number_at(reader, "type");
+    section->kind = elf_section_kind(section->native_type);
     section->stored_size = size_at(reader, "stored_size");
     section->alignment = alignment_at(reader);
     section->entsize = number_at(reader, "entsize", UINT64_MAX);

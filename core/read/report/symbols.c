@@ -13,7 +13,7 @@ static struct symbol symbol_at_hand(struct reader *reader)
     symbol.size = number_at(reader, "size", UINT64_MAX);
     symbol.type = (uint8_t)number_at(reader, "type", LARGEST_TYPE_OR_BINDING);
     symbol.binding = (uint8_t)number_at(reader, "binding", LARGEST_TYPE_OR_BINDING);
-    symbol.visibility = (uint8_t)number_at(reader, "visibility", STV_PROTECTED);
+    symbol.visibility = (uint8_t)number_at(reader, "visibility", VISIBILITY_PROTECTED);
     symbol.absolute = flag_at(reader, "absolute");
     symbol.undefined = flag_at(reader, "undefined");
     if (symbol_is_named(&symbol))
@@ -56,7 +56,7 @@ void chain_symbols(struct link *link)
         if (symbol->section == NO_ROW || !symbol_is_named(symbol))
             continue;
         struct input_section *section = &link->sections.items[symbol->section];
-        if (section->type != SHT_GROUP) {
+        if (section->kind != SECTION_GROUP) {
             symbol->next_in_section = section->first_symbol;
             section->first_symbol = row;
         }

@@ -27,21 +27,21 @@ void append_bytes(struct sheet *sheet, const struct scene *scene, uint64_t bytes
         sheet_list(sheet, "%s %s", sheet_bytes(sheet, scene, bytes), words);
 }
 
-void append_flags(struct sheet *sheet, uint32_t type, uint64_t flags)
+void append_flags(struct sheet *sheet, enum section_kind kind, uint64_t flags)
 {
     static const struct {
         uint64_t flag;
         const char *word;
-    } words[] = {{SHF_EXECINSTR, "code"},
-                 {SHF_WRITE, "writable"},
-                 {SHF_TLS, "thread-local"},
-                 {SHF_GROUP, "in a group"}};
+    } words[] = {{FLAG_CODE, "code"},
+                 {FLAG_WRITABLE, "writable"},
+                 {FLAG_TLS, "thread-local"},
+                 {FLAG_GROUP, "in a group"}};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (flags & words[i].flag)
             sheet_list(sheet, "%s", words[i].word);
-    if (!(flags & SHF_ALLOC))
+    if (!(flags & FLAG_LOADED))
         sheet_list(sheet, "not loaded");
-    if (type == SHT_NOBITS)
+    if (kind == SECTION_ZEROS)
         sheet_list(sheet, "not stored in the file");
 }
 
@@ -54,12 +54,12 @@ void append_remainder(struct sheet *sheet, uint32_t count, uint32_t listed)
 const char *symbol_type_word(const struct symbol *symbol)
 {
     switch (symbol->type) {
-    case STT_FUNC:
-    case STT_GNU_IFUNC:
+    case SYMBOL_FUNCTION:
+    case SYMBOL_INDIRECT:
         return "function";
-    case STT_OBJECT:
-    case STT_COMMON:
-    case STT_TLS:
+    case SYMBOL_VARIABLE:
+    case SYMBOL_COMMON:
+    case SYMBOL_TLS:
         return "variable";
     default:
         return "label";
@@ -68,7 +68,7 @@ const char *symbol_type_word(const struct symbol *symbol)
 
 const char *symbol_binding_word(const struct symbol *symbol)
 {
-    return symbol->binding == STB_LOCAL ? "local" : symbol->binding == STB_WEAK ? "weak" : "global";
+    return symbol->binding == BINDING_LOCAL ? "local" : symbol->binding == BINDING_WEAK ? "weak" : "global";
 }
 
 static void add_prefixed_bytes(struct sheet *sheet, const struct scene *scene,
@@ -89,10 +89,10 @@ static void describe_output(struct scene *scene, uint32_t row, struct sheet *she
     const struct output_section *output = &scene->link->output_sections.items[row];
     add_name(sheet, scene, "section", output->name);
     sheet_add(sheet, "place", "%s", sheet_bytes(sheet, scene, output->size));
-    if (output->flags & SHF_ALLOC)
+    if (output->flags & FLAG_LOADED)
         sheet_append(sheet, " at 0x%" PRIx64, output->address);
     sheet_list(sheet, "aligned to %" PRIu64, output->alignment);
-    append_flags(sheet, output->type, output->flags);
+    append_flags(sheet, output->kind, output->flags);
     if (output->in_relro)
         sheet_list(sheet, "RELRO");
     if (output->stored_size != output->size)

@@ -17,7 +17,7 @@ void add_name(struct sheet *sheet, struct scene *scene, const char *label, const
 void add_other_spelling(struct sheet *sheet, struct scene *scene, const char *raw);
 /* Continues the last paragraph with "1 KiB WORDS", after a comma if need be. Nothing for 0 bytes. */
 void append_bytes(struct sheet *sheet, const struct scene *scene, uint64_t bytes, const char *words);
-void append_flags(struct sheet *sheet, uint32_t type, uint64_t flags);
+void append_flags(struct sheet *sheet, enum section_kind kind, uint64_t flags);
 /* ", and 3 more", if `count` is above `listed`. */
 void append_remainder(struct sheet *sheet, uint32_t count, uint32_t listed);
 

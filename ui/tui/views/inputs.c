@@ -126,7 +126,7 @@ const struct page_type members_page = {COLUMNS(file_columns), .fill = fill_membe
 static void add_sections_of(struct page *page, const struct input *input)
 {
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        if (page->scene->link->sections.items[row].type == SHT_NULL)
+        if (page->scene->link->sections.items[row].kind == SECTION_NULL)
             continue;
         struct row *added = add_section_row(page, row);
         if (added->gone)

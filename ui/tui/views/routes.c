@@ -5,7 +5,7 @@
 
 static bool defines_symbols(const struct input_section *section)
 {
-    return section->type != SHT_GROUP && section->first_symbol != NO_ROW;
+    return section->kind != SECTION_GROUP && section->first_symbol != NO_ROW;
 }
 
 static struct target open_section(const struct link *link, uint32_t row)

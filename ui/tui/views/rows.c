@@ -132,7 +132,8 @@ static enum style row_style(const struct page *page, const struct row *row)
                                                   [SPAN_PADDING] = STYLE_FAINT,
                                                   [SPAN_UNKNOWN] = STYLE_DOUBT};
     const enum span_kind kind = row_span_kind(page, row);
-    if (row->kind == ROW_OUTPUT && !(page->scene->link->output_sections.items[row->index].flags & SHF_ALLOC))
+    if (row->kind == ROW_OUTPUT &&
+        !(page->scene->link->output_sections.items[row->index].flags & FLAG_LOADED))
         return STYLE_FAINT;
     return kind == SPAN_INPUT ? prefix_style(row_prefix(page, row)) : styles[kind];
 }
@@ -197,7 +198,7 @@ struct value address_value(const struct page *page, const struct row *row)
     if (!locate(page, row, &extent) || extent.output == NO_ROW)
         return (struct value){0};
     const struct output_section *output = &page->scene->link->output_sections.items[extent.output];
-    if (row->kind == ROW_OUTPUT && !(output->flags & SHF_ALLOC))
+    if (row->kind == ROW_OUTPUT && !(output->flags & FLAG_LOADED))
         return (struct value){0};
     return number_value(output->address + extent.offset, STYLE_FAINT);
 }

@@ -25,7 +25,7 @@ static void tell_place(const struct telling *telling)
     if (why->output != NO_ROW) {
         const struct output_section *output = &telling->link->output_sections.items[why->output];
         if (why->located)
-            sheet_append(sheet, " at %s0x%" PRIx64, output->flags & SHF_ALLOC ? "" : "offset ",
+            sheet_append(sheet, " at %s0x%" PRIx64, output->flags & FLAG_LOADED ? "" : "offset ",
                          output->address + why->offset);
         sheet_append(sheet, " in %s", output->name);
     }
@@ -39,7 +39,7 @@ static void tell_place(const struct telling *telling)
     if (section->prefix)
         sheet_list(sheet, "%s", prefix_words[section->prefix]);
     if (why->topic == TOPIC_SECTION)
-        append_flags(sheet, section->type, section->flags);
+        append_flags(sheet, section->kind, section->flags);
 }
 
 static void tell_heat(const struct telling *telling)
@@ -71,7 +71,7 @@ static void tell_origin(const struct telling *telling)
         sheet_add(sheet, "from", "%s", telling->scene->inputs[section->input].label);
         if (why->topic != TOPIC_SECTION)
             sheet_list(sheet, "%s", scene_name(telling->scene, section->name));
-        else if (section->index != SHN_COMMON)
+        else if (section->index != COMMON_INDEX)
             sheet_list(sheet, "section %u", section->index);
     }
 }
