@@ -3,10 +3,10 @@
 #include "core/model/hotness.h"
 #include "core/place/bodies/bodies.h"
 #include "core/place/digests.h"
-#include "core/place/fates.h"
 #include "core/place/pools/pools.h"
 #include "core/place/reconstruct.h"
 #include "core/place/references.h"
+#include "core/place/review/fates.h"
 #include "core/place/spans.h"
 #include "core/read/read.h"
 

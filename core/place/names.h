@@ -11,19 +11,20 @@ enum {
 
 struct name {
     const char *text;
-    uint64_t spot;                              /* where it is known to be */
-    uint64_t tried_spot;                        /* the last place that a relocation suggested */
+    uint64_t location;                          /* where it is known to be */
+    uint64_t tried_location;                    /* the last place that a relocation suggested */
     uint32_t first_definition, last_definition; /* symbol rows, chained by `next_definition` */
-    uint32_t kept_definition;                   /* the one that is at `spot` */
+    uint32_t kept_definition;                   /* the one that is at `location` */
     uint32_t output_symbol;
     uint32_t first_group; /* of a signature: SECTION_GROUP rows, chained by `next_group` */
     uint32_t kept_group;
-    bool spot_is_firm : 1;
+    bool location_is_firm : 1;
     bool is_doubtful : 1; /* `output_symbol` may be a static of the same name, or a CMSE veneer */
     bool is_wrapped : 1;  /* by --wrap or a CMSE veneer, so that references to it may lead elsewhere */
     bool is_copied : 1;   /* from a shared library, by a copy relocation */
     uint8_t : 0;
-    /* These two belong to usage.c, which may run beside a survey, and so are in a byte of their own. */
+    /* These two belong to usage.c, which may run beside an update of the layout, and so are in a byte of
+     * their own. */
     bool is_wanted : 1;
     bool is_supplied : 1;
 };

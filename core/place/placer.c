@@ -86,16 +86,16 @@ void placer_free(struct placer *placer)
     free(placer->starts_with_fde);
     text_table_free(&placer->outputs_by_name);
     vector_free(&placer->claims);
-    vector_free(&placer->sites);
-    number_table_free(&placer->site_at);
+    vector_free(&placer->places);
+    number_table_free(&placer->place_at);
     vector_free(&placer->unfollowed);
-    vector_free(&placer->leads);
+    vector_free(&placer->resolutions);
     vector_free(&placer->deletions);
     vector_free(&placer->likely_members);
     vector_free(&placer->vacated);
-    vector_free(&placer->sightings);
+    vector_free(&placer->piece_references);
     vector_free(&placer->unwind_entries);
-    vector_free(&placer->unwind_by_spot);
+    vector_free(&placer->unwind_by_location);
 }
 
 uint32_t placer_output_named(const struct placer *placer, const char *name)
@@ -116,11 +116,11 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
     return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];
 }
 
-uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot)
+uint32_t placer_unwind_entry(const struct placer *placer, uint64_t location)
 {
-    const keyed_list *entries = &placer->unwind_by_spot;
-    const uint32_t at = first_key_from(entries->items, entries->count, spot);
-    return at < entries->count && entries->items[at].key == spot ? entries->items[at].row : NO_ROW;
+    const keyed_list *entries = &placer->unwind_by_location;
+    const uint32_t at = first_key_from(entries->items, entries->count, location);
+    return at < entries->count && entries->items[at].key == location ? entries->items[at].row : NO_ROW;
 }
 
 bool placer_section_defines(const struct placer *placer, uint32_t section, const struct symbol *found)
@@ -136,13 +136,13 @@ bool placer_section_defines(const struct placer *placer, uint32_t section, const
     return false;
 }
 
-uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset)
+uint64_t placer_location_in(const struct placer *placer, uint32_t section, uint64_t offset)
 {
     const struct claim *claim = placer_claim(placer, placer->sections[section].placement);
     if (claim->is_edited && claim->deletion_count && offset)
-        return NO_SPOT;
+        return NO_LOCATION;
     if (claim->deletion_count)
         offset -=
             deleted_before(placer->deletions.items + claim->first_deletion, claim->deletion_count, offset);
-    return spot_after(claim->spot, offset);
+    return location_after(claim->location, offset);
 }

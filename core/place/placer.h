@@ -1,15 +1,15 @@
 /* The state of a reconstruction.
  *
- * Each kind of evidence makes *claims*: this input section is at that spot. A claim that the output's bytes
- * bear out joins the *site* at its spot. A site with one sound claim goes to it at once. Several claims, as
- * from the copies of a COMDAT function, make a contest, which link order decides or leaves open. A placed
- * section's relocations are *leads* to further claims. */
+ * Each kind of evidence makes *claims*: this input section is at that location. A claim that the output's
+ * bytes bear out joins the *place* at its location. A place with one sound claim goes to it at once. Several
+ * claims, as from the copies of a COMDAT function, make a contest, which link order decides or leaves open. A
+ * placed section's relocations are *leads* to further claims. */
 #ifndef SECMAP_PLACE_PLACER_H
 #define SECMAP_PLACE_PLACER_H
 
 #include "core/base/hash.h"
 #include "core/model/request.h"
-#include "core/place/image.h"
+#include "core/place/image/image.h"
 #include "core/place/names.h"
 #include "core/place/roles.h"
 
@@ -30,14 +30,14 @@ enum claim_state {
 };
 
 struct claim {
-    uint64_t spot;
+    uint64_t location;
     uint32_t section;
-    uint32_t site, next_at_site, next_of_section;
-    uint32_t first_lead, lead_count;
+    uint32_t place, next_at_place, next_of_section;
+    uint32_t first_resolution, resolution_count;
     uint32_t first_deletion, deletion_count;
     uint32_t references; /* a hash of the global names that it refers to */
-    uint32_t leader;     /* with relocation evidence: the section whose relocation it was */
-    /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `spot` is that
+    uint32_t referrer;   /* with relocation evidence: the section whose relocation it was */
+    /* In code that shrinks, the evidence is of a byte this far in. Until it is checked, `location` is that
      * byte's. */
     uint32_t slack;
     uint32_t stated_size; /* see struct trial */
@@ -49,34 +49,34 @@ struct claim {
     bool followed_globals : 1, followed_locals : 1;
 };
 
-struct site {
-    uint64_t spot;
+struct place {
+    uint64_t location;
     uint32_t first_claim;
     uint32_t owner;   /* a claim */
     uint32_t padding; /* this many bytes ahead of it are known to be padding */
     bool is_open;     /* it has had a new claim since it was last decided */
-    bool is_listed;   /* its tenant in the last survey still describes it, if it is not open */
+    bool is_listed;   /* its extent in the last survey still describes it, if it is not open */
 };
 
-/* Where a relocation says that its symbol is: NO_SPOT if it cannot be read. For a merge section, where the
- * byte at `piece_offset` is. */
-struct lead {
-    uint64_t spot;
+/* Where a relocation says that its symbol is: NO_LOCATION if it cannot be read. For a merge section, where
+ * the byte at `piece_offset` is. */
+struct resolution {
+    uint64_t location;
     uint32_t symbol;
     uint32_t piece_offset;
 };
 
 /* A byte of a merge section, seen in the output. */
-struct sighting {
-    uint64_t spot;
+struct piece_reference {
+    uint64_t location;
     uint32_t section, offset;
 };
 
 /* A function that the output's .eh_frame or .ARM.exidx describes. */
 struct unwind_entry {
     uint64_t function;
-    uint64_t table, personality; /* the spots of its exception table and its personality pointer */
-    uint32_t stream;             /* entries of one stream are in link order */
+    uint64_t table, personality; /* the locations of its exception table and its personality pointer */
+    uint32_t sequence;           /* entries of one sequence are in link order */
 };
 
 struct section_state {
@@ -94,13 +94,13 @@ struct section_state {
     bool has_twin : 1;      /* its bytes are in the output, as those of another section */
     bool
         was_contradicted : 1; /* its bytes were found, with relocations that disagree with other placements */
-    bool is_doubted : 1;      /* no claim of it counts: a symbol has another size, or an audit spoke */
+    bool is_doubted : 1;      /* no claim of it counts: a symbol has another size, or a review took it back */
 };
 
 struct input_state {
-    bool is_traced; /* a section of it has been placed */
-    bool is_wanted; /* pulled, and not just with a whole archive */
-    bool is_pulled; /* see usage.h */
+    bool contributes;   /* a section of it has been placed */
+    bool is_wanted;     /* may be linked, and not just with a whole archive */
+    bool may_be_linked; /* see usage.h */
     bool is_of_whole_archive;
     bool is_named_in_output;             /* by a SYMBOL_FILE symbol that no other input could have brought */
     bool is_set_aside;                   /* see copies.h */
@@ -108,7 +108,7 @@ struct input_state {
     bool is_in_pools;
 };
 
-typedef VECTOR(struct lead) lead_list;
+typedef VECTOR(struct resolution) resolution_list;
 
 struct placer {
     struct link *link;
@@ -134,22 +134,22 @@ struct placer {
 
     VECTOR(struct claim) claims;
     uint32_t checked_claims;
-    VECTOR(struct site) sites;
-    struct number_table site_at;
-    row_list unfollowed; /* claims whose leads are yet to be followed */
-    uint32_t leader;     /* the section whose leads are being followed */
-    lead_list leads;
+    VECTOR(struct place) places;
+    struct number_table place_at;
+    row_list unfollowed; /* claims whose resolutions are yet to be followed */
+    uint32_t referrer;   /* the section whose resolutions are being followed */
+    resolution_list resolutions;
     deletion_list deletions;
     uint32_t usage_stamp;                /* for usage_update() to tell that nothing has changed */
     uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
     uint64_t changes;                    /* counts placements made and taken back */
 
-    row_list vacated;        /* claims that lost their sites, whose bytes the searches passed over */
+    row_list vacated;        /* claims that lost their places, whose bytes the searches passed over */
     row_list likely_members; /* see extraction.h */
-    VECTOR(struct sighting) sightings;
+    VECTOR(struct piece_reference) piece_references;
     bool *starts_with_fde; /* by section */
     VECTOR(struct unwind_entry) unwind_entries;
-    keyed_list unwind_by_spot; /* by their function */
+    keyed_list unwind_by_location; /* by their function */
 };
 
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request);
@@ -159,12 +159,12 @@ void placer_free(struct placer *placer);
 uint32_t placer_output_named(const struct placer *placer, const char *name);
 /* Where the section most likely belongs, going by its name, or NO_ROW. It is a place to look, not a claim. */
 uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section);
-/* The unwind entry of the function at that spot, or NO_ROW. */
-uint32_t placer_unwind_entry(const struct placer *placer, uint64_t spot);
+/* The unwind entry of the function at that location, or NO_ROW. */
+uint32_t placer_unwind_entry(const struct placer *placer, uint64_t location);
 /* Whether that symbol of the output may be one of the section's own. */
 bool placer_section_defines(const struct placer *placer, uint32_t section, const struct symbol *found);
 /* Where a byte of a placed or folded section is. */
-uint64_t placer_spot_in(const struct placer *placer, uint32_t section, uint64_t offset);
+uint64_t placer_location_in(const struct placer *placer, uint32_t section, uint64_t offset);
 
 static inline struct input_section *placer_section(const struct placer *placer, uint32_t row)
 {
@@ -176,11 +176,11 @@ static inline struct claim *placer_claim(const struct placer *placer, uint32_t c
     return &placer->claims.items[claim];
 }
 
-/* Whether its merge sections count: it left a trace, or was named and could have been linked. */
+/* Whether its merge sections count: it contributes, or was named and could have been linked. */
 static inline bool placer_takes_part(const struct placer *placer, uint32_t input)
 {
-    return placer->inputs[input].is_traced ||
-           (!placer->link->inputs.items[input].optional && placer->inputs[input].is_pulled);
+    return placer->inputs[input].contributes ||
+           (!placer->link->inputs.items[input].optional && placer->inputs[input].may_be_linked);
 }
 
 static inline bool placer_family_fits(const struct placer *placer, const struct input_section *section,

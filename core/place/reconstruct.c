@@ -3,28 +3,28 @@
 #include "core/place/reconstruct.h"
 
 #include "core/base/parallel.h"
-#include "core/place/audit.h"
-#include "core/place/checks.h"
-#include "core/place/claims.h"
-#include "core/place/contests.h"
-#include "core/place/copies.h"
-#include "core/place/evidence.h"
-#include "core/place/extraction.h"
-#include "core/place/fates.h"
-#include "core/place/liveness.h"
-#include "core/place/missing.h"
+#include "core/place/evidence/evidence.h"
+#include "core/place/image/unwind_table.h"
+#include "core/place/order/extraction.h"
+#include "core/place/order/usage.h"
 #include "core/place/pools/pools.h"
-#include "core/place/rivals.h"
+#include "core/place/review/copies.h"
+#include "core/place/review/fates.h"
+#include "core/place/review/liveness.h"
+#include "core/place/review/missing.h"
+#include "core/place/review/rivals.h"
+#include "core/place/review/stale.h"
+#include "core/place/review/unseen_inputs.h"
+#include "core/place/solve/checks.h"
+#include "core/place/solve/claims.h"
+#include "core/place/solve/contests.h"
+#include "core/place/solve/twins.h"
 #include "core/place/spans.h"
-#include "core/place/stale.h"
-#include "core/place/twins.h"
-#include "core/place/unwind_table.h"
-#include "core/place/usage.h"
 
 enum {
     MAX_ROUNDS = 16,
     MAX_FITTING_ROUNDS = 4,
-    TENANTS_PER_REORDER = 256,
+    EXTENTS_PER_REORDER = 256,
     /* With this much unexplained, a quick search for large, aligned sections comes before the full one. */
     LARGE_SEARCH_BYTES = 8 << 20,
     QUICK_SEARCH_SIZE = 96,
@@ -61,12 +61,12 @@ static void survey_inputs(void *context)
     struct placer *placer = work->placer;
     usage_update(placer);
     uint32_t whole = 0;
-    bool has_untraced_member = false;
+    bool has_silent_member = false;
     for (uint32_t row = 0; row < placer->link->inputs.count; row++) {
         whole += placer->inputs[row].is_of_whole_archive;
-        has_untraced_member |= placer->link->inputs.items[row].member && !placer->inputs[row].is_traced;
+        has_silent_member |= placer->link->inputs.items[row].member && !placer->inputs[row].contributes;
     }
-    if (!has_untraced_member || work->replayed_at == whole + 1)
+    if (!has_silent_member || work->replayed_at == whole + 1)
         return;
     work->replayed_at = whole + 1;
     vector_free(&placer->likely_members);
@@ -76,7 +76,7 @@ static void survey_inputs(void *context)
 static void survey_layout(void *context)
 {
     struct work *work = context;
-    layout_survey(&work->layout, work->placer);
+    layout_update(&work->layout, work->placer);
 }
 
 static void read_order(void *context)
@@ -98,7 +98,7 @@ static uint32_t count_unranked(const struct work *work)
 {
     uint32_t count = 0;
     for (uint32_t row = 0; row < work->placer->link->inputs.count; row++)
-        count += work->placer->inputs[row].is_traced &&
+        count += work->placer->inputs[row].contributes &&
                  (!work->order.ranks[row].low || work->order.ranks[row].high == UINT32_MAX);
     return count;
 }
@@ -113,7 +113,7 @@ static void survey(struct work *work)
     parallel_both(placer->jobs, survey_layout, survey_inputs, work);
     work->surveyed_at = placer->changes + 1;
     if (work->replayed_at == replayed_at && work->order.ranks && count_unranked(work) == work->unranked &&
-        placer->changes - work->ordered_at < work->layout.tenants.count / TENANTS_PER_REORDER)
+        placer->changes - work->ordered_at < work->layout.extents.count / EXTENTS_PER_REORDER)
         return;
     parallel_both(placer->jobs, read_order, find_gaps, work);
     work->ordered_at = placer->changes;
@@ -149,7 +149,7 @@ static uint64_t unexplained_code_bytes(const struct work *work)
 {
     uint64_t bytes = 0;
     vector_each (gap, &work->layout.gaps)
-        if (work->placer->link->output_sections.items[spot_output(gap->start)].flags & FLAG_CODE)
+        if (work->placer->link->output_sections.items[location_output(gap->start)].flags & FLAG_CODE)
             bytes += gap->end - gap->start;
     return bytes;
 }
@@ -289,21 +289,21 @@ static void audit(struct work *work)
     survey_gaps(work);
     missing_inputs_detect(placer, &work->layout);
     if (placer->may_lack_inputs) {
-        audit_copies(placer, &work->layout, &work->order);
-        audit_fillers(placer, &work->layout);
+        doubt_copies(placer, &work->layout, &work->order);
+        doubt_fillers(placer, &work->layout);
     }
     unsigned round = 0;
     do {
         survey_gaps(work);
-        audit_traces(placer);
+        withdraw_doubted_inputs(placer);
         liveness_mark(placer, &work->unwind_references);
     } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, &work->layout));
     liveness_recheck_absence(placer, &work->layout);
-    work->layout.sightings.count = 0;
+    work->layout.piece_references.count = 0;
 }
 
 /* The pools were read before the last searches. They stand unless those found more that bears on them. */
-static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
+static bool pools_are_stale(const struct work *work, uint32_t piece_references_then)
 {
     const struct placer *placer = work->placer;
     for (uint32_t row = 0; row < placer->link->sections.count; row++) {
@@ -313,7 +313,7 @@ static bool pools_are_stale(const struct work *work, uint32_t sightings_then)
         if (placer_takes_part(placer, section->input) != placer->inputs[section->input].is_in_pools)
             return true;
     }
-    return placer->sightings.count != sightings_then || layout_overlaps_pools(&work->layout);
+    return placer->piece_references.count != piece_references_then || layout_overlaps_pools(&work->layout);
 }
 
 static bool has_missing_input(const struct link *link)
@@ -354,7 +354,7 @@ static bool run_passes(struct work *work, struct error *error)
         return false;
     const uint32_t warnings = placer->link->warnings.count;
     observe_pools(work);
-    const uint32_t sightings = placer->sightings.count;
+    const uint32_t piece_references = placer->piece_references.count;
     if (!request_goes_on(request, "filling gaps", 90, error))
         return false;
     search_what_is_left(work);
@@ -362,7 +362,7 @@ static bool run_passes(struct work *work, struct error *error)
         return false;
     audit(work);
     survey(work);
-    if (pools_are_stale(work, sightings)) {
+    if (pools_are_stale(work, piece_references)) {
         placer->link->warnings.count = warnings;
         observe_pools(work);
     }

@@ -2,15 +2,15 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/place/evidence.h"
+#include "core/place/evidence/evidence.h"
 #include "core/place/pools/split.h"
-#include "core/place/workbench.h"
+#include "core/place/verify/section_buffer.h"
 
 typedef VECTOR(struct reference) reference_list;
 
 struct gathering {
     const struct placer *placer;
-    struct workbench *benches;
+    struct section_buffer *buffers;
     struct text_table pieces; /* within their pool */
     reference_list *by_input;
 };
@@ -89,13 +89,13 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct gathering *gathering = context;
     const struct link *link = gathering->placer->link;
     const struct input *input = &link->inputs.items[index];
-    struct workbench *bench = &gathering->benches[worker];
+    struct section_buffer *buffer = &gathering->buffers[worker];
     reference_list references = gathering->by_input[index];
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         if (!is_in_program(link, &link->sections.items[row]) ||
-            !workbench_load(bench, link, &link->sections.items[row]))
+            !section_buffer_load(buffer, link, &link->sections.items[row]))
             continue;
-        vector_each (relocation, &bench->relocations)
+        vector_each (relocation, &buffer->relocations)
             add_reference(gathering, row, relocation->symbol, relocation->addend, &references);
     }
     find_pieces(gathering, &references);
@@ -120,11 +120,12 @@ static void add_unwind_references(const struct gathering *gathering)
 static void find_roots(const struct placer *placer)
 {
     struct link *link = placer->link;
-    const uint64_t entry = link->output.entry ? image_spot(&placer->image, link->output.entry) : NO_SPOT;
+    const uint64_t entry =
+        link->output.entry ? image_location(&placer->image, link->output.entry) : NO_LOCATION;
     for (uint32_t row = 0; row < link->sections.count && entry; row++) {
         const struct input_section *section = &link->sections.items[row];
         if (section->fate == FATE_PLACED &&
-            entry - spot_at(section->output, section->offset) < section_output_size(section))
+            entry - location_at(section->output, section->offset) < section_output_size(section))
             vector_push(&link->roots, row);
     }
     vector_each (symbol, &link->output_symbols) {
@@ -139,7 +140,7 @@ void references_gather(const struct placer *placer)
 {
     struct link *link = placer->link;
     struct gathering gathering = {placer,
-                                  workbenches_create(placer->jobs),
+                                  section_buffers_create(placer->jobs),
                                   {0},
                                   memory_zeroed(link->inputs.count, sizeof(reference_list))};
     for (uint32_t index = 0; index < link->pools.count; index++) {
@@ -160,5 +161,5 @@ void references_gather(const struct placer *placer)
     find_roots(placer);
     free(gathering.by_input);
     text_table_free(&gathering.pieces);
-    workbenches_destroy(gathering.benches, placer->jobs);
+    section_buffers_destroy(gathering.buffers, placer->jobs);
 }

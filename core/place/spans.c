@@ -1,7 +1,7 @@
 #include "core/place/spans.h"
 
 #include "core/base/sort.h"
-#include "core/place/padding.h"
+#include "core/place/image/padding.h"
 
 enum {
     LONGEST_THUNK = 24
@@ -65,9 +65,9 @@ static void add_between(struct link *link, const struct image *image, const stru
     enum span_kind kind = SPAN_UNKNOWN;
     if (start == end)
         return;
-    if (end - start < known->smallest_zeros[image->sections[row].family] && spot_at(row, end) &&
-        is_padding(image, spot_at(row, start), spot_at(row, end), alignment) &&
-        !holds_symbol(layout, spot_at(row, start), spot_at(row, end)))
+    if (end - start < known->smallest_zeros[image->sections[row].family] && location_at(row, end) &&
+        is_padding(image, location_at(row, start), location_at(row, end), alignment) &&
+        !holds_symbol(layout, location_at(row, start), location_at(row, end)))
         kind = SPAN_PADDING;
     else if (image->sections[row].linker_made ||
              (known->jumps_are_thunks && holds_thunks(link, output, start, end)))
@@ -87,9 +87,10 @@ static stretch_list list_stretches(const struct link *link, const struct layout 
         if (!copy_type || relocation->type != copy_type || relocation->symbol == NO_ROW)
             continue;
         const struct symbol *symbol = &link->output_symbols.items[relocation->symbol];
-        const uint64_t spot = symbol->section == NO_ROW ? NO_SPOT : spot_at(symbol->section, symbol->value);
-        if (spot_after(spot, symbol->size) > spot)
-            vector_push(&stretches, (struct stretch){spot, spot + symbol->size, NO_ROW});
+        const uint64_t location =
+            symbol->section == NO_ROW ? NO_LOCATION : location_at(symbol->section, symbol->value);
+        if (location_after(location, symbol->size) > location)
+            vector_push(&stretches, (struct stretch){location, location + symbol->size, NO_ROW});
     }
     sort_largest_first(stretch, &stretches, ~stretch->start);
     return stretches;
@@ -99,29 +100,30 @@ static stretch_list list_stretches(const struct link *link, const struct layout 
 struct occupants {
     const struct layout *layout;
     stretch_list stretches;
-    uint32_t next_tenant, next_stretch;
+    uint32_t next_extent, next_stretch;
 };
 
 static bool next_occupant(struct occupants *walk, uint32_t output, struct span *span, bool *follows_padding)
 {
     const struct layout *layout = walk->layout;
-    while (walk->next_tenant < layout->tenants.count &&
-           layout->tenants.items[walk->next_tenant].section == NO_ROW)
-        walk->next_tenant++;
-    const struct tenant *tenant =
-        walk->next_tenant < layout->tenants.count ? &layout->tenants.items[walk->next_tenant] : NULL;
+    while (walk->next_extent < layout->extents.count &&
+           layout->extents.items[walk->next_extent].section == NO_ROW)
+        walk->next_extent++;
+    const struct extent *extent =
+        walk->next_extent < layout->extents.count ? &layout->extents.items[walk->next_extent] : NULL;
     const struct stretch *stretch =
         walk->next_stretch < walk->stretches.count ? &walk->stretches.items[walk->next_stretch] : NULL;
-    if (tenant && spot_output(tenant->spot) == output && (!stretch || tenant->spot <= stretch->start)) {
-        *span =
-            (struct span){spot_offset(tenant->spot), tenant->end - tenant->spot, tenant->section, SPAN_INPUT};
-        *follows_padding = tenant->follows_padding;
-        walk->next_tenant++;
+    if (extent && location_output(extent->location) == output &&
+        (!stretch || extent->location <= stretch->start)) {
+        *span = (struct span){location_offset(extent->location), extent->end - extent->location,
+                              extent->section, SPAN_INPUT};
+        *follows_padding = extent->follows_padding;
+        walk->next_extent++;
         return true;
     }
-    if (!stretch || spot_output(stretch->start) != output)
+    if (!stretch || location_output(stretch->start) != output)
         return false;
-    *span = (struct span){spot_offset(stretch->start), stretch->end - stretch->start, stretch->pool,
+    *span = (struct span){location_offset(stretch->start), stretch->end - stretch->start, stretch->pool,
                           stretch->pool == NO_ROW ? SPAN_LINKER : SPAN_MERGED};
     *follows_padding = false;
     walk->next_stretch++;
@@ -160,18 +162,18 @@ void spans_build(struct link *link, const struct image *image, const struct layo
 {
     struct occupants occupants = {.layout = layout, .stretches = list_stretches(link, layout)};
     const struct certainties known = find_certainties(link);
-    vector_reserve(&link->spans, 2 * (uint64_t)layout->tenants.count);
+    vector_reserve(&link->spans, 2 * (uint64_t)layout->extents.count);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         struct output_section *output = &link->output_sections.items[row];
-        const bool trusts_survey = known.holes_are_padding || (output->flags & FLAG_CODE);
+        const bool trusts_layout = known.holes_are_padding || (output->flags & FLAG_CODE);
         uint64_t cursor = 0;
         bool follows_padding = false;
         output->first_span = link->spans.count;
         for (struct span span; next_occupant(&occupants, row, &span, &follows_padding);) {
             if (span.offset < cursor || !range_fits(span.offset, span.size, output->size))
                 continue;
-            if (follows_padding && trusts_survey &&
-                !holds_symbol(layout, spot_at(row, cursor), spot_at(row, span.offset)))
+            if (follows_padding && trusts_layout &&
+                !holds_symbol(layout, location_at(row, cursor), location_at(row, span.offset)))
                 add_span(link, output, (struct span){cursor, span.offset - cursor, NO_ROW, SPAN_PADDING});
             else if (cursor < span.offset)
                 add_between(link, image, layout, &known, row, cursor, span.offset,

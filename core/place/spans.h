@@ -2,10 +2,10 @@
 #ifndef SECMAP_PLACE_SPANS_H
 #define SECMAP_PLACE_SPANS_H
 
-#include "core/place/layout.h"
+#include "core/place/solve/layout.h"
 
 /* Tiles each output section with the placed sections, the pools, and what lies between them. Needs the final
- * survey and gaps. */
+ * layout and gaps. */
 void spans_build(struct link *link, const struct image *image, const struct layout *layout);
 
 #endif

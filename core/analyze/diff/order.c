@@ -1,7 +1,7 @@
 /* Whether the same things lie in another order, and what that does to the pages of hot code and data. */
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/prefixes.h"
-#include "core/place/spot.h"
+#include "core/place/image/location.h"
 
 /* 0 for a body that has no place of its own, or whose pairing says little. */
 static uint64_t position_of(const struct comparison *comparison, enum diff_side side, uint32_t row)
@@ -9,16 +9,16 @@ static uint64_t position_of(const struct comparison *comparison, enum diff_side 
     const struct link *link = comparison->sides[side].link;
     const struct body *body = &comparison->contents[side].bodies.items[row];
     if (!body->name && (body->is_derived || body->section == NO_ROW))
-        return NO_SPOT;
+        return NO_LOCATION;
     if (body->section == NO_ROW)
-        return spot_at(body->output, body->offset);
+        return location_at(body->output, body->offset);
     const struct input_section *section = &link->sections.items[body->section];
     if (comparison->diff->basis == DIFF_OF_INPUTS)
         return (uint64_t)comparison->sides[side].input_owners[section->input] << 32 | row;
     return section->fate == FATE_PLACED
-               ? spot_at(section->output,
-                         section->offset + smaller_of(body->offset, section_output_size(section) - 1))
-               : NO_SPOT;
+               ? location_at(section->output,
+                             section->offset + smaller_of(body->offset, section_output_size(section) - 1))
+               : NO_LOCATION;
 }
 
 static bool changed_section(const struct comparison *comparison, const uint32_t rows[DIFF_SIDES])

@@ -4,7 +4,7 @@
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
 #include "core/model/identity.h"
-#include "core/place/spot.h"
+#include "core/place/image/location.h"
 
 enum {
     LONGEST_EQUAL_RUN = 16, /* within a range */
@@ -31,7 +31,7 @@ static void index_symbols(struct search *search, const struct symbol *table, uin
     for (uint32_t row = 0; row < count; row++)
         if (table[row].section != NO_ROW && table[row].size && symbol_is_named(&table[row]))
             vector_push(&search->symbols,
-                        (struct keyed_row){spot_at(table[row].section, table[row].value), row});
+                        (struct keyed_row){location_at(table[row].section, table[row].value), row});
     sort_keyed_rows(search->symbols.items, search->symbols.count);
 }
 
@@ -39,9 +39,9 @@ static void index_symbols(struct search *search, const struct symbol *table, uin
 static const char *symbol_at(const struct search *search, uint32_t section, uint64_t offset, uint64_t *end)
 {
     const struct keyed_row *symbols = search->symbols.items;
-    const uint32_t next = first_key_from(symbols, search->symbols.count, spot_at(section, offset) + 1);
-    if (symbols && next < search->symbols.count && spot_output(symbols[next].key) == section)
-        *end = smaller_of(*end, spot_offset(symbols[next].key));
+    const uint32_t next = first_key_from(symbols, search->symbols.count, location_at(section, offset) + 1);
+    if (symbols && next < search->symbols.count && location_output(symbols[next].key) == section)
+        *end = smaller_of(*end, location_offset(symbols[next].key));
     const struct symbol *symbol = next && symbols ? &search->table[symbols[next - 1].row] : NULL;
     if (!symbol || symbol->section != section || offset - symbol->value >= symbol->size)
         return NULL;

@@ -69,8 +69,8 @@ static void add_rest_of_section(const struct output_source *source, uint32_t row
             fill.literal_digest = fill.digest |= *first;
         else if (span->kind == SPAN_UNKNOWN ||
                  (span->kind == SPAN_INPUT && !section_has_bodies(link, &link->sections.items[span->row])))
-            output_source_list(source, spot_at(row, span->offset), spot_at(row, span->offset + span->size),
-                               &contents->bodies);
+            output_source_list(source, location_at(row, span->offset),
+                               location_at(row, span->offset + span->size), &contents->bodies);
     }
     if (fill.digest)
         vector_push(fills, fill);
@@ -84,7 +84,7 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
     body_list fills = {0};
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!(section->flags & FLAG_LOADED) || !spot_at(row, section->size))
+        if (!(section->flags & FLAG_LOADED) || !location_at(row, section->size))
             continue;
         if (source->image.sections[row].is_plt || text_has_stem(section->name, ".got"))
             contents->arrangement += hash_range(section, 0, section->size);
@@ -93,7 +93,8 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
         if (uses_inputs)
             add_rest_of_section(source, row, contents, &fills);
         else
-            output_source_list(source, spot_at(row, 0), spot_at(row, section->size), &contents->bodies);
+            output_source_list(source, location_at(row, 0), location_at(row, section->size),
+                               &contents->bodies);
     }
     if (contents->bodies.count > first)
         output_source_digest(source, contents->bodies.items + first, contents->bodies.count - first, jobs);
@@ -211,6 +212,7 @@ void body_reader_read(struct body_reader *reader, const struct body *body, struc
         vector_free(&bodies);
     }
     const struct body_source *source = &reader->input.source;
-    source_read(source, source_part_at(source, spot_at(body->section - input->first_section, body->offset)),
+    source_read(source,
+                source_part_at(source, location_at(body->section - input->first_section, body->offset)),
                 reading);
 }

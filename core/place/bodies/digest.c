@@ -50,7 +50,7 @@ static struct sums sum_reading(const struct part *range, const struct body_readi
                                                : range->end - range->start;
     struct sums sums = {hash, reading->is_opaque ? 0 : hash};
     vector_each (reference, &reading->references)
-        if (!reference->referent.spot)
+        if (!reference->referent.location)
             add_reference(&sums, reference);
     return sums;
 }
@@ -98,15 +98,15 @@ static struct bytes without_padding(struct bytes bytes)
 static void find_constant(const struct body_source *source, struct referent *referent)
 {
     const uint32_t index =
-        first_key_from(source->constant_starts.items, source->constant_starts.count, referent->spot);
-    const struct part *part = source_part_at(source, referent->spot);
-    const struct part rest = part_slice(part, referent->spot, part->end);
+        first_key_from(source->constant_starts.items, source->constant_starts.count, referent->location);
+    const struct part *part = source_part_at(source, referent->location);
+    const struct part rest = part_slice(part, referent->location, part->end);
     const bool is_known =
-        index < source->constants.count && source->constant_starts.items[index].key == referent->spot;
+        index < source->constants.count && source->constant_starts.items[index].key == referent->location;
     const struct constant constant = is_known ? source->constants.items[index] : (struct constant){0};
     const struct referent text = referent_of_string(part_bytes(&rest), 1);
     referent->key = constant.digest;
-    referent->spot = NO_SPOT;
+    referent->location = NO_LOCATION;
     const bool is_words = text.bytes.size >= SHORTEST_SURE_TEXT && !constant.has_references;
     if ((is_words || (is_known ? constant.is_text : text.bytes.size > 0)) && is_text(text.bytes)) {
         *referent = text;
@@ -119,7 +119,7 @@ static void find_constant(const struct body_source *source, struct referent *ref
 static void set_aside(struct worker *worker, uint32_t owner)
 {
     vector_each (reference, &worker->reading.references)
-        if (reference->referent.spot)
+        if (reference->referent.location)
             vector_push(&worker->waiting, (struct waiting_reference){*reference, owner});
 }
 
@@ -143,7 +143,7 @@ static void list_constants(const struct digesting *digesting, unsigned jobs)
     starts->count = 0;
     for (const struct worker *worker = digesting->workers; worker < digesting->workers + jobs; worker++)
         vector_each (waiting, &worker->waiting)
-            vector_push(starts, (struct keyed_row){waiting->reference.referent.spot, true});
+            vector_push(starts, (struct keyed_row){waiting->reference.referent.location, true});
     for (const struct part *range = digesting->ranges; range < digesting->ranges + digesting->count; range++)
         if (is_constants(range))
             vector_push(starts, (struct keyed_row){range->start, false});
@@ -257,7 +257,7 @@ void source_read(const struct body_source *source, const struct part *range, str
 {
     source->read(source, range, reading);
     vector_each (reference, &reading->references)
-        if (reference->referent.spot)
+        if (reference->referent.location)
             find_constant(source, &reference->referent);
     sort_largest_first(reference, &reading->references, ~reference->offset);
 }

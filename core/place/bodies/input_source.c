@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/search.h"
 #include "core/base/text.h"
-#include "core/place/padding.h"
+#include "core/place/image/padding.h"
 #include "core/place/roles.h"
 #include "core/target/code_fields.h"
 
@@ -26,7 +26,7 @@ static struct field_form form_of(const struct range_reading *at, const struct re
         at->range->is_code && !input->big_endian ? code_field_form(input->machine, relocation->type) : NULL;
     if (form)
         return *form;
-    const struct relocation_rule rule = arch_rule(at->source->bench->arch, relocation->type);
+    const struct relocation_rule rule = arch_rule(at->source->buffer->arch, relocation->type);
     const bool is_whole_word = rule.form > FORM_OPAQUE && rule.form < FORM_OWN && rule.length == 4;
     return (struct field_form){.mask = is_whole_word ? UINT32_MAX : 0};
 }
@@ -44,7 +44,7 @@ static uint64_t further_bias(struct range_reading *at, const struct relocation *
 {
     if (!at->range->is_code)
         return at->range->is_table &&
-                       arch_rule(at->source->bench->arch, relocation->type).form == FORM_PC_RELATIVE
+                       arch_rule(at->source->buffer->arch, relocation->type).form == FORM_PC_RELATIVE
                    ? -offset
                    : 0;
     if (!code_field_may_have_tail(at->source->input->machine, relocation->type))
@@ -103,37 +103,38 @@ static struct referent referent_of(struct range_reading *at, const struct reloca
     if ((home->flags & FLAG_MERGE) && home->entsize && home->relocations == NO_ROW)
         return merged_referent(home, is_section ? addend : symbol->value, is_section ? 0 : addend);
 
-    const uint64_t spot = spot_at(symbol->section - at->source->input->first_section, symbol->value);
-    const struct part *part = source_part_at(source, spot);
+    const uint64_t location = location_at(symbol->section - at->source->input->first_section, symbol->value);
+    const struct part *part = source_part_at(source, location);
     if (!part)
         return global_referent(at->source, relocation->symbol, addend);
     const bool is_whole = part->symbol && part->end - part->start == home->size;
     const uint64_t target =
-        is_section && !is_whole ? spot + addend + further_bias(at, relocation, offset) : spot;
-    const struct part *nearer = target - spot <= home->size ? source_part_at(source, target) : NULL;
-    struct referent referent = referent_in(source, at->range, nearer ? nearer : part, nearer ? target : spot);
-    referent.offset += addend - (nearer ? target - spot : 0);
+        is_section && !is_whole ? location + addend + further_bias(at, relocation, offset) : location;
+    const struct part *nearer = target - location <= home->size ? source_part_at(source, target) : NULL;
+    struct referent referent =
+        referent_in(source, at->range, nearer ? nearer : part, nearer ? target : location);
+    referent.offset += addend - (nearer ? target - location : 0);
     return referent;
 }
 
 static void read_relocations(struct range_reading *at, const struct relocation *first,
                              const struct relocation *end)
 {
-    const struct workbench *bench = at->source->bench;
+    const struct section_buffer *buffer = at->source->buffer;
     for (const struct relocation *relocation = first; relocation < end; relocation++)
         if (relocation->symbol != NO_ROW)
-            __builtin_prefetch(&bench->view.symbols[relocation->symbol]);
+            __builtin_prefetch(&buffer->view.symbols[relocation->symbol]);
     for (const struct relocation *relocation = first; relocation < end; relocation++) {
         const struct field_form form = form_of(at, relocation);
-        const uint64_t offset = relocation->offset - spot_offset(at->range->start);
+        const uint64_t offset = relocation->offset - location_offset(at->range->start);
         /* An addend that cannot be taken out of its field is hashed with the bytes. */
         const uint64_t addend =
-            bench->relocations.has_addends || form.mask ? relocation->addend + form.bias : 0;
+            buffer->relocations.has_addends || form.mask ? relocation->addend + form.bias : 0;
         const struct body_reference reference = {referent_of(at, relocation, offset, addend), offset,
                                                  .type = form.is_plain ? 0 : relocation->type,
-                                                 .size = arch_rule(bench->arch, relocation->type).length};
+                                                 .size = arch_rule(buffer->arch, relocation->type).length};
         vector_push(&at->reading->references, reference);
-        if (!bench->relocations.has_addends)
+        if (!buffer->relocations.has_addends)
             reading_clear_field(at->reading, offset, 4, form.mask);
     }
 }
@@ -155,9 +156,9 @@ static const struct relocation *first_relocation_from(const struct relocation_li
 static void read_settled(struct range_reading *at)
 {
     const struct body_source *source = &at->source->source;
-    const struct relocation_list *relocations = &at->source->bench->relocations;
+    const struct relocation_list *relocations = &at->source->buffer->relocations;
     vector_each (operand, &at->reading->operands) {
-        const uint64_t field = spot_offset(at->range->start) + operand->offset;
+        const uint64_t field = location_offset(at->range->start) + operand->offset;
         const bool stays = operand->target - at->reading->code.address < at->reading->code.bytes.size;
         if (operand->kind > OPERAND_RELATIVE || operand->target >= at->section->size ||
             (stays && !at->reading->wants_all))
@@ -165,9 +166,9 @@ static void read_settled(struct range_reading *at)
         const struct relocation *relocation = first_relocation_from(relocations, field);
         if (relocation && relocation < relocations->items + relocations->count && relocation->offset == field)
             continue;
-        const uint64_t spot = spot_at(spot_output(at->range->start), operand->target);
+        const uint64_t location = location_at(location_output(at->range->start), operand->target);
         const struct body_reference reference = {
-            referent_in(source, at->range, source_part_at(source, spot), spot), operand->offset,
+            referent_in(source, at->range, source_part_at(source, location), location), operand->offset,
             .size = operand->size};
         vector_push(&at->reading->references, reference);
         reading_clear_field(at->reading, operand->offset, operand->size, operand->mask);
@@ -178,24 +179,24 @@ static void read_range(const struct body_source *base, const struct part *range,
 {
     const struct input_source *source = (const struct input_source *)base;
     const struct input *input = source->input;
-    struct range_reading at = {source, range,
-                               &base->link->sections.items[input->first_section + spot_output(range->start)],
-                               reading, false};
+    struct range_reading at = {
+        source, range, &base->link->sections.items[input->first_section + location_output(range->start)],
+        reading, false};
     const bool is_decodable = !input->big_endian || input->machine != MACHINE_ARM;
     reading_start(base, range, reading,
-                  (struct code){.address = spot_offset(range->start),
+                  (struct code){.address = location_offset(range->start),
                                 .machine = is_decodable ? input->machine : MACHINE_NONE,
                                 .is_64 = input->is_64});
     reading->big_endian = input->big_endian;
-    const struct relocation_list *relocations = &source->bench->relocations;
-    if (!range->data || !workbench_load(source->bench, base->link, at.section))
+    const struct relocation_list *relocations = &source->buffer->relocations;
+    if (!range->data || !section_buffer_load(source->buffer, base->link, at.section))
         return;
     const bool needs_operands =
         range->is_code && (reading->wants_all || range->end - range->start < at.section->size);
     if (needs_operands)
         decode(&at);
-    read_relocations(&at, first_relocation_from(relocations, spot_offset(range->start)),
-                     first_relocation_from(relocations, spot_offset(range->end)));
+    read_relocations(&at, first_relocation_from(relocations, location_offset(range->start)),
+                     first_relocation_from(relocations, location_offset(range->end)));
     if (needs_operands)
         read_settled(&at);
 }
@@ -219,8 +220,8 @@ static void add_section(struct input_source *source, uint32_t index)
     each_defined_symbol (row, link, section)
         vector_push(&source->symbols, (struct keyed_row){link->symbols.items[row].value, row});
     const bool is_code = section->flags & FLAG_CODE;
-    const struct part whole = {spot_at(index, 0),
-                               spot_at(index, section->size),
+    const struct part whole = {location_at(index, 0),
+                               location_at(index, section->size),
                                .section_name = section->name,
                                .data = section->kind == SECTION_ZEROS ? NULL : section->data,
                                .is_code = is_code,
@@ -233,7 +234,7 @@ static void add_section(struct input_source *source, uint32_t index)
 static void add_body(struct input_source *source, const struct part *part, body_list *bodies)
 {
     const struct link *link = source->source.link;
-    const uint32_t row = source->input->first_section + spot_output(part->start);
+    const uint32_t row = source->input->first_section + location_output(part->start);
     const struct input_section *section = &link->sections.items[row];
     const uint64_t size = part->end - part->start;
     if (!part->symbol && section_is_mergeable(section))
@@ -241,7 +242,7 @@ static void add_body(struct input_source *source, const struct part *part, body_
     const bool is_padding = size < section->size && size < section_alignment(section) && !part->is_constant;
     vector_push(&source->ranges, *part);
     vector_push(bodies, (struct body){.name = part->symbol ? part->symbol->name : NULL,
-                                      .offset = spot_offset(part->start),
+                                      .offset = location_offset(part->start),
                                       .size = size,
                                       .section = row,
                                       .output = section->output,
@@ -257,7 +258,7 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
     source_clear(&source->source);
     source->ranges.count = 0;
     for (uint32_t index = 0; index < input->section_count && input->used != USAGE_UNUSED; index++)
-        if (spot_at(index, 0) &&
+        if (location_at(index, 0) &&
             section_has_bodies(link, &link->sections.items[input->first_section + index]))
             add_section(source, index);
     if (!source->source.parts.count)
@@ -278,14 +279,14 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
 
 void input_source_init(struct input_source *source, const struct link *link)
 {
-    *source =
-        (struct input_source){.source = {.read = read_range, .link = link}, .bench = workbenches_create(1)};
+    *source = (struct input_source){.source = {.read = read_range, .link = link},
+                                    .buffer = section_buffers_create(1)};
 }
 
 void input_source_free(struct input_source *source)
 {
     source_free(&source->source);
-    workbenches_destroy(source->bench, 1);
+    section_buffers_destroy(source->buffer, 1);
     free(source->symbol_keys);
     vector_free(&source->symbols);
     vector_free(&source->ranges);

@@ -3,13 +3,13 @@
 #define SECMAP_PLACE_BODIES_INPUT_SOURCE_H
 
 #include "core/place/bodies/source.h"
-#include "core/place/workbench.h"
+#include "core/place/verify/section_buffer.h"
 
 /* For one thread. */
 struct input_source {
     struct body_source source;
     const struct input *input;
-    struct workbench *bench;
+    struct section_buffer *buffer;
     uint64_t *symbol_keys; /* by index in the input, once they are asked for */
     keyed_list symbols;
     VECTOR(struct part) ranges;

@@ -9,15 +9,15 @@
 /* An address without a symbol is only a number. */
 static void name_address(struct link *link, const struct output_source *source, struct header *header)
 {
-    const uint64_t spot =
-        image_spot(&source->image, header->address & ~(uint64_t)source->image.arch->has_thumb_bit);
-    const struct part *part = source_part_at(&source->source, spot);
-    if (!part || !part->symbol || spot == part->end)
+    const uint64_t location =
+        image_location(&source->image, header->address & ~(uint64_t)source->image.arch->has_thumb_bit);
+    const struct part *part = source_part_at(&source->source, location);
+    if (!part || !part->symbol || location == part->end)
         return;
-    header->digest = hash_combine(part->key, spot - part->start);
-    header->value = spot == part->start
-                        ? part->symbol->name
-                        : arena_format(&link->arena, "%s+%#" PRIx64, part->symbol->name, spot - part->start);
+    header->digest = hash_combine(part->key, location - part->start);
+    header->value = location == part->start ? part->symbol->name
+                                            : arena_format(&link->arena, "%s+%#" PRIx64, part->symbol->name,
+                                                           location - part->start);
 }
 
 static void add_number(struct link *link, const char *name, uint64_t number)
@@ -61,7 +61,7 @@ static void add_tables(struct link *link)
     uint64_t relocations = 0;
     vector_each (symbol, &link->output_symbols)
         if (symbol->exported && symbol->section != NO_ROW)
-            symbols += hash_combine(name_identity(symbol->name), spot_at(symbol->section, symbol->value));
+            symbols += hash_combine(name_identity(symbol->name), location_at(symbol->section, symbol->value));
     vector_each (relocation, &link->dynamic_relocations)
         relocations += hash_combine(relocation->type + 1,
                                     relocation->symbol == NO_ROW

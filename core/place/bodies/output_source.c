@@ -2,7 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/place/padding.h"
+#include "core/place/image/padding.h"
 #include "core/read/elf/relocation_table.h"
 
 enum {
@@ -24,30 +24,31 @@ static const struct dynamic_relocation *relocation_at(const struct output_source
                : NULL;
 }
 
-static uint32_t first_relocation_from(const struct output_source *source, uint64_t spot)
+static uint32_t first_relocation_from(const struct output_source *source, uint64_t location)
 {
-    return first_key_from(source->relocations.items, source->relocations.count, spot);
+    return first_key_from(source->relocations.items, source->relocations.count, location);
 }
 
-static bool referent_at(const struct output_source *source, const struct part *range, uint64_t spot,
+static bool referent_at(const struct output_source *source, const struct part *range, uint64_t location,
                         struct referent *referent)
 {
-    const struct part *part = spot - range->start < range->end - range->start && range->symbol
+    const struct part *part = location - range->start < range->end - range->start && range->symbol
                                   ? range
-                                  : source_part_at(&source->source, spot);
+                                  : source_part_at(&source->source, location);
     if (part)
-        *referent = referent_in(&source->source, range, part, spot);
+        *referent = referent_in(&source->source, range, part, location);
     return part;
 }
 
 /* A GOT slot or a PLT entry stands for what the loader puts there. */
-static bool follow_linkers_table(const struct output_source *source, const struct part *range, uint64_t spot,
-                                 struct referent *referent)
+static bool follow_linkers_table(const struct output_source *source, const struct part *range,
+                                 uint64_t location, struct referent *referent)
 {
     const struct image *image = &source->image;
-    const uint64_t slot =
-        image->sections[spot_output(spot)].is_plt ? image_spot(image, image_plt_slot(image, spot)) : spot;
-    if (!slot || !text_has_stem(image->link->output_sections.items[spot_output(slot)].name, ".got"))
+    const uint64_t slot = image->sections[location_output(location)].is_plt
+                              ? image_location(image, image_plt_slot(image, location))
+                              : location;
+    if (!slot || !text_has_stem(image->link->output_sections.items[location_output(slot)].name, ".got"))
         return false;
     const struct dynamic_relocation *relocation =
         relocation_at(source, first_relocation_from(source, slot), slot + 1);
@@ -68,15 +69,15 @@ bool output_source_referent(const struct output_source *source, const struct par
         *referent = referent_named(&source->source, "_GLOBAL_OFFSET_TABLE_", 0);
         return true;
     }
-    const uint64_t spot = image_spot(image, address);
-    if (!spot)
+    const uint64_t location = image_location(image, address);
+    if (!location)
         return false;
-    const struct image_section *section = &image->sections[spot_output(spot)];
-    if (section->linker_made && follow_linkers_table(source, range, spot, referent)) {
+    const struct image_section *section = &image->sections[location_output(location)];
+    if (section->linker_made && follow_linkers_table(source, range, location, referent)) {
         referent->key += !section->is_plt;
         return true;
     }
-    return referent_at(source, range, spot, referent);
+    return referent_at(source, range, location, referent);
 }
 
 static bool add_address(const struct output_source *source, const struct part *range,
@@ -117,8 +118,8 @@ static void read_dynamic_relocations(const struct output_source *source, const s
          (relocation = relocation_at(source, at, range->end)); at++) {
         const uint64_t offset = source->relocations.items[at].key - range->start;
         const uint8_t *stored =
-            bytes_at(output_bytes(&link->output_sections.items[spot_output(range->start)]),
-                     spot_offset(range->start) + offset, size);
+            bytes_at(output_bytes(&link->output_sections.items[location_output(range->start)]),
+                     location_offset(range->start) + offset, size);
         const uint64_t addend = relocation->has_addend || !stored
                                     ? relocation->addend
                                     : load_unsigned(stored, size, reading->big_endian);
@@ -159,9 +160,10 @@ static uint64_t case_at(const struct output_source *source, const struct body_re
 {
     const struct image *image = &source->image;
     const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
-    const uint64_t spot = distance ? image_spot(image, base + distance) : NO_SPOT;
-    return spot && (image->link->output_sections.items[spot_output(spot)].flags & FLAG_CODE) ? base + distance
-                                                                                             : 0;
+    const uint64_t location = distance ? image_location(image, base + distance) : NO_LOCATION;
+    return location && (image->link->output_sections.items[location_output(location)].flags & FLAG_CODE)
+               ? base + distance
+               : 0;
 }
 
 /* A jump table holds the distances of its cases from its start, on i386 from the GOT, and on RISC-V perhaps
@@ -259,8 +261,8 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
         const struct image_section *loaded = &source->image.sections[row];
         const bool is_code = section->flags & FLAG_CODE;
         const struct part whole = {
-            spot_at(row, 0),
-            spot_at(row, section->size),
+            location_at(row, 0),
+            location_at(row, section->size),
             .section_name = section->name,
             .data = section->data,
             .is_code = is_code,
@@ -288,7 +290,7 @@ void output_source_open(struct output_source *source, const struct link *link, e
     for (uint32_t row = 0; row < link->dynamic_relocations.count; row++)
         vector_push(&source->relocations,
                     (struct keyed_row){
-                        image_spot(&source->image, link->dynamic_relocations.items[row].address), row});
+                        image_location(&source->image, link->dynamic_relocations.items[row].address), row});
     sort_keyed_rows(source->relocations.items, source->relocations.count);
     if (naming == NAMING_BEST && !link->output.has_symbol_table)
         borrow_symbols(source);
@@ -322,18 +324,18 @@ void output_source_list(const struct output_source *source, uint64_t start, uint
                                 !relocation_at(source, first_relocation_from(source, range.start), range.end);
         if (!is_padding)
             vector_push(bodies, (struct body){.name = symbol ? symbol->name : NULL,
-                                              .offset = spot_offset(range.start),
+                                              .offset = location_offset(range.start),
                                               .size = size,
                                               .source = part->source,
                                               .section = NO_ROW,
-                                              .output = spot_output(start),
+                                              .output = location_output(start),
                                               .ends_in_padding = symbol && !symbol->size});
     }
 }
 
 struct part output_source_range(const struct output_source *source, const struct body *body)
 {
-    const uint64_t start = spot_at(body->output, body->offset);
+    const uint64_t start = location_at(body->output, body->offset);
     const struct part *part = source_part_at(&source->source, start);
     return part ? part_slice(part, start, smaller_of(start + body->size, part->end))
                 : (struct part){.start = start, .end = start};

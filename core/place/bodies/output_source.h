@@ -3,7 +3,7 @@
 #define SECMAP_PLACE_BODIES_OUTPUT_SOURCE_H
 
 #include "core/place/bodies/source.h"
-#include "core/place/image.h"
+#include "core/place/image/image.h"
 
 /* Which symbols cut the output into parts. */
 enum naming {
@@ -15,7 +15,7 @@ enum naming {
 struct output_source {
     struct body_source source;
     struct image image;
-    keyed_list relocations;         /* the dynamic ones, by spot */
+    keyed_list relocations;         /* the dynamic ones, by location */
     VECTOR(struct symbol) borrowed; /* from the inputs, for a stripped output */
     bool uses_exports;
     bool has_unmarked_addresses; /* that no dynamic relocation of the model points out */
@@ -24,7 +24,7 @@ struct output_source {
 void output_source_open(struct output_source *source, const struct link *link, enum naming naming);
 void output_source_free(struct output_source *source);
 
-/* Adds the bodies between two spots of one section, without their digests. */
+/* Adds the bodies between two locations of one section, without their digests. */
 void output_source_list(const struct output_source *source, uint64_t start, uint64_t end, body_list *bodies);
 void output_source_digest(struct output_source *source, struct body *bodies, uint32_t count, unsigned jobs);
 struct part output_source_range(const struct output_source *source, const struct body *body);

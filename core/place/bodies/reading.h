@@ -14,9 +14,9 @@ enum referent_kind {
 /* What a reference leads to. */
 struct referent {
     enum referent_kind kind;
-    uint64_t key;    /* equal for the same thing in two builds */
-    uint64_t offset; /* from its start */
-    uint64_t spot;   /* of a constant whose key is yet to be found */
+    uint64_t key;      /* equal for the same thing in two builds */
+    uint64_t offset;   /* from its start */
+    uint64_t location; /* of a constant whose key is yet to be found */
     const char *name;
     struct bytes bytes; /* of text, and of a constant without references */
 };

@@ -8,7 +8,7 @@ enum {
     LONGEST_TEXT = 1024
 };
 
-/* Of two names for one spot. */
+/* Of two names for one location. */
 static bool is_better_name(const struct symbol *a, const struct symbol *b)
 {
     if (a->size != b->size)
@@ -72,7 +72,7 @@ void source_add_mode(struct body_source *source, const struct symbol *symbol, ui
 {
     if (symbol->name[0] == '$' && !symbol_is_named(symbol) && symbol->section != NO_ROW)
         vector_push(&source->modes,
-                    (struct keyed_row){spot_at(section, symbol->value), (uint8_t)symbol->name[1]});
+                    (struct keyed_row){location_at(section, symbol->value), (uint8_t)symbol->name[1]});
 }
 
 /* Statics, and the instances of a Rust generic, may share a key. Those after the first are told apart by
@@ -106,13 +106,13 @@ void source_free(struct body_source *source)
     vector_free(&source->constants);
 }
 
-const struct part *source_part_at(const struct body_source *source, uint64_t spot)
+const struct part *source_part_at(const struct body_source *source, uint64_t location)
 {
     const struct part *part = source->parts.items;
     for (uint32_t count = source->parts.count; count > 1; count -= count / 2)
-        if (part[count / 2].start <= spot)
+        if (part[count / 2].start <= location)
             part += count / 2;
-    return source->parts.count && part->start <= spot && spot <= part->end ? part : NULL;
+    return source->parts.count && part->start <= location && location <= part->end ? part : NULL;
 }
 
 /* Without mapping symbols, the entry point's mode is the best guess. */
@@ -171,16 +171,16 @@ struct referent referent_named(const struct body_source *source, const char *nam
 }
 
 struct referent referent_in(const struct body_source *source, const struct part *range,
-                            const struct part *part, uint64_t spot)
+                            const struct part *part, uint64_t location)
 {
     const bool is_nameless_constant = !part->symbol && part->is_constant && part->data;
     if (part->start <= range->start && range->end <= part->end && !is_nameless_constant &&
-        (part->symbol || spot - range->start < range->end - range->start))
-        return (struct referent){REFERENT_SELF, .offset = spot - range->start,
+        (part->symbol || location - range->start < range->end - range->start))
+        return (struct referent){REFERENT_SELF, .offset = location - range->start,
                                  .name = part->symbol ? part->symbol->name : part->section_name};
-    if (is_nameless_constant && spot - part->start < part->end - part->start)
-        return (struct referent){REFERENT_CONSTANT, .spot = spot, .name = part->section_name};
-    return (struct referent){REFERENT_NAME, current_key(source, part->key), spot - part->start,
+    if (is_nameless_constant && location - part->start < part->end - part->start)
+        return (struct referent){REFERENT_CONSTANT, .location = location, .name = part->section_name};
+    return (struct referent){REFERENT_NAME, current_key(source, part->key), location - part->start,
                              .name = part->symbol ? part->symbol->name : part->section_name};
 }
 

@@ -1,5 +1,6 @@
 /* What bodies are read from: one input, or the output. Both are cut into parts at their symbols, so that any
- * spot has a name or a content to go by. A spot's section is a row of the output, or an index in the input.
+ * location has a name or a content to go by. A location's section is a row of the output, or an index in the
+ * input.
  */
 #ifndef SECMAP_PLACE_BODIES_SOURCE_H
 #define SECMAP_PLACE_BODIES_SOURCE_H
@@ -7,10 +8,10 @@
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 #include "core/place/bodies/reading.h"
-#include "core/place/spot.h"
+#include "core/place/image/location.h"
 
 struct part {
-    uint64_t start, end; /* spots */
+    uint64_t start, end; /* locations */
     uint64_t key;
     uint64_t source;
     const struct symbol *symbol; /* or null */
@@ -20,7 +21,7 @@ struct part {
     bool is_table; /* a constant that may hold distances from its own start */
 };
 
-/* Nameless constant bytes, from one spot that is referred to up to the next. */
+/* Nameless constant bytes, from one location that is referred to up to the next. */
 struct constant {
     uint64_t digest, literal_digest;
     bool has_references, is_text;
@@ -35,8 +36,8 @@ struct body_source {
     /* Fills the reading with the range, which lies in one part. */
     void (*read)(const struct body_source *source, const struct part *range, struct body_reading *reading);
     const struct link *link;
-    VECTOR(struct part) parts; /* by spot */
-    keyed_list modes;          /* Arm's mapping symbols, by spot */
+    VECTOR(struct part) parts; /* by location */
+    keyed_list modes;          /* Arm's mapping symbols, by location */
     keyed_list constant_starts;
     VECTOR(struct constant) constants;
     const struct renames *renames; /* or null */
@@ -59,8 +60,8 @@ void source_finish(struct body_source *source);
 void source_clear(struct body_source *source);
 void source_free(struct body_source *source);
 
-/* The part that holds the spot or ends there, or null. */
-const struct part *source_part_at(const struct body_source *source, uint64_t spot);
+/* The part that holds the location or ends there, or null. */
+const struct part *source_part_at(const struct body_source *source, uint64_t location);
 struct part part_slice(const struct part *part, uint64_t start, uint64_t end);
 
 static inline struct bytes part_bytes(const struct part *part)
@@ -73,9 +74,9 @@ void reading_start(const struct body_source *source, const struct part *range, s
                    struct code code);
 void reading_clear_field(struct body_reading *reading, uint64_t offset, unsigned size, uint64_t mask);
 struct referent referent_named(const struct body_source *source, const char *name, uint64_t offset);
-/* With `spot` in `part`, or near it. */
+/* With `location` in `part`, or near it. */
 struct referent referent_in(const struct body_source *source, const struct part *range,
-                            const struct part *part, uint64_t spot);
+                            const struct part *part, uint64_t location);
 /* The string that the bytes start with. The kind is REFERENT_CONSTANT if `unit` is not 1. */
 struct referent referent_of_string(struct bytes bytes, uint32_t unit);
 

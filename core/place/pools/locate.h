@@ -2,8 +2,8 @@
 #ifndef SECMAP_PLACE_POOLS_LOCATE_H
 #define SECMAP_PLACE_POOLS_LOCATE_H
 
-#include "core/place/layout.h"
 #include "core/place/pools/draft.h"
+#include "core/place/solve/layout.h"
 
 /* The drafts are sorted by output section, and their members' `pool` is the draft's index. Sets each piece
  * that is stored, or seen as a tail, and each pool's extent. Adds the stretches in address order. */

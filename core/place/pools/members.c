@@ -66,9 +66,10 @@ static uint32_t search_gaps(const struct guide *guide, const struct input_sectio
     unsigned best = 0;
     bool is_ambiguous = false;
     vector_each (gap, &guide->layout->gaps) {
-        const uint32_t row = spot_output(gap->start);
+        const uint32_t row = location_output(gap->start);
         const struct output_section *output = &link->output_sections.items[row];
-        const uint8_t *bytes = bytes_at(output_bytes(output), spot_offset(gap->start), gap->end - gap->start);
+        const uint8_t *bytes =
+            bytes_at(output_bytes(output), location_offset(gap->start), gap->end - gap->start);
         if (row == found || !piece.data || !bytes || !output_can_hold(output, section))
             continue;
         const unsigned score = aptness(output, section, row == likeliest);
@@ -118,7 +119,7 @@ static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
 {
     const struct input *input = &placer->link->inputs.items[index];
     for (uint32_t row = input->first_section;
-         row < input->first_section + input->section_count && !placer->inputs[index].is_traced; row++) {
+         row < input->first_section + input->section_count && !placer->inputs[index].contributes; row++) {
         const struct input_section *section = placer_section(placer, row);
         if (placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent &&
             (!(section->flags & FLAG_LOADED) || placer->link->output.linker == LINKER_BFD))
@@ -130,11 +131,11 @@ static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
 row_list members_find(struct placer *placer, const struct layout *layout)
 {
     struct guide guide = {.placer = placer, .layout = layout};
-    vector_each (sighting, &placer->sightings) {
-        struct input_section *section = placer_section(placer, sighting->section);
-        placer->inputs[section->input].is_traced = true;
-        if (section->output != spot_output(sighting->spot)) {
-            section->output = spot_output(sighting->spot);
+    vector_each (piece_reference, &placer->piece_references) {
+        struct input_section *section = placer_section(placer, piece_reference->section);
+        placer->inputs[section->input].contributes = true;
+        if (section->output != location_output(piece_reference->location)) {
+            section->output = location_output(piece_reference->location);
             section->evidence = EVIDENCE_RELOCATION;
             learn(&guide, section);
         }

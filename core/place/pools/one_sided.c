@@ -92,7 +92,7 @@ void pools_of_output(struct link *link, stretch_list *stretches)
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         if (has_pool[row] || !output_is_pure_pool(section) || !section->data || !section->size ||
-            !spot_at(row, section->size) || section->entsize > UINT32_MAX)
+            !location_at(row, section->size) || section->entsize > UINT32_MAX)
             continue;
         const bool is_strings =
             (section->flags & FLAG_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
@@ -107,8 +107,8 @@ void pools_of_output(struct link *link, stretch_list *stretches)
                                        .figures.output_bytes = section->size}};
         if (draft.pool.entsize)
             list_stored_pieces(&draft, output_bytes(section));
-        vector_push(stretches,
-                    (struct stretch){spot_at(row, 0), spot_at(row, section->size), link->pools.count});
+        vector_push(stretches, (struct stretch){location_at(row, 0), location_at(row, section->size),
+                                                link->pools.count});
         draft_publish(&draft, link);
     }
     free(has_pool);

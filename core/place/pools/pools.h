@@ -2,7 +2,7 @@
 #ifndef SECMAP_PLACE_POOLS_POOLS_H
 #define SECMAP_PLACE_POOLS_POOLS_H
 
-#include "core/place/layout.h"
+#include "core/place/solve/layout.h"
 
 /* Replaces any earlier result. Needs the gaps, and sets the layout's pool stretches. Each member gets its
  * `output` and `pool`, and is marked as absent if the output has none of its pieces. */

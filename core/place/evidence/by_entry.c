@@ -1,0 +1,26 @@
+/* A stripped file still gives the addresses of its entry point and of _init and _fini. A script or an option
+ * may name other symbols for them, so the claims are loose. */
+#include "core/place/evidence/evidence.h"
+#include "core/place/solve/claims.h"
+
+static void propose_name_at(struct placer *placer, const char *text, uint64_t address)
+{
+    const struct name *name = names_find(&placer->names, text);
+    if (!name || !address)
+        return;
+    const uint64_t location =
+        image_location(&placer->image, address & ~(uint64_t)placer->arch->has_thumb_bit);
+    each_definition (row, &placer->names, name) {
+        const struct symbol *symbol = &placer->link->symbols.items[row];
+        claims_propose(placer, (struct proposal){symbol->section, location, symbol->value,
+                                                 .evidence = EVIDENCE_SYMBOL, .certainty = CERTAINTY_LOOSE});
+    }
+}
+
+void propose_by_entry_points(struct placer *placer)
+{
+    const struct output *file = &placer->link->output;
+    propose_name_at(placer, "_start", file->entry);
+    propose_name_at(placer, "_init", file->init);
+    propose_name_at(placer, "_fini", file->fini);
+}

@@ -1,0 +1,89 @@
+/* A placed section's relocated field, read from the output, says where its symbol is. This places jump
+ * tables, .bss, and most of a stripped file. */
+#include "core/place/evidence/evidence.h"
+#include "core/place/order/usage.h"
+#include "core/place/solve/claims.h"
+
+static void propose_definitions(struct placer *placer, struct name *name, uint64_t location)
+{
+    if (name->location_is_firm || (name->tried_location && (!location || name->tried_location == location)))
+        return;
+    name->tried_location = location ? location : UINT64_MAX;
+    const uint64_t weight = name_has_one_definition(name) ? 0 : winning_weight(placer, name);
+    each_definition (row, &placer->names, name) {
+        const struct symbol *symbol = &placer->link->symbols.items[row];
+        if (weight && definition_weight(placer->link, symbol) < weight)
+            continue;
+        const enum certainty certainty =
+            is_sole_definition(placer, name, row) ? CERTAINTY_FIRM : CERTAINTY_RIVAL;
+        placer->sections[symbol->section].is_referenced = true;
+        claims_propose(placer, (struct proposal){symbol->section, location, symbol->value,
+                                                 .evidence = EVIDENCE_RELOCATION, .certainty = certainty});
+    }
+}
+
+void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t location)
+{
+    const struct symbol *symbol = &placer->link->symbols.items[row];
+    struct name *name = name_of(&placer->names, placer->link, row);
+    if (name) {
+        propose_definitions(placer, name, location);
+    } else if (symbol->section != NO_ROW) {
+        placer->sections[symbol->section].is_referenced = true;
+        claims_propose(placer,
+                       (struct proposal){symbol->section, location, symbol->value,
+                                         .evidence = EVIDENCE_RELOCATION, .certainty = CERTAINTY_FIRM});
+    }
+}
+
+/* From outside its group, a reference to a discarded copy is sent to the kept one, or nowhere. */
+static bool may_be_redirected(const struct placer *placer, uint32_t from, uint32_t to)
+{
+    const uint32_t group = placer_section(placer, to)->group;
+    return group != NO_ROW && group != placer_section(placer, from)->group &&
+           signature_of(&placer->names, placer->link, group)->kept_group != group;
+}
+
+static void follow_local(struct placer *placer, uint32_t from, struct resolution resolution)
+{
+    const uint32_t home = placer->link->symbols.items[resolution.symbol].section;
+    if (home == NO_ROW)
+        return;
+    if (placer->sections[home].role != ROLE_MERGE) {
+        if (!may_be_redirected(placer, from, home))
+            propose_symbol_at(placer, resolution.symbol, resolution.location);
+        return;
+    }
+    placer->sections[home].is_referenced = true;
+    if (resolution.location)
+        vector_push(&placer->piece_references,
+                    (struct piece_reference){resolution.location, home, resolution.piece_offset});
+}
+
+static void follow(struct placer *placer, uint32_t row)
+{
+    struct claim *claim = placer_claim(placer, row);
+    const struct claim before = *claim;
+    const bool is_itself =
+        claim->certainty >= CERTAINTY_FIRM || placer->sections[claim->section].placement == row;
+    placer->referrer = claim->section;
+    claim->followed_globals = true;
+    claim->followed_locals |= is_itself;
+    for (uint32_t index = before.first_resolution; index < before.first_resolution + before.resolution_count;
+         index++) {
+        const struct resolution resolution = placer->resolutions.items[index];
+        struct name *name = name_of(&placer->names, placer->link, resolution.symbol);
+        if (name && !before.followed_globals)
+            propose_definitions(placer, name, resolution.location);
+        else if (!name && is_itself && !before.followed_locals)
+            follow_local(placer, before.section, resolution);
+    }
+}
+
+void propose_by_relocations(struct placer *placer)
+{
+    vector_each (row, &placer->unfollowed)
+        if (placer_claim(placer, *row)->state == CLAIM_SOUND)
+            follow(placer, *row);
+    placer->unfollowed.count = 0;
+}

@@ -1,0 +1,158 @@
+/* A global symbol of an input section is in the output, so the section is, or a rival definition. */
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/place/evidence/evidence.h"
+#include "core/place/order/usage.h"
+#include "core/place/solve/claims.h"
+
+enum {
+    MAX_LOCATIONS_OF_SECTION = 4,
+    MAX_NAMES_TRIED = 1 << 16,
+    LONGEST_NAME_PREFIX = 64
+};
+
+struct gathering {
+    const struct placer *placer;
+    proposal_list *proposals; /* by input */
+};
+
+/* Linkers give an ifunc, or a function of a shared library, the address of its PLT entry. */
+static uint64_t located_at(const struct placer *placer, const struct name *name)
+{
+    if (name->output_symbol == NO_ROW || name->is_doubtful || name->is_copied)
+        return NO_LOCATION;
+    const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
+    return placer->image.sections[found->section].is_plt ? NO_LOCATION
+                                                         : location_at(found->section, found->value);
+}
+
+static void locate_shard(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct placer *placer = ((const struct gathering *)context)->placer;
+    vector_each (name, &placer->names.shards[index].names) {
+        name->location = located_at(placer, name);
+        name->location_is_firm = name->location != NO_LOCATION;
+    }
+}
+
+/* What is left of code that ends in a symbol which has become shorter; 0 for any other. */
+static uint64_t size_by_symbol(const struct input_section *section, const struct symbol *symbol,
+                               const struct symbol *found)
+{
+    const bool shrank = (section->flags & FLAG_CODE) && symbol->value + symbol->size == section->size &&
+                        found->size < symbol->size;
+    return shrank && found->size ? symbol->value + found->size : 0;
+}
+
+static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol,
+                                  const struct name *name)
+{
+    const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
+    const struct input_section *section = placer_section(placer, symbol->section);
+    if (symbol->binding == BINDING_WEAK && found->binding == BINDING_GLOBAL && section->group == NO_ROW &&
+        !name_has_one_definition(name))
+        return false;
+    return symbol->size == found->size || placer_may_shrink(placer, section) ||
+           size_by_symbol(section, symbol, found);
+}
+
+static void add_proposal(proposal_list *proposals, uint32_t first, struct proposal proposal, bool may_shrink)
+{
+    for (uint32_t i = first; i < proposals->count; i++) {
+        struct proposal *earlier = &proposals->items[i];
+        if (may_shrink ? earlier->certainty == proposal.certainty
+                       : earlier->location - earlier->offset == proposal.location - proposal.offset) {
+            if (proposal.certainty > earlier->certainty || (may_shrink && proposal.offset < earlier->offset))
+                *earlier = proposal;
+            return;
+        }
+    }
+    if (proposals->count - first < MAX_LOCATIONS_OF_SECTION)
+        vector_push(proposals, proposal);
+    else if (proposal.certainty == CERTAINTY_FIRM)
+        proposals->items[proposals->count - 1] = proposal;
+}
+
+static void gather_section(const struct placer *placer, uint32_t row, proposal_list *proposals)
+{
+    const struct link *link = placer->link;
+    const struct input_section *section = placer_section(placer, row);
+    const bool may_shrink = placer_may_shrink(placer, section);
+    const uint32_t first = proposals->count;
+    bool changed_size = false;
+    each_defined_symbol (index, link, section) {
+        const struct symbol *symbol = &link->symbols.items[index];
+        const struct name *name = name_of(&placer->names, link, index);
+        if (!name || !name->location)
+            continue;
+        placer->sections[row].is_referenced |= placer->sections[row].role == ROLE_MERGE;
+        const bool is_own = is_sole_definition(placer, name, index);
+        const bool is_strong = symbol_is_strong(link, symbol);
+        placer->sections[row].is_mismatched |= is_strong;
+        if (may_be_the_definition(placer, symbol, name))
+            add_proposal(proposals, first,
+                         (struct proposal){
+                             row, name->location, symbol->value, EVIDENCE_SYMBOL,
+                             is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL,
+                             may_shrink ? 0
+                                        : size_by_symbol(section, symbol,
+                                                         &link->output_symbols.items[name->output_symbol])},
+                         may_shrink);
+        else
+            changed_size |= is_strong && is_own && link->output_symbols.items[name->output_symbol].size;
+    }
+    if (changed_size)
+        proposals->count = first;
+    placer->sections[row].is_doubted = changed_size;
+}
+
+static void gather_input(void *context, uint32_t index, unsigned worker)
+{
+    (void)worker;
+    const struct gathering *gathering = context;
+    const struct input *input = &gathering->placer->link->inputs.items[index];
+    proposal_list proposals = {0};
+    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+        if (gathering->placer->sections[row].role == ROLE_COPY ||
+            gathering->placer->sections[row].role == ROLE_MERGE)
+            gather_section(gathering->placer, row, &proposals);
+    gathering->proposals[index] = proposals;
+}
+
+static bool shares_a_name(const struct placer *placer)
+{
+    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
+        vector_each (name, &placer->names.shards[shard].names)
+            if (name->output_symbol != NO_ROW &&
+                !placer->link->output_symbols.items[name->output_symbol].exported)
+                return true;
+    return false;
+}
+
+/* Whether a name in the output is an input's, with something put before it. */
+static bool has_prefixed_name(const struct placer *placer)
+{
+    unsigned tried = 0;
+    vector_each (symbol, &placer->link->output_symbols) {
+        if (symbol->exported || !symbol->size || !symbol->name_hash || tried++ > MAX_NAMES_TRIED)
+            continue;
+        for (size_t skipped = 1; skipped < LONGEST_NAME_PREFIX && symbol->name[skipped]; skipped++) {
+            const struct name *name = names_find(&placer->names, symbol->name + skipped);
+            if (name && name->first_definition != NO_ROW &&
+                placer->link->symbols.items[name->first_definition].size == symbol->size)
+                return true;
+        }
+    }
+    return false;
+}
+
+void propose_by_global_symbols(struct placer *placer)
+{
+    placer->symbols_were_renamed = !shares_a_name(placer) && has_prefixed_name(placer);
+    const uint32_t inputs = placer->link->inputs.count;
+    struct gathering gathering = {placer, memory_zeroed(inputs, sizeof(proposal_list))};
+    parallel_for(placer->jobs, NAME_SHARDS, locate_shard, &gathering);
+    parallel_for(placer->jobs, inputs, gather_input, &gathering);
+    claims_propose_all(placer, gathering.proposals, inputs);
+}

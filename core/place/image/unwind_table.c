@@ -1,0 +1,160 @@
+#include "core/place/image/unwind_table.h"
+
+/* DW_EH_PE_ pointer encodings. */
+enum {
+    POINTER_WORD = 0x00,
+    POINTER_ULEB128 = 0x01,
+    POINTER_SLEB128 = 0x09,
+    POINTER_SIGNED = 0x08,
+    POINTER_FORMAT = 0x0f,
+    POINTER_PC_RELATIVE = 0x10,
+    POINTER_BASE = 0x70,
+    POINTER_OMITTED = 0xff
+};
+
+enum {
+    EXIDX_CANNOT_UNWIND = 1
+};
+
+struct cie {
+    uint64_t personality;
+    uint8_t function_encoding, table_encoding;
+    bool has_data;
+};
+
+struct frame_reader {
+    struct placer *placer;
+    struct cursor cursor;
+    uint64_t address;
+    VECTOR(struct cie) cies;
+    struct number_table cie_at;
+};
+
+bool frame_record_next(struct cursor *cursor, struct frame_record *record)
+{
+    uint64_t length = 0;
+    while (!length && !cursor->failed)
+        length = cursor_unsigned(cursor, 4);
+    if (length == UINT32_MAX)
+        length = cursor_unsigned(cursor, 8);
+    if (length < 4 || !bytes_at(cursor->bytes, cursor->at, length))
+        return false;
+    *record = (struct frame_record){.body = cursor->at, .end = cursor->at + length};
+    const uint64_t distance = cursor_unsigned(cursor, 4);
+    record->is_cie = !distance;
+    record->cie = record->body - distance;
+    return !cursor->failed;
+}
+
+static uint64_t read_number(struct frame_reader *reader, unsigned encoding)
+{
+    const unsigned format = encoding & POINTER_FORMAT;
+    if (format == POINTER_ULEB128 || format == POINTER_SLEB128)
+        return format == POINTER_ULEB128 ? cursor_uleb128(&reader->cursor) : cursor_sleb128(&reader->cursor);
+    const unsigned size_code = format & ~(unsigned)POINTER_SIGNED;
+    const unsigned word = reader->placer->link->output.is_64 ? 8 : 4;
+    const unsigned width = size_code >= 2 && size_code <= 4 ? 1U << (size_code - 1) : word;
+    const uint64_t value = cursor_unsigned(&reader->cursor, width);
+    return format & POINTER_SIGNED ? sign_extend(value, 8 * width) : value;
+}
+
+static uint64_t read_pointer(struct frame_reader *reader, unsigned encoding)
+{
+    if (encoding == POINTER_OMITTED)
+        return NO_LOCATION;
+    const uint64_t here = reader->address + reader->cursor.at;
+    const uint64_t value = read_number(reader, encoding);
+    const unsigned base = encoding & POINTER_BASE;
+    if (!value || base > POINTER_PC_RELATIVE)
+        return NO_LOCATION;
+    return image_location(&reader->placer->image, base ? here + value : value);
+}
+
+static struct cie read_cie(struct frame_reader *reader)
+{
+    struct cursor *cursor = &reader->cursor;
+    struct cie cie = {NO_LOCATION, POINTER_WORD, POINTER_OMITTED, false};
+    const uint64_t version = cursor_unsigned(cursor, 1);
+    const char *augmentation = cursor_string(cursor);
+    if (!augmentation || augmentation[0] != 'z')
+        return cie;
+    cie.has_data = true;
+    cursor_uleb128(cursor); /* the code alignment, */
+    cursor_sleb128(cursor); /* the data alignment, the return register and the length of what follows */
+    (void)(version == 1 ? cursor_unsigned(cursor, 1) : cursor_uleb128(cursor));
+    cursor_uleb128(cursor);
+    for (const char *letter = augmentation + 1; *letter; letter++) {
+        if (*letter == 'R')
+            cie.function_encoding = (uint8_t)cursor_unsigned(cursor, 1);
+        else if (*letter == 'L')
+            cie.table_encoding = (uint8_t)cursor_unsigned(cursor, 1);
+        else if (*letter == 'P')
+            cie.personality = read_pointer(reader, (uint8_t)cursor_unsigned(cursor, 1));
+    }
+    return cie;
+}
+
+static void read_fde(struct frame_reader *reader, uint32_t cie_row)
+{
+    const struct cie *cie = &reader->cies.items[cie_row];
+    struct unwind_entry entry = {read_pointer(reader, cie->function_encoding), NO_LOCATION, cie->personality,
+                                 cie_row};
+    read_number(reader, cie->function_encoding);
+    if (cie->has_data && cursor_uleb128(&reader->cursor))
+        entry.table = read_pointer(reader, cie->table_encoding);
+    if (entry.function && !reader->cursor.failed)
+        vector_push(&reader->placer->unwind_entries, entry);
+}
+
+static void read_eh_frame(struct placer *placer, uint32_t output)
+{
+    struct frame_reader reader = {.placer = placer,
+                                  .cursor = {.bytes = placer->image.sections[output].bytes,
+                                             .big_endian = placer->link->output.big_endian},
+                                  .address = placer->link->output_sections.items[output].address};
+    for (struct frame_record record; frame_record_next(&reader.cursor, &record);
+         reader.cursor.at = record.end) {
+        if (record.is_cie) {
+            const struct cie cie = read_cie(&reader);
+            *number_table_slot(&reader.cie_at, record.body - 4) = reader.cies.count;
+            vector_push(&reader.cies, cie);
+        } else if (number_table_find(&reader.cie_at, record.cie) != NO_ROW) {
+            read_fde(&reader, number_table_find(&reader.cie_at, record.cie));
+        }
+    }
+    vector_free(&reader.cies);
+    number_table_free(&reader.cie_at);
+}
+
+/* Pairs of 31-bit distances, sorted by address. The second word may hold the unwinding itself instead. */
+static void read_exidx(struct placer *placer, uint32_t output)
+{
+    struct cursor cursor = {.bytes = placer->image.sections[output].bytes,
+                            .big_endian = placer->link->output.big_endian};
+    while (bytes_at(cursor.bytes, cursor.at, 8)) {
+        const uint64_t here = placer->link->output_sections.items[output].address + cursor.at;
+        const uint64_t function = image_location(
+            &placer->image, (here + sign_extend(cursor_unsigned(&cursor, 4), 31)) & ~UINT64_C(1));
+        const uint64_t table = cursor_unsigned(&cursor, 4);
+        if (function && table != EXIDX_CANNOT_UNWIND && !(table >> 31))
+            vector_push(&placer->unwind_entries,
+                        (struct unwind_entry){
+                            function, image_location(&placer->image, here + 4 + sign_extend(table, 31)),
+                            NO_LOCATION, NO_ROW});
+    }
+}
+
+void unwind_table_read(struct placer *placer)
+{
+    const uint32_t eh_frame = placer_output_named(placer, ".eh_frame");
+    const uint32_t exidx = placer_output_named(placer, ".ARM.exidx");
+    if (eh_frame != NO_ROW)
+        read_eh_frame(placer, eh_frame);
+    if (exidx != NO_ROW)
+        read_exidx(placer, exidx);
+    sort_largest_first(entry, &placer->unwind_entries, ~(uint64_t)entry->sequence);
+    for (uint32_t row = 0; row < placer->unwind_entries.count; row++)
+        vector_push(&placer->unwind_by_location,
+                    (struct keyed_row){placer->unwind_entries.items[row].function, row});
+    sort_keyed_rows(placer->unwind_by_location.items, placer->unwind_by_location.count);
+}
