@@ -37,14 +37,13 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = cmd/completion/_secmap
 
 demo_files = docs/demo/cache.c docs/demo/firmware.ld docs/demo/main.c docs/demo/run
-EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy $(demo_files) $(test_files)
+EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy $(demo_files) $(test_files) \
+	$(unit_support_sources)
 
 # Tests. `make check PYTEST_FLAGS='-k strings'` runs some of the link tests.
 
-check_LIBRARIES = libunit.a
-libunit_a_SOURCES = $(unit_support_sources)
 check_PROGRAMS = $(unit_tests)
-LDADD = $(libraries) libunit.a $(CMOCKA_LIBS)
+LDADD = $(libraries) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 if WITH_NCURSES
 check_PROGRAMS += $(tui_unit_tests)
@@ -52,7 +51,7 @@ else
 left_out_tests = --ignore='$(abs_srcdir)/tests/tui'
 endif
 
-$(libunit_a_OBJECTS): tests/unit/packages.stamp
+$(check_PROGRAMS:_test=_test.o): tests/unit/packages.stamp
 tests/unit/packages.stamp: config.status
 	@test -z '$(missing_for_check)' || \
 	{ echo 'make check needs these packages, and then configure again:' $(missing_for_check) >&2; exit 1; }

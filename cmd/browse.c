@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include "cmd/failure.h"
 #include "cmd/gate.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "core/base/fatal.h"
 
 #ifdef HAVE_NCURSES
 #include "core/analyze/diff/findings.h"
@@ -88,7 +88,7 @@ static enum status run(struct invocation *invocation)
     if (!can_browse(invocation) || !policy_load(invocation, &policy) ||
         !session_open(invocation->printer.colour, &invocation->error))
         return STATUS_ERROR;
-    failure_set_cleanup(session_abandon);
+    fatal_set_cleanup(session_abandon);
     const bool browsed = browse(invocation, &policy);
     session_close();
     return browsed ? STATUS_DONE : STATUS_ERROR;

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/failure.h"
 #include "cmd/options.h"
+#include "core/base/fatal.h"
 #include "core/base/text.h"
 
 static bool cannot_write(const struct destination *destination, int cause, struct error *error)
@@ -93,7 +93,7 @@ static bool open_temporary(struct destination *destination, struct invocation *i
     if (destination->stream.descriptor < 0)
         return cannot_write(destination, errno, &invocation->error);
     destination->temporary = temporary;
-    failure_set_temporary(temporary);
+    fatal_set_temporary(temporary);
     (void)fchmod(destination->stream.descriptor, mode); /* some file systems have no modes */
     return true;
 }
@@ -117,7 +117,7 @@ bool destination_open(struct destination *destination, struct invocation *invoca
 
 static void forget_temporary(struct destination *destination)
 {
-    failure_set_temporary(NULL);
+    fatal_set_temporary(NULL);
     destination->temporary = NULL;
 }
 

@@ -5,10 +5,17 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "core/base/fatal.h"
+
 enum {
     PAGE = 4096,
     LARGE_BLOCK = 4 << 20
 };
+
+void memory_exhausted(void)
+{
+    fatal_exit("", "out of memory; raise the limit, or try --jobs 1\n");
+}
 
 /* Large tables are read at random, so huge pages save both faults and TLB misses. It is only a hint. */
 static void *prefer_huge_pages(void *items, size_t size)

@@ -4,8 +4,7 @@
 
 #include <stddef.h>
 
-/* The program that links the core defines this, since the core neither prints nor exits. Any thread may
- * call it. */
+/* Ends the program, through fatal_exit(). */
 _Noreturn void memory_exhausted(void);
 
 /* Zeroed room for `count` items. Release all of these with free(). */

@@ -55,23 +55,27 @@ static uint64_t elf_type(struct bytes file)
     return type ? load_unsigned(type, 2, file.data[EI_DATA] == ELFDATA2MSB) : ET_NONE;
 }
 
-static bool is_utf16(struct bytes file)
+const struct byte_order_mark *format_byte_order_mark(struct bytes file)
 {
-    return STARTS_WITH(file, "\xff\xfe") || STARTS_WITH(file, "\xfe\xff");
+    static const struct byte_order_mark marks[] = {
+        {"\xef\xbb\xbf", 3, "UTF-8"}, {"\xff\xfe", 2, "UTF-16LE"}, {"\xfe\xff", 2, "UTF-16BE"}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (starts_with(file, marks[i].bytes, marks[i].size))
+            return &marks[i];
+    return NULL;
 }
 
 static bool is_text(struct bytes file)
 {
-    return is_utf16(file) ||
+    return format_byte_order_mark(file) ||
            (file.size && !memchr(file.data, 0, (size_t)smaller_of(file.size, TEXT_SAMPLE_SIZE)));
 }
 
 /* A version script opens with a brace too, but no quote or closing brace follows it. */
 static bool is_json_object(struct bytes file)
 {
-    uint64_t at = is_utf16(file) ? 2 : 0;
-    if (STARTS_WITH(file, "\xef\xbb\xbf"))
-        at = 3;
+    const struct byte_order_mark *mark = format_byte_order_mark(file);
+    uint64_t at = mark ? mark->size : 0;
     for (bool opened = false; at < file.size; at++) {
         const uint8_t c = file.data[at];
         if (strchr(" \t\r\n", c)) /* and the NULs of UTF-16 */
@@ -104,9 +108,12 @@ enum format format_of(struct bytes file)
 const char *format_describe(struct bytes file)
 {
     static const char *const descriptions[] = {
-        [FORMAT_OTHER] = "of an unknown format", [FORMAT_OBJECT] = "an ELF object",
-        [FORMAT_LINKED] = "a linked ELF file",   [FORMAT_ARCHIVE] = "an archive",
-        [FORMAT_BITCODE] = "LLVM bitcode",       [FORMAT_REPORT] = "a JSON file",
+        [FORMAT_OTHER] = ("of an unknown format: " BINARY_OR_UNMARKED),
+        [FORMAT_OBJECT] = "an ELF object",
+        [FORMAT_LINKED] = "a linked ELF file",
+        [FORMAT_ARCHIVE] = "an archive",
+        [FORMAT_BITCODE] = "LLVM bitcode",
+        [FORMAT_REPORT] = "a JSON file",
         [FORMAT_TEXT] = "a text file",
     };
     if (!file.size)

@@ -21,6 +21,18 @@ enum {
 
 enum format format_of(struct bytes file);
 
+struct byte_order_mark {
+    const char *bytes;
+    size_t size;
+    const char *encoding; /* as iconv names it */
+};
+
+/* The one that the file starts with, or null. */
+const struct byte_order_mark *format_byte_order_mark(struct bytes file);
+
+/* What a file with a NUL and no such mark may be. Only a guess could tell them apart. */
+#define BINARY_OR_UNMARKED "binary data, or UTF-16 with no byte order mark"
+
 /* What the file is, to follow "is": "a Mach-O file". */
 const char *format_describe(struct bytes file);
 

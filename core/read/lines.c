@@ -2,42 +2,28 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/bytes.h"
 #include "core/base/memory.h"
+#include "core/read/format.h"
 #include "core/read/limits.h"
 
 enum {
-    CHUNK_SIZE = 64 * 1024,
-    REPLACEMENT_CHARACTER = 0xfffd
+    CHUNK_SIZE = 64 * 1024
 };
 
-enum encoding {
-    ENCODING_UTF8,
-    ENCODING_UTF16_LITTLE,
-    ENCODING_UTF16_BIG
-};
-
-/* Without a byte order mark, two ASCII characters still show the order. */
-static enum encoding find_encoding(const struct lines *lines)
+static const struct byte_order_mark *mark_of(const struct lines *lines)
 {
-    const uint8_t *at = (const uint8_t *)lines->text;
-    if (lines->size < 2)
-        return ENCODING_UTF8;
-    const bool two_units = lines->size >= 4;
-    if ((at[0] == 0xff && at[1] == 0xfe) || (two_units && at[0] && !at[1] && at[2] && !at[3]))
-        return ENCODING_UTF16_LITTLE;
-    if ((at[0] == 0xfe && at[1] == 0xff) || (two_units && !at[0] && at[1] && !at[2] && at[3]))
-        return ENCODING_UTF16_BIG;
-    return ENCODING_UTF8;
+    return format_byte_order_mark((struct bytes){(const uint8_t *)lines->text, lines->size});
 }
 
 static bool refuse_binary(const struct lines *lines, const char *what, struct error *error)
 {
-    return error_set(error, "%s: holds binary data, so it is not %s", lines->path, what);
+    return error_set(error, "%s: holds " BINARY_OR_UNMARKED ", so it is not %s; save text as UTF-8",
+                     lines->path, what);
 }
 
 static bool refuse_size(const struct lines *lines, const char *what, struct error *error)
@@ -62,53 +48,35 @@ static bool read_all(struct lines *lines, int descriptor, const char *what, stru
         if (!got)
             return true;
         lines->size += (size_t)got;
-        if (find_encoding(lines) == ENCODING_UTF8 && memchr(chunk, 0, (size_t)got))
+        if (!mark_of(lines) && memchr(chunk, 0, (size_t)got))
             return refuse_binary(lines, what, error);
         if ((uint64_t)lines->size >> 30 >= MAX_TEXT_GIB)
             return refuse_size(lines, what, error);
     }
 }
 
-static size_t encode_utf8(char *to, uint32_t code)
+static bool decode(struct lines *lines, const struct byte_order_mark *mark, const char *what,
+                   struct error *error)
 {
-    static const uint8_t first_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    const size_t length = 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = length - 1; i; i--, code >>= 6)
-        to[i] = (char)(0x80 | (code & 0x3f));
-    to[0] = (char)(first_bits[length] | code);
-    return length;
-}
-
-static void convert_utf16(struct lines *lines, bool big_endian)
-{
-    struct cursor units = {.bytes = {(const uint8_t *)lines->text, lines->size}, .big_endian = big_endian};
-    char *text = memory_zeroed(lines->size / 2 + 2, 3);
-    size_t size = 0;
-    while (!units.failed && units.at < lines->size) {
-        uint32_t code = (uint32_t)cursor_unsigned(&units, 2);
-        if ((code & 0xfc00) == 0xd800) {
-            const uint32_t low = (uint32_t)cursor_unsigned(&units, 2);
-            code = (low & 0xfc00) == 0xdc00 ? 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff))
-                                            : REPLACEMENT_CHARACTER;
-        }
-        size += encode_utf8(text + size, code);
-    }
-    free(lines->text);
-    lines->text = text;
-    lines->size = size;
-}
-
-static bool decode(struct lines *lines, const char *what, struct error *error)
-{
-    const enum encoding encoding = find_encoding(lines);
-    if (encoding != ENCODING_UTF8) {
-        convert_utf16(lines, encoding == ENCODING_UTF16_BIG);
-        if (strlen(lines->text) != lines->size)
-            return refuse_binary(lines, what, error);
-    }
-    if (strncmp(lines->text, "\xef\xbb\xbf", 3) == 0)
-        lines->at = 3;
-    return true;
+    iconv_t converter = iconv_open("UTF-8", mark->encoding);
+    if ((intptr_t)converter == -1)
+        return error_set(error, "%s: iconv cannot read %s here; save it as UTF-8", lines->path,
+                         mark->encoding);
+    char *encoded = lines->text;
+    char *from = encoded + mark->size;
+    size_t left = lines->size - mark->size;
+    size_t room = left + left / 2; /* two bytes become three at most */
+    char *to = lines->text = memory_zeroed(room + 1, 1);
+    (void)iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    free(encoded);
+    const size_t stopped_at = lines->size - left;
+    lines->size = (size_t)(to - lines->text);
+    if (left)
+        return error_set(error,
+                         "%s: its byte order mark declares %s, but byte %zu is not that; save it as UTF-8",
+                         lines->path, mark->encoding, stopped_at);
+    return strlen(lines->text) == lines->size || refuse_binary(lines, what, error);
 }
 
 bool lines_open(struct lines *lines, const char *path, const char *what, struct error *error)
@@ -126,7 +94,8 @@ bool lines_open(struct lines *lines, const char *path, const char *what, struct 
     close(descriptor);
     if (done && !lines->size && S_ISFIFO(status.st_mode))
         done = error_set(error, "%s: is a FIFO that gave nothing, not %s", path, what);
-    return done && decode(lines, what, error);
+    const struct byte_order_mark *mark = mark_of(lines);
+    return done && (!mark || decode(lines, mark, what, error));
 }
 
 char *lines_next(struct lines *lines)

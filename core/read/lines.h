@@ -1,5 +1,5 @@
-/* Text as people and build tools write it: lists, dependency files, maps and configs. Takes UTF-8 with or
- * without a byte order mark, UTF-16, and lines that end in LF, CRLF or CR. */
+/* Text as people and build tools write it: lists, dependency files, maps and configs. A byte order mark
+ * declares the encoding; without one the bytes stand as they are. Lines end in LF, CRLF or CR. */
 #ifndef SECMAP_READ_LINES_H
 #define SECMAP_READ_LINES_H
 

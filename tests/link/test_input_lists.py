@@ -10,6 +10,7 @@ LISTS = {
     "crlf, bom, blank lines": b"\xef\xbb\xbfmain.o\r\n\r\n  scale.o \r\nmy shift.o\r\n\r\n",
     "cr": b"main.o\rscale.o\rmy shift.o",
     "utf-16": "main.o\r\nscale.o\r\nmy shift.o\r\n".encode("utf-16"),
+    "utf-16, big-endian": "\ufeffmain.o\nscale.o\nmy shift.o\n".encode("utf-16-be"),
     "quotes": b'"main.o"\n\'scale.o\'\n"my shift.o"\n',
     "escapes": b"main.o\nscale.o\nmy\\ shift.o\n",
     "one line": b'main.o scale.o "my shift.o"',
@@ -38,6 +39,43 @@ def test_broken_lists(lab):
     assert_refused(lab, ["map", "app", "@loop.txt"], "loop.txt: names itself")
     assert_refused(lab, ["map", "app", "@quote.txt"], "quote.txt:1:", "never closed")
     assert_refused(lab, ["map", "app", "@main.o"], "main.o: holds binary data")
+
+
+@pytest.mark.parametrize("encoding", ("utf-8", "utf-16-le", "utf-16-be"))
+def test_a_byte_order_mark_declares_the_encoding(lab, encoding):
+    name = "é" + "語" * 40 + "\U0001d11e.o"  # two, three and four bytes in UTF-8
+    lab.compile(name.replace(".o", ".c"), "int variable;")
+    lab.write("list.txt", f"\ufeff{name}".encode(encoding))
+    assert [row["file"] for row in lab.json("@list.txt")["inputs"]] == [name]
+
+    start = "\ufeffa.o".encode(encoding)
+    for fault in ("\ud800b".encode(encoding, "surrogatepass"), "語".encode(encoding)[:-1]):
+        lab.write("list.txt", start + fault)
+        assert_refused(lab, ["@list.txt"], "list.txt: its byte order mark declares UTF-", f"byte {len(start)} is not")
+    lab.write("list.txt", "\ufeffa.o\0b.o".encode(encoding))
+    assert_refused(lab, ["@list.txt"], "list.txt: holds binary data")
+
+
+@pytest.mark.parametrize("encoding", ("utf-16-le", "utf-16-be"))
+def test_utf16_needs_its_mark(lab, encoding):
+    link_sample(lab)
+    files = {
+        "map app @text": "main.o\n",
+        "map app --deps text": lab.read("app.d").decode(),
+        "map app --map text": lab.read("app.map").decode(),
+        "map app text": "INPUT ( main.o )\n",
+        "check app --config text": "data = no-hot\n",
+        "profile text app": "DataAccessProfiles:\n  KnownColdSymbols: [a]\n",
+    }
+    for command, text in files.items():
+        lab.write("text", text)
+        plain = lab.json(*command.split())
+        lab.write("text", f"\ufeff{text}".encode(encoding))
+        assert lab.json(*command.split()) == plain, command
+        lab.write("text", text.encode(encoding))
+        assert_refused(lab, command.split(), "text: ", "UTF-16 with no byte order mark")
+    lab.write("report.json", lab.run("--json", "app").stdout.encode(encoding))
+    assert_refused(lab, ["summary", "report.json"], "report.json: ", "UTF-16 with no byte order mark")
 
 
 def test_list_or_directory_without_inputs(lab):

@@ -8,6 +8,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/read/format.h"
 
 /* A profile nests 7 deep. libyaml's time grows with the square of the depth. */
 enum {
@@ -101,8 +102,9 @@ static void fail_as_libyaml_did(struct stream *stream)
     const char *problem = parser->problem ? parser->problem : "syntax error";
     if (parser->error == YAML_MEMORY_ERROR)
         memory_exhausted();
-    if (parser->error == YAML_READER_ERROR)
-        stream_fail_at(stream, line_of_offset(stream, parser->problem_offset), "not YAML text: %s", problem);
+    if (parser->error == YAML_READER_ERROR) /* the value is the character at fault */
+        stream_fail_at(stream, line_of_offset(stream, parser->problem_offset), "not YAML text: %s",
+                       parser->problem_value ? problem : BINARY_OR_UNMARKED);
     else if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         stream_fail_at(stream, parser->problem_mark.line + 1, "broken YAML: %s, %s from line %zu", problem,
                        parser->context, parser->context_mark.line + 1);

@@ -1,8 +1,0 @@
-#include <stdlib.h>
-
-#include "core/base/memory.h"
-
-void memory_exhausted(void)
-{
-    abort();
-}
