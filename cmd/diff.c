@@ -63,8 +63,9 @@ static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF
     struct policy policy = {0};
     if (!policy_from_options(invocation, &policy) || !load_both_sides(invocation, DIFF_NEEDS))
         return false;
-    each_side(side) if (!gate_check(&gates[side], &invocation->links[side], &policy,
-                                    &invocation->error)) return false;
+    each_side (side)
+        if (!gate_check(&gates[side], &invocation->links[side], &policy, &invocation->error))
+            return false;
     return true;
 }
 
@@ -82,7 +83,8 @@ static enum status run(struct invocation *invocation)
         status = conclude(invocation, &diff, view);
         diff_free(&diff);
     }
-    each_side(side) gate_free(&gates[side]);
+    each_side (side)
+        gate_free(&gates[side]);
     return status;
 }
 

@@ -1,39 +1,51 @@
 #include "core/analyze/contribution.h"
 
+#include "core/analyze/rollup/rollup.h"
 #include "core/base/memory.h"
 
-static void count_section(struct contribution *contribution, const struct link *link,
-                          const struct input_section *section)
+static bool is_content(const struct rollup *rollup, struct portion *portion)
 {
-    const uint64_t size = section_output_size(section);
-    contribution->by_fate[section->fate] += size;
-    if (section_is_left_out(link, section))
-        return;
-    contribution->kept += size;
-    contribution->by_prefix[prefix_heat(section->prefix)] += size;
-    contribution->kept_sections++;
+    return rollup->link->sections.items[portion->section].reason != REASON_METADATA;
+}
+
+static struct contribution *measure_by(const struct link *link, enum dimension dimension, uint32_t count)
+{
+    struct contribution *contributions = memory_zeroed(count, sizeof *contributions);
+    struct tree tree = {0};
+    rollup(&(struct rollup){.tree = &tree,
+                            .link = link,
+                            .by = DIMENSION_LIST(dimension, DIMENSION_FATE, DIMENSION_PREFIX),
+                            .measure = MEASURE_RELAXED_INPUTS,
+                            .admit = is_content});
+    vector_each (prefix, &tree.nodes) {
+        const struct node *fate = prefix->kind == NODE_PREFIX ? tree_parent(&tree, prefix) : NULL;
+        const struct node *home = fate ? tree_parent(&tree, fate) : NULL;
+        if (!home || (home->kind != NODE_INPUT && home->kind != NODE_OUTPUT))
+            continue;
+        struct contribution *sum =
+            &contributions[dimension == DIMENSION_FILE ? link_end_of_file(link, home->row) - 1 : home->row];
+        sum->by_fate[fate->row] += prefix->bytes;
+        if (fate->row == FATE_DISCARDED || fate->row == FATE_FOLDED)
+            continue;
+        sum->kept += prefix->bytes;
+        sum->by_prefix[prefix_heat(prefix->row)] += prefix->bytes;
+        sum->kept_sections += prefix->portions;
+    }
+    tree_free(&tree);
+    return contributions;
 }
 
 void contributions_measure(struct contributions *contributions, const struct link *link)
 {
-    contributions->inputs = memory_zeroed(link->inputs.count, sizeof *contributions->inputs);
-    contributions->outputs = memory_zeroed(link->output_sections.count, sizeof *contributions->outputs);
-    for (uint32_t row = 0; row < link->inputs.count; row++) {
-        contributions->inputs[row].inputs = 1;
-        contributions->inputs[row].used_inputs = link->inputs.items[row].used == USAGE_USED;
-    }
-    vector_each (section, &link->sections) {
-        if (!section_is_listed(link, section) || section->reason == REASON_METADATA)
-            continue;
-        count_section(&contributions->inputs[section->input], link, section);
-        if (section->output != NO_ROW)
-            count_section(&contributions->outputs[section->output], link, section);
-    }
+    contributions->inputs = measure_by(link, DIMENSION_OWNER, link->inputs.count);
+    contributions->files = measure_by(link, DIMENSION_FILE, link->inputs.count);
+    contributions->outputs = measure_by(link, DIMENSION_OUTPUT, link->output_sections.count);
 }
 
 void contributions_free(struct contributions *contributions)
 {
     free(contributions->inputs);
+    free(contributions->files);
     free(contributions->outputs);
     *contributions = (struct contributions){0};
 }
@@ -41,17 +53,10 @@ void contributions_free(struct contributions *contributions)
 struct contribution archive_contribution(const struct contributions *contributions, const struct link *link,
                                          uint32_t first)
 {
-    struct contribution sum = {0};
-    const struct contribution *end = contributions->inputs + link_end_of_file(link, first);
-    for (const struct contribution *member = contributions->inputs + first; member < end; member++) {
-        for (enum fate fate = FATE_UNKNOWN; fate < FATES; fate++)
-            sum.by_fate[fate] += member->by_fate[fate];
-        for (enum prefix prefix = PREFIX_NONE; prefix < PREFIXES; prefix++)
-            sum.by_prefix[prefix] += member->by_prefix[prefix];
-        sum.kept += member->kept;
-        sum.kept_sections += member->kept_sections;
-        sum.inputs += member->inputs;
-        sum.used_inputs += member->used_inputs;
-    }
+    const uint32_t end = link_end_of_file(link, first);
+    struct contribution sum = contributions->files[end - 1];
+    sum.inputs = end - first;
+    for (uint32_t row = first; row < end; row++)
+        sum.used_inputs += link->inputs.items[row].used == USAGE_USED;
     return sum;
 }

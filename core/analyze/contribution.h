@@ -10,11 +10,12 @@ struct contribution {
     uint64_t kept;                /* neither discarded nor folded */
     uint64_t by_prefix[PREFIXES]; /* of those kept, by prefix_heat() */
     uint32_t kept_sections;
-    uint32_t inputs, used_inputs;
+    uint32_t inputs, used_inputs; /* of an archive */
 };
 
 struct contributions {
     struct contribution *inputs, *outputs; /* by row */
+    struct contribution *files;            /* by the row of a file's last input */
 };
 
 void contributions_measure(struct contributions *contributions, const struct link *link);

@@ -1,7 +1,7 @@
 #include "core/analyze/prefixes.h"
 
-#include "core/base/hash.h"
-#include "core/base/sort.h"
+#include "core/analyze/places.h"
+#include "core/analyze/rollup/rollup.h"
 
 enum {
     CELLS = (int)FAMILIES * (int)PREFIXES
@@ -16,7 +16,6 @@ typedef VECTOR(struct range) range_list;
 struct tally {
     struct prefix_cell cell;
     VECTOR(struct prefix_destination) destinations;
-    struct number_table destination_rows;
     range_list ranges;
     uint64_t packed_pages;
 };
@@ -26,16 +25,6 @@ static struct tally *tally_of(struct tally *tallies, enum family family, enum pr
     return &tallies[(size_t)family * PREFIXES + prefix];
 }
 
-static void add_destination(struct tally *tally, uint32_t output, uint64_t bytes)
-{
-    uint32_t *row = number_table_slot(&tally->destination_rows, output);
-    if (*row == NO_ROW) {
-        *row = tally->destinations.count;
-        vector_push(&tally->destinations, (struct prefix_destination){output, 0});
-    }
-    tally->destinations.items[*row].bytes += bytes;
-}
-
 static void add_range(struct tally *tally, const struct link *link, uint32_t output, struct range range)
 {
     const struct output_section *section = &link->output_sections.items[output];
@@ -43,22 +32,46 @@ static void add_range(struct tally *tally, const struct link *link, uint32_t out
         vector_push(&tally->ranges, (struct range){section->address + range.start, range.size});
 }
 
-static void count_section(struct tally *tally, const struct link *link, const struct input_section *section)
+/* It also notes where the section lies. One that takes no room has no destination. */
+static bool admit_section(const struct rollup *rollup, struct portion *portion)
 {
-    struct prefix_cell *cell = &tally->cell;
-    cell->input_sections++;
-    cell->input_bytes += section->size;
-    if (section->fate == FATE_DISCARDED)
-        cell->discarded_bytes += section->size;
-    else if (section->fate == FATE_FOLDED)
-        cell->folded_bytes += section->size;
-    else if (section->output == NO_ROW)
-        cell->unknown_bytes += section->size;
-    else if (section->size)
-        add_destination(tally, section->output, section->size);
-    if (section->fate == FATE_PLACED || section->fate == FATE_FOLDED)
-        add_range(tally, link, section->output,
+    const struct input_section *section = &rollup->link->sections.items[portion->section];
+    if (section->family && section_has_offset(section))
+        add_range(tally_of(rollup->context, section->family, section->prefix), rollup->link, section->output,
                   (struct range){section->offset, section_output_size(section)});
+    if (section->fate == FATE_FOLDED || !section->size)
+        portion->output = NO_ROW;
+    return section->family;
+}
+
+static void count_inputs(struct tally *tallies, const struct link *link)
+{
+    struct tree tree = {0};
+    rollup(&(struct rollup){
+        .tree = &tree,
+        .link = link,
+        .by = DIMENSION_LIST(DIMENSION_FAMILY, DIMENSION_PREFIX, DIMENSION_OUTPUT, DIMENSION_FATE),
+        .measure = MEASURE_INPUTS,
+        .admit = admit_section,
+        .context = tallies});
+    vector_each (node, &tree.nodes) {
+        if (node->kind != NODE_OUTPUT && node->kind != NODE_FATE)
+            continue;
+        const struct node *home = node->kind == NODE_FATE ? tree_parent(&tree, node) : node;
+        const struct node *prefix = tree_parent(&tree, home);
+        struct tally *tally = tally_of(tallies, tree_parent(&tree, prefix)->row, prefix->row);
+        tally->cell.input_sections = prefix->portions;
+        tally->cell.input_bytes = prefix->bytes;
+        if (node->kind == NODE_OUTPUT)
+            vector_push(&tally->destinations, (struct prefix_destination){node->row, node->bytes});
+        else if (node->row == FATE_DISCARDED)
+            tally->cell.discarded_bytes += node->bytes;
+        else if (node->row == FATE_FOLDED)
+            tally->cell.folded_bytes += node->bytes;
+        else if (home->kind != NODE_OUTPUT)
+            tally->cell.unknown_bytes += node->bytes;
+    }
+    tree_free(&tree);
 }
 
 /* A prefixed output section is listed even if no input that was given explains it. */
@@ -69,7 +82,7 @@ static void count_outputs(struct tally *tallies, const struct link *link)
         struct tally *tally = tally_of(tallies, section->family, section->prefix);
         if (!section->family || tally->cell.input_sections || (!section->prefix && link->inputs.count))
             continue;
-        add_destination(tally, row, section->size);
+        vector_push(&tally->destinations, (struct prefix_destination){row, section->size});
         add_range(tally, link, row, (struct range){0, section->size});
     }
 }
@@ -157,9 +170,7 @@ void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t 
 {
     struct tally tallies[CELLS] = {0};
     *prefixes = (struct prefixes){.page_size = page_size};
-    vector_each (section, &link->sections)
-        if (section->family && section_is_listed(link, section))
-            count_section(tally_of(tallies, section->family, section->prefix), link, section);
+    count_inputs(tallies, link);
     count_outputs(tallies, link);
     for (uint32_t row = 0; row < link->pools.count; row++) {
         if (!link->pools.items[row].allocated || link->pools.items[row].basis != POOL_OBSERVED)
@@ -180,7 +191,6 @@ void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t 
     for (struct tally *tally = tallies; tally < tallies + CELLS; tally++) {
         vector_free(&tally->destinations);
         vector_free(&tally->ranges);
-        number_table_free(&tally->destination_rows);
     }
 }
 

@@ -1,28 +1,7 @@
 #include "core/analyze/summary.h"
 
-#include "core/analyze/strings/pieces.h"
 #include "core/analyze/tree.h"
-#include "core/base/hash.h"
-#include "core/base/memory.h"
 #include "core/base/text.h"
-
-/* Sums bytes by name. */
-struct ranking {
-    ranked_list *list;
-    struct text_table rows;
-};
-
-static void ranking_add(struct ranking *ranking, const char *name, uint64_t bytes)
-{
-    if (!bytes)
-        return;
-    uint32_t *row = text_table_slot(&ranking->rows, 0, name, strlen(name));
-    if (*row == NO_ROW) {
-        *row = ranking->list->count;
-        vector_push(ranking->list, (struct ranked){name, 0});
-    }
-    ranking->list->items[*row].bytes += bytes;
-}
 
 static int compare_ranked(const void *first, const void *second)
 {
@@ -31,12 +10,13 @@ static int compare_ranked(const void *first, const void *second)
     return a->bytes != b->bytes ? compare_numbers(b->bytes, a->bytes) : strcmp(a->name, b->name);
 }
 
-static void ranking_finish(struct ranking *ranking)
+static void rank(ranked_list *ranks, const struct tree *tree)
 {
-    vector_sort(ranking->list, compare_ranked);
-    if (ranking->list->count > SUMMARY_RANKS)
-        ranking->list->count = SUMMARY_RANKS;
-    text_table_free(&ranking->rows);
+    vector_each (node, &tree->nodes)
+        if (node->name && node_loaded_bytes(node))
+            vector_push(ranks, (struct ranked){node->name, node_loaded_bytes(node)});
+    vector_sort(ranks, compare_ranked);
+    ranks->count = (uint32_t)smaller_of(ranks->count, SUMMARY_RANKS);
 }
 
 static void count_inputs(struct summary *summary, const struct link *link)
@@ -62,41 +42,30 @@ static void count_inputs(struct summary *summary, const struct link *link)
     }
 }
 
-static void count_size(struct summary *summary, struct ranking *ranking, const char *name, uint64_t flags,
-                       uint64_t size)
-{
-    *(flags & FLAG_LOADED ? &summary->loaded_bytes : &summary->unloaded_bytes) += size;
-    if (flags & FLAG_LOADED)
-        ranking_add(ranking, name, size);
-}
-
 static void rank_sections(struct summary *summary, const struct link *link)
 {
-    struct ranking ranking = {.list = &summary->largest_sections};
-    vector_each (section, &link->output_sections) {
-        count_size(summary, &ranking, section->name, section->flags, section->size);
-        for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
-            summary->bytes[kind] += section->bytes[kind];
-    }
-    for (uint32_t row = 0; !link->has_output && row < link->sections.count; row++) {
-        const struct input_section *section = &link->sections.items[row];
-        if (section_is_listed(link, section) && section->fate != FATE_DISCARDED)
-            count_size(summary, &ranking, section_group_name(&summary->arena, section), section->flags,
-                       section->size);
-    }
-    ranking_finish(&ranking);
+    struct tree tree = {0};
+    rollup(&(struct rollup){.tree = &tree,
+                            .link = link,
+                            .by = DIMENSION_LIST(DIMENSION_OUTPUT_NAME, DIMENSION_KIND),
+                            .measure = MEASURE_OUTPUT});
+    summary->loaded_bytes = node_loaded_bytes(&tree.nodes.items[ROOT_NODE]);
+    summary->unloaded_bytes = tree.nodes.items[ROOT_NODE].bytes - summary->loaded_bytes;
+    vector_each (node, &tree.nodes)
+        if (node->kind == NODE_PART && link->has_output)
+            summary->bytes[node->row] += node->bytes;
+    rank(&summary->largest_sections, &tree);
+    arena_adopt(&summary->arena, &tree.arena);
+    tree_free(&tree);
 }
 
-static uint64_t loaded_bytes_of(const struct link *link, const struct input *input)
+static void rank_owners(struct summary *summary, const struct link *link)
 {
-    uint64_t bytes = 0;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        const struct input_section *section = &link->sections.items[row];
-        const bool counts = link->has_output ? section->fate == FATE_PLACED : section->fate != FATE_DISCARDED;
-        if (counts && section->flags & FLAG_LOADED)
-            bytes += section_output_size(section);
-    }
-    return bytes;
+    struct tree tree = {0};
+    rollup(&(struct rollup){
+        .tree = &tree, .link = link, .by = DIMENSION_LIST(DIMENSION_FILE), .measure = MEASURE_MEMORY});
+    rank(&summary->largest_owners, &tree);
+    tree_free(&tree);
 }
 
 void summary_make(struct summary *summary, const struct link *link)
@@ -106,17 +75,7 @@ void summary_make(struct summary *summary, const struct link *link)
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         summary->layouts[domain] = layout_find(link, domain);
     rank_sections(summary, link);
-
-    uint64_t *own_pieces = memory_zeroed(link->inputs.count, sizeof *own_pieces);
-    for (uint32_t row = 0; link->has_output && row < link->pools.count; row++)
-        if (link->pools.items[row].allocated)
-            pool_charge_sole_owners(link, row, own_pieces);
-    struct ranking owners = {.list = &summary->largest_owners};
-    vector_each (input, &link->inputs)
-        ranking_add(&owners, input->file,
-                    loaded_bytes_of(link, input) + own_pieces[input - link->inputs.items]);
-    ranking_finish(&owners);
-    free(own_pieces);
+    rank_owners(summary, link);
 }
 
 void summary_free(struct summary *summary)

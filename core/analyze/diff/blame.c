@@ -13,8 +13,7 @@
 static int64_t *unknown_surplus(const struct comparison *comparison, enum diff_side side)
 {
     int64_t *surplus = memory_zeroed(comparison->groups.count + 1, sizeof *surplus);
-    each_side(each)
-    {
+    each_side (each) {
         const struct side *from = &comparison->sides[each];
         for (uint32_t row = 0; row < from->link->output_sections.count; row++) {
             const uint64_t bytes = from->link->output_sections.items[row].bytes[SPAN_UNKNOWN];
@@ -95,8 +94,7 @@ static uint64_t comdat_key(const void *context, unsigned pass, enum diff_side si
 static void share_comdats_that_changed_hands(struct comparison *comparison)
 {
     struct matching matching = {0};
-    each_side(side)
-    {
+    each_side (side) {
         const struct link *link = comparison->sides[side].link;
         matching.partners[side] = no_rows(link->sections.count);
         for (uint32_t row = 0; row < link->sections.count; row++) {
@@ -109,8 +107,7 @@ static void share_comdats_that_changed_hands(struct comparison *comparison)
         }
     }
     match_rows(&matching, 1, comdat_key, comparison);
-    each_side(side)
-    {
+    each_side (side) {
         const struct side *own = &comparison->sides[side];
         for (uint32_t row = 0; row < own->link->sections.count; row++)
             if (matching.partners[side][row] != NO_ROW)
@@ -181,8 +178,7 @@ static void choose_among_inputs(struct comparison *comparison, enum diff_side si
 void choose_owners(struct comparison *comparison)
 {
     const bool in_output = comparison->diff->basis == DIFF_OF_OUTPUTS;
-    each_side(side)
-    {
+    each_side (side) {
         struct side *own = &comparison->sides[side];
         own->section_owners = no_rows(own->link->sections.count);
         own->section_groups = no_rows(own->link->sections.count);

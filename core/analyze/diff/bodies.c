@@ -23,8 +23,7 @@ static void list_pair(struct comparison *comparison, uint32_t row, diff_input_se
         .name = body_section_name(link, body),
         .symbol = body->name,
         .pair = row};
-    each_side(side)
-    {
+    each_side (side) {
         const enum diff_side named = pair->bodies[side].size ? side : newest;
         listed.size[side] = pair->bodies[side].size;
         listed.output[side] = output_name(comparison, named, &pair->bodies[named]);
@@ -59,12 +58,14 @@ static enum likeness look_closer(const struct diff *diff, const struct diff_pair
                                  struct body_reading readings[DIFF_SIDES])
 {
     bool has_guess = false;
-    each_side(side) has_guess |= pair->bodies[side].digest != pair->bodies[side].literal_digest;
+    each_side (side)
+        has_guess |= pair->bodies[side].digest != pair->bodies[side].literal_digest;
     if (!(has_guess || diff->renames.count) || !diff->readers[DIFF_OLD] || !diff->readers[DIFF_NEW] ||
         is_derived(pair) ||
         (pair->bodies[DIFF_OLD].section == NO_ROW) != (pair->bodies[DIFF_NEW].section == NO_ROW))
         return LIKENESS_CHANGED;
-    each_side(side) body_reader_read(diff->readers[side], &pair->bodies[side], &readings[side]);
+    each_side (side)
+        body_reader_read(diff->readers[side], &pair->bodies[side], &readings[side]);
     return readings_compare(&readings[DIFF_OLD], &readings[DIFF_NEW]);
 }
 
@@ -89,7 +90,8 @@ static void find_pairs(struct comparison *comparison)
     for (uint32_t row = 0; row < old_bodies->count; row++)
         if (comparison->body_partners[DIFF_OLD][row] == NO_ROW)
             vector_push(&diff->pairs, (struct diff_pair){.bodies = {old_bodies->items[row]}});
-    each_side(side) body_reading_free(&readings[side]);
+    each_side (side)
+        body_reading_free(&readings[side]);
     sort_largest_first(pair, &diff->pairs,
                        larger_of(pair->bodies[DIFF_OLD].size, pair->bodies[DIFF_NEW].size));
 }

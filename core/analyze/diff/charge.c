@@ -1,23 +1,11 @@
-/* Charges every byte of both sides to a cell. */
+/* Rolls both sides up into one tree of groups and owners. */
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
-
-static void add_to_group(struct comparison *comparison, enum diff_side side, uint32_t row, uint64_t size,
-                         uint64_t flags)
-{
-    struct group *group = &comparison->groups.items[row];
-    group->size[side] += size;
-    group->present[side] = true;
-    group->allocated |= (flags & FLAG_LOADED) != 0;
-    comparison->diff->total[side] += size;
-    comparison->diff->allocated[side] += flags & FLAG_LOADED ? size : 0;
-}
 
 void group_outputs(struct comparison *comparison)
 {
     /* The new side goes first, so that it names the groups. */
-    each_side(other)
-    {
+    each_side (other) {
         struct side *own = &comparison->sides[other_side(other)];
         own->output_groups = no_rows(own->link->output_sections.count);
         for (uint32_t row = 0; row < own->link->output_sections.count; row++)
@@ -25,84 +13,94 @@ void group_outputs(struct comparison *comparison)
     }
 }
 
+static enum diff_side side_of(const struct rollup *rollup)
+{
+    return rollup->is_old ? DIFF_OLD : DIFF_NEW;
+}
+
 /* On RISC-V the linker shortens code by an amount that depends on addresses. What it left in on one side and
  * took out on the other is the linker's doing. */
-static uint64_t relaxed_only_on_other_side(const struct comparison *comparison, enum diff_side side,
-                                           uint32_t row)
+static void split_off_relaxation(const struct rollup *rollup, struct portion *portion)
 {
-    const struct input_section *section = &comparison->sides[side].link->sections.items[row];
-    const struct input_section *partner = partner_section(comparison, side, row);
-    if (!partner || partner->fate != FATE_PLACED || partner->size != section->size)
-        return 0;
-    return partner->shrunk_by > section->shrunk_by ? partner->shrunk_by - section->shrunk_by : 0;
+    const struct input_section *section = &rollup->link->sections.items[portion->section];
+    const struct input_section *partner = partner_section(rollup->context, side_of(rollup), portion->section);
+    if (!partner || partner->shrunk_by <= section->shrunk_by || partner->fate != FATE_PLACED ||
+        partner->size != section->size)
+        return;
+    struct portion relaxed = *portion;
+    relaxed.bytes = smaller_of(portion->bytes, partner->shrunk_by - section->shrunk_by);
+    relaxed.input = OWNER_LINKER;
+    rollup_add(rollup, &relaxed);
+    portion->bytes -= relaxed.bytes;
 }
 
-static void charge_span(struct comparison *comparison, enum diff_side side, uint32_t group,
-                        const struct span *span)
+static bool is_itemized(const struct rollup *rollup, const struct portion *portion)
 {
-    const struct side *own = &comparison->sides[side];
-    uint64_t bytes = span->size;
-    uint32_t owner = OWNER_UNKNOWN;
-    switch (span->kind) {
-    case SPAN_INPUT: {
-        const uint64_t relaxed = smaller_of(bytes, relaxed_only_on_other_side(comparison, side, span->row));
-        if (relaxed)
-            charge(comparison, side, group, OWNER_LINKER, relaxed);
-        bytes -= relaxed;
-        owner = own->section_owners[span->row];
-        break;
-    }
-    case SPAN_MERGED:
-        /* compare_strings() then moves each piece from the padding to its owner. */
-        owner = pool_is_itemized(&own->link->pools.items[span->row]) ? OWNER_PADDING : OWNER_SHARED;
-        break;
-    case SPAN_LINKER:
-        owner = OWNER_LINKER;
-        break;
-    case SPAN_PADDING:
-        owner = OWNER_PADDING;
-        break;
-    default:
-        break;
-    }
-    charge(comparison, side, group, owner, bytes);
+    const struct comparison *comparison = rollup->context;
+    return comparison->diff->compared.owners && portion->pool != NO_ROW &&
+           rollup->link->pools.items[portion->pool].allocated &&
+           rollup->link->pools.items[portion->pool].basis == POOL_OBSERVED;
 }
 
-static void charge_outputs(struct comparison *comparison, enum diff_side side)
+/* These two give a portion the numbers that both sides share: a group as its output, and an owner as its
+ * input. */
+static bool admit_section(const struct rollup *rollup, struct portion *portion)
 {
-    const struct side *own = &comparison->sides[side];
-    for (uint32_t row = 0; row < own->link->output_sections.count; row++) {
-        const struct output_section *section = &own->link->output_sections.items[row];
-        const uint32_t group = own->output_groups[row];
-        add_to_group(comparison, side, group, section->size, section->flags);
-        if (!comparison->diff->compared.owners) {
-            charge(comparison, side, group, OWNER_UNKNOWN, section->size);
-            continue;
-        }
-        for (uint32_t i = 0; i < section->span_count; i++)
-            charge_span(comparison, side, group, &own->link->spans.items[section->first_span + i]);
+    struct comparison *comparison = rollup->context;
+    const struct side *own = &comparison->sides[side_of(rollup)];
+    const bool of_outputs = comparison->diff->basis == DIFF_OF_OUTPUTS;
+    portion->output =
+        of_outputs ? own->output_groups[portion->output] : own->section_groups[portion->section];
+    if (portion->output == NO_ROW || (portion->piece != NO_ROW && is_itemized(rollup, portion)))
+        return false;
+    comparison->groups.items[portion->output].present[side_of(rollup)] = true;
+    comparison->groups.items[portion->output].allocated |= portion->is_loaded;
+    if (!comparison->diff->compared.owners) {
+        portion->input = OWNER_UNKNOWN;
+    } else if (portion->kind != SPAN_INPUT) {
+        portion->input = is_itemized(rollup, portion) ? OWNER_PADDING : owner_of_span(portion->kind);
+    } else {
+        portion->input = own->section_owners[portion->section];
+        if (of_outputs)
+            split_off_relaxation(rollup, portion);
     }
+    return true;
 }
 
-static void charge_inputs(struct comparison *comparison, enum diff_side side)
+static bool admit_piece(const struct rollup *rollup, struct portion *portion)
 {
-    const struct side *own = &comparison->sides[side];
-    for (uint32_t row = 0; row < own->link->sections.count; row++) {
-        const struct input_section *section = &own->link->sections.items[row];
-        if (own->section_groups[row] == NO_ROW)
-            continue;
-        add_to_group(comparison, side, own->section_groups[row], section->size, section->flags);
-        charge(comparison, side, own->section_groups[row], own->section_owners[row], section->size);
+    const struct side *own = &((const struct comparison *)rollup->context)->sides[side_of(rollup)];
+    if (portion->piece == NO_ROW || !is_itemized(rollup, portion))
+        return false;
+    portion->output = own->output_groups[portion->output];
+    portion->input = own->piece_owners[portion->piece];
+    return true;
+}
+
+static void charge(struct comparison *comparison, bool (*admit)(const struct rollup *, struct portion *))
+{
+    each_side (side) {
+        rollup(&(struct rollup){.tree = &comparison->sizes,
+                                .link = comparison->sides[side].link,
+                                .by = DIMENSION_LIST(DIMENSION_OUTPUT, DIMENSION_OWNER),
+                                .measure = comparison->diff->basis == DIFF_OF_OUTPUTS ? MEASURE_OUTPUT
+                                                                                      : MEASURE_INPUTS,
+                                .is_old = side == DIFF_OLD,
+                                .admit = admit,
+                                .context = comparison});
+        comparison->diff->total[side] = comparison->sizes.nodes.items[ROOT_NODE].size[side];
+        comparison->diff->allocated[side] = comparison->sizes.nodes.items[ROOT_NODE].loaded[side];
     }
 }
 
 void charge_sections(struct comparison *comparison)
 {
-    each_side(side)
-    {
-        if (comparison->diff->basis == DIFF_OF_OUTPUTS)
-            charge_outputs(comparison, side);
-        else if (comparison->diff->basis == DIFF_OF_INPUTS)
-            charge_inputs(comparison, side);
-    }
+    if (comparison->diff->basis != DIFF_OF_SYMBOLS)
+        charge(comparison, admit_section);
+}
+
+void charge_pieces(struct comparison *comparison)
+{
+    if (comparison->diff->basis == DIFF_OF_OUTPUTS && comparison->diff->compared.owners)
+        charge(comparison, admit_piece);
 }

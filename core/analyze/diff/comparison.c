@@ -13,21 +13,11 @@ uint32_t group_named(struct comparison *comparison, const char *name)
     return *group;
 }
 
-uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner)
+uint32_t part_of(struct comparison *comparison, uint32_t group, uint32_t owner)
 {
-    uint32_t *cell = number_table_slot(&comparison->cell_by_key, (uint64_t)group << 32 | owner);
-    if (*cell == NO_ROW) {
-        *cell = comparison->cells.count;
-        vector_push(&comparison->cells, (struct cell){.group = group, .owner = owner});
-    }
-    return *cell;
-}
-
-void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner,
-            uint64_t bytes)
-{
-    const uint32_t cell = cell_of(comparison, group, owner);
-    comparison->cells.items[cell].size[side] += bytes;
+    const uint32_t parent =
+        tree_node(&comparison->sizes, ROOT_NODE, (struct node_key){.kind = NODE_OUTPUT, .row = group});
+    return tree_node(&comparison->sizes, parent, (struct node_key){.kind = NODE_INPUT, .row = owner});
 }
 
 struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner)

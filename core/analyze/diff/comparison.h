@@ -1,35 +1,30 @@
 /* The working state of diff_links(), shared by its passes.
  *
- * Bytes are charged to cells: one owner in one group. A group is all the output sections of one name or,
+ * Bytes are rolled up by group, and in each by owner. A group is all the output sections of one name or,
  * without outputs, the input sections that would join one. Both sides use the same numbers for them. */
 #ifndef SECMAP_ANALYZE_DIFF_COMPARISON_H
 #define SECMAP_ANALYZE_DIFF_COMPARISON_H
 
 #include "core/analyze/diff/diff.h"
-#include "core/base/hash.h"
-#include "core/base/sort.h"
+#include "core/analyze/rollup/rollup.h"
 
 struct group {
     const char *name;
-    uint64_t size[DIFF_SIDES];
     bool present[DIFF_SIDES];
     bool allocated;
+    bool changed;
+    uint32_t node; /* in `sizes` */
 };
 
 /* An owner's number is its enum diff_owner_kind; the inputs follow, from OWNER_INPUT up. */
-struct owner {
+struct owner_pair {
     uint32_t inputs[DIFF_SIDES];
     enum diff_status status;
     bool unseen; /* given for one side only, and it may lie among the other side's unknown bytes */
 };
 
-struct cell {
-    uint32_t group, owner;
-    uint64_t size[DIFF_SIDES];
-};
-
-struct cell_detail {
-    uint32_t cell;
+struct part_detail {
+    uint32_t part; /* see part_of() */
     struct diff_detail detail;
 };
 
@@ -40,6 +35,7 @@ struct side {
     uint32_t *section_partners; /* this and the next two by input section */
     uint32_t *section_groups;   /* NO_ROW if it adds nothing that can be seen */
     uint32_t *section_owners;   /* who is charged for it */
+    uint32_t *piece_owners;
 };
 
 struct comparison {
@@ -47,10 +43,9 @@ struct comparison {
     struct side sides[DIFF_SIDES];
     VECTOR(struct group) groups;
     struct number_table group_by_name;
-    VECTOR(struct owner) owners;
-    VECTOR(struct cell) cells;
-    struct number_table cell_by_key;
-    VECTOR(struct cell_detail) details;
+    VECTOR(struct owner_pair) owners;
+    struct tree sizes;
+    VECTOR(struct part_detail) details;
 
     struct contents contents[DIFF_SIDES]; /* copies, as far as both sides know alike */
     uint32_t *body_partners[DIFF_SIDES];
@@ -66,6 +61,7 @@ void choose_owners(struct comparison *comparison);
 void list_input_changes(struct comparison *comparison);
 void charge_sections(struct comparison *comparison);
 void compare_strings(struct comparison *comparison);
+void charge_pieces(struct comparison *comparison);
 void compare_merging(struct comparison *comparison);
 void pair_bodies(struct comparison *comparison, unsigned jobs);
 void compare_bodies(struct comparison *comparison);
@@ -94,10 +90,9 @@ static inline bool contents_are_known(const struct diff *diff)
 
 /* These two make the row if need be. `name` must last as long as the result. */
 uint32_t group_named(struct comparison *comparison, const char *name);
-uint32_t cell_of(struct comparison *comparison, uint32_t group, uint32_t owner);
+/* The node of `sizes` for one owner in one group. */
+uint32_t part_of(struct comparison *comparison, uint32_t group, uint32_t owner);
 
-void charge(struct comparison *comparison, enum diff_side side, uint32_t group, uint32_t owner,
-            uint64_t bytes);
 struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner);
 
 /* The other side's section that pairs with `row` of `side`, or null. */
@@ -108,8 +103,6 @@ bool section_has_content(const struct link *link, const struct input_section *se
 /* Of the first symbol that it defines, or null. */
 const char *section_first_name(const struct link *link, const struct input_section *section);
 
-/* Whether the pool's bytes are charged piece by piece, and not as one shared lump. */
-bool pool_is_itemized(const struct pool *pool);
 bool is_symbol_table(const char *section_name);
 /* Sections that spell out paths and symbol names, and so change with the build directory. */
 bool holds_only_names(const char *section_name);

@@ -23,8 +23,7 @@ static void choose_basis(struct diff *diff)
 {
     bool has_output[DIFF_SIDES];
     bool has_inputs[DIFF_SIDES];
-    each_side(side)
-    {
+    each_side (side) {
         has_output[side] = diff->links[side]->has_output;
         /* All is known of a link with nothing in it. */
         has_inputs[side] = diff->links[side]->inputs.count || !diff->links[side]->output_sections.count;
@@ -66,23 +65,22 @@ static bool linkers_differ(const struct output *old_output, const struct output 
 
 static void comparison_free(struct comparison *comparison)
 {
-    each_side(side)
-    {
+    each_side (side) {
         struct side *own = &comparison->sides[side];
         free(own->output_groups);
         free(own->input_owners);
         free(own->section_partners);
         free(own->section_groups);
         free(own->section_owners);
+        free(own->piece_owners);
         free(comparison->body_partners[side]);
         vector_free(&comparison->contents[side].bodies);
     }
     vector_free(&comparison->groups);
     vector_free(&comparison->owners);
-    vector_free(&comparison->cells);
+    tree_free(&comparison->sizes);
     vector_free(&comparison->details);
     number_table_free(&comparison->group_by_name);
-    number_table_free(&comparison->cell_by_key);
     number_table_free(&comparison->renamed);
 }
 
@@ -93,7 +91,7 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
                       .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
     struct comparison comparison = {.diff = diff, .sides = {{.link = old_link}, {.link = new_link}}};
     for (unsigned kind = 0; kind < OWNER_INPUT; kind++)
-        vector_push(&comparison.owners, (struct owner){.inputs = {NO_ROW, NO_ROW}});
+        vector_push(&comparison.owners, (struct owner_pair){.inputs = {NO_ROW, NO_ROW}});
 
     choose_basis(diff);
     group_outputs(&comparison);
@@ -105,6 +103,7 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
     }
     charge_sections(&comparison);
     compare_strings(&comparison);
+    charge_pieces(&comparison);
     compare_merging(&comparison);
     if (contents_are_known(diff)) {
         pair_bodies(&comparison, jobs);
@@ -144,8 +143,7 @@ void diff_free(struct diff *diff)
     vector_free(&diff->ranges);
     vector_free(&diff->members_added);
     vector_free(&diff->members_removed);
-    each_side(side)
-    {
+    each_side (side) {
         findings_free(&diff->findings[side]);
         free(diff->input_partners[side]);
         body_reader_close(diff->readers[side]);

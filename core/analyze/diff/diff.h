@@ -62,6 +62,13 @@ enum diff_owner_kind {
     OWNER_KINDS
 };
 
+static inline enum diff_owner_kind owner_of_span(enum span_kind kind)
+{
+    static const enum diff_owner_kind owners[SPAN_KINDS] = {OWNER_INPUT, OWNER_SHARED, OWNER_LINKER,
+                                                            OWNER_PADDING, OWNER_UNKNOWN};
+    return owners[kind];
+}
+
 extern const char *const diff_basis_words[DIFF_BASES];
 extern const char *const diff_status_words[DIFF_STATUSES];
 extern const char *const diff_owner_words[OWNER_KINDS];

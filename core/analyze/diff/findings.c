@@ -149,8 +149,7 @@ static void copy_finding(struct findings *to, const struct findings *from, const
 
 void diff_findings(struct diff *diff, const struct findings lists[DIFF_SIDES])
 {
-    each_side(side)
-    {
+    each_side (side) {
         const struct novelties novelties = findings_only_on(diff, side, lists);
         for (uint32_t row = 0; row < lists[side].list.count; row++)
             if (novelties.findings[row] == NOVELTY_NEW)

@@ -50,9 +50,11 @@ static void compare_list(struct diff *diff, const struct header_list *list)
     const bool is_long = list->is_derived || larger_of(ends[DIFF_OLD], ends[DIFF_NEW]) > MOST_VALUES_SHOWN;
     while (is_long && first < ends[DIFF_OLD] && first < ends[DIFF_NEW] &&
            are_equal(diff, list, ends[DIFF_OLD] - 1, ends[DIFF_NEW] - 1))
-        each_side(side) ends[side]--;
+        each_side (side)
+            ends[side]--;
     struct diff_header header = {.name = list->name};
-    each_side(side) header.value[side] = joined(diff, list, side, is_long ? first : 0, ends[side]);
+    each_side (side)
+        header.value[side] = joined(diff, list, side, is_long ? first : 0, ends[side]);
     vector_push(&diff->headers, header);
 }
 
@@ -64,8 +66,7 @@ void compare_headers(struct comparison *comparison, bool derived)
     VECTOR(struct header_list) lists = {0};
     struct text_table by_name = {0};
     vector_reserve(&lists, 1);
-    each_side(side)
-    {
+    each_side (side) {
         vector_each (header, &diff->links[side]->headers) {
             uint32_t *list = text_table_slot(&by_name, 0, header->name, strlen(header->name));
             if (*list == NO_ROW) {
@@ -80,7 +81,8 @@ void compare_headers(struct comparison *comparison, bool derived)
     vector_each (list, &lists) {
         if (list->is_derived == derived)
             compare_list(diff, list);
-        each_side(side) vector_free(&list->rows[side]);
+        each_side (side)
+            vector_free(&list->rows[side]);
     }
     vector_free(&lists);
     text_table_free(&by_name);

@@ -60,8 +60,7 @@ static struct diff_input_section describe(const struct comparison *comparison,
                                            .name = section->name,
                                            .symbol = sole_name(link, section),
                                            .pair = NO_ROW};
-    each_side(side)
-    {
+    each_side (side) {
         const struct side *own = &comparison->sides[side];
         described.size[side] = own->link->sections.items[rows[side]].size;
         described.output[side] = comparison->groups.items[own->section_groups[rows[side]]].name;
@@ -116,8 +115,7 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
     const struct input_section *sections[DIFF_SIDES];
     uint32_t groups[DIFF_SIDES];
     uint64_t digests[DIFF_SIDES];
-    each_side(side)
-    {
+    each_side (side) {
         const struct side *own = &comparison->sides[side];
         sections[side] = &own->link->sections.items[rows[side]];
         groups[side] = own->section_groups[rows[side]];

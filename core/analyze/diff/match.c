@@ -51,11 +51,13 @@ void match_rows(struct matching *matching, unsigned passes, match_key *key, cons
     row_list *waiting = matching->waiting;
     for (unsigned pass = 0; pass < passes && waiting[DIFF_OLD].count && waiting[DIFF_NEW].count; pass++) {
         match_pass(matching, pass, key, context);
-        each_side(side) drop_paired(&waiting[side], matching->partners[side]);
+        each_side (side)
+            drop_paired(&waiting[side], matching->partners[side]);
     }
 }
 
 void matching_free(struct matching *matching)
 {
-    each_side(side) vector_free(&matching->waiting[side]);
+    each_side (side)
+        vector_free(&matching->waiting[side]);
 }

@@ -21,9 +21,10 @@ static bool has_unseen_inputs(const struct comparison *comparison)
 {
     vector_each (owner, &comparison->owners) {
         bool is_missing[DIFF_SIDES];
-        each_side(side) is_missing[side] =
-            owner->inputs[side] != NO_ROW &&
-            comparison->sides[side].link->inputs.items[owner->inputs[side]].kind == INPUT_MISSING;
+        each_side (side)
+            is_missing[side] =
+                owner->inputs[side] != NO_ROW &&
+                comparison->sides[side].link->inputs.items[owner->inputs[side]].kind == INPUT_MISSING;
         if (owner->unseen || is_missing[DIFF_OLD] != is_missing[DIFF_NEW])
             return true;
     }
@@ -38,7 +39,9 @@ void compare_merging(struct comparison *comparison)
         has_unseen_inputs(comparison))
         return;
     struct number_table rows = {0};
-    each_side(side) vector_each (pool, &diff->links[side]->pools) add_pool(diff, &rows, side, pool);
+    each_side (side)
+        vector_each (pool, &diff->links[side]->pools)
+            add_pool(diff, &rows, side, pool);
     number_table_free(&rows);
 
     uint32_t kept = 0;

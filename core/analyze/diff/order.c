@@ -24,8 +24,7 @@ static uint64_t position_of(const struct comparison *comparison, enum diff_side 
 static bool changed_section(const struct comparison *comparison, const uint32_t rows[DIFF_SIDES])
 {
     uint32_t groups[DIFF_SIDES];
-    each_side(side)
-    {
+    each_side (side) {
         const struct body *body = &comparison->contents[side].bodies.items[rows[side]];
         groups[side] = body->section == NO_ROW ? comparison->sides[side].output_groups[body->output]
                                                : comparison->sides[side].section_groups[body->section];
@@ -75,8 +74,7 @@ void compare_order(struct comparison *comparison)
         !diff->links[DIFF_OLD]->inputs.count != !diff->links[DIFF_NEW]->inputs.count)
         return;
     uint64_t pages[FAMILIES][DIFF_SIDES] = {0};
-    each_side(side)
-    {
+    each_side (side) {
         struct prefixes prefixes = {0};
         if (has_hot_sections(diff->links[side]))
             prefixes_make(&prefixes, diff->links[side], DEFAULT_PAGE_SIZE);

@@ -66,8 +66,10 @@ static void pair_renamed(struct comparison *comparison, struct matching *matchin
     struct diff *diff = comparison->diff;
     struct renaming renaming = {.comparison = comparison};
     row_list candidates = {0};
-    each_side(side) vector_each (row, &matching->waiting[side])++ *number_table_slot(
-        &renaming.counts[side], comparison->contents[side].bodies.items[*row].digest);
+    each_side (side)
+        vector_each (row, &matching->waiting[side])
+            ++*number_table_slot(&renaming.counts[side],
+                                 comparison->contents[side].bodies.items[*row].digest);
     vector_each (row, &matching->waiting[DIFF_OLD])
         vector_push(&candidates, *row);
     match_rows(matching, 1, rename_key, &renaming);
@@ -83,7 +85,8 @@ static void pair_renamed(struct comparison *comparison, struct matching *matchin
             body_reader_rename(diff->readers[DIFF_OLD], was->name, name);
     }
     vector_free(&candidates);
-    each_side(side) number_table_free(&renaming.counts[side]);
+    each_side (side)
+        number_table_free(&renaming.counts[side]);
 }
 
 static bool can_move_to_output(const struct comparison *comparison, enum diff_side side,
@@ -114,8 +117,7 @@ static void read_unlike_pairs_again(struct comparison *comparison)
         vector_push(&moved[DIFF_OLD], bodies[DIFF_OLD][partner]);
         vector_push(&moved[DIFF_NEW], bodies[DIFF_NEW][row]);
     }
-    each_side(side)
-    {
+    each_side (side) {
         if (rows.count)
             body_reader_move_to_output(comparison->diff->readers[side], moved[side].items, rows.count);
         for (uint32_t at = 0; at < rows.count; at++)
@@ -152,14 +154,12 @@ void pair_bodies(struct comparison *comparison, unsigned jobs)
     struct diff *diff = comparison->diff;
     struct matching matching = {0};
     comparison->contents_are_alike = true;
-    each_side(side)
-    {
+    each_side (side) {
         diff->readers[side] =
             diff->links[side]->from_report ? NULL : body_reader_open(diff->links[side], jobs);
         choose_contents(comparison, side);
     }
-    each_side(side)
-    {
+    each_side (side) {
         if (!comparison->contents_are_alike)
             comparison->contents[side].bodies.count = 0;
         comparison->body_partners[side] = matching.partners[side] =

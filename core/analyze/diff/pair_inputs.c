@@ -78,10 +78,9 @@ static uint64_t input_key(const void *context, unsigned pass, enum diff_side sid
 
 static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_t new_input)
 {
-    struct owner owner = {.inputs = {old_input, new_input}};
+    struct owner_pair owner = {.inputs = {old_input, new_input}};
     bool linked[DIFF_SIDES] = {false, false};
-    each_side(side)
-    {
+    each_side (side) {
         if (owner.inputs[side] == NO_ROW)
             continue;
         comparison->sides[side].input_owners[owner.inputs[side]] = comparison->owners.count;
@@ -95,8 +94,7 @@ void pair_inputs(struct comparison *comparison)
 {
     uint32_t **partners = comparison->diff->input_partners;
     struct matching matching = {.partners = {partners[DIFF_OLD], partners[DIFF_NEW]}};
-    each_side(side)
-    {
+    each_side (side) {
         const uint32_t count = comparison->sides[side].link->inputs.count;
         comparison->sides[side].input_owners = no_rows(count);
         for (uint32_t row = 0; row < count; row++)

@@ -94,8 +94,7 @@ static void list_sections(const struct link *link, uint32_t input_row, row_list 
 void pair_sections(struct comparison *comparison)
 {
     struct matching matching = {0};
-    each_side(side)
-    {
+    each_side (side) {
         matching.partners[side] = no_rows(comparison->sides[side].link->sections.count);
         comparison->sides[side].section_partners = matching.partners[side];
     }
@@ -103,7 +102,7 @@ void pair_sections(struct comparison *comparison)
         if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW ||
             owner->status != DIFF_CHANGED)
             continue;
-        each_side(side)
+        each_side (side)
             list_sections(comparison->sides[side].link, owner->inputs[side], &matching.waiting[side]);
         if (!pair_in_order(comparison, &matching))
             match_rows(&matching, SECTION_PASSES, section_key, comparison);

@@ -97,7 +97,8 @@ static struct diff_range range_at(const struct search *search, const struct sect
                                              : link->sections.items[pair->new_row].kind;
     if (!(flags & FLAG_CODE) &&
         (kind == SECTION_NAMES || (kind == SECTION_BYTES && (flags & (FLAG_LOADED | FLAG_STRINGS)))))
-        each_side(side) range.text[side] = text_at(&diff->arena, pair->bytes[side], offset);
+        each_side (side)
+            range.text[side] = text_at(&diff->arena, pair->bytes[side], offset);
     return range;
 }
 
@@ -123,7 +124,8 @@ static void compare_sections(const struct search *search, const struct section_p
         uint64_t end = at + 1;
         for (uint64_t next = end; next < common && next < limit && next - end < LONGEST_EQUAL_RUN; next++)
             end = was.data[next] == is.data[next] ? end : next + 1;
-        each_side(side) range.size[side] = (was.size == is.size ? end : pair->bytes[side].size - tail) - at;
+        each_side (side)
+            range.size[side] = (was.size == is.size ? end : pair->bytes[side].size - tail) - at;
         vector_push(search->ranges, range);
         if (was.size != is.size)
             return;
@@ -140,8 +142,7 @@ static uint64_t output_key(const void *context, unsigned pass, enum diff_side si
 uint32_t *output_partners(const struct diff *diff, enum diff_side wanted)
 {
     struct matching matching = {0};
-    each_side(side)
-    {
+    each_side (side) {
         matching.partners[side] = no_rows(diff->links[side]->output_sections.count);
         for (uint32_t row = 0; row < diff->links[side]->output_sections.count; row++)
             vector_push(&matching.waiting[side], row);
@@ -157,8 +158,7 @@ static void compare_outputs(const struct search *search, const uint32_t rows[DIF
 {
     struct section_pair pair = {.new_row = rows[DIFF_NEW]};
     uint64_t digests[DIFF_SIDES] = {0};
-    each_side(side)
-    {
+    each_side (side) {
         if (rows[side] == NO_ROW)
             continue;
         const struct output_section *section = &search->diff->links[side]->output_sections.items[rows[side]];
@@ -180,8 +180,7 @@ void list_output_ranges(struct diff *diff, bool (*counts)(const struct output_se
     struct search search = {diff, ranges, NULL, {0}};
     index_symbols(&search, diff->links[DIFF_NEW]->output_symbols.items,
                   diff->links[DIFF_NEW]->output_symbols.count);
-    each_side(side)
-    {
+    each_side (side) {
         uint32_t *partners = output_partners(diff, side);
         for (uint32_t row = 0; row < diff->links[side]->output_sections.count; row++)
             if ((!counts || counts(&diff->links[side]->output_sections.items[row])) &&

@@ -2,6 +2,7 @@
  * the one input that brings it on either side. A piece that several bring is shared. */
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
+#include "core/analyze/strings/pieces.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
@@ -32,18 +33,6 @@ bool pool_is_compared(const struct pool *pool)
     return pool->allocated || text_equals(pool->name, ".comment");
 }
 
-bool pool_is_itemized(const struct pool *pool)
-{
-    return pool->allocated && pool->basis == POOL_OBSERVED;
-}
-
-static uint64_t stored_bytes(const struct texts *texts, const struct piece *piece)
-{
-    if (texts->comparison->diff->basis == DIFF_OF_INPUTS)
-        return piece->size;
-    return piece->fate == PIECE_STORED ? (uint64_t)piece->size * larger_of(piece->times_stored, 1) : 0;
-}
-
 static struct text *add_piece(struct texts *texts, enum diff_side side, uint32_t pool_row, uint32_t piece_row,
                               uint32_t group)
 {
@@ -63,7 +52,8 @@ static struct text *add_piece(struct texts *texts, enum diff_side side, uint32_t
     struct text *text = &texts->rows.items[*row];
     if (text->places[side].piece == NO_ROW)
         text->places[side] = (struct piece_place){pool_row, piece_row, group, 0};
-    text->places[side].stored_bytes += stored_bytes(texts, piece);
+    text->places[side].stored_bytes +=
+        texts->comparison->diff->basis == DIFF_OF_INPUTS ? piece->size : piece_stored_bytes(piece);
     return text;
 }
 
@@ -119,11 +109,11 @@ static bool *find_unequally_known_groups(const struct comparison *comparison)
 {
     bool *differs = memory_zeroed(comparison->groups.count + 1, sizeof *differs);
     bool(*split)[DIFF_SIDES] = memory_zeroed(comparison->groups.count + 1, sizeof *split);
-    each_side(side)
-        vector_each (pool, &comparison->sides[side].link->pools) if (pool->basis == POOL_OUTPUT_ONLY &&
-                                                                     pool->output != NO_ROW &&
-                                                                     comparison->sides[side].output_groups)
-            split[comparison->sides[side].output_groups[pool->output]][side] = true;
+    each_side (side)
+        vector_each (pool, &comparison->sides[side].link->pools)
+            if (pool->basis == POOL_OUTPUT_ONLY && pool->output != NO_ROW &&
+                comparison->sides[side].output_groups)
+                split[comparison->sides[side].output_groups[pool->output]][side] = true;
     for (uint32_t row = 0; row < comparison->groups.count; row++) {
         const bool *present = comparison->groups.items[row].present;
         const bool both_split = split[row][DIFF_OLD] && split[row][DIFF_NEW];
@@ -152,24 +142,6 @@ static void settle_owner(const struct comparison *comparison, struct text *text)
         text->owner = OWNER_UNKNOWN;
     else if (text->owner == NO_ROW || changed_through_others(comparison, text))
         text->owner = OWNER_SHARED;
-}
-
-static void charge_pieces(struct texts *texts, enum diff_side side)
-{
-    const struct side *own = &texts->comparison->sides[side];
-    vector_each (pool, &own->link->pools) {
-        if (!pool_is_itemized(pool) || pool->output == NO_ROW)
-            continue;
-        const uint32_t group = own->output_groups[pool->output];
-        for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count; row++) {
-            if (texts->of_piece[side][row] == NO_ROW)
-                continue;
-            const uint64_t bytes = stored_bytes(texts, &own->link->pieces.items[row]);
-            charge(texts->comparison, side, group, texts->rows.items[texts->of_piece[side][row]].owner,
-                   bytes);
-            charge(texts->comparison, side, group, OWNER_PADDING, -bytes);
-        }
-    }
 }
 
 static const struct piece *piece_at(const struct texts *texts, enum diff_side side, const struct text *text)
@@ -205,16 +177,16 @@ static bool may_be_untraced(const struct texts *texts, enum diff_side side, cons
                   : own->digest == other->digest && own->size == other->size);
 }
 
-static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_cell,
+static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_part,
                           enum diff_side side, const struct text *text, const struct diff_string *string)
 {
-    const uint32_t cell = cell_of(comparison, text->places[side].group, text->owner);
-    uint32_t *row = number_table_slot(detail_of_cell, cell);
+    const uint32_t part = part_of(comparison, text->places[side].group, text->owner);
+    uint32_t *row = number_table_slot(detail_of_part, part);
     if (*row == NO_ROW) {
         *row = comparison->details.count;
         const struct diff_detail detail = {.string = string,
                                            .status = side == DIFF_NEW ? DIFF_ADDED : DIFF_REMOVED};
-        vector_push(&comparison->details, (struct cell_detail){cell, detail});
+        vector_push(&comparison->details, (struct part_detail){part, detail});
     }
     comparison->details.items[*row].detail.string_count++;
     comparison->details.items[*row].detail.size[side] += string->stored_bytes;
@@ -231,7 +203,7 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
             vector_push(&rows, (uint32_t)(text - texts->rows.items));
     sort_largest_first(row, &rows, piece_at(texts, side, &texts->rows.items[*row])->size);
 
-    struct number_table detail_of_cell = {0};
+    struct number_table detail_of_part = {0};
     vector_reserve(list, rows.count); /* the details point into it */
     vector_each (row, &rows) {
         const struct text *text = &texts->rows.items[*row];
@@ -243,9 +215,9 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
                                          .output = comparison->groups.items[text->places[side].group].name,
                                          .owner = owner_named(comparison, text->owner),
                                          .stored_bytes = text->places[side].stored_bytes});
-        add_to_detail(comparison, &detail_of_cell, side, text, &list->items[list->count - 1]);
+        add_to_detail(comparison, &detail_of_part, side, text, &list->items[list->count - 1]);
     }
-    number_table_free(&detail_of_cell);
+    number_table_free(&detail_of_part);
     vector_free(&rows);
 }
 
@@ -255,10 +227,10 @@ static bool were_reordered(const struct texts *texts)
     keyed_list by_old_offset = {0};
     vector_each (text, &texts->rows) {
         bool kept = text->places[DIFF_OLD].group == text->places[DIFF_NEW].group;
-        each_side(side) kept = kept && is_comparable_string(texts, side, text) &&
-                               pool_at(texts, side, text)->allocated &&
-                               text->places[side].stored_bytes == piece_at(texts, side, text)->size &&
-                               piece_at(texts, side, text)->fate == PIECE_STORED;
+        each_side (side)
+            kept = kept && is_comparable_string(texts, side, text) && pool_at(texts, side, text)->allocated &&
+                   text->places[side].stored_bytes == piece_at(texts, side, text)->size &&
+                   piece_at(texts, side, text)->fate == PIECE_STORED;
         if (kept)
             vector_push(&by_old_offset, (struct keyed_row){piece_at(texts, DIFF_OLD, text)->offset,
                                                            (uint32_t)(text - texts->rows.items)});
@@ -283,8 +255,7 @@ void compare_strings(struct comparison *comparison)
     struct diff *diff = comparison->diff;
     struct texts texts = {.comparison = comparison,
                           .skipped_groups = find_unequally_known_groups(comparison)};
-    each_side(side)
-    {
+    each_side (side) {
         const struct link *link = comparison->sides[side].link;
         texts.of_piece[side] = no_rows(link->pieces.count);
         texts.output_partners[side] = output_partners(diff, side);
@@ -297,11 +268,10 @@ void compare_strings(struct comparison *comparison)
     list_strings_only_on(&texts, DIFF_NEW, &diff->strings_added);
     diff->strings_reordered = diff->basis == DIFF_OF_OUTPUTS && were_reordered(&texts);
 
-    each_side(side)
-    {
-        if (diff->basis == DIFF_OF_OUTPUTS && diff->compared.owners)
-            charge_pieces(&texts, side);
-        free(texts.of_piece[side]);
+    each_side (side) {
+        uint32_t *owners = comparison->sides[side].piece_owners = texts.of_piece[side];
+        for (uint32_t row = 0; row < diff->links[side]->pieces.count; row++)
+            owners[row] = owners[row] == NO_ROW ? OWNER_PADDING : texts.rows.items[owners[row]].owner;
         free(texts.output_partners[side]);
     }
     free(texts.skipped_groups);

@@ -88,7 +88,8 @@ static void compare_pair(struct diff *diff, const uint32_t rows[DIFF_SIDES], str
     const char *role = !symbol->exported ? "symbol" : symbol->undefined ? "import" : "export";
     struct diff_header header = {
         .name = arena_format(&diff->arena, "%s %s", role, demangle(&diff->arena, symbol->name))};
-    each_side(side) header.value[side] = described(diff, side, rows[side]);
+    each_side (side)
+        header.value[side] = described(diff, side, rows[side]);
     vector_push(&diff->headers, header);
 }
 
@@ -115,7 +116,8 @@ void compare_symbol_attributes(struct comparison *comparison)
     row_list changed = {0};
     if (diff->links[DIFF_OLD]->has_output != diff->links[DIFF_NEW]->has_output)
         return;
-    each_side(side) list_rows(diff, side, &matching);
+    each_side (side)
+        list_rows(diff, side, &matching);
     match_rows(&matching, BY_NAME, attribute_key, diff);
     vector_each (row, &matching.waiting[DIFF_NEW])
         vector_push(&changed, *row);
@@ -124,7 +126,8 @@ void compare_symbol_attributes(struct comparison *comparison)
         compare_pair(diff, (const uint32_t[]){*row, NO_ROW}, &told);
     vector_each (row, &changed)
         compare_pair(diff, (const uint32_t[]){matching.partners[DIFF_NEW][*row], *row}, &told);
-    each_side(side) free(matching.partners[side]);
+    each_side (side)
+        free(matching.partners[side]);
     matching_free(&matching);
     number_table_free(&told);
     vector_free(&changed);

@@ -71,8 +71,8 @@ static void add_detail(struct symbols *symbols, const struct listed_symbol *old_
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
     if (!diff_delta(detail.size) || !is_first_alias(&symbols->detailed_places, old_symbol, new_symbol))
         return;
-    const uint32_t cell = cell_of(symbols->comparison, named->group, named->owner);
-    vector_push(&symbols->comparison->details, (struct cell_detail){cell, detail});
+    const uint32_t part = part_of(symbols->comparison, named->group, named->owner);
+    vector_push(&symbols->comparison->details, (struct part_detail){part, detail});
 }
 
 static void add_details(struct symbols *symbols, const struct listed_symbol *old_symbol,
@@ -146,12 +146,14 @@ static enum symbol_source best_source(const struct link *link)
 static void choose_sources(struct symbols *symbols, enum symbol_source sources[DIFF_SIDES])
 {
     struct diff *diff = symbols->comparison->diff;
-    each_side(side) sources[side] = best_source(diff->links[side]);
+    each_side (side)
+        sources[side] = best_source(diff->links[side]);
     const bool both_have_tables =
         sources[DIFF_OLD] == FROM_SYMBOL_TABLE && sources[DIFF_NEW] == FROM_SYMBOL_TABLE;
     diff->compared.symbols = true;
     if (diff->compared.owners) {
-        each_side(side) sources[side] = both_have_tables ? FROM_INPUTS_AND_REST : FROM_INPUTS;
+        each_side (side)
+            sources[side] = both_have_tables ? FROM_INPUTS_AND_REST : FROM_INPUTS;
     } else if (diff->basis == DIFF_OF_OUTPUTS &&
                (sources[DIFF_OLD] == FROM_EXPORTS || sources[DIFF_NEW] == FROM_EXPORTS)) {
         sources[DIFF_OLD] = sources[DIFF_NEW] = FROM_EXPORTS;
@@ -173,8 +175,7 @@ void compare_symbols(struct comparison *comparison)
     struct matching matching = {0};
     enum symbol_source sources[DIFF_SIDES];
     choose_sources(&symbols, sources);
-    each_side(side)
-    {
+    each_side (side) {
         list_symbols(comparison, side, sources[side], &symbols.lists[side]);
         matching.partners[side] = no_rows(symbols.lists[side].count);
         for (uint32_t row = 0; row < symbols.lists[side].count; row++)
@@ -198,8 +199,7 @@ void compare_symbols(struct comparison *comparison)
     sort_largest_first(symbol, &diff->symbols, change_size(symbol->size));
     sort_largest_first(move, &diff->prefix_moves, larger_of(move->size[DIFF_OLD], move->size[DIFF_NEW]));
 
-    each_side(side)
-    {
+    each_side (side) {
         free(matching.partners[side]);
         vector_free(&symbols.lists[side]);
     }

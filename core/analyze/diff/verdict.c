@@ -54,7 +54,8 @@ static void add_changed(struct diff *diff, const struct input *input, const char
     const uint32_t count = diff->changed_contents.count;
     struct diff_input_section *last = &diff->changed_contents.items[count ? count - 1 : 0];
     if (count && last->input == input && last->name == section && last->symbol == symbol)
-        each_side(side) last->size[side] += size;
+        each_side (side)
+            last->size[side] += size;
     else
         vector_push(
             &diff->changed_contents,
@@ -149,8 +150,7 @@ static const char *find_doubt(const struct comparison *comparison)
     struct diff *diff = comparison->diff;
     if (diff->links[DIFF_OLD]->has_output != diff->links[DIFF_NEW]->has_output)
         return "Only one side has a linked file. Give each side its own, or only objects to both.";
-    each_side(side)
-    {
+    each_side (side) {
         const char *why = why_unknown(diff, side);
         const uint64_t digest = why ? link_files_digest(diff->links[DIFF_OLD]) : 0;
         if (why)
@@ -176,8 +176,7 @@ void reach_verdict(struct comparison *comparison)
         diff->doubt = find_doubt(comparison);
         return;
     }
-    each_side(side)
-    {
+    each_side (side) {
         const char *why = why_unknown(diff, side);
         if (why)
             vector_push(&diff->notes, why);

@@ -3,7 +3,7 @@
 
 #include "core/analyze/gate/passes.h"
 #include "core/analyze/quantity.h"
-#include "core/analyze/strings/pieces.h"
+#include "core/analyze/rollup/rollup.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
@@ -62,9 +62,6 @@ static uint64_t comparable_size(struct matches before, struct matches now)
     return before.bytes - before.unloaded_bytes + smaller_of(before.unloaded_bytes, now.unloaded_bytes);
 }
 
-static const enum diff_owner_kind owner_of_span[SPAN_KINDS] = {OWNER_INPUT, OWNER_SHARED, OWNER_LINKER,
-                                                               OWNER_PADDING, OWNER_UNKNOWN};
-
 struct blamed_symbol {
     const char *name;
     uint64_t bytes;
@@ -75,7 +72,6 @@ struct blamed_symbol {
 struct blame {
     const struct link *link;
     int64_t *bytes;
-    uint32_t owner_count;
     VECTOR(struct blamed_symbol) symbols;
 };
 
@@ -101,17 +97,9 @@ static void blame_growth(struct blame *blame, const struct diff *diff, const str
     }
 }
 
-static void blame_pieces(struct blame *blame, const bool *covered)
+static bool is_covered(const struct rollup *rollup, struct portion *portion)
 {
-    const struct link *link = blame->link;
-    uint64_t *own = memory_zeroed(link->inputs.count, sizeof *own);
-    for (uint32_t row = 0; row < link->pools.count; row++)
-        if (covered[link->pools.items[row].output])
-            blame->bytes[link->inputs.count + OWNER_SHARED] -=
-                (int64_t)pool_charge_sole_owners(link, row, own);
-    for (uint32_t row = 0; row < link->inputs.count; row++)
-        blame->bytes[row] += (int64_t)own[row];
-    free(own);
+    return ((const bool *)rollup->context)[portion->output];
 }
 
 static void blame_size(struct blame *blame, const struct budget *budget)
@@ -119,17 +107,24 @@ static void blame_size(struct blame *blame, const struct budget *budget)
     const struct link *link = blame->link;
     const uint32_t nobody = link->inputs.count + OWNER_UNKNOWN;
     bool *covered = memory_zeroed(link->output_sections.count, sizeof *covered);
-    for (uint32_t row = 0; row < link->output_sections.count; row++) {
-        const struct output_section *section = &link->output_sections.items[row];
-        covered[row] = budget_covers(budget, section->name);
-        for (unsigned kind = SPAN_MERGED; covered[row] && kind < SPAN_KINDS; kind++)
-            blame->bytes[link->inputs.count + owner_of_span[kind]] += (int64_t)section->bytes[kind];
-    }
-    blame_pieces(blame, covered);
+    for (uint32_t row = 0; row < link->output_sections.count; row++)
+        covered[row] = budget_covers(budget, link->output_sections.items[row].name);
+    struct tree tree = {0};
+    rollup(&(struct rollup){.tree = &tree,
+                            .link = link,
+                            .by = DIMENSION_LIST(DIMENSION_OWNER),
+                            .measure = MEASURE_OUTPUT,
+                            .admit = is_covered,
+                            .context = covered});
+    vector_each (node, &tree.nodes)
+        if (node->kind != NODE_ROOT)
+            blame->bytes[node->kind == NODE_INPUT ? node->row
+                                                  : link->inputs.count + owner_of_span(node->row)] =
+                (int64_t)node->bytes;
+    tree_free(&tree);
     vector_each (section, &link->sections) {
         if (section->fate != FATE_PLACED || !covered[section->output])
             continue;
-        blame->bytes[section->input] += (int64_t)section_output_size(section);
         each_defined_symbol (row, link, section) {
             const struct symbol *symbol = &link->symbols.items[row];
             vector_push(&blame->symbols, (struct blamed_symbol){symbol->name, symbol->size, section->input});

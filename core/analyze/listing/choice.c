@@ -13,8 +13,7 @@ static uint64_t place_key(enum diff_side side, bool is_of_output, uint32_t secti
 static uint32_t find_symbols(const struct diff *diff, const text_list *patterns, struct number_table *places)
 {
     uint32_t count = 0;
-    each_side(side)
-    {
+    each_side (side) {
         const struct link *link = diff->links[side];
         for (uint32_t row = 0; row < link->symbols.count + link->output_symbols.count; row++) {
             const bool is_of_output = row >= link->symbols.count;
@@ -40,8 +39,7 @@ bool diff_has_symbol(const struct diff *diff, const char *pattern)
 
 static bool is_at(const struct number_table *places, const struct diff_pair *pair)
 {
-    each_side(side)
-    {
+    each_side (side) {
         const struct body *body = &pair->bodies[side];
         const bool is_of_output = body->section == NO_ROW;
         if (body->name && number_table_find(places, place_key(side, is_of_output,

@@ -52,8 +52,7 @@ static void align_lines(struct merging *merging)
     uint32_t ends[DIFF_SIDES] = {merging->lines[DIFF_OLD].count, merging->lines[DIFF_NEW].count};
     uint64_t *texts[DIFF_SIDES];
     uint64_t *opcodes[DIFF_SIDES];
-    each_side(side)
-    {
+    each_side (side) {
         texts[side] = keys_of(&merging->lines[side], true);
         opcodes[side] = keys_of(&merging->lines[side], false);
     }
@@ -70,8 +69,7 @@ static void align_lines(struct merging *merging)
     align_sequences((struct sequence){opcodes[DIFF_OLD] + first, ends[DIFF_OLD] - first},
                     (struct sequence){opcodes[DIFF_NEW] + first, ends[DIFF_NEW] - first}, first,
                     merging->partners + first);
-    each_side(side)
-    {
+    each_side (side) {
         free(texts[side]);
         free(opcodes[side]);
     }
@@ -92,9 +90,10 @@ static void number_labels(struct merging *merging)
 {
     line_list *lines = merging->lines;
     uint32_t labels = 0;
-    each_side(side) vector_each (line, &lines[side]) if (line->ending)
-        line_at(&lines[side], line->target_offset)
-            ->label = NO_ROW;
+    each_side (side)
+        vector_each (line, &lines[side])
+            if (line->ending)
+                line_at(&lines[side], line->target_offset)->label = NO_ROW;
     for (uint32_t at = 0; at < lines[DIFF_OLD].count; at++) {
         struct line *line = &lines[DIFF_OLD].items[at];
         struct line *partner =
@@ -118,9 +117,11 @@ static void number_labels(struct merging *merging)
     vector_each (line, &lines[DIFF_NEW])
         if (line->label == NO_ROW)
             line->label = ++labels;
-    each_side(side) vector_each (line, &lines[side]) if (line->ending) line->text =
-        arena_format(merging->arena, "%s.L%u%s", line->text,
-                     line_at(&lines[side], line->target_offset)->label, line->ending);
+    each_side (side)
+        vector_each (line, &lines[side])
+            if (line->ending)
+                line->text = arena_format(merging->arena, "%s.L%u%s", line->text,
+                                          line_at(&lines[side], line->target_offset)->label, line->ending);
 }
 
 static void add_line(struct merging *merging, enum line_change change, const struct line *line)
@@ -186,8 +187,7 @@ struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t
     const struct body *newest = pair_newest(pair);
     struct listing listing = {newest->name, body_section_name(diff->links[newest - pair->bodies], newest),
                               .size = {pair->bodies[DIFF_OLD].size, pair->bodies[DIFF_NEW].size}};
-    each_side(side)
-    {
+    each_side (side) {
         if (listing.size[side] > LARGEST_BODY)
             listing.obstacle = "It is larger than 4 MiB, the most that is listed.";
         else if (listing.size[side] && !diff->readers[side])
@@ -196,12 +196,15 @@ struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t
     if (listing.obstacle)
         return listing;
     struct merging merging = {.arena = arena};
-    each_side(side) if (listing.size[side]) read_lines(&merging, diff, side, &pair->bodies[side]);
+    each_side (side)
+        if (listing.size[side])
+            read_lines(&merging, diff, side, &pair->bodies[side]);
     align_lines(&merging);
     number_labels(&merging);
     merge_lines(&merging);
     keep_changes(&merging, &listing);
-    each_side(side) vector_free(&merging.lines[side]);
+    each_side (side)
+        vector_free(&merging.lines[side]);
     vector_free(&merging.merged);
     free(merging.partners);
     return listing;

@@ -45,25 +45,6 @@ void piece_owners(const struct link *link, struct pooled_piece which, owner_list
     }
 }
 
-uint64_t pool_charge_sole_owners(const struct link *link, uint32_t pool, uint64_t *bytes_by_input)
-{
-    const struct pool *own = &link->pools.items[pool];
-    owner_list owners = {0};
-    uint64_t total = 0;
-    for (uint32_t row = own->first_piece; pool_has_owners(own) && row < own->first_piece + own->piece_count;
-         row++) {
-        const struct piece *piece = &link->pieces.items[row];
-        piece_owners(link, (struct pooled_piece){pool, row}, &owners);
-        if (owners.count != 1 || piece->fate != PIECE_STORED)
-            continue;
-        const uint64_t bytes = piece->size * larger_of(piece->times_stored, 1);
-        bytes_by_input[owners.items[0].input] += bytes;
-        total += bytes;
-    }
-    vector_free(&owners);
-    return total;
-}
-
 bool piece_is_located(const struct link *link, struct pooled_piece which)
 {
     return link->pools.items[which.pool].output != NO_ROW &&

@@ -30,8 +30,13 @@ bool pool_has_owners(const struct pool *pool);
 struct copy_range piece_copies(const struct link *link, struct pooled_piece which);
 /* Replaces what the list holds. In the order of the inputs. */
 void piece_owners(const struct link *link, struct pooled_piece which, owner_list *owners);
-/* Adds each stored piece that one object alone brings to that object's sum, and returns their total. */
-uint64_t pool_charge_sole_owners(const struct link *link, uint32_t pool, uint64_t *bytes_by_input);
+
+/* What it takes in the output: nothing if it is a tail. */
+static inline uint64_t piece_stored_bytes(const struct piece *piece)
+{
+    return piece->fate == PIECE_STORED ? piece->size * larger_of(piece->times_stored, 1) : 0;
+}
+
 /* Whether `offset` of the piece means something. */
 bool piece_is_located(const struct link *link, struct pooled_piece which);
 
