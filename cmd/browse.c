@@ -58,7 +58,7 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
 {
     const bool has_two = invocation->side_count == DIFF_SIDES;
     const unsigned last = invocation->side_count - 1;
-    const unsigned needs = policy_needs(policy) | (has_two ? DIFF_NEEDS : 0);
+    const unsigned needs = policy_needs(policy) | (has_two ? DIFF_CONTENTS_NEEDS : 0);
     if ((has_two && !load_with_progress(invocation, DIFF_OLD, needs)) ||
         !load_with_progress(invocation, last, needs | SCENE_NEEDS) || !goes_on(invocation, "analysing") ||
         !gate_check(&invocation->gate, &invocation->links[last], policy, &invocation->error))

@@ -5,6 +5,7 @@
 #include "cmd/options.h"
 #include "core/analyze/diff/findings.h"
 #include "core/analyze/listing/listing.h"
+#include "core/base/parallel.h"
 #include "ui/markdown/diff.h"
 #include "ui/text/diff.h"
 
@@ -58,14 +59,35 @@ static enum status conclude(struct invocation *invocation, const struct diff *di
     return diff->differs ? STATUS_FAILED : diff->doubt ? STATUS_UNDECIDED : STATUS_DONE;
 }
 
+struct judging {
+    const struct link *links;
+    struct policy policy;
+    struct gate *gates;
+    struct error errors[DIFF_SIDES];
+    bool judged[DIFF_SIDES];
+};
+
+static void judge_side(void *context, uint32_t side, unsigned worker)
+{
+    (void)worker;
+    struct judging *judging = context;
+    judging->judged[side] =
+        gate_check(&judging->gates[side], &judging->links[side], &judging->policy, &judging->errors[side]);
+}
+
 static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF_SIDES])
 {
-    struct policy policy = {0};
-    if (!policy_from_options(invocation, &policy) || !load_both_sides(invocation, DIFF_NEEDS))
+    struct judging judging = {.links = invocation->links, .gates = gates};
+    if (!policy_from_options(invocation, &judging.policy) ||
+        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS))
         return false;
-    each_side (side)
-        if (!gate_check(&gates[side], &invocation->links[side], &policy, &invocation->error))
+    parallel_for(invocation->jobs, DIFF_SIDES, judge_side, &judging);
+    each_side (side) {
+        if (!judging.judged[side]) {
+            invocation->error = judging.errors[side];
             return false;
+        }
+    }
     return true;
 }
 

@@ -51,7 +51,7 @@ struct output_section {
     uint64_t flags;       /* enum section_flag */
     uint64_t alignment;   /* a power of two */
     uint64_t entsize;
-    uint64_t digest;      /* with NEED_CONTENTS, if it is loaded: a hash of its bytes as they are */
+    uint64_t digest;      /* in a saved link: see output_section_digest() */
     uint32_t native_type; /* as its format numbers it: only to report and to compare */
     enum section_kind kind;
     enum family family;
@@ -74,6 +74,8 @@ struct input {
     const char *file;   /* as the user, the list or the map named it */
     const char *member; /* null for a plain object */
     const char *source; /* its first SYMBOL_FILE name, or null */
+    struct bytes bytes; /* the whole object, if it is at hand */
+    uint64_t origin;    /* with `bytes`: a hash of where on disk they lie, and since when */
     uint32_t namesake;  /* 0, or n for the n-th of several members of one name in an archive */
     uint32_t first_section,
         section_count;                   /* row = first_section + index in its file; COMMON rows come last */

@@ -15,6 +15,7 @@ enum need {
     NEED_OUTPUT_POOLS = 1 << 1,
     NEED_DEBUG_OWNERS = 1 << 2,
     NEED_REFERENCES = 1 << 3,
+    /* The hashes of the inputs, and with NEED_CONTENTS their bodies. A diff makes those that it lacks. */
     NEED_DIGESTS = 1 << 4,
     /* Needs the output's symbols and pools too. */
     NEED_CONTENTS = 1 << 5

@@ -3,7 +3,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/place/verify/section_buffer.h"
+#include "core/place/bodies/input_source.h"
 
 enum {
     MOST_OVERLAP = 4
@@ -11,11 +11,14 @@ enum {
 
 struct hashing {
     const struct link *link;
-    struct section_buffer *buffers;
+    const bool *skipped;
+    struct input_digests digests;
+    struct input_source *sources; /* by worker */
+    body_list *bodies;            /* by input, or null */
 };
 
 /* Symbols may overlap, so there is a limit to how often a section is hashed. */
-static void hash_symbols(const struct link *link, const struct input_section *section)
+static void hash_symbols(const struct link *link, const struct input_section *section, uint64_t *digests)
 {
     uint64_t allowance = MOST_OVERLAP * section->size;
     each_defined_symbol (row, link, section) {
@@ -23,21 +26,22 @@ static void hash_symbols(const struct link *link, const struct input_section *se
         const uint8_t *bytes = bytes_at(section_bytes(section), symbol->value, symbol->size);
         if (!bytes || !symbol->size || symbol->size == section->size || symbol->size > allowance)
             continue;
-        link->symbol_digests.items[row] = hash_bytes(bytes, (size_t)symbol->size);
+        digests[row] = hash_bytes(bytes, (size_t)symbol->size);
         allowance -= symbol->size;
     }
 }
 
 /* Saved reports hold digests, so they must never change. With explicit addends, the bytes of an input say
  * nothing of any address and are hashed whole. Implicit addends shift with other code, and are left out. */
-static uint64_t hash_section(struct section_buffer *buffer, const struct link *link,
+static uint64_t hash_section(const struct hashing *hashing, struct section_buffer *buffer,
                              const struct input_section *section)
 {
+    const struct link *link = hashing->link;
     const bool is_plain = relocations_are_explicit(link, section);
     if (!is_plain && !section_buffer_load(buffer, link, section))
         return 0;
     if (is_plain || buffer->relocations.has_addends) {
-        hash_symbols(link, section);
+        hash_symbols(link, section, hashing->digests.symbols);
         return hash_bytes(section->data, (size_t)section->size);
     }
     uint64_t digest = section->size;
@@ -52,22 +56,62 @@ static void hash_input(void *context, uint32_t index, unsigned worker)
     const struct hashing *hashing = context;
     const struct link *link = hashing->link;
     const struct input *input = &link->inputs.items[index];
+    struct input_source *source = &hashing->sources[worker];
+    if (input->used == USAGE_UNUSED || (hashing->skipped && hashing->skipped[index]))
+        return;
     for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
         const struct input_section *section = &link->sections.items[row];
-        const bool is_wanted = (section->flags & FLAG_LOADED) && section_bytes(section).data &&
-                               section->size && section->reason != REASON_COMDAT &&
-                               input->used != USAGE_UNUSED;
-        link->digests.items[row] = is_wanted ? hash_section(&hashing->buffers[worker], link, section) : 0;
+        if ((section->flags & FLAG_LOADED) && section_bytes(section).data && section->size &&
+            section->reason != REASON_COMDAT)
+            hashing->digests.sections[row] = hash_section(hashing, source->buffer, section);
+    }
+    if (hashing->bodies) {
+        body_list bodies = {0}; /* neighbours in `bodies` would share a cache line */
+        input_source_open(source, index, &bodies);
+        hashing->bodies[index] = bodies;
     }
 }
 
-void digests_compute(struct link *link, unsigned jobs)
+struct input_digests inputs_digest(const struct link *link, const bool *skipped, body_list *bodies,
+                                   unsigned jobs)
 {
-    struct hashing hashing = {link, section_buffers_create(jobs)};
-    vector_reserve(&link->digests, link->sections.count);
-    link->digests.count = link->sections.count;
-    link->symbol_digests.items = memory_zeroed(link->symbols.count + 1, sizeof(uint64_t));
-    link->symbol_digests.count = link->symbol_digests.capacity = link->symbols.count;
+    struct hashing hashing = {.link = link,
+                              .skipped = skipped,
+                              .digests = {memory_zeroed(link->sections.count, sizeof(uint64_t)),
+                                          memory_zeroed(link->symbols.count, sizeof(uint64_t))},
+                              .sources = memory_zeroed(jobs, sizeof(struct input_source)),
+                              .bodies = bodies ? memory_zeroed(link->inputs.count, sizeof *bodies) : NULL};
+    for (unsigned worker = 0; worker < jobs; worker++)
+        input_source_init(&hashing.sources[worker], link);
     parallel_for(jobs, link->inputs.count, hash_input, &hashing);
-    section_buffers_destroy(hashing.buffers, jobs);
+    for (uint32_t index = 0; bodies && index < link->inputs.count; index++) {
+        vector_each (body, &hashing.bodies[index])
+            vector_push(bodies, *body);
+        vector_free(&hashing.bodies[index]);
+    }
+    for (unsigned worker = 0; worker < jobs; worker++)
+        input_source_free(&hashing.sources[worker]);
+    free(hashing.sources);
+    free(hashing.bodies);
+    return hashing.digests;
+}
+
+uint64_t output_section_digest(const struct output_section *section)
+{
+    if (section->digest || !section->data || !(section->flags & FLAG_LOADED))
+        return section->digest;
+    return hash_combine(hash_bytes(section->data, (size_t)section->size), 0);
+}
+
+void link_store_digests(struct link *link, bool with_contents, unsigned jobs)
+{
+    with_contents &= !link->has_output || !output_lacks_bytes(&link->output);
+    const struct input_digests digests =
+        inputs_digest(link, NULL, with_contents ? &link->contents.bodies : NULL, jobs);
+    link->digests.items = digests.sections;
+    link->digests.count = link->digests.capacity = link->sections.count;
+    link->symbol_digests.items = digests.symbols;
+    link->symbol_digests.count = link->symbol_digests.capacity = link->symbols.count;
+    for (uint32_t row = 0; with_contents && row < link->output_sections.count; row++)
+        link->output_sections.items[row].digest = output_section_digest(&link->output_sections.items[row]);
 }

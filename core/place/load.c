@@ -56,7 +56,7 @@ bool link_load(struct link *link, const struct link_request *request, struct err
     else if (!place_inputs(link, request, error))
         return false;
     if (request->needs & NEED_DIGESTS)
-        digests_compute(link, request->jobs);
+        link_store_digests(link, request->needs & NEED_CONTENTS, request->jobs);
     if (request->needs & NEED_CONTENTS)
         link_find_contents(link, request->jobs);
     link_label_outputs(link);

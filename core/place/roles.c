@@ -82,6 +82,11 @@ bool output_is_pure_pool(const struct output_section *output)
            text_equals(output->name, ".debug_str") || text_equals(output->name, ".debug_line_str");
 }
 
+bool output_is_got(const struct output_section *section)
+{
+    return text_has_stem(section->name, ".got");
+}
+
 bool output_is_plt(const struct output_section *output)
 {
     return text_has_stem(output->name, ".plt") || text_equals(output->name, ".iplt");

@@ -24,6 +24,7 @@ bool output_can_hold(const struct output_section *output, const struct input_sec
 bool output_is_linker_made(const struct output_section *output);
 /* Whether it holds merged pieces and nothing else. lld leaves FLAG_MERGE on a .rodata of mixed content. */
 bool output_is_pure_pool(const struct output_section *output);
+bool output_is_got(const struct output_section *section);
 bool output_is_plt(const struct output_section *output);
 
 #endif

@@ -127,6 +127,11 @@ static bool assign_rows(struct sources *sources)
         if (sections > MAX_LINK_SECTIONS || symbols > MAX_LINK_SYMBOLS)
             return error_set(sources->error, "%s: the inputs pass the limit of %d sections or %d symbols",
                              input->file, MAX_LINK_SECTIONS, MAX_LINK_SYMBOLS);
+        if (source->bytes.data) {
+            const struct known_file *file = &sources->files.items[source->file];
+            input->bytes = source->bytes;
+            input->origin = hash_combine(file->identity, (uint64_t)(source->bytes.data - file->bytes.data));
+        }
         source->row = link->inputs.count;
         vector_push(&link->inputs, *input);
     }

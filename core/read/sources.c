@@ -31,7 +31,12 @@ static bool identify(struct sources *sources, const char *path, struct stat *sta
     const char *key = arena_copy(&sources->scratch, identity, sizeof identity);
     *text_table_slot(&sources->files_by_identity, 0, key, sizeof identity) = *file;
     path = arena_copy_string(&sources->link->arena, path);
-    vector_push(&sources->files, (struct known_file){.path = path, .name = path});
+    const uint64_t changed =
+        hash_combine((uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec);
+    vector_push(&sources->files, (struct known_file){.path = path,
+                                                     .name = path,
+                                                     .identity = hash_combine(
+                                                         hash_bytes(identity, sizeof identity), changed)});
     vector_push(&sources->link->read_paths, path);
     return true;
 }

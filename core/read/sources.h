@@ -28,6 +28,7 @@ struct source {
 struct known_file {
     const char *path, *name; /* to open it, and to show it */
     struct bytes bytes;
+    uint64_t identity; /* a hash of its device, inode and time of change */
     enum origin origin;
     uint32_t first_source, source_count; /* the object itself, or an archive's members */
     bool added, being_added;

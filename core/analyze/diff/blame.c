@@ -3,10 +3,11 @@
  * Say b.o holds the only copy of an inline function, and then a.o, which is linked first, starts to use it.
  * The linker now keeps a.o's copy. Side by side, a.o grew and b.o shrank, although b.o is the same file and
  * the output has the same code. So bytes that only change hands count as shared on both sides. Likewise, what
- * one side could not trace counts as unknown on both. */
+ * one side could not place counts as unknown on both. */
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
 #include "core/base/memory.h"
+#include "core/base/parallel.h"
 #include "core/model/identity.h"
 
 /* Sums, for each group, the bytes by which the other side's unknown ones exceed this side's. */
@@ -97,36 +98,38 @@ static void share_comdats_that_changed_hands(struct comparison *comparison)
     each_side (side) {
         const struct link *link = comparison->sides[side].link;
         matching.partners[side] = no_rows(link->sections.count);
-        for (uint32_t row = 0; row < link->sections.count; row++) {
-            const struct input_section *section = &link->sections.items[row];
+        vector_each (row, &comparison->sides[side].other_sections) {
+            const struct input_section *section = &link->sections.items[*row];
             if (section->fate != FATE_PLACED || !(section->flags & FLAG_GROUP) || !section->size)
                 continue;
-            const struct input_section *partner = partner_section(comparison, side, row);
+            const struct input_section *partner = partner_section(comparison, side, *row);
             if (!partner || partner->fate == FATE_DISCARDED)
-                vector_push(&matching.waiting[side], row);
+                vector_push(&matching.waiting[side], *row);
         }
     }
     match_rows(&matching, 1, comdat_key, comparison);
     each_side (side) {
         const struct side *own = &comparison->sides[side];
-        for (uint32_t row = 0; row < own->link->sections.count; row++)
-            if (matching.partners[side][row] != NO_ROW)
-                own->section_owners[row] = OWNER_SHARED;
+        vector_each (row, &own->other_sections)
+            if (matching.partners[side][*row] != NO_ROW)
+                own->section_owners[*row] = OWNER_SHARED;
         free(matching.partners[side]);
     }
     matching_free(&matching);
 }
 
-static void choose_in_output(struct comparison *comparison, enum diff_side side)
+static void choose_in_output(void *context, uint32_t side, unsigned worker)
 {
+    (void)worker;
+    const struct comparison *comparison = context;
     const struct side *own = &comparison->sides[side];
     for (uint32_t row = 0; row < own->link->sections.count; row++) {
         const struct input_section *section = &own->link->sections.items[row];
         const uint32_t owner = own->input_owners[section->input];
+        const struct input_section *partner =
+            own->unchanged_inputs[section->input] ? NULL : partner_section(comparison, side, row);
         own->section_owners[row] =
-            comparison->owners.items[owner].unseen
-                ? OWNER_UNKNOWN
-                : owner_in_output(section, partner_section(comparison, side, row), owner);
+            comparison->owners.items[owner].unseen ? OWNER_UNKNOWN : owner_in_output(section, partner, owner);
         if (section->size && section->fate != FATE_UNKNOWN && section->fate != FATE_DISCARDED &&
             section->output != NO_ROW)
             own->section_groups[row] = own->output_groups[section->output];
@@ -146,11 +149,8 @@ static uint32_t group_of_input(struct comparison *comparison, const struct input
                                            : section->name);
     }
     uint32_t *group = &known[section->family][section->prefix];
-    if (*group == NO_ROW) {
-        const char *prefix = prefix_words[section->prefix];
-        *group = group_named(comparison, arena_format(arena, ".%s%s%s", family_words[section->family],
-                                                      prefix ? "." : "", prefix ? prefix : ""));
-    }
+    if (*group == NO_ROW)
+        *group = group_named(comparison, section_group_name(arena, section));
     return *group;
 }
 
@@ -182,13 +182,13 @@ void choose_owners(struct comparison *comparison)
         struct side *own = &comparison->sides[side];
         own->section_owners = no_rows(own->link->sections.count);
         own->section_groups = no_rows(own->link->sections.count);
-        if (in_output) {
+        if (in_output)
             find_unseen_inputs(comparison, side);
-            choose_in_output(comparison, side);
-        } else {
+        else
             choose_among_inputs(comparison, side);
-        }
     }
-    if (in_output)
-        share_comdats_that_changed_hands(comparison);
+    if (!in_output)
+        return;
+    parallel_for(comparison->jobs, DIFF_SIDES, choose_in_output, comparison);
+    share_comdats_that_changed_hands(comparison);
 }

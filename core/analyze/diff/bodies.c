@@ -6,8 +6,7 @@ static const char *output_name(const struct comparison *comparison, enum diff_si
                                const struct body *body)
 {
     const struct side *own = &comparison->sides[side];
-    const uint32_t group =
-        body->section == NO_ROW ? own->output_groups[body->output] : own->section_groups[body->section];
+    const uint32_t group = body_group(own, body);
     return group == NO_ROW ? body_section_name(own->link, body) : comparison->groups.items[group].name;
 }
 

@@ -24,9 +24,9 @@ struct diff_owner owner_named(const struct comparison *comparison, uint32_t owne
 {
     if (owner < OWNER_INPUT)
         return (struct diff_owner){(enum diff_owner_kind)owner, NULL};
-    const uint32_t *inputs = comparison->owners.items[owner].inputs;
-    const enum diff_side side = inputs[DIFF_NEW] == NO_ROW ? DIFF_OLD : DIFF_NEW;
-    return (struct diff_owner){OWNER_INPUT, &comparison->sides[side].link->inputs.items[inputs[side]]};
+    const struct owner_pair *pair = &comparison->owners.items[owner];
+    return (struct diff_owner){
+        OWNER_INPUT, owner_input(comparison, pair, pair->inputs[DIFF_NEW] == NO_ROW ? DIFF_OLD : DIFF_NEW)};
 }
 
 const struct input_section *partner_section(const struct comparison *comparison, enum diff_side side,

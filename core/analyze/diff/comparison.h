@@ -7,6 +7,7 @@
 
 #include "core/analyze/diff/diff.h"
 #include "core/analyze/rollup/rollup.h"
+#include "core/place/digests.h"
 
 struct group {
     const char *name;
@@ -30,16 +31,20 @@ struct part_detail {
 
 struct side {
     const struct link *link;
-    uint32_t *output_groups;    /* by output section */
-    uint32_t *input_owners;     /* by input */
-    uint32_t *section_partners; /* this and the next two by input section */
-    uint32_t *section_groups;   /* NO_ROW if it adds nothing that can be seen */
-    uint32_t *section_owners;   /* who is charged for it */
+    uint32_t *output_groups;      /* by output section */
+    uint32_t *input_owners;       /* by input */
+    bool *unchanged_inputs;       /* by input: see unchanged.c */
+    row_list other_sections;      /* those of all other inputs */
+    struct input_digests digests; /* of those, unless the link has its own */
+    uint32_t *section_partners;   /* this and the next two by input section */
+    uint32_t *section_groups;     /* NO_ROW if it adds nothing that can be seen */
+    uint32_t *section_owners;     /* who is charged for it */
     uint32_t *piece_owners;
 };
 
 struct comparison {
     struct diff *diff;
+    unsigned jobs;
     struct side sides[DIFF_SIDES];
     VECTOR(struct group) groups;
     struct number_table group_by_name;
@@ -47,15 +52,16 @@ struct comparison {
     struct tree sizes;
     VECTOR(struct part_detail) details;
 
-    struct contents contents[DIFF_SIDES]; /* copies, as far as both sides know alike */
+    struct contents contents[DIFF_SIDES]; /* as far as both sides know alike; none of unchanged inputs */
     uint32_t *body_partners[DIFF_SIDES];
     bool contents_are_alike; /* both were read from inputs, or both with the same symbols from the output */
     struct number_table renamed; /* rows of `renames`, by the identity of the old name */
 };
 
-/* The passes, in order. The four after the first need inputs on both sides. */
+/* The passes, in order. The five after the first need inputs on both sides. */
 void group_outputs(struct comparison *comparison);
 void pair_inputs(struct comparison *comparison);
+void find_unchanged_inputs(struct comparison *comparison);
 void pair_sections(struct comparison *comparison);
 void choose_owners(struct comparison *comparison);
 void list_input_changes(struct comparison *comparison);
@@ -63,7 +69,7 @@ void charge_sections(struct comparison *comparison);
 void compare_strings(struct comparison *comparison);
 void charge_pieces(struct comparison *comparison);
 void compare_merging(struct comparison *comparison);
-void pair_bodies(struct comparison *comparison, unsigned jobs);
+void pair_bodies(struct comparison *comparison);
 void compare_bodies(struct comparison *comparison);
 void compare_order(struct comparison *comparison);
 void compare_headers(struct comparison *comparison, bool derived);
@@ -79,6 +85,7 @@ void list_output_ranges(struct diff *diff, bool (*counts)(const struct output_se
                         diff_range_list *ranges);
 /* Pairs output sections by name. The result is by row of the wanted side, and is to be freed. */
 uint32_t *output_partners(const struct diff *diff, enum diff_side wanted);
+bool outputs_are_equal(const struct output_section *a, const struct output_section *b);
 /* Whether every loaded byte that counts is the same. */
 bool images_are_equal(const struct diff *diff);
 
@@ -94,6 +101,29 @@ uint32_t group_named(struct comparison *comparison, const char *name);
 uint32_t part_of(struct comparison *comparison, uint32_t group, uint32_t owner);
 
 struct diff_owner owner_named(const struct comparison *comparison, uint32_t owner);
+
+static inline bool owner_is_on_both_sides(const struct owner_pair *owner)
+{
+    return owner->inputs[DIFF_OLD] != NO_ROW && owner->inputs[DIFF_NEW] != NO_ROW;
+}
+
+/* Null if that side lacks it. */
+static inline const struct input *owner_input(const struct comparison *comparison,
+                                              const struct owner_pair *owner, enum diff_side side)
+{
+    return owner->inputs[side] == NO_ROW ? NULL
+                                         : &comparison->sides[side].link->inputs.items[owner->inputs[side]];
+}
+
+static inline uint64_t side_section_digest(const struct side *side, uint32_t row)
+{
+    return side->digests.sections ? side->digests.sections[row] : section_digest(side->link, row);
+}
+
+static inline uint32_t body_group(const struct side *side, const struct body *body)
+{
+    return body->section == NO_ROW ? side->output_groups[body->output] : side->section_groups[body->section];
+}
 
 /* The other side's section that pairs with `row` of `side`, or null. */
 const struct input_section *partner_section(const struct comparison *comparison, enum diff_side side,

@@ -2,6 +2,7 @@
 
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
+#include "core/base/parallel.h"
 #include "core/place/bodies/bodies.h"
 
 const char *const diff_basis_words[DIFF_BASES] = {"outputs", "inputs", "symbols"};
@@ -69,6 +70,10 @@ static void comparison_free(struct comparison *comparison)
         struct side *own = &comparison->sides[side];
         free(own->output_groups);
         free(own->input_owners);
+        free(own->unchanged_inputs);
+        vector_free(&own->other_sections);
+        free(own->digests.sections);
+        free(own->digests.symbols);
         free(own->section_partners);
         free(own->section_groups);
         free(own->section_owners);
@@ -84,12 +89,33 @@ static void comparison_free(struct comparison *comparison)
     number_table_free(&comparison->renamed);
 }
 
+/* These two write to different parts of the comparison and the result. Only the second uses the arena. */
+static void compare_sizes(void *comparison)
+{
+    charge_sections(comparison);
+    compare_strings(comparison);
+    charge_pieces(comparison);
+    compare_merging(comparison);
+}
+
+static void compare_contents(void *context)
+{
+    struct comparison *comparison = context;
+    if (!contents_are_known(comparison->diff))
+        return;
+    pair_bodies(comparison);
+    compare_order(comparison);
+    compare_headers(comparison, false);
+    compare_symbol_attributes(comparison);
+}
+
 void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link, unsigned jobs)
 {
     *diff =
         (struct diff){.links = {old_link, new_link},
                       .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
-    struct comparison comparison = {.diff = diff, .sides = {{.link = old_link}, {.link = new_link}}};
+    struct comparison comparison = {
+        .diff = diff, .jobs = jobs, .sides = {{.link = old_link}, {.link = new_link}}};
     for (unsigned kind = 0; kind < OWNER_INPUT; kind++)
         vector_push(&comparison.owners, (struct owner_pair){.inputs = {NO_ROW, NO_ROW}});
 
@@ -97,20 +123,14 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
     group_outputs(&comparison);
     if (diff->compared.owners) {
         pair_inputs(&comparison);
+        find_unchanged_inputs(&comparison);
         pair_sections(&comparison);
         choose_owners(&comparison);
         list_input_changes(&comparison);
     }
-    charge_sections(&comparison);
-    compare_strings(&comparison);
-    charge_pieces(&comparison);
-    compare_merging(&comparison);
+    parallel_both(jobs, compare_sizes, compare_contents, &comparison);
     if (contents_are_known(diff)) {
-        pair_bodies(&comparison, jobs);
         compare_bodies(&comparison);
-        compare_order(&comparison);
-        compare_headers(&comparison, false);
-        compare_symbol_attributes(&comparison);
         diff->has_pairs = diff->compared.contents = comparison.contents_are_alike;
     }
     compare_symbols(&comparison);

@@ -8,9 +8,11 @@
 #include "core/analyze/findings.h"
 #include "core/model/request.h"
 
-/* What to load each side with: to compare sizes and findings, and to compare all. */
-#define DIFF_SIZES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DIGESTS)
-#define DIFF_NEEDS (DIFF_SIZES_NEEDS | NEED_CONTENTS)
+/* What to load a side with: to compare sizes and findings, to compare all, and to compare all once it has
+ * been saved. */
+#define DIFF_SIZES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS)
+#define DIFF_CONTENTS_NEEDS (DIFF_SIZES_NEEDS | NEED_CONTENTS)
+#define DIFF_NEEDS (DIFF_CONTENTS_NEEDS | NEED_DIGESTS)
 
 /* The index of every pair of values below. */
 enum diff_side {

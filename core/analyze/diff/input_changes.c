@@ -68,6 +68,11 @@ static struct diff_input_section describe(const struct comparison *comparison,
     return described;
 }
 
+static uint64_t side_symbol_digest(const struct side *side, uint32_t row)
+{
+    return side->digests.symbols ? side->digests.symbols[row] : symbol_digest(side->link, row);
+}
+
 static bool digests_differ(uint64_t old_digest, uint64_t new_digest)
 {
     return old_digest && new_digest && old_digest != new_digest;
@@ -87,9 +92,11 @@ static bool symbols_lie_alike(const struct link *const links[DIFF_SIDES],
 }
 
 /* Lists the symbols that kept their size and changed their bytes. False if there is none. */
-static bool list_changed_symbols(struct diff *diff, const struct input_section *const sections[DIFF_SIDES],
+static bool list_changed_symbols(const struct comparison *comparison,
+                                 const struct input_section *const sections[DIFF_SIDES],
                                  struct diff_input_section described)
 {
+    struct diff *diff = comparison->diff;
     const struct link *const *links = diff->links;
     const uint32_t count_before = diff->changed_contents.count;
     struct number_table old_rows = {0};
@@ -99,7 +106,8 @@ static bool list_changed_symbols(struct diff *diff, const struct input_section *
         const struct symbol *symbol = &links[DIFF_NEW]->symbols.items[row];
         const uint32_t old_row = number_table_find(&old_rows, name_identity(symbol->name));
         if (old_row == NO_ROW || links[DIFF_OLD]->symbols.items[old_row].size != symbol->size ||
-            !digests_differ(symbol_digest(links[DIFF_OLD], old_row), symbol_digest(links[DIFF_NEW], row)))
+            !digests_differ(side_symbol_digest(&comparison->sides[DIFF_OLD], old_row),
+                            side_symbol_digest(&comparison->sides[DIFF_NEW], row)))
             continue;
         described.symbol = symbol->name;
         described.size[DIFF_OLD] = described.size[DIFF_NEW] = symbol->size;
@@ -119,7 +127,7 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
         const struct side *own = &comparison->sides[side];
         sections[side] = &own->link->sections.items[rows[side]];
         groups[side] = own->section_groups[rows[side]];
-        digests[side] = section_digest(own->link, rows[side]);
+        digests[side] = side_section_digest(own, rows[side]);
         if (groups[side] == NO_ROW)
             return;
     }
@@ -137,7 +145,7 @@ static void compare_pair(struct comparison *comparison, const uint32_t rows[DIFF
     /* Calls within a section have no relocations, so a function's bytes change when its neighbours move. */
     const bool by_symbol = !(section->flags & FLAG_CODE) || symbols_lie_alike(diff->links, sections);
     const struct diff_input_section described = describe(comparison, rows);
-    if (!(by_symbol && list_changed_symbols(diff, sections, described)) && !diff_delta(described.size))
+    if (!(by_symbol && list_changed_symbols(comparison, sections, described)) && !diff_delta(described.size))
         vector_push(&diff->changed_contents, described);
 }
 
@@ -146,9 +154,9 @@ void list_input_changes(struct comparison *comparison)
     struct diff *diff = comparison->diff;
     const struct side *new_side = &comparison->sides[DIFF_NEW];
     list_members(comparison);
-    for (uint32_t row = 0; row < new_side->link->sections.count; row++)
-        if (new_side->section_partners[row] != NO_ROW)
-            compare_pair(comparison, (const uint32_t[]){new_side->section_partners[row], row});
+    vector_each (row, &new_side->other_sections)
+        if (new_side->section_partners[*row] != NO_ROW)
+            compare_pair(comparison, (const uint32_t[]){new_side->section_partners[*row], *row});
     sort_largest_first(move, &diff->output_moves, larger_of(move->size[DIFF_OLD], move->size[DIFF_NEW]));
     sort_largest_first(changed, &diff->changed_contents, changed->size[DIFF_NEW]);
 }

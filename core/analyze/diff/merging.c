@@ -23,8 +23,7 @@ static bool has_unseen_inputs(const struct comparison *comparison)
         bool is_missing[DIFF_SIDES];
         each_side (side)
             is_missing[side] =
-                owner->inputs[side] != NO_ROW &&
-                comparison->sides[side].link->inputs.items[owner->inputs[side]].kind == INPUT_MISSING;
+                owner->inputs[side] != NO_ROW && owner_input(comparison, owner, side)->kind == INPUT_MISSING;
         if (owner->unseen || is_missing[DIFF_OLD] != is_missing[DIFF_NEW])
             return true;
     }

@@ -129,6 +129,11 @@ static void read_unlike_pairs_again(struct comparison *comparison)
     vector_free(&rows);
 }
 
+static bool is_unchanged(const struct side *own, uint32_t section)
+{
+    return own->unchanged_inputs && own->unchanged_inputs[own->link->sections.items[section].input];
+}
+
 /* A side that knows more than the other is read again with less. */
 static void choose_contents(struct comparison *comparison, enum diff_side side)
 {
@@ -146,17 +151,18 @@ static void choose_contents(struct comparison *comparison, enum diff_side side)
     contents->arrangement = link->contents.arrangement;
     vector_reserve(&contents->bodies, link->contents.bodies.count);
     vector_each (body, &link->contents.bodies)
-        vector_push(&contents->bodies, *body);
+        if (body->section == NO_ROW || !is_unchanged(&comparison->sides[side], body->section))
+            vector_push(&contents->bodies, *body);
 }
 
-void pair_bodies(struct comparison *comparison, unsigned jobs)
+void pair_bodies(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
     struct matching matching = {0};
     comparison->contents_are_alike = true;
     each_side (side) {
         diff->readers[side] =
-            diff->links[side]->from_report ? NULL : body_reader_open(diff->links[side], jobs);
+            diff->links[side]->from_report ? NULL : body_reader_open(diff->links[side], comparison->jobs);
         choose_contents(comparison, side);
     }
     each_side (side) {

@@ -15,7 +15,8 @@ enum section_pass {
 
 static uint64_t section_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
 {
-    const struct link *link = ((const struct comparison *)context)->sides[side].link;
+    const struct side *own = &((const struct comparison *)context)->sides[side];
+    const struct link *link = own->link;
     const struct input_section *section = &link->sections.items[row];
     const bool loose = pass == BY_LOOSE_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_SYMBOL;
     const char *symbol = pass == BY_NAME ? NULL : section_first_name(link, section);
@@ -24,19 +25,19 @@ static uint64_t section_key(const void *context, unsigned pass, enum diff_side s
     if (symbol)
         key = hash_combine(key, loose ? name_loose_identity(symbol, NULL) : name_identity(symbol));
     if (pass == BY_NAME_AND_CONTENT || pass == BY_LOOSE_NAME_AND_CONTENT)
-        key = hash_combine(hash_combine(key, section->size), section_digest(link, row));
+        key = hash_combine(hash_combine(key, section->size), side_section_digest(own, row));
     return key;
 }
 
 static bool same_content(const struct comparison *comparison, uint32_t old_row, uint32_t new_row)
 {
-    const struct link *old_link = comparison->sides[DIFF_OLD].link;
-    const struct link *new_link = comparison->sides[DIFF_NEW].link;
-    const struct input_section *old_section = &old_link->sections.items[old_row];
-    const struct input_section *new_section = &new_link->sections.items[new_row];
+    const struct side *was = &comparison->sides[DIFF_OLD];
+    const struct side *is = &comparison->sides[DIFF_NEW];
+    const struct input_section *old_section = &was->link->sections.items[old_row];
+    const struct input_section *new_section = &is->link->sections.items[new_row];
     /* A COMDAT copy that lost has no digest. */
     return old_section->size == new_section->size &&
-           (section_digest(old_link, old_row) == section_digest(new_link, new_row) ||
+           (side_section_digest(was, old_row) == side_section_digest(is, new_row) ||
             old_section->reason == REASON_COMDAT || new_section->reason == REASON_COMDAT);
 }
 
@@ -74,7 +75,7 @@ static bool partner_has_it_all(const struct comparison *comparison, enum diff_si
         const uint32_t partner = comparison->sides[side].section_partners[row];
         const bool needs_digest = (section->flags & FLAG_LOADED) && section->kind != SECTION_ZEROS &&
                                   section->reason != REASON_COMDAT;
-        if (partner == NO_ROW || (needs_digest && !section_digest(link, row)))
+        if (partner == NO_ROW || (needs_digest && !side_section_digest(&comparison->sides[side], row)))
             return false;
         if (side == DIFF_OLD && !same_content(comparison, row, partner))
             return false;
@@ -93,14 +94,10 @@ static void list_sections(const struct link *link, uint32_t input_row, row_list 
 
 void pair_sections(struct comparison *comparison)
 {
-    struct matching matching = {0};
-    each_side (side) {
-        matching.partners[side] = no_rows(comparison->sides[side].link->sections.count);
-        comparison->sides[side].section_partners = matching.partners[side];
-    }
+    struct matching matching = {.partners = {comparison->sides[DIFF_OLD].section_partners,
+                                             comparison->sides[DIFF_NEW].section_partners}};
     vector_each (owner, &comparison->owners) {
-        if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW ||
-            owner->status != DIFF_CHANGED)
+        if (!owner_is_on_both_sides(owner) || owner->status != DIFF_CHANGED)
             continue;
         each_side (side)
             list_sections(comparison->sides[side].link, owner->inputs[side], &matching.waiting[side]);

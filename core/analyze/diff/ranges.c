@@ -157,17 +157,19 @@ uint32_t *output_partners(const struct diff *diff, enum diff_side wanted)
 static void compare_outputs(const struct search *search, const uint32_t rows[DIFF_SIDES])
 {
     struct section_pair pair = {.new_row = rows[DIFF_NEW]};
-    uint64_t digests[DIFF_SIDES] = {0};
+    const struct output_section *sections[DIFF_SIDES] = {0};
     each_side (side) {
         if (rows[side] == NO_ROW)
             continue;
-        const struct output_section *section = &search->diff->links[side]->output_sections.items[rows[side]];
-        pair.name = section->name;
-        pair.bytes[side] = output_bytes(section);
-        digests[side] = section->digest;
+        sections[side] = &search->diff->links[side]->output_sections.items[rows[side]];
+        pair.name = sections[side]->name;
+        pair.bytes[side] = output_bytes(sections[side]);
     }
     const bool has_bytes = pair.bytes[DIFF_OLD].data && pair.bytes[DIFF_NEW].data;
-    if (!has_bytes && digests[DIFF_OLD] && digests[DIFF_NEW] && digests[DIFF_OLD] != digests[DIFF_NEW])
+    uint64_t digests[DIFF_SIDES];
+    each_side (side)
+        digests[side] = sections[side] && !has_bytes ? output_section_digest(sections[side]) : 0;
+    if (digests[DIFF_OLD] && digests[DIFF_NEW] && digests[DIFF_OLD] != digests[DIFF_NEW])
         vector_push(search->ranges, (struct diff_range){pair.name, .size = {pair.bytes[DIFF_OLD].size,
                                                                             pair.bytes[DIFF_NEW].size}});
     else

@@ -86,11 +86,9 @@ static uint32_t archive_node(struct tree *tree, const struct input *member)
 static uint32_t *make_owner_nodes(const struct comparison *comparison, struct tree *tree)
 {
     vector_each (owner, &comparison->owners) {
-        if (owner->inputs[DIFF_OLD] == NO_ROW || owner->inputs[DIFF_NEW] == NO_ROW)
-            continue;
-        const struct input *was = &comparison->sides[DIFF_OLD].link->inputs.items[owner->inputs[DIFF_OLD]];
-        const struct input *is = &comparison->sides[DIFF_NEW].link->inputs.items[owner->inputs[DIFF_NEW]];
-        if (was->member && is->member)
+        const struct input *was = owner_input(comparison, owner, DIFF_OLD);
+        const struct input *is = owner_input(comparison, owner, DIFF_NEW);
+        if (was && is && was->member && is->member)
             tree_alias(tree, archive_node(tree, is), was->file);
     }
     uint32_t *nodes = no_rows(comparison->owners.count);

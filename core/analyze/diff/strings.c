@@ -24,7 +24,7 @@ struct texts {
     VECTOR(struct text) rows;
     struct text_table by_bytes;
     uint32_t *of_piece[DIFF_SIDES];
-    uint32_t *output_partners[DIFF_SIDES];
+    uint32_t *hiding_places[DIFF_SIDES]; /* by output section */
     bool *skipped_groups;
 };
 
@@ -160,21 +160,35 @@ static bool is_comparable_string(const struct texts *texts, enum diff_side side,
            !texts->skipped_groups[text->places[side].group];
 }
 
-/* The other side may have it in bytes that it could not trace, if it has more of those than this side. */
-static bool may_be_untraced(const struct texts *texts, enum diff_side side, const struct text *text)
+/* For each output section, the other side's if that has more unknown bytes, among which its strings may lie.
+ * Without its bytes, that is believed only of one that is the same. */
+static uint32_t *find_hiding_places(const struct diff *diff, enum diff_side side)
 {
-    const struct diff *diff = texts->comparison->diff;
+    uint32_t *partners = output_partners(diff, side);
+    for (uint32_t row = 0; row < diff->links[side]->output_sections.count; row++) {
+        if (partners[row] == NO_ROW)
+            continue;
+        const struct output_section *own = &diff->links[side]->output_sections.items[row];
+        const struct output_section *other =
+            &diff->links[other_side(side)]->output_sections.items[partners[row]];
+        if (!diff->compared.owners || other->bytes[SPAN_UNKNOWN] <= own->bytes[SPAN_UNKNOWN] ||
+            (!other->data && (own->size != other->size || !outputs_are_equal(own, other))))
+            partners[row] = NO_ROW;
+    }
+    return partners;
+}
+
+static bool may_be_hidden(const struct texts *texts, enum diff_side side, const struct text *text)
+{
     const uint32_t output = pool_at(texts, side, text)->output;
-    const uint32_t partner = output == NO_ROW ? NO_ROW : texts->output_partners[side][output];
-    if (partner == NO_ROW || !diff->compared.owners)
+    const uint32_t partner = output == NO_ROW ? NO_ROW : texts->hiding_places[side][output];
+    if (partner == NO_ROW)
         return false;
-    const struct output_section *own = &diff->links[side]->output_sections.items[output];
-    const struct output_section *other = &diff->links[other_side(side)]->output_sections.items[partner];
+    const struct output_section *other =
+        &texts->comparison->sides[other_side(side)].link->output_sections.items[partner];
     const struct piece *piece = piece_at(texts, side, text);
     const uint8_t *there = bytes_at(output_bytes(other), piece->offset, piece->size);
-    return other->bytes[SPAN_UNKNOWN] > own->bytes[SPAN_UNKNOWN] &&
-           (there ? memcmp(there, piece->data, piece->size) == 0
-                  : own->digest == other->digest && own->size == other->size);
+    return !other->data || (there && memcmp(there, piece->data, piece->size) == 0);
 }
 
 static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_part,
@@ -199,7 +213,7 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
     row_list rows = {0};
     vector_each (text, &texts->rows)
         if (text->places[other_side(side)].piece == NO_ROW && is_comparable_string(texts, side, text) &&
-            !may_be_untraced(texts, side, text))
+            !may_be_hidden(texts, side, text))
             vector_push(&rows, (uint32_t)(text - texts->rows.items));
     sort_largest_first(row, &rows, piece_at(texts, side, &texts->rows.items[*row])->size);
 
@@ -258,7 +272,7 @@ void compare_strings(struct comparison *comparison)
     each_side (side) {
         const struct link *link = comparison->sides[side].link;
         texts.of_piece[side] = no_rows(link->pieces.count);
-        texts.output_partners[side] = output_partners(diff, side);
+        texts.hiding_places[side] = find_hiding_places(diff, side);
         for (uint32_t row = 0; row < link->pools.count; row++)
             add_pool(&texts, side, row);
     }
@@ -272,7 +286,7 @@ void compare_strings(struct comparison *comparison)
         uint32_t *owners = comparison->sides[side].piece_owners = texts.of_piece[side];
         for (uint32_t row = 0; row < diff->links[side]->pieces.count; row++)
             owners[row] = owners[row] == NO_ROW ? OWNER_PADDING : texts.rows.items[owners[row]].owner;
-        free(texts.output_partners[side]);
+        free(texts.hiding_places[side]);
     }
     free(texts.skipped_groups);
     text_table_free(&texts.by_bytes);

@@ -64,13 +64,14 @@ static void list_paired_inputs(const struct comparison *comparison, enum diff_si
 {
     const struct side *own = &comparison->sides[side];
     const bool in_output = comparison->diff->basis == DIFF_OF_OUTPUTS;
-    for (uint32_t row = 0; row < own->link->sections.count; row++) {
+    vector_each (other, &own->other_sections) {
+        const uint32_t row = *other;
         const struct input_section *section = &own->link->sections.items[row];
         if (section->first_symbol == NO_ROW || !(section->flags & FLAG_LOADED))
             continue;
-        const bool untraced =
+        const bool is_unplaced =
             in_output && section->fate == FATE_UNKNOWN && section_has_content(own->link, section);
-        if (untraced ? rest_is_listed : own->section_groups[row] == NO_ROW)
+        if (is_unplaced ? rest_is_listed : own->section_groups[row] == NO_ROW)
             continue;
         if (has_nothing_new(comparison, side, row))
             continue;
@@ -79,7 +80,7 @@ static void list_paired_inputs(const struct comparison *comparison, enum diff_si
             .group = own->section_groups[row],
             .owner = own->section_owners[row],
             .prefix_known = true,
-            .doubtful = untraced || (own->section_owners[row] == OWNER_UNKNOWN && !rest_is_listed),
+            .doubtful = is_unplaced || (own->section_owners[row] == OWNER_UNKNOWN && !rest_is_listed),
             .weightless = in_output && section->fate != FATE_PLACED};
         list_section(own->link, row, listed, list);
     }

@@ -20,7 +20,14 @@ static bool is_loaded(const struct output_section *section)
 static bool is_linkers_own(const struct output_section *section)
 {
     return is_loaded(section) && output_is_linker_made(section) && !output_is_plt(section) &&
-           !text_has_stem(section->name, ".got");
+           !output_is_got(section);
+}
+
+bool outputs_are_equal(const struct output_section *a, const struct output_section *b)
+{
+    if (a->data && b->data)
+        return a->size == b->size && memcmp(a->data, b->data, (size_t)a->size) == 0;
+    return output_section_digest(a) == output_section_digest(b);
 }
 
 /* The rows of the new side's sections that count and differ. */
@@ -32,7 +39,7 @@ static row_list differing_sections(const struct diff *diff, bool (*counts)(const
         const struct output_section *section = &diff->links[DIFF_NEW]->output_sections.items[row];
         if (counts(section) &&
             (partners[row] == NO_ROW ||
-             diff->links[DIFF_OLD]->output_sections.items[partners[row]].digest != section->digest))
+             !outputs_are_equal(&diff->links[DIFF_OLD]->output_sections.items[partners[row]], section)))
             vector_push(&rows, row);
     }
     free(partners);
@@ -41,8 +48,10 @@ static row_list differing_sections(const struct diff *diff, bool (*counts)(const
 
 bool images_are_equal(const struct diff *diff)
 {
+    if (diff_delta(diff->allocated))
+        return false;
     row_list rows = differing_sections(diff, is_loaded);
-    const bool are_equal = !rows.count && !diff_delta(diff->allocated);
+    const bool are_equal = !rows.count;
     vector_free(&rows);
     return are_equal;
 }

@@ -73,7 +73,8 @@ static uint32_t pieces_to_visit(const struct pool *pool)
     return pool->basis == POOL_OBSERVED && (pool->allocated || pool_has_owners(pool)) ? pool->piece_count : 0;
 }
 
-static void visit_pieces(const struct walk *walk, uint32_t pool_row)
+/* `excess` is what the pieces of a damaged report claim beyond their pool's spans. */
+static void visit_pieces(const struct walk *walk, uint32_t pool_row, uint64_t excess)
 {
     const struct link *link = walk->link;
     const struct pool *pool = &link->pools.items[pool_row];
@@ -84,7 +85,9 @@ static void visit_pieces(const struct walk *walk, uint32_t pool_row)
         while (end < pool->first_copy + pool->copy_count && copies[end].piece == row)
             end++;
         struct portion portion = output_portion(link, pool->output, SPAN_MERGED);
-        portion.bytes = piece_stored_bytes(&link->pieces.items[row]);
+        const uint64_t claimed = piece_stored_bytes(&link->pieces.items[row]);
+        portion.bytes = claimed - smaller_of(claimed, excess);
+        excess -= claimed - portion.bytes;
         portion.pool = pool_row;
         portion.piece = row;
         if (first < end && link->sections.items[copies[first].section].input ==
@@ -113,6 +116,6 @@ void portions_visit(const struct link *link, enum measure measure, portion_visit
     for (uint32_t row = 0; row < link->output_sections.count; row++)
         visit_spans(&walk, row, piece_bytes);
     for (uint32_t row = 0; row < link->pools.count; row++)
-        visit_pieces(&walk, row);
+        visit_pieces(&walk, row, piece_bytes[row]);
     free(piece_bytes);
 }

@@ -1,21 +1,10 @@
 #include "core/analyze/strings/pieces.h"
 
+#include "core/base/search.h"
+
 bool pool_has_owners(const struct pool *pool)
 {
     return pool->copy_count > 0;
-}
-
-static uint32_t first_copy_from(const struct piece_copy *copies, uint32_t count, uint32_t piece)
-{
-    uint32_t low = 0;
-    while (low < count) {
-        const uint32_t middle = low + (count - low) / 2;
-        if (copies[middle].piece < piece)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
 }
 
 struct copy_range piece_copies(const struct link *link, struct pooled_piece which)
@@ -24,7 +13,7 @@ struct copy_range piece_copies(const struct link *link, struct pooled_piece whic
     if (!pool->copy_count)
         return (struct copy_range){0};
     const struct piece_copy *copies = &link->piece_copies.items[pool->first_copy];
-    const uint32_t first = first_copy_from(copies, pool->copy_count, which.piece);
+    const uint32_t first = count_below(copies, pool->copy_count, piece, which.piece);
     uint32_t end = first;
     while (end < pool->copy_count && copies[end].piece == which.piece)
         end++;

@@ -1,11 +1,10 @@
 #include "core/place/bodies/bodies.h"
 
 #include "core/base/memory.h"
-#include "core/base/parallel.h"
-#include "core/base/text.h"
 #include "core/model/identity.h"
 #include "core/place/bodies/input_source.h"
 #include "core/place/bodies/named_headers.h"
+#include "core/place/roles.h"
 
 struct body_reader {
     const struct link *link;
@@ -15,37 +14,6 @@ struct body_reader {
     struct renames renames;
     bool output_is_open;
 };
-
-struct gathering {
-    struct input_source *sources; /* by worker */
-    body_list *by_input;
-};
-
-static void gather_input(void *context, uint32_t index, unsigned worker)
-{
-    const struct gathering *gathering = context;
-    body_list bodies = {0};
-    input_source_open(&gathering->sources[worker], index, &bodies);
-    gathering->by_input[index] = bodies;
-}
-
-static void add_bodies_of_inputs(const struct link *link, unsigned jobs, body_list *bodies)
-{
-    struct gathering gathering = {memory_zeroed(jobs, sizeof(struct input_source)),
-                                  memory_zeroed(link->inputs.count + 1, sizeof(body_list))};
-    for (unsigned worker = 0; worker < jobs; worker++)
-        input_source_init(&gathering.sources[worker], link);
-    parallel_for(jobs, link->inputs.count, gather_input, &gathering);
-    for (uint32_t index = 0; index < link->inputs.count; index++) {
-        vector_each (body, &gathering.by_input[index])
-            vector_push(bodies, *body);
-        vector_free(&gathering.by_input[index]);
-    }
-    for (unsigned worker = 0; worker < jobs; worker++)
-        input_source_free(&gathering.sources[worker]);
-    free(gathering.sources);
-    free(gathering.by_input);
-}
 
 static uint64_t hash_range(const struct output_section *section, uint64_t offset, uint64_t size)
 {
@@ -86,7 +54,7 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
         const struct output_section *section = &link->output_sections.items[row];
         if (!(section->flags & FLAG_LOADED) || !location_at(row, section->size))
             continue;
-        if (source->image.sections[row].is_plt || text_has_stem(section->name, ".got"))
+        if (source->image.sections[row].is_plt || output_is_got(section))
             contents->arrangement += hash_range(section, 0, section->size);
         if (source->image.sections[row].linker_made)
             continue;
@@ -109,20 +77,11 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
     vector_free(&fills);
 }
 
-static void hash_section(void *context, uint32_t row, unsigned worker)
-{
-    (void)worker;
-    struct output_section *section = &((struct link *)context)->output_sections.items[row];
-    if (section->flags & FLAG_LOADED)
-        section->digest = hash_range(section, 0, section->size);
-}
-
 void link_find_contents(struct link *link, unsigned jobs)
 {
     if (link->has_output && output_lacks_bytes(&link->output))
         return;
     link->contents.is_known = true;
-    add_bodies_of_inputs(link, jobs, &link->contents.bodies);
     if (!link->has_output) {
         headers_of_inputs(link);
         return;
@@ -132,7 +91,6 @@ void link_find_contents(struct link *link, unsigned jobs)
     add_bodies_of_output(&source, link->inputs.count, jobs, &link->contents);
     headers_of_output(link, &source);
     output_source_free(&source);
-    parallel_for(jobs, link->output_sections.count, hash_section, link);
 }
 
 struct body_reader *body_reader_open(const struct link *link, unsigned jobs)
@@ -179,6 +137,13 @@ static struct output_source *output_of(struct body_reader *reader)
         vector_free(&contents.bodies);
     }
     return &reader->output;
+}
+
+void body_reader_list(struct body_reader *reader, uint32_t input, body_list *bodies)
+{
+    bodies->count = 0;
+    input_source_list(&reader->input, input, bodies);
+    reader->input.input = NULL;
 }
 
 void body_reader_move_to_output(struct body_reader *reader, struct body *bodies, uint32_t count)

@@ -4,7 +4,7 @@
 
 #include "core/place/bodies/reading.h"
 
-/* Fills `contents`, the digests of the output's sections, and the headers that need names. */
+/* Adds to `contents` what no input accounts for, and to the headers those that need names. */
 void link_find_contents(struct link *link, unsigned jobs);
 
 /* For a link whose files are at hand. */
@@ -14,6 +14,8 @@ void body_reader_close(struct body_reader *reader);
 
 /* The contents as the linked file alone gives them, to hold against a side that has no more. */
 struct contents body_reader_output_alone(struct body_reader *reader, bool as_stripped);
+/* Replaces the list with the bodies of one input, without their digests. */
+void body_reader_list(struct body_reader *reader, uint32_t input, body_list *bodies);
 /* Turns bodies of inputs into those of the output, where they are in it. */
 void body_reader_move_to_output(struct body_reader *reader, struct body *bodies, uint32_t count);
 /* From now on a reference to the one name counts as one to the other. */

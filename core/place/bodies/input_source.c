@@ -55,11 +55,9 @@ static uint64_t further_bias(struct range_reading *at, const struct relocation *
     if (ends_instruction) /* a branch, a move or lea, as most are: that saves decoding */
         return 0;
     decode(at);
-    const struct operand *operand = at->reading->operands.items;
-    for (uint32_t count = at->reading->operands.count; count > 1; count -= count / 2)
-        if (operand[count / 2].offset <= offset)
-            operand += count / 2;
-    return at->reading->operands.count && operand->offset == offset ? operand->tail : 0;
+    const operand_list *operands = &at->reading->operands;
+    const uint32_t before = count_through(operands->items, operands->count, offset, offset);
+    return before && operands->items[before - 1].offset == offset ? operands->items[before - 1].tail : 0;
 }
 
 static struct referent merged_referent(const struct input_section *section, uint64_t offset, uint64_t addend)
@@ -141,15 +139,7 @@ static void read_relocations(struct range_reading *at, const struct relocation *
 
 static const struct relocation *first_relocation_from(const struct relocation_list *list, uint64_t offset)
 {
-    uint32_t low = 0;
-    for (uint32_t high = list->count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (list->items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return list->items ? list->items + low : NULL;
+    return list->items ? list->items + count_below(list->items, list->count, offset, offset) : NULL;
 }
 
 /* The assembler settles a reference within its section, and leaves no relocation. */
@@ -251,7 +241,7 @@ static void add_body(struct input_source *source, const struct part *part, body_
                                                      section_is_exception_table(section))});
 }
 
-void input_source_open(struct input_source *source, uint32_t row, body_list *bodies)
+void input_source_list(struct input_source *source, uint32_t row, body_list *bodies)
 {
     const struct link *link = source->source.link;
     const struct input *input = source->input = &link->inputs.items[row];
@@ -261,7 +251,17 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
         if (location_at(index, 0) &&
             section_has_bodies(link, &link->sections.items[input->first_section + index]))
             add_section(source, index);
-    if (!source->source.parts.count)
+    vector_each (part, &source->source.parts)
+        add_body(source, part, bodies);
+}
+
+void input_source_open(struct input_source *source, uint32_t row, body_list *bodies)
+{
+    const struct link *link = source->source.link;
+    const struct input *input = &link->inputs.items[row];
+    const uint32_t first = bodies->count;
+    input_source_list(source, row, bodies);
+    if (!source->ranges.count)
         return;
     for (uint32_t index = 0; index < input->symbol_count && input->machine == MACHINE_ARM; index++) {
         const struct symbol *symbol = &link->symbols.items[input->first_symbol + index];
@@ -270,11 +270,7 @@ void input_source_open(struct input_source *source, uint32_t row, body_list *bod
     source_finish(&source->source);
     free(source->symbol_keys);
     source->symbol_keys = memory_zeroed(input->symbol_count + 1, sizeof *source->symbol_keys);
-    const uint32_t first = bodies->count;
-    vector_each (part, &source->source.parts)
-        add_body(source, part, bodies);
-    if (source->ranges.count)
-        source_digest(&source->source, source->ranges.items, bodies->items + first, source->ranges.count, 1);
+    source_digest(&source->source, source->ranges.items, bodies->items + first, source->ranges.count, 1);
 }
 
 void input_source_init(struct input_source *source, const struct link *link)

@@ -16,7 +16,8 @@ struct input_source {
 };
 
 void input_source_init(struct input_source *source, const struct link *link);
-/* Turns to that input, and adds its bodies to the list. */
+/* These two turn to that input, and add its bodies to the list: without their digests, and with them. */
+void input_source_list(struct input_source *source, uint32_t row, body_list *bodies);
 void input_source_open(struct input_source *source, uint32_t row, body_list *bodies);
 void input_source_free(struct input_source *source);
 

@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
+#include "core/place/roles.h"
 #include "core/read/elf/relocation_table.h"
 
 enum {
@@ -48,7 +49,7 @@ static bool follow_linkers_table(const struct output_source *source, const struc
     const uint64_t slot = image->sections[location_output(location)].is_plt
                               ? image_location(image, image_plt_slot(image, location))
                               : location;
-    if (!slot || !text_has_stem(image->link->output_sections.items[location_output(slot)].name, ".got"))
+    if (!slot || !output_is_got(&image->link->output_sections.items[location_output(slot)]))
         return false;
     const struct dynamic_relocation *relocation =
         relocation_at(source, first_relocation_from(source, slot), slot + 1);
@@ -248,6 +249,7 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
     keyed_list *symbols = memory_zeroed(link->output_sections.count + 1, sizeof *symbols);
     uint64_t *sources = memory_zeroed(count + 1, sizeof *sources);
     uint64_t file = 0;
+    vector_reserve(&source->source.parts, 2 * (uint64_t)count); /* a symbol, and the padding after it */
     for (uint32_t row = 0; row < count; row++) {
         file = table[row].type == SYMBOL_FILE ? hash_string(path_base_name(table[row].name)) : file;
         sources[row] = table[row].binding == BINDING_LOCAL ? file : 0;

@@ -27,15 +27,10 @@ struct part part_slice(const struct part *part, uint64_t start, uint64_t end)
     return slice;
 }
 
-/* It goes by its section and the name before it. */
 static void add_nameless(struct body_source *source, const struct part *whole, uint64_t start, uint64_t end)
 {
-    if (start == end)
-        return;
-    struct part part = part_slice(whole, start, end);
-    part.key = start == whole->start ? name_loose_identity(whole->section_name, NULL)
-                                     : hash_combine(source->parts.items[source->parts.count - 1].key, 1);
-    vector_push(&source->parts, part);
+    if (start < end)
+        vector_push(&source->parts, part_slice(whole, start, end));
 }
 
 void source_add_section(struct body_source *source, struct source_section section)
@@ -61,7 +56,6 @@ void source_add_section(struct body_source *source, struct source_section sectio
         reached = start + smaller_of(size, whole->end - start);
         struct part part = part_slice(whole, start, reached);
         part.symbol = symbol;
-        part.key = name_loose_identity(symbol->name, NULL);
         part.source = section.sources ? section.sources[best] : 0;
         vector_push(&source->parts, part);
     }
@@ -75,13 +69,18 @@ void source_add_mode(struct body_source *source, const struct symbol *symbol, ui
                     (struct keyed_row){location_at(section, symbol->value), (uint8_t)symbol->name[1]});
 }
 
-/* Statics, and the instances of a Rust generic, may share a key. Those after the first are told apart by
- * their source file and their order. */
+/* A nameless part goes by its section or the name before it. Statics, and the instances of a Rust generic,
+ * may share a key. Those after the first are told apart by their source file and their order. */
 void source_finish(struct body_source *source)
 {
     struct number_table counts = {0};
     sort_keyed_rows(source->modes.items, source->modes.count);
+    uint64_t key = 0;
     vector_each (part, &source->parts) {
+        part->key = key =
+            part->symbol || !location_offset(part->start)
+                ? name_loose_identity(part->symbol ? part->symbol->name : part->section_name, NULL)
+                : hash_combine(key, 1);
         if (!part->symbol ||
             (part->symbol->binding != BINDING_LOCAL && !name_has_rust_hash(part->symbol->name)))
             continue;
@@ -108,11 +107,9 @@ void source_free(struct body_source *source)
 
 const struct part *source_part_at(const struct body_source *source, uint64_t location)
 {
-    const struct part *part = source->parts.items;
-    for (uint32_t count = source->parts.count; count > 1; count -= count / 2)
-        if (part[count / 2].start <= location)
-            part += count / 2;
-    return source->parts.count && part->start <= location && location <= part->end ? part : NULL;
+    const uint32_t before = count_through(source->parts.items, source->parts.count, start, location);
+    return before && location <= source->parts.items[before - 1].end ? &source->parts.items[before - 1]
+                                                                     : NULL;
 }
 
 /* Without mapping symbols, the entry point's mode is the best guess. */

@@ -54,7 +54,7 @@ struct source_section {
 /* Sections must come in order. */
 void source_add_section(struct body_source *source, struct source_section section);
 void source_add_mode(struct body_source *source, const struct symbol *symbol, uint32_t section);
-/* Call it once all are in. */
+/* Gives the parts their keys, once all are in. */
 void source_finish(struct body_source *source);
 /* Empties it, and keeps its memory. */
 void source_clear(struct body_source *source);
