@@ -65,7 +65,9 @@ FAR_CALL = """
 )
 def test_calls_through_range_thunks(lab, linker, cc, preamble):
     lab.compile("a.s", preamble + FAR_CALL, "-Wa,--noexecstack", cc)
-    lab.write("far.ld", "SECTIONS { .text 0x10000 : { *(.text.start) } .far 0x20000000 : { *(.text.right) *(.text.left) } }")
+    # Without a load address of its own, lld pads the file across the whole gap.
+    far = ".far 0x20000000 : AT(0x40000) { *(.text.right) *(.text.left) }"
+    lab.write("far.ld", f"SECTIONS {{ .text 0x10000 : {{ *(.text.start) }} {far} }}")
     link = truth.link(lab, "-nostdlib -static a.o -Wl,-T,far.ld,-e,_start,--build-id=none", linker, cc)
     assert any(word in lab.read("app.map").decode() for word in (".text.thunk", "linker stubs"))
     for stripped in (False, True):

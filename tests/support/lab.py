@@ -1,16 +1,24 @@
 """Runs the toolchain, and the secmap that $SECMAP names, in one folder."""
 
+import contextlib
+import hashlib
 import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
+import tempfile
 
 import pytest
 
 SECMAP = os.path.abspath(os.environ.get("SECMAP", "secmap"))
 LINKERS = ("bfd", "gold", "lld", "mold")
 LINKER_PROGRAMS = {"bfd": "ld.bfd", "gold": "ld.gold", "lld": "ld.lld-22", "lld14": "ld.lld-14", "mold": "mold"}
+# Debug info records the folder, and the rest read other files from it.
+NEEDS_ITS_FOLDER = re.compile(r' -g| -I|profile-use|include "|\.incbin')
+# Left to itself, nm loads the LTO plugin of every installed LLVM, which takes ten times as long as its work.
+NM = "nm --target=elf64-little"
 
 
 def need(*tools):
@@ -18,6 +26,20 @@ def need(*tools):
     missing = [tool for tool in tools if not shutil.which(tool)]
     if missing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not installed: {', '.join(missing)}")
+
+
+def compiled_once(command, name, source):
+    """The files that the command makes of the source. It runs where there is no other file, so none can matter."""
+    objects = pathlib.Path(os.environ["SECMAP_OBJECTS"])
+    kept = objects / hashlib.sha256(repr((command, source)).encode()).hexdigest()
+    if not kept.exists():
+        alone = Lab(tempfile.mkdtemp(dir=objects))
+        alone.write(name, source)
+        alone.sh(command)
+        (alone.folder / name).unlink()
+        with contextlib.suppress(FileExistsError):  # another worker was first
+            kept.symlink_to(alone.folder)
+    return [(path.relative_to(kept), path.read_bytes()) for path in kept.rglob("*") if path.is_file()]
 
 
 class Lab:
@@ -42,7 +64,12 @@ class Lab:
         """Writes NAME, such as a.c, a.cc or a.s, and makes a.o of it."""
         need(cc.split()[0])
         self.write(name, source)
-        self.sh(f"{cc} -O2 {flags} -c '{name}' -o '{os.path.splitext(name)[0]}.o'")
+        command = f"{cc} -O2 {flags} -c '{name}' -o '{os.path.splitext(name)[0]}.o'"
+        if NEEDS_ITS_FOLDER.search(f"{command} {source}"):
+            self.sh(command)
+        else:
+            for path, content in compiled_once(command, name, source):
+                self.write(path, content)
 
     def link(self, arguments, linker="bfd", output="app", cc="gcc"):
         """Links OUTPUT, and leaves OUTPUT.map and the dependency file OUTPUT.d beside it. Returns what was printed."""

@@ -2,6 +2,8 @@
 
 import struct
 
+from lab import NM
+
 EACH = "-ffunction-sections -fdata-sections"
 MAIN = "int scale(int), shift(int);\nint main(int count, char **words) { return scale(count) + shift(count); }\n"
 SCALE = """
@@ -18,18 +20,13 @@ SECTIONS = {
     ".data.offsets": "offsets",
 }
 SOURCES = {"main": MAIN, "scale": SCALE, "shift": SHIFT, "spare": SPARE}
-COMPILED = {}
 OBJECTS = ("main.o", "scale.o", "shift.o")
 
 
 def compile_sample(lab, flags="", cc="gcc"):
     """Makes main.o, scale.o, shift.o, and spare.o, which nothing needs."""
-    if (flags, cc) not in COMPILED:
-        for name, source in SOURCES.items():
-            lab.compile(f"{name}.c", source, f"{EACH} {flags}", cc)
-        COMPILED[flags, cc] = {path.name: path.read_bytes() for path in lab.folder.iterdir() if path.stem in SOURCES}
-    for name, content in COMPILED[flags, cc].items():
-        lab.write(name, content)
+    for name, source in SOURCES.items():
+        lab.compile(f"{name}.c", source, f"{EACH} {flags}", cc)
 
 
 def link_sample(lab, linker="bfd", flags="", link_flags=""):
@@ -38,7 +35,7 @@ def link_sample(lab, linker="bfd", flags="", link_flags=""):
 
 
 def addresses(lab, program="app"):
-    rows = (line.split(None, 2) for line in lab.sh(f"nm --defined-only '{program}'").splitlines())
+    rows = (line.split(None, 2) for line in lab.sh(f"{NM} --defined-only '{program}'").splitlines())
     return {name: int(address, 16) for address, _, name in rows}
 
 
