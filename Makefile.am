@@ -62,6 +62,26 @@ check-local: secmap$(EXEEXT)
 	SECMAP='$(abs_builddir)/secmap$(EXEEXT)' MAKEFLAGS= MAKELEVEL= $(PYTHON) -B -m pytest -q -rfEs -p no:cacheprovider \
 		$(PYTEST_JOBS) $(left_out_tests) $(PYTEST_FLAGS) '$(abs_srcdir)/tests'
 
+if !WITH_NCURSES
+installcheck-local:
+	readelf -d '$(DESTDIR)$(bindir)/secmap$(EXEEXT)' | awk '/NEEDED/ { n++ } /curses|tinfo/ { print; bad = 1 } END { exit bad || !n }'
+endif
+
+# Fuzzers, for tests/fuzz/run. They link the program's own objects, with the calls that take a path led to confine.c.
+
+confined_calls = access lstat open opendir stat
+CLEANFILES += confined.o
+
+confined.o: $(secmap_OBJECTS) libui.a libcore.a
+	$(AM_V_GEN)ld.lld-22 -r -o $@ $(secmap_OBJECTS) --whole-archive libui.a libcore.a
+	$(AM_V_at)llvm-objcopy-22 --localize-symbol=main $@ \
+		$$(for call in $(confined_calls); do echo --redefine-sym $$call=confined_$$call; done)
+
+.PHONY: fuzzer
+fuzzer: confined.o
+	$(AM_V_GEN)$(COMPILE) $(WERROR) $(LDFLAGS) -fsanitize=fuzzer -fuse-ld=lld -o fuzz_$(TARGET) confined.o \
+		$(srcdir)/tests/fuzz/fuzz_$(TARGET).c $(srcdir)/tests/fuzz/harness.c $(srcdir)/tests/fuzz/confine.c $(libraries) $(LIBS)
+
 # Benchmarks. `make bench BENCH_FLAGS='strings --runs 3'` runs one part; BENCH_FLAGS=--help lists the rest.
 
 EXTRA_PROGRAMS = tests/bench/splitter

@@ -64,5 +64,11 @@ AC_SUBST([missing_for_check])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+dnl A sanitizer's tables are full of pointers, which a PIE would have to relocate at every start.
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [instrument for ASan, UBSan and libFuzzer; needs clang])])
+AS_IF([test "$enable_sanitizers" = yes], [
+    CFLAGS="$CFLAGS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fno-pie"
+    LDFLAGS="$LDFLAGS -no-pie"])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
