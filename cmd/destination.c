@@ -10,6 +10,7 @@
 #include "cmd/options.h"
 #include "core/base/fatal.h"
 #include "core/base/text.h"
+#include "core/read/file.h"
 
 static bool cannot_write(const struct destination *destination, int cause, struct error *error)
 {
@@ -17,40 +18,33 @@ static bool cannot_write(const struct destination *destination, int cause, struc
                      destination->name ? destination->name : "to standard output", strerror(cause));
 }
 
-static bool is_same_file(const char *path, const struct stat *other)
-{
-    struct stat status;
-    return path && stat(path, &status) == 0 && status.st_dev == other->st_dev &&
-           status.st_ino == other->st_ino;
-}
-
-static bool was_read(const struct link *link, const struct stat *target)
+static bool was_read(const struct link *link, const char *target)
 {
     vector_each (path, &link->read_paths)
-        if (is_same_file(*path, target))
+        if (file_is_same(*path, target))
             return true;
     return false;
 }
 
 /* Before the links are loaded, only the files on the command line are known. */
-static bool is_input(const struct invocation *invocation, const struct stat *target)
+static bool is_input(const struct invocation *invocation, const char *target)
 {
     for (unsigned i = 0; i < invocation->side_count; i++) {
         const struct side *side = &invocation->sides[i];
         vector_each (file, &side->files)
-            if (is_same_file(*file + (**file == '@'), target))
+            if (file_is_same(*file + (**file == '@'), target))
                 return true;
-        if (is_same_file(side->map, target) || is_same_file(side->deps, target) ||
+        if (file_is_same(side->map, target) || file_is_same(side->deps, target) ||
             was_read(&invocation->links[i], target))
             return true;
     }
     vector_each (option, &invocation->options) {
         const char *name = option->spec->name;
         if ((text_equals(name, "config") || text_equals(name, "profile") || text_equals(name, "baseline")) &&
-            is_same_file(option->value, target))
+            file_is_same(option->value, target))
             return true;
     }
-    return (invocation->command == &profile_command && is_same_file(invocation->operand, target)) ||
+    return (invocation->command == &profile_command && file_is_same(invocation->operand, target)) ||
            was_read(&invocation->baseline, target);
 }
 
@@ -58,19 +52,14 @@ static bool is_input(const struct invocation *invocation, const struct stat *tar
 static bool holds_code(const char *path)
 {
     char magic[9] = {0};
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    const bool has_magic = read(descriptor, magic, sizeof magic - 1) > 0;
-    close(descriptor);
-    return has_magic && (text_starts_with(magic, "\177ELF") || text_equals(magic, "!<arch>\n") ||
-                         text_equals(magic, "!<thin>\n"));
+    return file_peek(path, (uint8_t *)magic, sizeof magic - 1) > 0 &&
+           (text_starts_with(magic, "\177ELF") || text_equals(magic, "!<arch>\n") ||
+            text_equals(magic, "!<thin>\n"));
 }
 
 static bool may_replace(const char *name, struct invocation *invocation)
 {
-    struct stat status;
-    return stat(name, &status) != 0 || !(is_input(invocation, &status) || holds_code(name)) ||
+    return !file_exists(name) || !(is_input(invocation, name) || holds_code(name)) ||
            error_set(&invocation->error,
                      "-o %s would overwrite an input or a binary; -o names where the results go", name);
 }

@@ -104,7 +104,7 @@ bool file_is_same(const char *path, const char *other_path)
 {
     struct stat one;
     struct stat other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+    return path && stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
            one.st_ino == other.st_ino;
 }
 

@@ -10,6 +10,7 @@ bool file_load(struct link *link, const char *path, struct bytes *bytes, struct 
 long file_peek(const char *path, uint8_t *to, size_t size);
 
 bool file_exists(const char *path);
+/* `path` may be null. */
 bool file_is_same(const char *path, const char *other_path);
 
 /* `name` as seen from the folder that holds `neighbour`. */

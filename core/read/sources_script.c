@@ -138,7 +138,7 @@ bool sources_add_text(struct sources *sources, uint32_t file)
         lines_close(&lines);
         return !by_user;
     }
-    struct script script = {sources, known.path, lines.text + lines.at};
+    struct script script = {sources, known.path, lines.text};
     bool is_script = false;
     bool done = map_recognise(script.at) || follow(&script, &is_script);
     if (done && !is_script && by_user)

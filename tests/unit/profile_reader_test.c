@@ -16,7 +16,11 @@
 
 static bool parse(struct profile *profile, const char *text, struct error *error)
 {
-    return profile_read_bytes(profile, "p.yaml", (struct bytes){(const uint8_t *)text, strlen(text)}, error);
+    FILE *file = fmemopen((char *)text, strlen(text), "r");
+    assert_non_null(file);
+    const bool done = profile_read(profile, "p.yaml", file, error);
+    assert_int_equal(fclose(file), 0);
+    return done;
 }
 
 static struct profile parsed(const char *text)

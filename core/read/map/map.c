@@ -1,5 +1,8 @@
 #include "core/read/map/map.h"
 
+#include <ctype.h>
+#include <errno.h>
+
 #include "core/base/text.h"
 
 static bool has_line(const char *text, const char *start)
@@ -27,7 +30,7 @@ bool map_parse(struct map *map, const char *path, struct error *error)
     *map = (struct map){0};
     if (!lines_open(&map->lines, path, "a linker's map", error))
         return false;
-    map->linker = map_recognise(map->lines.text + map->lines.at);
+    map->linker = map_recognise(map->lines.text);
     if (map->linker == LINKER_LLD || map->linker == LINKER_MOLD)
         map_parse_columns(map);
     else if (map->linker)
@@ -82,27 +85,15 @@ void map_add_entry(struct map *map, struct map_entry entry, const char *file)
     vector_push(&map->entries, entry);
 }
 
-static unsigned digit_value(char c)
+bool map_take_number(char **at, int radix, uint64_t *number)
 {
-    if (c >= '0' && c <= '9')
-        return (unsigned)(c - '0');
-    return c >= 'a' && c <= 'f' ? (unsigned)(c - 'a' + 10) : UINT8_MAX;
-}
-
-bool map_take_number(char **at, unsigned radix, uint64_t *number)
-{
-    char *digits = *at;
-    while (*digits == ' ')
-        digits++;
-    if (radix == 16 && digits[0] == '0' && digits[1] == 'x')
-        digits += 2;
-    char *end = digits;
-    uint64_t value = 0;
-    for (; digit_value(*end) < radix; end++)
-        if (__builtin_mul_overflow(value, radix, &value) ||
-            __builtin_add_overflow(value, digit_value(*end), &value))
-            return false;
-    if (end == digits || (*end && *end != ' '))
+    const char *digits = *at + strspn(*at, " ");
+    if (!isxdigit((unsigned char)*digits)) /* strtoull() would take a sign */
+        return false;
+    char *end = NULL;
+    errno = 0;
+    const uint64_t value = strtoull(digits, &end, radix);
+    if (errno || (*end && *end != ' '))
         return false;
     *at = end;
     *number = value;

@@ -67,7 +67,7 @@ uint32_t map_name_file(struct map *map, const char *printed);
 /* Adds a section of `file` to the last output, at the current line. */
 void map_add_entry(struct map *map, struct map_entry entry, const char *file);
 /* Skips spaces and takes a number, which must end at a space or at the end of the line. */
-bool map_take_number(char **at, unsigned radix, uint64_t *number);
+bool map_take_number(char **at, int radix, uint64_t *number);
 /* GNU ld credits the sections that it makes itself to some input. */
 bool map_entry_may_be_synthetic(const struct map *map, const struct map_entry *entry);
 

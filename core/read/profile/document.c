@@ -156,20 +156,15 @@ static void refuse_binary_formats(struct stream *stream)
     stream->failed = true;
 }
 
-static bool read_stream(struct profile *profile, struct stream *stream)
+bool profile_read(struct profile *profile, const char *path, FILE *file, struct error *error)
 {
-    profile->path = arena_copy_string(&profile->arena, stream->path);
-    stream_open(stream);
-    refuse_binary_formats(stream);
-    read_documents(profile, stream);
-    stream_close(stream);
-    return !stream->failed;
-}
-
-bool profile_read_bytes(struct profile *profile, const char *path, struct bytes bytes, struct error *error)
-{
-    struct stream stream = {.path = path, .memory = bytes, .error = error};
-    return read_stream(profile, &stream);
+    struct stream stream = {.path = path, .file = file, .error = error};
+    profile->path = arena_copy_string(&profile->arena, path);
+    stream_open(&stream);
+    refuse_binary_formats(&stream);
+    read_documents(profile, &stream);
+    stream_close(&stream);
+    return !stream.failed;
 }
 
 bool profile_read_file(struct profile *profile, const char *path, struct error *error)
@@ -178,8 +173,7 @@ bool profile_read_file(struct profile *profile, const char *path, struct error *
     FILE *file = is_standard_input ? stdin : fopen(path, "rbe");
     if (!file)
         return error_set(error, "%s: cannot open the profile: %s", path, strerror(errno));
-    struct stream stream = {.path = path, .file = file, .error = error};
-    const bool done = read_stream(profile, &stream);
+    const bool done = profile_read(profile, path, file, error);
     if (!is_standard_input)
         fclose(file);
     return done;

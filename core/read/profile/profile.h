@@ -2,6 +2,8 @@
 #ifndef SECMAP_READ_PROFILE_PROFILE_H
 #define SECMAP_READ_PROFILE_PROFILE_H
 
+#include <stdio.h>
+
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
@@ -55,7 +57,7 @@ struct profile {
 /* Each fills a zeroed profile; free it whatever the result. The file may be a pipe, and "-" is standard
  * input. */
 bool profile_read_file(struct profile *profile, const char *path, struct error *error);
-bool profile_read_bytes(struct profile *profile, const char *path, struct bytes bytes, struct error *error);
+bool profile_read(struct profile *profile, const char *path, FILE *file, struct error *error);
 void profile_free(struct profile *profile);
 
 /* How much of a symbol's name a profile keeps. LLVM cuts a name at its first dot to be rid of ThinLTO's

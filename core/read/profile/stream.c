@@ -27,19 +27,11 @@ static void read_block(struct stream *stream, size_t limit)
 {
     stream->lines_before_block += count_lines(stream->block, stream->block_size);
     stream->block_offset += stream->block_size;
-    if (stream->file) {
-        stream->block_size = fread(stream->block, 1, limit, stream->file);
-        if (ferror(stream->file)) {
-            error_set(stream->error, "%s: cannot read the profile: %s", stream->path, strerror(errno));
-            stream->failed = true;
-        }
-        return;
+    stream->block_size = fread(stream->block, 1, limit, stream->file);
+    if (ferror(stream->file)) {
+        error_set(stream->error, "%s: cannot read the profile: %s", stream->path, strerror(errno));
+        stream->failed = true;
     }
-    const uint64_t size = smaller_of(limit, stream->memory.size - stream->block_offset);
-    const uint8_t *data = bytes_at(stream->memory, stream->block_offset, size);
-    stream->block_size = data ? (size_t)size : 0;
-    if (data)
-        memcpy(stream->block, data, stream->block_size);
 }
 
 /* libyaml's first request is for its whole buffer, which is twice our block. */

@@ -13,8 +13,7 @@
 
 struct stream {
     const char *path;
-    FILE *file; /* or null, to read `memory` */
-    struct bytes memory;
+    FILE *file;
     struct error *error;
     bool failed;
 
@@ -30,7 +29,7 @@ struct stream {
     char key[64]; /* the latest, cut to fit */
 };
 
-/* Set the first four fields, and zero the rest. This reads the first block, and parses nothing. */
+/* Set the first three fields, and zero the rest. This reads the first block, and parses nothing. */
 void stream_open(struct stream *stream);
 void stream_close(struct stream *stream);
 
