@@ -19,7 +19,7 @@ static bool can_browse(struct invocation *invocation)
     if (invocation->format != FORMAT_TEXT || option_given(invocation, "output"))
         return error_set(
             &invocation->error,
-            "browse only draws on a terminal; to save what it shows, use 'secmap --json FILE... -o REPORT'");
+            "browse only draws on a terminal; to save what it shows, use 'secmap save FILE... -o SNAPSHOT'");
     if (!isatty(STDOUT_FILENO) || !isatty(STDIN_FILENO))
         return error_set(&invocation->error,
                          "browse needs a terminal, and standard %s is not one; for text, use 'secmap "
@@ -109,7 +109,7 @@ const struct command browse_command = {
         "Opens six views of the link: sections, inputs, prefixes, strings, findings and, with --vs, the diff "
         "of two builds. Press ? for the keys. The options of check decide the findings, and with "
         "--profile, symbols show their sample counts.",
-    .example = "secmap browse app build/*.o libfoo.a\nsecmap browse main.json --vs app --deps app.d",
+    .example = "secmap browse app build/*.o libfoo.a\nsecmap browse main.secmap --vs app --deps app.d",
     .sides = SIDES_ONE_OR_TWO,
     .gate_use = GATE_WHOLE,
     .run = run};

@@ -47,7 +47,7 @@ const struct command check_command = {
         "these files cannot show which.",
     .example = "secmap check app build/*.o libfoo.a\n"
                "secmap check app --deps app.d --data=split --allow 'libc.a'\n"
-               "secmap check app --deps app.d --baseline main.json --max-growth total=2%",
+               "secmap check app --deps app.d --baseline main.secmap --max-growth total=2%",
     .has_markdown = true,
     .gate_use = GATE_WHOLE,
     .options = options,

@@ -91,7 +91,7 @@ struct command {
 };
 
 extern const struct command summary_command, map_command, prefixes_command, strings_command, check_command,
-    why_command, diff_command, profile_command, browse_command, report_command;
+    why_command, diff_command, profile_command, browse_command, save_command, report_command;
 
 /* In the order of the help. Ends with null. */
 extern const struct command *const commands[];

@@ -117,11 +117,11 @@ const struct command diff_command = {
     .description =
         "Says which sections grew or shrank, and which objects, symbols and strings made them; and which "
         "functions, variables and headers changed, through all shifts of addresses. Each side "
-        "is a linked file, with or without its inputs, inputs alone, or a report saved by "
-        "'secmap --json'. --deps, --map, --linked and --debug-file belong to the side on which they "
+        "is a linked file, with or without its inputs, inputs alone, a snapshot or a "
+        "saved report. --deps, --map, --linked and --debug-file belong to the side on which they "
         "stand. --data, --text and --allow decide what counts as a finding. JSON always holds every change.",
-    .example = "secmap diff old.json --vs app build/*.o\nsecmap diff old/app new/app --code\n"
-               "secmap diff base.json head.json --format markdown",
+    .example = "secmap diff old.secmap --vs app build/*.o\nsecmap diff old/app new/app --code\n"
+               "secmap diff base.secmap head.secmap --format markdown",
     .sides = SIDES_TWO,
     .has_markdown = true,
     .gate_use = GATE_LAYOUTS,

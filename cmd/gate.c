@@ -16,7 +16,7 @@ const struct option_spec layout_options[] = {
 const struct option_spec limit_options[] = {
     {"max-size", "GLOB=SIZE", "limit the sum of these output sections, or the 'total'; repeatable", 0},
     {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},
-    {"baseline", "REPORT", "an earlier build: a saved report, or a linked file", 0},
+    {"baseline", "FILE", "an earlier build: a snapshot, a saved report or a linked file", 0},
     {"new-only", NULL, "fail only on findings that the baseline lacks", 0},
     {"profile", "PROFILE", "hold the prefixes against a MemProf profile in YAML", 0},
     {"min-hot-coverage", "PERCENT", "the least share of the profile's samples in hot sections", 0},
@@ -86,7 +86,7 @@ static bool load_baseline(struct invocation *invocation, struct policy *policy)
 
 bool policy_load(struct invocation *invocation, struct policy *policy)
 {
-    static const char report_advice[] = "REPORT; save one with 'secmap --json FILE... -o REPORT'";
+    static const char report_advice[] = "FILE; make one with 'secmap save FILE... -o main.secmap'";
     return policy_from_options(invocation, policy) &&
            has_companion(invocation, "max-growth", "baseline", report_advice) &&
            has_companion(invocation, "new-only", "baseline", report_advice) &&
@@ -94,22 +94,22 @@ bool policy_load(struct invocation *invocation, struct policy *policy)
            load_profile(invocation, policy) && load_baseline(invocation, policy);
 }
 
-static bool passes_alone(struct invocation *invocation, const char *path, const struct policy *policy)
+static bool passes_alone(struct invocation *invocation, const struct other_library *other,
+                         const struct policy *policy)
 {
-    const struct link_request request = {
-        .files = &path, .file_count = 1, .needs = policy_needs(policy), .jobs = invocation->jobs};
+    const struct link_request request = {.needs = policy_needs(policy), .jobs = invocation->jobs};
     struct link library = {0};
     struct gate gate = {0};
     struct error ignored;
-    const bool passes = link_load(&library, &request, &ignored) &&
+    const bool passes = link_load_library(&library, &invocation->links[0], other, request, &ignored) &&
                         gate_check(&gate, &library, policy, &ignored) && gate.outcome == OUTCOME_PASSED;
     gate_free(&gate);
     link_free(&library);
     return passes;
 }
 
-/* `check *.so` must not pass on its first library alone. Among the objects of a program, or in a list of
- * them, a library is an input: the budgets are not meant for it, and only its section names can be judged. */
+/* `check *.so` must not pass on its first library alone. The budgets are not meant for one that is an
+ * input, and only its section names can be judged. */
 static void check_other_libraries(struct invocation *invocation, const struct link *link,
                                   const struct policy *policy)
 {
@@ -119,10 +119,8 @@ static void check_other_libraries(struct invocation *invocation, const struct li
                                    : policy->layouts[domain] == LAYOUT_COLD ? LAYOUT_NO_HOT
                                                                             : policy->layouts[domain];
     vector_each (library, &link->other_libraries) {
-        const bool is_input =
-            link->inputs.count && (library->is_listed || link->output.kind != OUTPUT_SHARED);
-        if (is_input ? !passes_alone(invocation, library->path, &by_names)
-                     : policy->baseline || !passes_alone(invocation, library->path, policy))
+        if (library_is_input(link, library) ? !passes_alone(invocation, library, &by_names)
+                                            : policy->baseline || !passes_alone(invocation, library, policy))
             gate_doubt(&invocation->gate,
                        "%s is a second linked file, and does not pass by itself; check one link at a time, "
                        "and leave out the libraries that %s only uses",

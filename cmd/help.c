@@ -52,10 +52,10 @@ static void print_paragraph(struct printer *printer, const char *text)
 static void print_shared_options(struct printer *printer, bool has_two_sides)
 {
     print_heading(printer, "Files:");
-    print_entry(
-        printer, HELP_COLUMN, "FILE",
-        "the linked output, an object, an archive, a directory of them, a saved report, or @LIST with "
-        "one name a line");
+    print_entry(printer, HELP_COLUMN, "FILE",
+                "the linked output, an object, an archive, a directory of them, a snapshot or saved report, "
+                "or @LIST with "
+                "one name a line");
     print_options(printer, side_options);
     print_options(printer, has_two_sides ? versus_options : NULL);
     print_heading(printer, "Options of every command:");
@@ -76,7 +76,7 @@ static void print_program_help(struct printer *printer)
     print_shared_options(printer, true);
     print_heading(printer, "Examples:");
     print_lines(printer, "  ", "  ",
-                "secmap check app build/*.o libfoo.a\nsecmap --json app --deps app.d -o app.json");
+                "secmap check app build/*.o libfoo.a\nsecmap save app --deps app.d -o app.secmap");
     print_paragraph(printer, "Exit status: 0 done or passed, 1 the gate failed, 2 could not do the job. "
                              "'secmap COMMAND --help' has a command's own options.");
 }

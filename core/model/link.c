@@ -32,6 +32,8 @@ void link_free(struct link *link)
     vector_free(&link->digests);
     vector_free(&link->symbol_digests);
     vector_free(&link->contents.bodies);
+    vector_free(&link->saved.output_alone.bodies);
+    vector_free(&link->saved.stripped.bodies);
     vector_free(&link->headers);
     vector_free(&link->symbol_versions);
     vector_free(&link->other_libraries);
@@ -85,8 +87,8 @@ uint32_t link_find_output_section(const struct link *link, const char *name)
 /* Both tools may keep hidden globals, which are local too, and the linker's own markers. */
 uint64_t link_files_digest(const struct link *link)
 {
-    if (link->from_report || link->output.from_map)
-        return link->saved_files_digest;
+    if (link->is_saved || link->output.from_map)
+        return link->saved.files_digest;
     if (link->has_output)
         return hash_bytes(link->output.data, (size_t)link->output.file_size);
     uint64_t digest = 0;

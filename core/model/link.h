@@ -1,7 +1,7 @@
 /* The model of one link: flat arrays of rows, joined by 32-bit indexes, with NO_ROW for none.
  *
- * read/ fills in what the files say, place/ what the linker did, and the layers above only look. A saved
- * report loads into the same rows with every `data` null, so an analysis works from rows, not from bytes.
+ * read/ fills in what the files say, place/ what the linker did, and the layers above only look. A snapshot
+ * loads into the same rows with only some `data`, and a report with none, so an analysis must do without.
  * Names are raw bytes of a file: never null unless noted, and not always UTF-8. */
 #ifndef SECMAP_MODEL_LINK_H
 #define SECMAP_MODEL_LINK_H
@@ -178,7 +178,15 @@ struct reference {
 /* A shared library that was named after the output. It brings no bytes to the link. */
 struct other_library {
     const char *path;
-    bool is_listed; /* in a list of files, not on the command line */
+    bool is_listed;        /* in a list of files, not on the command line */
+    struct bytes snapshot; /* of it alone, where the link is saved */
+};
+
+/* What a saved link holds in place of its files. */
+struct stand_ins {
+    uint64_t files_digest;
+    bool is_read_closely;                   /* any command may look at its symbols and bytes */
+    struct contents output_alone, stripped; /* as the linked file gives them without the inputs */
 };
 
 struct mapped_file {
@@ -189,7 +197,8 @@ struct mapped_file {
 
 struct link {
     bool has_output;
-    bool from_report;          /* loaded from a saved report: no bytes, references or debug pieces */
+    bool is_saved;             /* loaded from a snapshot or a report */
+    bool from_report;          /* no bytes, references or debug pieces */
     bool has_relocation_table; /* for this machine; without one, relocation evidence is not used */
     bool has_all_inputs;       /* nothing in the output points to another, but for the C runtime's start */
     bool linker_named_inputs;  /* in a dependency file or a map, so none was forgotten */
@@ -197,6 +206,10 @@ struct link {
     struct output output;
     const char *map_path; /* or null */
     bool map_is_partial;  /* some sections that were copied have no map row */
+    /* The output's symbols were read only for NEED_OUTPUT_SYMBOLS, which brought so many of the last
+     * warnings. */
+    bool has_optional_symbols;
+    uint32_t symbol_warning_count;
 
     VECTOR(struct output_section) output_sections;
     VECTOR(struct symbol) output_symbols; /* .symtab in its order, then .dynsym in its order */
@@ -223,7 +236,8 @@ struct link {
     struct contents contents;
     VECTOR(struct header) headers;
     VECTOR(const char *) symbol_versions; /* by row of `output_symbols`: "@V", "@@V" or null */
-    uint64_t saved_files_digest;          /* see link_files_digest() */
+
+    struct stand_ins saved;
 
     VECTOR(struct other_library) other_libraries;
     VECTOR(const char *) warnings;
@@ -277,6 +291,23 @@ static inline bool linker_is_at_least(const struct output *output, enum linker l
 static inline bool output_lacks_bytes(const struct output *output)
 {
     return output->debug_only || output->from_map;
+}
+
+static inline bool link_is_snapshot(const struct link *link)
+{
+    return link->is_saved && !link->from_report;
+}
+
+/* Whether instructions can be read: from the files, or from the snapshot of a linked file alone. */
+static inline bool link_has_code(const struct link *link)
+{
+    return !link->is_saved || (link_is_snapshot(link) && !link->inputs.count);
+}
+
+/* Among the objects of a program, or in a list of them, a library is an input, not a second link. */
+static inline bool library_is_input(const struct link *link, const struct other_library *library)
+{
+    return link->inputs.count && (library->is_listed || link->output.kind != OUTPUT_SHARED);
 }
 
 static inline struct bytes section_bytes(const struct input_section *section)

@@ -18,7 +18,12 @@ enum need {
     /* The hashes of the inputs, and with NEED_CONTENTS their bodies. A diff makes those that it lacks. */
     NEED_DIGESTS = 1 << 4,
     /* Needs the output's symbols and pools too. */
-    NEED_CONTENTS = 1 << 5
+    NEED_CONTENTS = 1 << 5,
+    /* Without these, a snapshot may leave out the bytes of sections, all symbols, and the digests. */
+    NEED_BYTES = 1 << 6,
+    NEED_SYMBOLS = 1 << 7, /* NEED_OUTPUT_SYMBOLS implies it */
+    NEED_SAVED_DIGESTS = 1 << 8,
+    NEED_ALL = (1 << 9) - 1
 };
 
 struct link_request {

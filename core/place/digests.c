@@ -98,7 +98,7 @@ struct input_digests inputs_digest(const struct link *link, const bool *skipped,
 
 uint64_t output_section_digest(const struct output_section *section)
 {
-    if (section->digest || !section->data || !(section->flags & FLAG_LOADED))
+    if (section->digest || !section->data)
         return section->digest;
     return hash_combine(hash_bytes(section->data, (size_t)section->size), 0);
 }
@@ -112,6 +112,7 @@ void link_store_digests(struct link *link, bool with_contents, unsigned jobs)
     link->digests.count = link->digests.capacity = link->sections.count;
     link->symbol_digests.items = digests.symbols;
     link->symbol_digests.count = link->symbol_digests.capacity = link->symbols.count;
-    for (uint32_t row = 0; with_contents && row < link->output_sections.count; row++)
-        link->output_sections.items[row].digest = output_section_digest(&link->output_sections.items[row]);
+    vector_each (section, &link->output_sections)
+        section->digest =
+            with_contents && (section->flags & FLAG_LOADED) ? output_section_digest(section) : 0;
 }

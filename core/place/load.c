@@ -9,6 +9,7 @@
 #include "core/place/review/fates.h"
 #include "core/place/spans.h"
 #include "core/read/read.h"
+#include "core/read/snapshot/snapshot.h"
 
 static void describe_output_alone(struct link *link, const struct link_request *request)
 {
@@ -20,6 +21,40 @@ static void describe_output_alone(struct link *link, const struct link_request *
     spans_build(link, &image, &layout);
     image_free(&image);
     layout_free(&layout);
+}
+
+static void forget_symbols(struct link *link)
+{
+    link->output_symbols.count = 0;
+    link->warnings.count -= link->symbol_warning_count;
+    link->output.has_symbol_table &= !link->output.symbol_file;
+    link->output.symbol_file = NULL;
+}
+
+/* What is made of a linked file alone depends on the needs, so its snapshot is described afresh. */
+static void restore_output_alone(struct link *link, const struct link_request *request)
+{
+    if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))
+        forget_symbols(link);
+    if (!(request->needs & NEED_CONTENTS))
+        link->dynamic_relocations.count = 0;
+    link->pools.count = link->pieces.count = link->spans.count = 0;
+    vector_each (section, &link->output_sections) {
+        section->span_count = 0;
+        memset(section->bytes, 0, sizeof section->bytes);
+    }
+    describe_output_alone(link, request);
+    if (link->contents.is_known) {
+        vector_free(&link->contents.bodies);
+        link->contents = contents_of_output_alone(link, false, request->jobs);
+    }
+}
+
+static bool finish_saved(struct link *link, const struct link_request *request)
+{
+    if (link_has_code(link))
+        restore_output_alone(link, request);
+    return true;
 }
 
 static bool place_inputs(struct link *link, const struct link_request *request, struct error *error)
@@ -47,8 +82,8 @@ bool link_load(struct link *link, const struct link_request *request, struct err
 {
     if (!link_read(link, request, error))
         return false;
-    if (link->from_report)
-        return true;
+    if (link->is_saved)
+        return finish_saved(link, request);
     link->has_relocation_table = link->has_output && arch_for_machine(link->output.machine)->rules;
     link_label_inputs(link, request->jobs);
     if (!link->inputs.count)
@@ -61,4 +96,15 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         link_find_contents(link, request->jobs);
     link_label_outputs(link);
     return request_goes_on(request, "done", 100, error);
+}
+
+bool link_load_library(struct link *link, const struct link *user, const struct other_library *library,
+                       struct link_request request, struct error *error)
+{
+    request.files = &library->path;
+    request.file_count = 1;
+    if (!user->is_saved)
+        return link_load(link, &request, error);
+    return snapshot_read(link, library->path, library->snapshot, &request, error) &&
+           finish_saved(link, &request);
 }

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "core/base/vector.h"
+#include "core/read/snapshot/snapshot.h"
 
 enum {
     TEXT_SAMPLE_SIZE = 4096,
@@ -100,6 +101,8 @@ enum format format_of(struct bytes file)
         return FORMAT_ARCHIVE;
     if (STARTS_WITH(file, "BC\xc0\xde") || STARTS_WITH(file, "\xde\xc0\x17\x0b"))
         return FORMAT_BITCODE;
+    if (STARTS_WITH(file, SNAPSHOT_MAGIC))
+        return FORMAT_SNAPSHOT;
     if (!is_text(file))
         return FORMAT_OTHER;
     return is_json_object(file) ? FORMAT_REPORT : FORMAT_TEXT;
@@ -114,6 +117,7 @@ const char *format_describe(struct bytes file)
         [FORMAT_ARCHIVE] = "an archive",
         [FORMAT_BITCODE] = "LLVM bitcode",
         [FORMAT_REPORT] = "a JSON file",
+        [FORMAT_SNAPSHOT] = "a snapshot",
         [FORMAT_TEXT] = "a text file",
     };
     if (!file.size)

@@ -11,6 +11,7 @@ enum format {
     FORMAT_ARCHIVE,
     FORMAT_BITCODE,
     FORMAT_REPORT,
+    FORMAT_SNAPSHOT,
     FORMAT_TEXT
 };
 

@@ -9,6 +9,7 @@
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
 #include "core/read/report/report.h"
+#include "core/read/snapshot/snapshot.h"
 
 static bool reserve_linked(struct sources *sources, uint32_t *output)
 {
@@ -61,7 +62,8 @@ static bool check_other_linked_files(struct sources *sources, uint32_t *output)
                              files[*file].name, files[*output].name);
         } else if (role == ROLE_LIBRARY && *file != *output) {
             vector_push(&sources->link->other_libraries,
-                        (struct other_library){files[*file].name, files[*file].origin == ORIGIN_LIST});
+                        (struct other_library){.path = files[*file].name,
+                                               .is_listed = files[*file].origin == ORIGIN_LIST});
         }
     }
     return true;
@@ -87,10 +89,10 @@ static bool gather(struct sources *sources, uint32_t *output)
     return choose_output(sources, output);
 }
 
-static bool needs_symbols(const struct sources *sources)
+static bool always_needs_symbols(const struct sources *sources)
 {
     const struct link *link = sources->link;
-    if (link->inputs.count || sources->debug_file || (sources->request->needs & NEED_OUTPUT_SYMBOLS))
+    if (link->inputs.count || sources->debug_file)
         return true;
     vector_each (section, &link->output_sections)
         if (section_name_has_prefix(section->name))
@@ -117,10 +119,13 @@ static bool read_output_contents(const struct sources *sources, const struct elf
     const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
     if (needs_bytes && !output_decompress(link, file, request->jobs))
         return false;
-    if (!needs_symbols(sources))
+    link->has_optional_symbols = !always_needs_symbols(sources);
+    if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))
         return true;
+    const uint32_t earlier_warnings = link->warnings.count;
     if (!read_static_symbols(sources, file))
         return false;
+    link->symbol_warning_count = link->warnings.count - earlier_warnings;
     const uint32_t first_dynamic_symbol = link->output_symbols.count;
     if (!output_read_symbols(link, file, SHT_DYNSYM))
         return false;
@@ -183,16 +188,19 @@ static bool read_without_output(struct sources *sources)
             error_set(sources->error, "found no ELF program, library or object in what was given"));
 }
 
-static bool read_report(struct sources *sources, uint32_t output)
+static bool read_saved(struct sources *sources, uint32_t output)
 {
     const struct link_request *request = sources->request;
     const struct known_file *report = &sources->files.items[sources->report];
+    const bool is_snapshot = format_of(report->bytes) == FORMAT_SNAPSHOT;
     if (output != NO_ROW || sources->objects.count || request->map || request->deps || request->debug_file)
         return error_set(sources->error,
-                         "%s: is a saved report, which stands for a whole link; give it alone, or compare it "
+                         "%s: is a %s, which stands for a whole link; give it alone, or compare it "
                          "with a build as 'secmap diff %s --vs FILE...'",
-                         report->name, report->name);
-    return report_read(sources->link, report->name, report->bytes, request->jobs, sources->error);
+                         report->name, is_snapshot ? "snapshot" : "saved report", report->name);
+    return is_snapshot
+               ? snapshot_read(sources->link, report->name, report->bytes, request, sources->error)
+               : report_read(sources->link, report->name, report->bytes, request->jobs, sources->error);
 }
 
 static bool read_sources(struct sources *sources)
@@ -201,7 +209,7 @@ static bool read_sources(struct sources *sources)
     if (!gather(sources, &output))
         return false;
     if (sources->report != NO_ROW)
-        return read_report(sources, output);
+        return read_saved(sources, output);
     return output == NO_ROW ? read_without_output(sources)
                             : read_with_output(sources, sources->files.items[output]);
 }

@@ -115,9 +115,10 @@ static void add_plain_object(struct sources *sources, uint32_t file, const char 
 static bool add_report(struct sources *sources, uint32_t file)
 {
     if (sources->report != NO_ROW && sources->report != file)
-        return error_set(sources->error,
-                         "%s: is a second saved report; give one, or compare two with 'secmap diff'",
-                         sources->files.items[file].path);
+        return error_set(
+            sources->error,
+            "%s: is a second saved report or snapshot; give one, or compare two with 'secmap diff'",
+            sources->files.items[file].path);
     sources->report = file;
     return true;
 }
@@ -144,17 +145,17 @@ static bool add_file(struct sources *sources, uint32_t file, const char *name, e
         known->origin = origin < known->origin ? origin : known->origin;
         return true;
     case FORMAT_REPORT:
+    case FORMAT_SNAPSHOT:
         return !by_user || add_report(sources, file);
     case FORMAT_TEXT:
         return origin == ORIGIN_RECORD || sources_descend(sources, file, sources_add_text);
     case FORMAT_OTHER:
         break;
     }
-    return !by_user ||
-           error_set(
-               sources->error,
-               "%s: is %s; secmap reads ELF programs, libraries and objects, archives, and its own reports",
-               name, format_describe(known->bytes));
+    return !by_user || error_set(sources->error,
+                                 "%s: is %s; secmap reads ELF programs, libraries and objects, archives, and "
+                                 "its own snapshots and reports",
+                                 name, format_describe(known->bytes));
 }
 
 bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin)

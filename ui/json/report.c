@@ -132,7 +132,7 @@ static void write_output_section(struct json *json, const struct output_section 
     write_text(json, "family", family_words[section->family]);
     write_flag(json, "in_relro", section->in_relro);
     write_number(json, "spans", section->span_count);
-    write_digest(json, "digest", section->digest);
+    write_digest(json, "digest", section->flags & FLAG_LOADED ? section->digest : 0);
     json_close_object(json);
 }
 

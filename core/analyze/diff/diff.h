@@ -10,7 +10,7 @@
 
 /* What to load a side with: to compare sizes and findings, to compare all, and to compare all once it has
  * been saved. */
-#define DIFF_SIZES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS)
+#define DIFF_SIZES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_BYTES | NEED_SAVED_DIGESTS)
 #define DIFF_CONTENTS_NEEDS (DIFF_SIZES_NEEDS | NEED_CONTENTS)
 #define DIFF_NEEDS (DIFF_CONTENTS_NEEDS | NEED_DIGESTS)
 

@@ -147,10 +147,13 @@ static void choose_contents(struct comparison *comparison, enum diff_side side)
         *contents = body_reader_output_alone(diff->readers[side], as_stripped);
         return;
     }
-    comparison->contents_are_alike &= !knows_more;
-    contents->arrangement = link->contents.arrangement;
-    vector_reserve(&contents->bodies, link->contents.bodies.count);
-    vector_each (body, &link->contents.bodies)
+    const struct contents *known = !knows_more   ? &link->contents
+                                   : as_stripped ? &link->saved.stripped
+                                                 : &link->saved.output_alone;
+    comparison->contents_are_alike &= known->is_known;
+    contents->arrangement = known->arrangement;
+    vector_reserve(&contents->bodies, known->bodies.count);
+    vector_each (body, &known->bodies)
         if (body->section == NO_ROW || !is_unchanged(&comparison->sides[side], body->section))
             vector_push(&contents->bodies, *body);
 }
@@ -162,7 +165,7 @@ void pair_bodies(struct comparison *comparison)
     comparison->contents_are_alike = true;
     each_side (side) {
         diff->readers[side] =
-            diff->links[side]->from_report ? NULL : body_reader_open(diff->links[side], comparison->jobs);
+            link_has_code(diff->links[side]) ? body_reader_open(diff->links[side], comparison->jobs) : NULL;
         choose_contents(comparison, side);
     }
     each_side (side) {

@@ -153,7 +153,7 @@ uint32_t *output_partners(const struct diff *diff, enum diff_side wanted)
     return matching.partners[wanted];
 }
 
-/* Of a saved report only the sizes and hashes of sections are known. */
+/* Of a section whose bytes were not saved, only the size and a hash are known. */
 static void compare_outputs(const struct search *search, const uint32_t rows[DIFF_SIDES])
 {
     struct section_pair pair = {.new_row = rows[DIFF_NEW]};
@@ -241,8 +241,12 @@ void diff_strictly(struct diff *diff)
     diff->differs = true;
     if (diff->basis == DIFF_OF_OUTPUTS)
         list_output_ranges(diff, NULL, &diff->ranges);
-    else if (!links[DIFF_OLD]->from_report && !links[DIFF_NEW]->from_report)
+    else if (!links[DIFF_OLD]->is_saved && !links[DIFF_NEW]->is_saved)
         list_input_ranges(diff);
+    if (link_is_snapshot(links[DIFF_OLD]) || link_is_snapshot(links[DIFF_NEW]))
+        vector_push(&diff->notes,
+                    "A snapshot keeps only some bytes, so a range may be a whole section, or not "
+                    "be located. Give the files to see each range.");
     if (!diff->ranges.count)
         add_range_outside(diff);
 }

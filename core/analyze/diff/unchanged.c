@@ -76,7 +76,7 @@ void find_unchanged_inputs(struct comparison *comparison)
                  !own->unchanged_inputs[input - own->link->inputs.items] && i < input->section_count; i++)
                 vector_push(&own->other_sections, input->first_section + i);
         body_list *bodies = contents_are_known(comparison->diff) ? &comparison->contents[side].bodies : NULL;
-        if (!own->link->from_report && !own->link->digests.count)
+        if (!own->link->is_saved && !own->link->digests.count)
             own->digests = inputs_digest(own->link, own->unchanged_inputs, bodies, comparison->jobs);
     }
 }

@@ -73,7 +73,7 @@ static void add_changed(struct diff *diff, const struct input *input, const char
 
 static void list_differing_bytes(struct diff *diff, bool (*counts)(const struct output_section *))
 {
-    if (diff->readers[DIFF_OLD] && diff->readers[DIFF_NEW]) {
+    if (!diff->links[DIFF_OLD]->from_report && !diff->links[DIFF_NEW]->from_report) {
         diff_range_list ranges = {0};
         list_output_ranges(diff, counts, &ranges);
         vector_each (range, &ranges)

@@ -191,7 +191,10 @@ struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t
         if (listing.size[side] > LARGEST_BODY)
             listing.obstacle = "It is larger than 4 MiB, the most that is listed.";
         else if (listing.size[side] && !diff->readers[side])
-            listing.obstacle = "A saved report holds no instructions or data. Give the files of that build.";
+            listing.obstacle =
+                diff->links[side]->from_report
+                    ? "A saved report holds no instructions or data. Give the files of that build."
+                    : "A snapshot holds no instructions. Give the files of that build.";
     }
     if (listing.obstacle)
         return listing;

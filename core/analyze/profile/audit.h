@@ -116,7 +116,7 @@ struct profile_audit {
 };
 
 /* What the link must have been loaded with. */
-#define PROFILE_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS)
+#define PROFILE_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_BYTES)
 
 /* Fills a zeroed audit, which borrows the link and the profile. */
 void profile_audit(struct profile_audit *audit, const struct link *link, const struct profile *profile,

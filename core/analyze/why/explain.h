@@ -8,7 +8,7 @@
 #include "core/model/request.h"
 
 /* What the link should have been loaded with. With less, an explanation says less. */
-#define WHY_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DEBUG_OWNERS | NEED_REFERENCES)
+#define WHY_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DEBUG_OWNERS | NEED_REFERENCES | NEED_BYTES)
 
 /* A section that refers to the subject, or a step of a chain. */
 struct hop {

@@ -130,6 +130,14 @@ struct contents body_reader_output_alone(struct body_reader *reader, bool as_str
     return open_output(reader, as_stripped ? NAMING_EXPORTS : NAMING_OUTPUT);
 }
 
+struct contents contents_of_output_alone(const struct link *link, bool as_stripped, unsigned jobs)
+{
+    struct body_reader *reader = body_reader_open(link, jobs);
+    const struct contents contents = body_reader_output_alone(reader, as_stripped);
+    body_reader_close(reader);
+    return contents;
+}
+
 static struct output_source *output_of(struct body_reader *reader)
 {
     if (!reader->output_is_open) {

@@ -7,7 +7,10 @@
 /* Adds to `contents` what no input accounts for, and to the headers those that need names. */
 void link_find_contents(struct link *link, unsigned jobs);
 
-/* For a link whose files are at hand. */
+/* As body_reader_output_alone(), without a reader to keep. */
+struct contents contents_of_output_alone(const struct link *link, bool as_stripped, unsigned jobs);
+
+/* Where link_has_code(). */
 struct body_reader;
 struct body_reader *body_reader_open(const struct link *link, unsigned jobs);
 void body_reader_close(struct body_reader *reader);

@@ -13,12 +13,6 @@ void read_body(struct reader *reader)
     body.literal_digest = body.digest ^ number_at(reader, "doubt", UINT64_MAX);
     body.source = number_at(reader, "source", UINT64_MAX);
     body.is_derived = flag_at(reader, "derived");
-    if (!insist(reader, (body.section == NO_ROW) != (body.output == NO_ROW),
-                "it needs one of `section` and `output`"))
-        return;
-    const uint64_t room = body.section == NO_ROW ? link->output_sections.items[body.output].size
-                                                 : link->sections.items[body.section].size;
-    insist(reader, body.size && range_fits(body.offset, body.size, room), "it lies outside its section");
     vector_push(&link->contents.bodies, body);
 }
 

@@ -54,23 +54,6 @@ static struct input_section *section_at_hand(const struct reader *reader)
     return &reader->link->sections.items[reader->section_rows.items[reader->position]];
 }
 
-static uint32_t sibling_at(struct reader *reader, const char *key)
-{
-    const uint32_t row = section_at(reader, key);
-    if (row != NO_ROW && reader->link->sections.items[row].input != section_at_hand(reader)->input)
-        refuse(reader, "`%s` is a section of another input", key);
-    return row;
-}
-
-static uint32_t signature_at(struct reader *reader, const struct input_section *group)
-{
-    const struct input *input = &reader->link->inputs.items[group->input];
-    const uint32_t row = index_at(reader, "signature", reader->symbol_count);
-    insist(reader, row == NO_ROW || row - input->first_symbol < input->symbol_count,
-           "`signature` is a symbol of another input");
-    return row;
-}
-
 void read_input_section_model(struct reader *reader)
 {
     struct link *link = reader->link;
@@ -83,31 +66,16 @@ void read_input_section_model(struct reader *reader)
     section->alignment_log2 = (uint8_t)__builtin_ctzll(alignment_at(reader));
     section->family = (enum family)word_at(reader, "family", family_words, FAMILIES);
     section->output = index_at(reader, "output", link->output_sections.count);
-    section->relocations = sibling_at(reader, "relocations");
-    section->group = sibling_at(reader, "group");
+    section->relocations = section_at(reader, "relocations");
+    section->group = section_at(reader, "group");
     if (section->kind == SECTION_GROUP)
-        section->first_symbol = signature_at(reader, section);
+        section->first_symbol = index_at(reader, "signature", reader->symbol_count);
     link->digests.items[section - link->sections.items] = number_at(reader, "digest", UINT64_MAX);
 
     /* Which of the two it may be depends on its fate, which comes with the public row. */
     const bool has_pool = has_key(reader, "pool");
     section->twin = has_pool ? index_at(reader, "pool", link->pools.count) : section_at(reader, "twin");
     section->fate = has_pool ? FATE_MERGED : FATE_FOLDED;
-}
-
-static void verify_place(struct reader *reader, const struct input_section *section)
-{
-    const struct output_section *output =
-        section->output == NO_ROW ? NULL : &reader->link->output_sections.items[section->output];
-    insist(reader, name_is(reader, "output", output ? output->name : NULL),
-           "`output` disagrees with .model.input_sections");
-    insist(reader, output || section->fate == FATE_UNKNOWN || section->fate == FATE_DISCARDED,
-           "a section of this fate needs an `output`");
-    if (output && (section->fate == FATE_PLACED || section->fate == FATE_FOLDED))
-        insist(reader,
-               has_key(reader, "offset") &&
-                   range_fits(section->offset, section_output_size(section), output->size),
-               "it lies outside its output section");
 }
 
 void read_input_section(struct reader *reader)
@@ -127,23 +95,13 @@ void read_input_section(struct reader *reader)
     section->fate = (enum fate)word_at(reader, "fate", fate_words, FATES);
     section->reason = (enum reason)word_at(reader, "reason", reason_words, REASONS);
     section->evidence = (enum evidence)word_at(reader, "evidence", evidence_words, EVIDENCES);
-    insist(reader, section->family || !section->prefix, "a section with a `prefix` has no family");
     insist(reader, section->twin == NO_ROW || has_pool == section_is_mergeable(section),
            "its `fate` does not go with its pool or twin");
-    verify_place(reader, section);
-}
-
-bool verify_twins(struct reader *reader)
-{
-    const struct input_section *sections = reader->link->sections.items;
-    reader->table = "model.input_sections";
-    for (reader->position = 0; reader->position < reader->section_rows.count; reader->position++) {
-        const struct input_section *section = section_at_hand(reader);
-        if (section->fate == FATE_FOLDED &&
-            (section->twin == NO_ROW || sections[section->twin].fate != FATE_PLACED))
-            return refuse(reader, "a folded section needs a `twin` that was placed");
-        if (section->group != NO_ROW && sections[section->group].kind != SECTION_GROUP)
-            return refuse(reader, "`group` is not a group");
-    }
-    return true;
+    const char *output =
+        section->output == NO_ROW ? NULL : reader->link->output_sections.items[section->output].name;
+    insist(reader, name_is(reader, "output", output), "`output` disagrees with .model.input_sections");
+    insist(reader,
+           has_key(reader, "offset") || !output ||
+               (section->fate != FATE_PLACED && section->fate != FATE_FOLDED),
+           "`offset` is missing");
 }

@@ -38,7 +38,7 @@ void read_link_model(struct reader *reader)
     link->saw_icf = flag_at(reader, "saw_icf");
     link->contents.is_known = small_number_at(reader, "hashing") == CONTENT_HASHING;
     link->contents.arrangement = number_at(reader, "arrangement", UINT64_MAX);
-    link->saved_files_digest = number_at(reader, "files_digest", UINT64_MAX);
+    link->saved.files_digest = number_at(reader, "files_digest", UINT64_MAX);
     link->map_path = optional_name_at(reader, "map");
     link->output.native_flags = small_number_at(reader, "elf_flags");
     link->output.tls_address = number_at(reader, "tls_address", UINT64_MAX);
@@ -59,11 +59,8 @@ void read_output_section(struct reader *reader)
     section.prefix = word_at(reader, "prefix", prefix_words, PREFIXES);
     section.flags = flag_at(reader, "allocated") ? FLAG_LOADED : 0;
     reader->row = json_object_get(reader->row, "bytes");
-    uint64_t sum = 0;
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
-        sum += section.bytes[kind] = size_at(reader, span_kind_words[kind]);
-    insist(reader, sum == section.size, "`bytes` do not add up to `size`");
-    insist(reader, reader->link->has_output, "there is no output");
+        section.bytes[kind] = size_at(reader, span_kind_words[kind]);
     vector_push(&reader->link->output_sections, section);
 }
 
@@ -82,53 +79,17 @@ void read_output_section_model(struct reader *reader)
     section->digest = number_at(reader, "digest", UINT64_MAX);
     section->in_relro = flag_at(reader, "in_relro");
     section->span_count = small_number_at(reader, "spans");
-    insist(reader, section->family || !section->prefix, "a section with a prefix has no `family`");
     section->first_span = claim_rows(reader, &reader->span_count, section->span_count);
-}
-
-static bool input_lies_at(const struct link *link, uint32_t output, const struct span *span)
-{
-    const struct input_section *section = &link->sections.items[span->row];
-    return section->fate == FATE_PLACED && section->output == output && span->offset >= section->offset &&
-           range_fits(span->offset - section->offset, span->size, section_output_size(section));
 }
 
 void read_span(struct reader *reader)
 {
     struct link *link = reader->link;
-    const struct output_section *section = &link->output_sections.items[reader->filling];
-    for (; reader->position >= section->first_span + section->span_count; section++)
-        reader->filling++;
     struct span span = {.size = size_at(reader, "size"), .row = NO_ROW};
     span.kind = word_at(reader, "kind", span_kind_words, SPAN_KINDS);
-    if (reader->position > section->first_span) {
-        const struct span *before = &link->spans.items[reader->position - 1];
-        span.offset = before->offset + before->size;
-    }
-    insist(reader, range_fits(span.offset, span.size, section->size), "it lies outside its output section");
-    if (span.kind == SPAN_INPUT) {
+    if (span.kind == SPAN_INPUT)
         span.row = section_at(reader, "section");
-        insist(reader, span.row != NO_ROW && input_lies_at(link, reader->filling, &span),
-               "its input section lies elsewhere");
-    } else if (span.kind == SPAN_MERGED) {
+    else if (span.kind == SPAN_MERGED)
         span.row = index_at(reader, "pool", link->pools.count);
-        insist(reader, span.row != NO_ROW && link->pools.items[span.row].output == reader->filling,
-               "its pool lies elsewhere");
-    }
     vector_push(&link->spans, span);
-}
-
-bool verify_spans(struct reader *reader)
-{
-    const struct link *link = reader->link;
-    reader->table = "output_sections";
-    for (reader->position = 0; reader->position < link->output_sections.count; reader->position++) {
-        const struct output_section *section = &link->output_sections.items[reader->position];
-        uint64_t bytes[SPAN_KINDS] = {0};
-        for (uint32_t row = section->first_span; row < section->first_span + section->span_count; row++)
-            bytes[link->spans.items[row].kind] += link->spans.items[row].size;
-        if (memcmp(bytes, section->bytes, sizeof bytes) != 0)
-            return refuse(reader, "`bytes` disagree with its spans");
-    }
-    return true;
 }

@@ -20,12 +20,6 @@ static struct pool_figures figures_at_hand(struct reader *reader)
     return figures;
 }
 
-static bool figures_add_up(const struct pool_figures *figures)
-{
-    return figures->input_bytes + figures->added_bytes ==
-           figures->output_bytes + figures->dropped_bytes + figures->duplicate_bytes + figures->tail_bytes;
-}
-
 void read_pool(struct reader *reader)
 {
     struct link *link = reader->link;
@@ -43,16 +37,6 @@ void read_pool(struct reader *reader)
     pool.possible_tail_bytes = figure_at(reader, "possible_tail_bytes");
     pool.piece_count = small_number_at(reader, "pieces");
     pool.first_piece = claim_rows(reader, &reader->piece_count, pool.piece_count);
-
-    insist(reader, pool.entsize > 0 || (pool.basis == POOL_OUTPUT_ONLY && !pool.piece_count),
-           "`entsize` is missing");
-    insist(reader, (pool.output == NO_ROW) == (pool.basis == POOL_PREDICTED),
-           "`output` does not go with `basis`");
-    insist(reader, pool.basis == POOL_OUTPUT_ONLY || figures_add_up(&pool.figures),
-           "its figures do not add up");
-    if (pool.output != NO_ROW)
-        insist(reader, pool.offset <= pool.end && pool.end <= link->output_sections.items[pool.output].size,
-               "it lies outside its output section");
     vector_push(&link->pools, pool);
 }
 
@@ -63,18 +47,10 @@ static void read_copies(struct reader *reader, struct pool *pool)
     insist(reader, !sections || json_is_array(sections), "`sections` is not a list");
     if (!pool->copy_count)
         pool->first_copy = link->piece_copies.count;
-    uint32_t before = 0;
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const uint32_t row = section_of_value(reader, "sections", json_array_get(sections, i));
-        if (reader->failed)
-            return;
-        const struct input_section *section = &link->sections.items[row];
-        insist(reader, row >= before, "`sections` are out of order");
-        insist(reader, section_is_mergeable(section) && section->pool == reader->filling,
-               "`sections` names one that is not of this pool");
         vector_push(&link->piece_copies, (struct piece_copy){reader->position, row});
         pool->copy_count++;
-        before = row;
     }
 }
 
@@ -98,11 +74,7 @@ void read_piece(struct reader *reader)
     piece.copies = small_number_at(reader, "copies");
     piece.times_stored = small_number_at(reader, "times_stored");
     piece.fate = word_at(reader, "fate", piece_fate_words, PIECE_FATES);
-    insist(reader, piece.size == bytes.size && piece.size && piece.size % pool->entsize == 0,
-           "its size does not go with its pool's `entsize`");
-    if (pool->output != NO_ROW && piece.fate != PIECE_DROPPED)
-        insist(reader, range_fits(piece.offset, piece.size, link->output_sections.items[pool->output].size),
-               "it lies outside its output section");
+    insist(reader, piece.size == bytes.size, "it is too large");
     read_copies(reader, pool);
     vector_push(&link->pieces, piece);
 }

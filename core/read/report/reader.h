@@ -24,7 +24,7 @@ struct reader {
     /* A report refers to input sections by position, and has no rows for the null ones. */
     row_list section_rows;
     uint32_t section_count, symbol_count, piece_count, span_count; /* as the rows so far have promised */
-    uint32_t filling; /* the input, output section or pool that the next row belongs to */
+    uint32_t filling; /* the pool that the next piece belongs to */
 };
 
 typedef void row_reader(struct reader *reader);

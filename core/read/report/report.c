@@ -4,8 +4,11 @@
 
 #include <inttypes.h>
 
+#include "core/base/text.h"
+#include "core/model/request.h"
 #include "core/read/report/scan.h"
 #include "core/read/report/tables.h"
+#include "core/read/saved.h"
 
 enum key {
     KEY_SCHEMA,
@@ -155,16 +158,29 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
     return true;
 }
 
+static bool complete(struct reader *reader)
+{
+    const struct flaw flaw = saved_link_complete(reader->link, NEED_ALL, reader->jobs);
+    if (!flaw.complaint)
+        return true;
+    reader->table = arena_format(&reader->link->arena, "model.%s", flaw.table);
+    reader->position = flaw.row;
+    if (text_equals(flaw.table, "sections")) {
+        reader->table = key_paths[KEY_INPUT_SECTIONS];
+        reader->position = 0;
+        vector_each (row, &reader->section_rows)
+            reader->position += *row < flaw.row;
+    }
+    return refuse(reader, "%s", flaw.complaint);
+}
+
 bool report_read(struct link *link, const char *path, struct bytes bytes, unsigned jobs, struct error *error)
 {
     struct reader reader = {
         .link = link, .path = path, .text = bytes, .jobs = jobs, .error = error, .position = NO_ROW};
     struct bytes values[KEYS] = {0};
-    link->from_report = true;
-    const bool sound = find_all_keys(&reader, values) && read_tables(&reader, values) &&
-                       verify_twins(&reader) && verify_spans(&reader);
-    if (sound)
-        chain_symbols(link);
+    link->is_saved = link->from_report = true;
+    const bool sound = find_all_keys(&reader, values) && read_tables(&reader, values) && complete(&reader);
     vector_free(&reader.section_rows);
     return sound;
 }

@@ -14,9 +14,4 @@ row_reader read_symbol, read_output_symbol;
 row_reader read_piece, read_span;
 row_reader read_body, read_header;
 
-/* These run once all rows are in. */
-bool verify_twins(struct reader *reader);
-bool verify_spans(struct reader *reader);
-void chain_symbols(struct link *link);
-
 #endif
