@@ -16,9 +16,8 @@ struct number_slot {
 };
 
 struct text_slot {
-    const void *text;
-    size_t size;
-    uint32_t hash, scope, row;
+    const uint8_t *text;
+    uint32_t size, scope, hash, row;
 };
 
 uint64_t hash_bytes(const void *bytes, size_t size)
@@ -95,29 +94,65 @@ void number_table_free(struct number_table *table)
     *table = (struct number_table){0};
 }
 
-static struct text_slot text_key(uint32_t scope, const void *text, size_t size)
+struct text_key text_key(uint32_t scope, const void *text, size_t size)
 {
-    return (struct text_slot){text, size, (uint32_t)hash_combine(hash_bytes(text, size), scope), scope,
-                              NO_ROW};
+    const uint32_t kept = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+    return (struct text_key){text, kept, scope, (uint32_t)hash_combine(XXH3_64bits(text, kept), scope)};
 }
 
-static struct text_slot *probe_text(const struct text_table *table, const struct text_slot *key)
+/* From `at` on, the first slot that is empty or has the hash. */
+static struct text_slot *probe_hash(const struct text_table *table, size_t at, uint32_t hash)
 {
-    for (size_t at = key->hash;; at++) {
+    for (;; at++) {
         struct text_slot *slot = &table->slots[at & (table->capacity - 1)];
-        if (!slot->text || (slot->hash == key->hash && slot->scope == key->scope && slot->size == key->size &&
-                            memcmp(slot->text, key->text, key->size) == 0))
+        if (slot->hash == hash || !slot->text)
             return slot;
     }
+}
+
+static struct text_slot *probe_text(const struct text_table *table, size_t at, const struct text_key *key)
+{
+    struct text_slot *slot = probe_hash(table, at, key->hash);
+    while (slot->text && (slot->scope != key->scope || slot->size != key->size ||
+                          memcmp(slot->text, key->text, key->size) != 0))
+        slot = probe_hash(table, (size_t)(slot - table->slots) + 1, key->hash);
+    return slot;
 }
 
 uint32_t text_table_find(const struct text_table *table, uint32_t scope, const void *text, size_t size)
 {
     if (!table->count)
         return NO_ROW;
-    const struct text_slot key = text_key(scope, text, size);
-    const struct text_slot *slot = probe_text(table, &key);
+    const struct text_key key = text_key(scope, text, size);
+    const struct text_slot *slot = probe_text(table, key.hash, &key);
     return slot->text ? slot->row : NO_ROW;
+}
+
+void text_table_find_all(const struct text_table *table, const struct text_key *keys, uint32_t count,
+                         uint32_t *rows)
+{
+    if (!table->count) {
+        memset(rows, 0xff, count * sizeof *rows);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct text_slot *home = &table->slots[keys[i].hash & (table->capacity - 1)];
+        __builtin_prefetch(home);
+        __builtin_prefetch(&home->row); /* which may lie in the next cache line */
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct text_slot *slot = probe_hash(table, keys[i].hash, keys[i].hash);
+        rows[i] = (uint32_t)(slot - table->slots);
+        if (slot->text) {
+            __builtin_prefetch(slot->text);
+            __builtin_prefetch(slot->text + slot->size / 2);
+            __builtin_prefetch(slot->text + slot->size);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct text_slot *slot = probe_text(table, rows[i], &keys[i]);
+        rows[i] = slot->text ? slot->row : NO_ROW;
+    }
 }
 
 static void grow_text_table(struct text_table *table)
@@ -125,20 +160,20 @@ static void grow_text_table(struct text_table *table)
     const struct text_table old = *table;
     table->capacity = capacity_for(table->count + 1);
     table->slots = memory_zeroed(table->capacity, sizeof *table->slots);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].text)
-            *probe_text(table, &old.slots[i]) = old.slots[i];
+    for (const struct text_slot *slot = old.slots; slot && slot < old.slots + old.capacity; slot++)
+        if (slot->text)
+            *probe_text(table, slot->hash,
+                        &(struct text_key){slot->text, slot->size, slot->scope, slot->hash}) = *slot;
     free(old.slots);
 }
 
-uint32_t *text_table_slot(struct text_table *table, uint32_t scope, const void *text, size_t size)
+uint32_t *text_table_key_slot(struct text_table *table, struct text_key key)
 {
     if (table->count >= table->capacity / 4 * 3)
         grow_text_table(table);
-    const struct text_slot key = text_key(scope, text, size);
-    struct text_slot *slot = probe_text(table, &key);
+    struct text_slot *slot = probe_text(table, key.hash, &key);
     if (!slot->text) {
-        *slot = key;
+        *slot = (struct text_slot){key.text, key.size, key.scope, key.hash, NO_ROW};
         table->count++;
     }
     return &slot->row;

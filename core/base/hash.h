@@ -40,8 +40,27 @@ struct text_table {
     size_t count, capacity;
 };
 
+/* A key with its hash, for one who looks up many at once or one in several tables. */
+struct text_key {
+    const uint8_t *text;
+    uint32_t size, scope, hash;
+};
+
+/* A string of 4 GiB or more goes by its start. */
+struct text_key text_key(uint32_t scope, const void *text, size_t size);
+
 uint32_t text_table_find(const struct text_table *table, uint32_t scope, const void *text, size_t size);
-uint32_t *text_table_slot(struct text_table *table, uint32_t scope, const void *text, size_t size);
+/* It waits for the memory of all the keys at once, so a few dozen are several times as fast as one by one. */
+void text_table_find_all(const struct text_table *table, const struct text_key *keys, uint32_t count,
+                         uint32_t *rows);
+uint32_t *text_table_key_slot(struct text_table *table, struct text_key key);
+
+static inline uint32_t *text_table_slot(struct text_table *table, uint32_t scope, const void *text,
+                                        size_t size)
+{
+    return text_table_key_slot(table, text_key(scope, text, size));
+}
+
 void text_table_free(struct text_table *table);
 
 #endif

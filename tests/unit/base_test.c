@@ -44,8 +44,14 @@ TEST(tables_keep_their_rows_as_they_grow)
     assert_int_equal(text_table_find(&texts, 0, "0100", 4), 200);
     assert_int_equal(text_table_find(&texts, 1, "0100", 4), 201);
     assert_int_equal(text_table_find(&texts, 2, "0100", 4), NO_ROW);
+    const struct text_key keys[] = {text_key(1, "2499", 4), text_key(0, "2500", 4), text_key(0, "0000", 4)};
+    uint32_t rows[3];
+    text_table_find_all(&texts, keys, 3, rows);
+    assert_memory_equal(rows, ((uint32_t[]){4999, NO_ROW, 0}), sizeof rows);
     number_table_free(&numbers);
     text_table_free(&texts);
+    text_table_find_all(&texts, keys, 1, rows);
+    assert_int_equal(rows[0], NO_ROW);
     arena_free(&arena);
 }
 

@@ -4,9 +4,8 @@
 #include "core/analyze/strings/shares.h"
 
 #include "core/analyze/strings/pieces.h"
-#include "core/base/hash.h"
-#include "core/base/sort.h"
 #include "core/base/text.h"
+#include "core/place/pools/tails.h"
 
 /* In place of an input. */
 static const uint32_t SEVERAL = NO_ROW - 1;
@@ -18,16 +17,11 @@ struct counting {
     struct number_table rows; /* of `shares`, by input */
 };
 
-/* A piece among those that end alike. */
-struct ending {
-    const struct piece *piece;
-    uint64_t key;   /* the last bytes, last first */
-    uint32_t phase; /* a tail lies at an aligned offset, so only sizes equal modulo the alignment can share */
-    uint32_t owner; /* its only one, or SEVERAL */
-    uint32_t hosts_owner; /* the only owner of all the pieces that end in it, SEVERAL, or NO_ROW for none */
+/* The pieces of a pool that the output has. */
+struct endings {
+    VECTOR(struct piece) pieces;
+    row_list owners; /* by piece: its only one, or SEVERAL */
 };
-
-typedef VECTOR(struct ending) ending_list;
 
 static struct file_share *share_of(struct counting *counting, uint32_t input)
 {
@@ -55,42 +49,6 @@ static void count_piece(struct counting *counting, const struct piece *piece, co
     }
 }
 
-static struct ending ending_of(const struct pool *pool, const struct piece *piece, const owner_list *owners)
-{
-    uint64_t key = 0;
-    for (uint32_t i = 1; i <= sizeof key; i++)
-        key = key << 8 | (i <= piece->size ? piece->data[piece->size - i] : 0);
-    return (struct ending){.piece = piece,
-                           .key = key,
-                           .phase = (uint32_t)(piece->size % larger_of(pool->alignment, 1)),
-                           .owner = owners->count == 1 ? owners->items[0].input : SEVERAL,
-                           .hosts_owner = NO_ROW};
-}
-
-/* By the reversed bytes, so that a piece comes just before all those that end in it. */
-static int compare_endings(const void *left, const void *right)
-{
-    const struct ending *a = left;
-    const struct ending *b = right;
-    if (a->phase != b->phase)
-        return compare_numbers(a->phase, b->phase);
-    if (a->key != b->key)
-        return compare_numbers(a->key, b->key);
-    const uint8_t *a_end = a->piece->data + a->piece->size;
-    const uint8_t *b_end = b->piece->data + b->piece->size;
-    for (uint64_t left_over = smaller_of(a->piece->size, b->piece->size); left_over; left_over--)
-        if (*--a_end != *--b_end)
-            return compare_numbers(*a_end, *b_end);
-    return compare_numbers(a->piece->size, b->piece->size);
-}
-
-static bool ends_in(const struct ending *host, const struct ending *tail)
-{
-    const uint32_t size = tail->piece->size;
-    return host->phase == tail->phase && host->piece->size > size &&
-           memcmp(host->piece->data + host->piece->size - size, tail->piece->data, size) == 0;
-}
-
 static uint32_t common_owner(uint32_t a, uint32_t b)
 {
     if (a == NO_ROW || b == NO_ROW)
@@ -99,24 +57,31 @@ static uint32_t common_owner(uint32_t a, uint32_t b)
 }
 
 /* A tail that outlives all its hosts would have to be stored by itself. */
-static void charge_tails(struct counting *counting, ending_list *endings)
+static void charge_tails(struct counting *counting, const struct pool *pool, struct endings *endings)
 {
-    vector_sort(endings, compare_endings);
-    row_list open = {0};
-    for (uint32_t row = endings->count; row--;) {
-        struct ending *tail = &endings->items[row];
-        while (open.count && ends_in(&endings->items[open.items[open.count - 1]], tail)) {
-            const struct ending *host = &endings->items[open.items[--open.count]];
-            tail->hosts_owner = common_owner(tail->hosts_owner, common_owner(host->owner, host->hosts_owner));
+    const struct piece *pieces = endings->pieces.items;
+    uint32_t *owners = endings->owners.items; /* once a piece is passed, of it and all that end in it */
+    struct keyed_row *order = sort_by_ending(pieces, endings->pieces.count, pool->entsize, 1);
+    /* A tail lies at an aligned offset, so only sizes that are equal modulo the alignment can share. */
+    for (uint32_t at = 0; at < endings->pieces.count; at++)
+        order[at].key = pieces[order[at].row].size % larger_of(pool->alignment, 1);
+    sort_keyed_rows(order, endings->pieces.count);
+    keyed_list hosts = {0};
+    for (uint32_t at = endings->pieces.count; at--;) {
+        const uint32_t row = order[at].row;
+        uint32_t hosts_owner = NO_ROW;
+        while (hosts.count && hosts.items[hosts.count - 1].key == order[at].key &&
+               piece_ends_in(&pieces[hosts.items[hosts.count - 1].row], &pieces[row]))
+            hosts_owner = common_owner(hosts_owner, owners[hosts.items[--hosts.count].row]);
+        vector_push(&hosts, order[at]);
+        if (pieces[row].fate == PIECE_TAIL && hosts_owner < SEVERAL && hosts_owner != owners[row]) {
+            struct file_share *share = share_of(counting, hosts_owner);
+            share->exclusive_bytes -= smaller_of(share->exclusive_bytes, pieces[row].size);
         }
-        vector_push(&open, row);
-        if (tail->piece->fate == PIECE_TAIL && tail->hosts_owner < SEVERAL &&
-            tail->hosts_owner != tail->owner) {
-            struct file_share *share = share_of(counting, tail->hosts_owner);
-            share->exclusive_bytes -= smaller_of(share->exclusive_bytes, tail->piece->size);
-        }
+        owners[row] = common_owner(owners[row], hosts_owner);
     }
-    vector_free(&open);
+    vector_free(&hosts);
+    free(order);
 }
 
 static void count_pool(struct counting *counting, uint32_t row)
@@ -124,16 +89,19 @@ static void count_pool(struct counting *counting, uint32_t row)
     const struct link *link = counting->link;
     const struct pool *pool = &link->pools.items[row];
     owner_list owners = {0};
-    ending_list endings = {0};
+    struct endings endings = {0};
     for (uint32_t i = pool->first_piece; i < pool->first_piece + pool->piece_count; i++) {
         const struct piece *piece = &link->pieces.items[i];
         piece_owners(link, (struct pooled_piece){row, i}, &owners);
         count_piece(counting, piece, &owners);
-        if (pool->figures.tail_bytes && piece->fate != PIECE_DROPPED && piece->data)
-            vector_push(&endings, ending_of(pool, piece, &owners));
+        if (pool->figures.tail_bytes && piece->fate != PIECE_DROPPED && piece->data) {
+            vector_push(&endings.pieces, *piece);
+            vector_push(&endings.owners, owners.count == 1 ? owners.items[0].input : SEVERAL);
+        }
     }
-    charge_tails(counting, &endings);
-    vector_free(&endings);
+    charge_tails(counting, pool, &endings);
+    vector_free(&endings.pieces);
+    vector_free(&endings.owners);
     vector_free(&owners);
 }
 

@@ -3,9 +3,9 @@
 #define SECMAP_PLACE_POOLS_INTERN_H
 
 #include "core/model/request.h"
-#include "core/place/pools/draft.h"
+#include "core/place/pools/builder.h"
 
 /* Pieces are numbered as they first occur, for any number of jobs. Warns of a member that is not whole. */
-void intern_members(struct draft *draft, struct link *link, const struct link_request *request);
+void intern_members(struct pool_builder *builder, struct link *link, const struct link_request *request);
 
 #endif

@@ -11,66 +11,66 @@ static bool alignment_parts_pools(const struct link *link, const struct input_se
     return linker != LINKER_MOLD && (linker != LINKER_LLD || (section->flags & FLAG_STRINGS));
 }
 
-static draft_list make_drafts(struct link *link, const row_list *members)
+static builder_list make_builders(struct link *link, const row_list *members)
 {
-    draft_list drafts = {0};
+    builder_list builders = {0};
     struct number_table by_key = {0};
     vector_each (row, members) {
         const struct input_section *section = &link->sections.items[*row];
-        struct draft *draft = draft_for(
-            &drafts, &by_key,
+        struct pool_builder *builder = builder_for(
+            &builders, &by_key,
             (struct pool){.name = link->output_sections.items[section->output].name,
                           .output = section->output,
                           .entsize = section->entsize,
                           .alignment = alignment_parts_pools(link, section) ? section_alignment(section) : 1,
                           .is_strings = section->flags & FLAG_STRINGS,
                           .allocated = section->flags & FLAG_LOADED});
-        draft->pool.alignment = larger_of(draft->pool.alignment, section_alignment(section));
-        vector_push(&draft->members, *row);
+        builder->pool.alignment = larger_of(builder->pool.alignment, section_alignment(section));
+        vector_push(&builder->members, *row);
     }
     number_table_free(&by_key);
-    sort_largest_first(draft, &drafts, ~(uint64_t)draft->pool.alignment);
-    sort_largest_first(draft, &drafts,
-                       ~((uint64_t)draft->pool.output << 33 | (uint64_t)!draft->pool.is_strings << 32 |
-                         draft->pool.entsize));
-    for (uint32_t index = 0; index < drafts.count; index++)
-        vector_each (row, &drafts.items[index].members)
+    sort_largest_first(builder, &builders, ~(uint64_t)builder->pool.alignment);
+    sort_largest_first(builder, &builders,
+                       ~((uint64_t)builder->pool.output << 33 | (uint64_t)!builder->pool.is_strings << 32 |
+                         builder->pool.entsize));
+    for (uint32_t index = 0; index < builders.count; index++)
+        vector_each (row, &builders.items[index].members)
             link->sections.items[*row].pool = index;
-    return drafts;
+    return builders;
 }
 
 /* A string that was collected may by chance be the end of another. lld and mold collect single pieces, and
  * the others whole sections. mold never merges tails. */
-static void drop_false_tails(const struct placer *placer, struct draft *draft)
+static void drop_false_tails(const struct placer *placer, struct pool_builder *builder)
 {
     const enum linker linker = placer->link->output.linker;
-    if (!draft->pool.allocated || !placer->follows_relocations)
+    if (!builder->pool.allocated || !placer->follows_relocations)
         return;
     bool saw_tail = false;
     bool saw_collection = placer->link->saw_gc;
-    for (uint32_t row = 0; row < draft->pieces.count; row++) {
-        saw_tail |= draft->pieces.items[row].fate == PIECE_TAIL && (draft->marks[row] & MARK_SIGHTED);
-        saw_collection |= draft->pieces.items[row].fate == PIECE_DROPPED;
+    for (uint32_t row = 0; row < builder->pieces.count; row++) {
+        saw_tail |= builder->pieces.items[row].fate == PIECE_TAIL && (builder->marks[row] & MARK_REFERENCED);
+        saw_collection |= builder->pieces.items[row].fate == PIECE_DROPPED;
     }
     const bool by_piece = linker == LINKER_LLD || linker == LINKER_MOLD;
-    const bool merges_tails = linker != LINKER_MOLD && (saw_tail || !draft->pool.possible_tail_bytes);
-    vector_each (copy, &draft->copies)
+    const bool merges_tails = linker != LINKER_MOLD && (saw_tail || !builder->pool.possible_tail_bytes);
+    vector_each (copy, &builder->copies)
         if (!by_piece && placer->sections[copy->section].is_referenced)
-            draft->marks[copy->piece] |= MARK_IN_LIVE_SECTION;
-    for (uint32_t row = 0; row < draft->pieces.count; row++)
-        if (draft->pieces.items[row].fate == PIECE_TAIL && !draft->marks[row] &&
+            builder->marks[copy->piece] |= MARK_IN_LIVE_SECTION;
+    for (uint32_t row = 0; row < builder->pieces.count; row++)
+        if (builder->pieces.items[row].fate == PIECE_TAIL && !builder->marks[row] &&
             (saw_collection || !merges_tails))
-            draft->pieces.items[row].fate = PIECE_DROPPED;
+            builder->pieces.items[row].fate = PIECE_DROPPED;
 }
 
-static void mark_absent_members(struct placer *placer, const struct draft *draft)
+static void mark_absent_members(struct placer *placer, const struct pool_builder *builder)
 {
-    if (!draft->pool.allocated)
+    if (!builder->pool.allocated)
         return;
-    vector_each (member, &draft->members)
+    vector_each (member, &builder->members)
         placer->sections[*member].is_absent = true;
-    vector_each (copy, &draft->copies)
-        if (draft->pieces.items[copy->piece].fate != PIECE_DROPPED)
+    vector_each (copy, &builder->copies)
+        if (builder->pieces.items[copy->piece].fate != PIECE_DROPPED)
             placer->sections[copy->section].is_absent = false;
 }
 
@@ -80,16 +80,16 @@ void pools_observe(struct placer *placer, struct layout *layout)
     link->pools.count = link->pieces.count = link->piece_copies.count = layout->pool_stretches.count = 0;
     layout_find_gaps(layout, placer);
     row_list members = members_find(placer, layout);
-    draft_list drafts = make_drafts(link, &members);
-    vector_each (draft, &drafts)
-        intern_members(draft, link, placer->request);
-    locate_pieces(placer, layout, &drafts, &layout->pool_stretches);
-    vector_each (draft, &drafts) {
-        tails_find(draft, placer->jobs);
-        drop_false_tails(placer, draft);
-        mark_absent_members(placer, draft);
-        draft_publish(draft, link);
+    builder_list builders = make_builders(link, &members);
+    vector_each (builder, &builders)
+        intern_members(builder, link, placer->request);
+    locate_pieces(placer, layout, &builders, &layout->pool_stretches);
+    vector_each (builder, &builders) {
+        tails_find(builder, placer->jobs);
+        drop_false_tails(placer, builder);
+        mark_absent_members(placer, builder);
+        builder_publish(builder, link);
     }
-    vector_free(&drafts);
+    vector_free(&builders);
     vector_free(&members);
 }

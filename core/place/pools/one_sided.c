@@ -6,10 +6,6 @@
 #include "core/place/pools/split.h"
 #include "core/place/pools/tails.h"
 
-enum {
-    PIECES_AT_ONCE = 64
-};
-
 /* Only the first copy of a COMDAT group would be linked. */
 static bool is_first_copy(const struct link *link, struct text_table *groups,
                           const struct input_section *section)
@@ -23,19 +19,19 @@ static bool is_first_copy(const struct link *link, struct text_table *groups,
     return *first == section->group;
 }
 
-static void store_every_piece(struct draft *draft)
+static void store_every_piece(struct pool_builder *builder)
 {
-    uint64_t *size = &draft->pool.figures.output_bytes;
-    vector_each (piece, &draft->pieces) {
+    uint64_t *size = &builder->pool.figures.output_bytes;
+    vector_each (piece, &builder->pieces) {
         piece->fate = PIECE_STORED;
         piece->times_stored = 1;
-        *size = align_up(*size, draft->pool.alignment) + piece->size;
+        *size = align_up(*size, builder->pool.alignment) + piece->size;
     }
 }
 
 void pools_predict(struct link *link, const struct link_request *request)
 {
-    draft_list drafts = {0};
+    builder_list builders = {0};
     struct number_table by_key = {0};
     struct text_table groups = {0};
     for (uint32_t row = 0; row < link->sections.count; row++) {
@@ -49,38 +45,30 @@ void pools_predict(struct link *link, const struct link_request *request)
                                   .is_strings = section->flags & FLAG_STRINGS,
                                   .allocated = section->flags & FLAG_LOADED,
                                   .basis = POOL_PREDICTED};
-        struct draft *draft = draft_for(&drafts, &by_key, like);
-        vector_push(&draft->members, row);
+        struct pool_builder *builder = builder_for(&builders, &by_key, like);
+        vector_push(&builder->members, row);
     }
-    vector_each (draft, &drafts) {
-        intern_members(draft, link, request);
-        store_every_piece(draft);
-        tails_find(draft, request->jobs);
-        draft_publish(draft, link);
+    vector_each (builder, &builders) {
+        intern_members(builder, link, request);
+        store_every_piece(builder);
+        tails_find(builder, request->jobs);
+        builder_publish(builder, link);
     }
-    vector_free(&drafts);
+    vector_free(&builders);
     number_table_free(&by_key);
     text_table_free(&groups);
 }
 
-static void list_stored_pieces(struct draft *draft, struct bytes bytes)
+static void list_stored_pieces(struct pool_builder *builder, struct bytes bytes)
 {
-    struct splitter splitter = {bytes, draft->pool.entsize, draft->pool.is_strings, 0};
-    uint64_t ends[PIECES_AT_ONCE];
-    uint64_t start = 0;
-    for (uint32_t count; (count = splitter_next(&splitter, ends, PIECES_AT_ONCE));) {
-        for (uint32_t i = 0; i < count; start = ends[i++]) {
-            const struct bytes piece = bytes_slice(bytes, start, smaller_of(ends[i] - start, UINT32_MAX));
-            if (!piece.data ||
-                (draft->pool.alignment > draft->pool.entsize && is_all_zero(piece.data, piece.size)))
-                continue; /* padding looks like an empty string */
-            const uint32_t hash = piece_hash(piece);
-            uint32_t row = draft_find(draft, piece, hash);
-            if (row == NO_ROW)
-                row = draft_add(draft, piece, hash);
-            draft_store(draft, row, start);
-        }
-    }
+    struct splitter splitter = {bytes, builder->pool.entsize, builder->pool.is_strings, 0};
+    const bool has_padding =
+        builder->pool.alignment > builder->pool.entsize; /* which looks like an empty string */
+    struct text_key pieces[PIECES_AT_ONCE];
+    for (uint32_t count; (count = splitter_next_keys(&splitter, pieces));)
+        for (const struct text_key *piece = pieces; piece < pieces + count; piece++)
+            if (!has_padding || !is_all_zero(piece->text, piece->size))
+                builder_store(builder, builder_intern(builder, *piece), (uint64_t)(piece->text - bytes.data));
 }
 
 /* mold 1.10 writes no entsize. */
@@ -96,20 +84,21 @@ void pools_of_output(struct link *link, stretch_list *stretches)
             continue;
         const bool is_strings =
             (section->flags & FLAG_STRINGS) || !text_starts_with(section->name, ".rodata.cst");
-        struct draft draft = {.pool = {.name = section->name,
-                                       .output = row,
-                                       .entsize = section->entsize ? (uint32_t)section->entsize : is_strings,
-                                       .alignment = section->alignment,
-                                       .end = section->size,
-                                       .is_strings = is_strings,
-                                       .allocated = section->flags & FLAG_LOADED,
-                                       .basis = POOL_OUTPUT_ONLY,
-                                       .figures.output_bytes = section->size}};
-        if (draft.pool.entsize)
-            list_stored_pieces(&draft, output_bytes(section));
+        struct pool_builder builder = {
+            .pool = {.name = section->name,
+                     .output = row,
+                     .entsize = section->entsize ? (uint32_t)section->entsize : is_strings,
+                     .alignment = section->alignment,
+                     .end = section->size,
+                     .is_strings = is_strings,
+                     .allocated = section->flags & FLAG_LOADED,
+                     .basis = POOL_OUTPUT_ONLY,
+                     .figures.output_bytes = section->size}};
+        if (builder.pool.entsize)
+            list_stored_pieces(&builder, output_bytes(section));
         vector_push(stretches, (struct stretch){location_at(row, 0), location_at(row, section->size),
                                                 link->pools.count});
-        draft_publish(&draft, link);
+        builder_publish(&builder, link);
     }
     free(has_pool);
 }

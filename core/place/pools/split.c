@@ -5,7 +5,8 @@
 #endif
 
 enum {
-    BLOCK = 64
+    BLOCK = 64,
+    PREFETCH_DISTANCE = 4096 /* the processor's own prefetcher stops at the end of a page */
 };
 
 /* 0 if it does not end. */
@@ -60,9 +61,12 @@ static uint64_t zero_bits(const uint8_t *block)
 static uint32_t split_blocks(struct splitter *splitter, uint64_t *ends, uint32_t capacity)
 {
     uint32_t count = 0;
-    for (uint64_t at = splitter->at; count < capacity && splitter->bytes.size - at >= BLOCK; at += BLOCK)
+    for (uint64_t at = splitter->at; count < capacity && splitter->bytes.size - at >= BLOCK; at += BLOCK) {
+        __builtin_prefetch(splitter->bytes.data + smaller_of(at + PREFETCH_DISTANCE, splitter->bytes.size), 0,
+                           2);
         for (uint64_t bits = zero_bits(splitter->bytes.data + at); bits && count < capacity; bits &= bits - 1)
             ends[count++] = at + (unsigned)__builtin_ctzll(bits) + 1;
+    }
     if (count)
         splitter->at = ends[count - 1];
     return count;
@@ -84,5 +88,15 @@ uint32_t splitter_next(struct splitter *splitter, uint64_t *ends, uint32_t capac
             break;
         ends[count++] = splitter->at += size;
     }
+    return count;
+}
+
+uint32_t splitter_next_keys(struct splitter *splitter, struct text_key *keys)
+{
+    uint64_t ends[PIECES_AT_ONCE];
+    uint64_t start = splitter->at;
+    const uint32_t count = splitter_next(splitter, ends, PIECES_AT_ONCE);
+    for (uint32_t i = 0; i < count; start = ends[i++])
+        keys[i] = text_key(0, splitter->bytes.data + start, (size_t)(ends[i] - start));
     return count;
 }

@@ -3,6 +3,7 @@
 #ifndef SECMAP_PLACE_POOLS_SPLIT_H
 #define SECMAP_PLACE_POOLS_SPLIT_H
 
+#include "core/base/hash.h"
 #include "core/model/link.h"
 
 /* Fill in the first three. */
@@ -16,6 +17,13 @@ struct splitter {
 /* Writes the ends of the next pieces, at most `capacity`, and returns how many. At 0 the rest from `at`, if
  * any, is no whole piece. */
 uint32_t splitter_next(struct splitter *splitter, uint64_t *ends, uint32_t capacity);
+
+enum {
+    PIECES_AT_ONCE = 32
+};
+
+/* The same for the next PIECES_AT_ONCE, as keys of a text table. */
+uint32_t splitter_next_keys(struct splitter *splitter, struct text_key *keys);
 
 /* The size of the first piece, or of all the bytes if it does not end in them. */
 uint64_t first_piece_size(struct bytes bytes, uint32_t entsize, bool is_strings);

@@ -4,7 +4,6 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/base/sort.h"
 
 enum {
     KEY_BYTES = 8,
@@ -20,16 +19,10 @@ struct run {
 typedef VECTOR(struct run) run_list;
 
 struct sorting {
-    const struct draft *draft;
+    const struct piece *strings;
     struct keyed_row *rows;
     run_list tasks;
 };
-
-static struct piece *string_at(const struct draft *draft, uint32_t row)
-{
-    return row < draft->pieces.count ? &draft->pieces.items[row]
-                                     : &draft->strangers.items[row - draft->pieces.count];
-}
 
 static uint64_t key_at(const struct piece *string, uint64_t depth)
 {
@@ -49,7 +42,7 @@ static uint32_t put_ended_first(const struct sorting *sorting, struct run run)
     struct keyed_row *rows = sorting->rows + run.first;
     uint32_t ended = 0;
     for (uint32_t at = 0; at < run.count; at++) {
-        const struct keyed_row moved = {string_at(sorting->draft, rows[at].row)->size, rows[at].row};
+        const struct keyed_row moved = {sorting->strings[rows[at].row].size, rows[at].row};
         if (moved.key <= run.depth) {
             rows[at] = rows[ended];
             rows[ended++] = moved;
@@ -74,7 +67,7 @@ static void sort_level(const struct sorting *sorting, struct run run)
 {
     struct keyed_row *rows = sorting->rows + run.first;
     for (uint32_t at = 0; at < run.count; at++)
-        rows[at].key = key_at(string_at(sorting->draft, rows[at].row), run.depth);
+        rows[at].key = key_at(&sorting->strings[rows[at].row], run.depth);
     sort_keyed_rows(rows, run.count);
 }
 
@@ -94,53 +87,57 @@ static void sort_task(void *context, uint32_t index, unsigned worker)
     vector_free(&pending);
 }
 
-static struct keyed_row *sort_by_ending(const struct draft *draft, uint32_t count, unsigned jobs)
+struct keyed_row *sort_by_ending(const struct piece *strings, uint32_t count, uint32_t entsize, unsigned jobs)
 {
-    struct sorting sorting = {.draft = draft, .rows = memory_resize(NULL, count, sizeof *sorting.rows)};
+    struct sorting sorting = {.strings = strings, .rows = memory_resize(NULL, count, sizeof *sorting.rows)};
     for (uint32_t row = 0; row < count; row++)
         sorting.rows[row].row = row;
-    const uint64_t terminator = draft->pool.entsize;
-    sort_level(&sorting, (struct run){0, count, terminator});
+    sort_level(&sorting, (struct run){0, count, entsize});
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         end = (uint32_t)smaller_of((uint64_t)first + MIN_TASK_ROWS, count);
         while (end < count && sorting.rows[end].key == sorting.rows[end - 1].key)
             end++;
-        vector_push(&sorting.tasks, (struct run){first, end - first, terminator});
+        vector_push(&sorting.tasks, (struct run){first, end - first, entsize});
     }
     parallel_for(jobs, sorting.tasks.count, sort_task, &sorting);
     vector_free(&sorting.tasks);
     return sorting.rows;
 }
 
-static bool ends_in(const struct piece *host, const struct piece *tail)
+bool piece_ends_in(const struct piece *host, const struct piece *tail)
 {
     return host->size > tail->size &&
            memcmp(host->data + host->size - tail->size, tail->data, tail->size) == 0;
 }
 
-void tails_find(struct draft *draft, unsigned jobs)
+void tails_find(struct pool_builder *builder, unsigned jobs)
 {
-    const uint32_t count = draft->pieces.count + draft->strangers.count;
-    if (!draft->pool.is_strings || count < 2)
+    if (!builder->pool.is_strings)
         return;
-    struct keyed_row *rows = sort_by_ending(draft, count, jobs);
+    const uint32_t own_count = builder->pieces.count;
+    vector_each (string, &builder->foreign_strings)
+        vector_push(&builder->pieces, *string);
+    struct piece *strings = builder->pieces.items;
+    struct keyed_row *rows = sort_by_ending(strings, builder->pieces.count, builder->pool.entsize, jobs);
     const struct piece *host = NULL;
-    for (uint32_t at = count; at--;) {
+    for (uint32_t at = builder->pieces.count; at--;) {
         if (at >= 2 * PREFETCH_DISTANCE) {
-            __builtin_prefetch(string_at(draft, rows[at - 2 * PREFETCH_DISTANCE].row));
-            __builtin_prefetch(string_at(draft, rows[at - PREFETCH_DISTANCE].row)->data);
+            const struct piece *soon = &strings[rows[at - PREFETCH_DISTANCE].row];
+            __builtin_prefetch(&strings[rows[at - 2 * PREFETCH_DISTANCE].row]);
+            __builtin_prefetch(soon->data);
         }
-        struct piece *string = string_at(draft, rows[at].row);
-        const bool is_ending = host && ends_in(host, string);
+        struct piece *string = &strings[rows[at].row];
+        const bool is_ending = host && piece_ends_in(host, string);
         if (string->fate == PIECE_DROPPED && is_ending) {
             string->fate = PIECE_TAIL;
             string->offset = host->offset + host->size - string->size;
         } else if (string->fate == PIECE_STORED && is_ending &&
-                   (host->size - string->size) % draft->pool.alignment == 0) {
-            draft->pool.possible_tail_bytes += rows[at].row < draft->pieces.count ? string->size : 0;
+                   (host->size - string->size) % builder->pool.alignment == 0) {
+            builder->pool.possible_tail_bytes += rows[at].row < own_count ? string->size : 0;
         } else if (string->fate == PIECE_STORED) {
             host = string;
         }
     }
+    builder->pieces.count = own_count;
     free(rows);
 }
