@@ -73,10 +73,10 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
                           .profile = policy->profile,
                           .diff = has_two ? &diff : NULL,
                           .jobs = invocation->jobs,
-                          .exact_sizes = invocation->printer.exact_sizes};
-    scene_init(&scene);
+                          .exact_sizes = option_given(invocation, "bytes")};
+    scene_explore(&scene);
     session_run(&scene);
-    scene_deinit(&scene);
+    scene_free(&scene);
     diff_free(&diff);
     gate_free(&old_gate);
     return true;

@@ -1,9 +1,8 @@
 #include "cmd/failure.h"
 #include "cmd/gate.h"
 #include "cmd/options.h"
+#include "cmd/show.h"
 #include "ui/json/gate.h"
-#include "ui/markdown/gate.h"
-#include "ui/text/gate.h"
 
 enum {
     DEFAULT_ROWS = 10
@@ -29,10 +28,10 @@ static enum status run(struct invocation *invocation)
         json_open_report(&invocation->json, link);
         json_gate(&invocation->json, link, gate);
         json_close_object(&invocation->json);
-    } else if (invocation->format == FORMAT_MARKDOWN) {
-        markdown_gate(&invocation->printer, link, gate, limit);
-    } else if (!is_undecided) {
-        print_gate(&invocation->printer, link, gate, limit);
+    } else if (invocation->format == FORMAT_MARKDOWN || !is_undecided) {
+        struct sheet sheet = sheet_for(invocation, link, limit);
+        describe_gate(&sheet);
+        show_sheet(invocation, &sheet);
     }
     return is_undecided ? STATUS_UNDECIDED : gate->outcome == OUTCOME_PASSED ? STATUS_DONE : STATUS_FAILED;
 }

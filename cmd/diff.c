@@ -3,11 +3,10 @@
 #include "cmd/gate.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "cmd/show.h"
 #include "core/analyze/diff/findings.h"
 #include "core/analyze/listing/listing.h"
 #include "core/base/parallel.h"
-#include "ui/markdown/diff.h"
-#include "ui/text/diff.h"
 
 static const struct option_spec options[] = {
     {"by", "WHAT", "one flat list: by section, owner, archive, symbol or string", 0},
@@ -37,10 +36,11 @@ static void show(struct invocation *invocation, const struct diff *diff, struct 
         row_list listed = view.shows_code ? listed_pairs(diff, &view.symbols) : (row_list){0};
         json_diff(&invocation->json, diff, view.shows_code ? &listed : NULL);
         vector_free(&listed);
-    } else if (invocation->format == FORMAT_MARKDOWN) {
-        markdown_diff(&invocation->printer, diff, view);
     } else {
-        print_diff(&invocation->printer, diff, view);
+        struct sheet sheet = sheet_for(invocation, diff->links[DIFF_NEW], view.limit);
+        sheet.scene->diff = diff;
+        describe_diff(&sheet, view);
+        show_sheet(invocation, &sheet);
     }
 }
 

@@ -68,9 +68,6 @@ static enum status run(struct invocation *invocation, struct destination *destin
 {
     invocation->json.stream = &destination->stream;
     invocation->printer = printer_for(&destination->stream);
-    invocation->printer.exact_sizes = option_given(invocation, "bytes");
-    if (invocation->format == FORMAT_MARKDOWN)
-        invocation->printer.colour = false;
 
     const enum status status =
         asks_about_program(invocation) ? describe_program(invocation) : invocation->command->run(invocation);

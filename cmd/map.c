@@ -1,7 +1,7 @@
 #include "ui/json/map.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
-#include "ui/text/map.h"
+#include "cmd/show.h"
 
 static const struct option_spec options[] = {
     {"section", "GLOB", "only these input or output sections; repeatable", 0},
@@ -61,7 +61,9 @@ static enum status run(struct invocation *invocation)
     } else {
         struct tree tree;
         tree_make(&tree, link, &selection, option_given(invocation, "all"));
-        print_map(&invocation->printer, link, &tree, limits);
+        struct sheet sheet = sheet_for(invocation, link, UINT32_MAX);
+        describe_map(&sheet, &tree, limits);
+        show_sheet(invocation, &sheet);
         tree_free(&tree);
     }
     selection_free(&selection);

@@ -1,7 +1,11 @@
 #include "ui/json/prefixes.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
-#include "ui/text/prefixes.h"
+#include "cmd/show.h"
+
+enum {
+    SHOWN_DESTINATIONS = 3
+};
 
 static const struct option_spec options[] = {
     {"page-size", "SIZE", "count pages of this size, a power of two (default: 4K)", 0},
@@ -23,7 +27,11 @@ static enum status run(struct invocation *invocation)
         json_prefixes(&invocation->json, link, &prefixes);
         json_close_object(&invocation->json);
     } else {
-        print_prefixes(&invocation->printer, link, &prefixes, option_given(invocation, "all"));
+        struct sheet sheet =
+            sheet_for(invocation, link, option_given(invocation, "all") ? UINT32_MAX : SHOWN_DESTINATIONS);
+        sheet.scene->prefixes = &prefixes;
+        describe_prefixes(&sheet);
+        show_sheet(invocation, &sheet);
     }
     prefixes_free(&prefixes);
     return STATUS_DONE;

@@ -3,8 +3,8 @@
 #include "cmd/failure.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "cmd/show.h"
 #include "core/analyze/footprint.h"
-#include "ui/text/profile.h"
 
 enum {
     DEFAULT_ROWS = 20
@@ -33,7 +33,9 @@ static enum status report(struct invocation *invocation, const struct profile *p
         json_profile(&invocation->json, &audit);
         json_close_object(&invocation->json);
     } else {
-        print_profile(&invocation->printer, &audit, limit);
+        struct sheet sheet = sheet_for(invocation, link, limit);
+        describe_audit(&sheet, &audit);
+        show_sheet(invocation, &sheet);
     }
     profile_audit_free(&audit);
     return STATUS_DONE;

@@ -2,7 +2,7 @@
 
 #include "cmd/load.h"
 #include "cmd/options.h"
-#include "ui/text/strings.h"
+#include "cmd/show.h"
 
 enum {
     DEFAULT_ROWS = 20
@@ -31,7 +31,10 @@ static enum status answer(struct invocation *invocation, const struct pool_quest
         json_pool_study(&invocation->json, &study);
         json_close_object(&invocation->json);
     } else {
-        print_pool_study(&invocation->printer, &study, question->most_ranked);
+        struct sheet sheet = sheet_for(invocation, link, question->most_ranked);
+        sheet.scene->study = &study;
+        describe_pools(&sheet);
+        show_sheet(invocation, &sheet);
     }
     pool_study_free(&study);
     return STATUS_DONE;

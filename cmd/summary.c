@@ -1,9 +1,8 @@
 #include "ui/json/summary.h"
 #include "cmd/gate.h"
+#include "cmd/show.h"
 #include "ui/json/gate.h"
 #include "ui/json/strings.h"
-#include "ui/markdown/summary.h"
-#include "ui/text/summary.h"
 
 static enum status run(struct invocation *invocation)
 {
@@ -18,10 +17,10 @@ static enum status run(struct invocation *invocation)
         json_pools(&invocation->json, link);
         json_gate(&invocation->json, link, &invocation->gate);
         json_close_object(&invocation->json);
-    } else if (invocation->format == FORMAT_MARKDOWN) {
-        markdown_summary(&invocation->printer, link, &summary, &invocation->gate);
     } else {
-        print_summary(&invocation->printer, link, &summary, &invocation->gate);
+        struct sheet sheet = sheet_for(invocation, link, UINT32_MAX);
+        describe_summary(&sheet, &summary);
+        show_sheet(invocation, &sheet);
     }
     summary_free(&summary);
     return STATUS_DONE;

@@ -2,8 +2,8 @@
 
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "cmd/show.h"
 #include "core/analyze/why/lookup.h"
-#include "ui/text/why.h"
 
 enum {
     DEFAULT_ROWS = 10
@@ -25,7 +25,10 @@ static void report(struct invocation *invocation, const struct link *link, const
         json_why(&invocation->json, &graph, invocation->operand, subjects);
         json_close_object(&invocation->json);
     } else {
-        print_why(&invocation->printer, &graph, subjects, limit);
+        struct sheet sheet = sheet_for(invocation, link, limit);
+        sheet.scene->graph = &graph;
+        describe_subjects(&sheet, subjects);
+        show_sheet(invocation, &sheet);
     }
     link_graph_free(&graph);
 }

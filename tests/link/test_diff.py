@@ -51,7 +51,7 @@ def test_the_text_answers_in_a_few_lines(lab):
         ("+256", "table"),
         (f"+{growth - 1776}", "(padding)"),
     ]
-    assert heading.split() == ["change", "old", "new"]
+    assert heading.split() == ["Change", "Old", "New"]
     assert (loaded.split()[0], loaded.split()[-1]) == (f"+{growth:,}", "loaded")
     assert total.endswith("total, with +30 in .symtab, .strtab")  # a symbol of 24 bytes, and "table"
 
@@ -309,7 +309,7 @@ def test_flat_lists_and_limits(lab):
 
     top = lines("--by", "symbol", "--top", "2")
     assert top[1] == ["+1920", "-", "1920", ".data", "new/util.o", "v30"]
-    assert top[3] == [f"+{64 * sum(range(29))}", "0", str(64 * sum(range(29))), "28", "more"]
+    assert top[3] == [f"+{64 * sum(range(29))}", "0", str(64 * sum(range(29))), "...", "28", "more"]
     assert sum(line[-1].startswith("v") for line in lines("--all") if line) == 30
     assert [line[0] for line in lines("--by", "string")[1:3]] == ["+38", "-31"]
     assert lines("--by", "owner")[1][-1] == "new/util.o"

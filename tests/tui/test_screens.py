@@ -19,7 +19,7 @@ def test_sections_lead_to_input_sections_and_symbols(build, browser):
     browser.wait_match(rf"^> +{size} .*█.* \.data ")
     browser.press("Enter")
     browser.wait_match(r"^> +4000 .*\.data\.big_table +tables\.o")
-    browser.wait("app › .data", f"4,000 bytes at {address_of(build, 'big_table')} in .data, aligned to 32")
+    browser.wait("app › .data", f"4000 bytes at {address_of(build, 'big_table')} in .data, aligned to 32")
     browser.wait_match(r"^ evidence +\w")
     browser.press("Enter")
     browser.wait_match(rf"^> +4000 .* big_table +{address_of(build, 'big_table')} +variable +global")
@@ -68,7 +68,7 @@ def test_prefixes_lead_to_the_symbols_of_a_cell(browser):
 def test_strings_lead_to_pieces_and_their_owners(browser):
     browser.press("4")
     browser.find(".rodata")
-    browser.wait_match(r"^> +32 B .*\.rodata +strings +1 +50 B +18 B +36\.0%")
+    browser.wait_match(r"^> +32 B .*\.rodata +strings +50 B +18 B +36\.0%")
     browser.press("Enter")
     browser.wait_match(r"^> +18 B +2 +a shared greeting(.|\n)* 14 B +1 +only in greet")
     browser.press("Enter")
@@ -152,7 +152,7 @@ def test_a_saved_report_shows_the_same_tables(build, browser):
 
     def tables():
         seen = []
-        for key, title in zip("12345", ["Section", "Members", "Family", "Holds", "Severity"]):
+        for key, title in zip("12345", ["Section", "Members", "Family", "Pool", "Severity"]):
             browser.press(key)
             screen = browser.wait_match(rf"\A.*\n.*\n.*{title}(.|\n)*q quit")
             seen.append(screen.split("─")[0])
@@ -188,8 +188,8 @@ def test_the_diff_leads_through_an_archive_to_a_new_string(build, terminal):
     terminal.press("v")
     for row in ["libgreet.a", "greet.o", ".rodata"]:
         terminal.enter(row)
-    terminal.wait_match(r"^> +\+22 B .*\(1 string\).*added")
+    terminal.wait_match(r"^> +\+22 B .*\"now a longer farewell\".*added")
     terminal.press("Enter")
-    terminal.wait_match(r'^> +\+22 B .*"now a longer farewell"')
+    terminal.wait_match(r'› strings(.|\n)*^> +\+22 B .*"now a longer farewell"')
     terminal.press("v", "v")
     terminal.wait_match(r'strings added and removed(.|\n)* -14 B .*"only in greet"')

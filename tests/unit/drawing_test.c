@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 #include "ui/json/writer.h"
 #include "ui/markdown/markdown.h"
-#include "ui/text/escape.h"
+#include "ui/view/escape.h"
 
 TEST(a_rounded_number_never_misleads)
 {
@@ -39,10 +39,10 @@ TEST(any_bytes_survive_in_json)
 
 TEST(a_name_is_never_markup)
 {
-    struct printer printer = {0};
-    assert_string_equal(markdown_code(&printer, "a``b"), "``` a``b ```");
-    assert_string_equal(markdown_text(&printer, "<b>*@x"), "\\<b\\>\\*@<!---->x");
-    arena_free(&printer.arena);
+    struct arena arena = {0};
+    assert_string_equal(markdown_code(&arena, "a``b"), "``` a``b ```");
+    assert_string_equal(markdown_text(&arena, "<b>*@x"), "\\<b\\>\\*@<!---->x");
+    arena_free(&arena);
 }
 
 int main(void)

@@ -72,7 +72,7 @@ static int set_up(__attribute__((unused)) void **state)
                  (struct finding){.rule = RULE_MISPLACED, .message = "out of place", .output = DATA});
     findings_add_cause(&gate.findings, 0, 5, 1);
     scene = (struct scene){.link = &link, .gate = &gate, .jobs = 1};
-    scene_init(&scene);
+    scene_explore(&scene);
     browser_init(&browser, &scene);
     return 0;
 }
@@ -80,7 +80,7 @@ static int set_up(__attribute__((unused)) void **state)
 static int tear_down(__attribute__((unused)) void **state)
 {
     browser_deinit(&browser);
-    scene_deinit(&scene);
+    scene_free(&scene);
     gate_free(&gate);
     link_free(&link);
     return 0;
@@ -105,7 +105,7 @@ static void assert_rows(const char *expected)
     struct arena arena = {0};
     const char *labels = "";
     vector_each (row, &page->list.shown)
-        labels = arena_format(&arena, "%s%s ", labels, page->rows.items[*row].label);
+        labels = arena_format(&arena, "%s%s ", labels, page->table.rows.items[*row].label);
     assert_string_equal(labels, expected);
     arena_free(&arena);
 }

@@ -4,10 +4,9 @@
 #include "tests/unit/support.h"
 #include "ui/tui/canvas.h"
 #include "ui/tui/list.h"
-#include "ui/tui/names.h"
 #include "ui/tui/pattern.h"
 #include "ui/tui/text_order.h"
-#include "ui/tui/wording.h"
+#include "ui/view/names.h"
 
 static bool is_multiple(void *context, uint32_t row)
 {

@@ -1,24 +1,33 @@
 #include "ui/markdown/markdown.h"
 
-#include "core/base/bytes.h"
-#include "ui/text/escape.h"
+#include <ctype.h>
 
+#include "core/base/text.h"
+#include "ui/view/escape.h"
+
+/* A sentence may quote a name of any length, and a comment must stay short enough to post. */
 enum {
-    LONGEST_NAME = 160
+    LONGEST_NAME = 160,
+    LONGEST_SENTENCE = 400
+};
+
+struct document {
+    struct stream *stream;
+    struct arena arena;
 };
 
 /* A code span ends at a run of backticks as long as the one that opened it. */
-const char *markdown_code(struct printer *printer, const char *text)
+const char *markdown_code(struct arena *arena, const char *text)
 {
-    text = text_shorten(&printer->arena, escape_text(&printer->arena, text), LONGEST_NAME);
+    text = text_shorten(arena, text, LONGEST_NAME);
     if (!*text)
         return "";
     size_t longest_run = 0;
     for (const char *at = strchr(text, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
         longest_run = larger_of(longest_run, strspn(at, "`"));
-    const char *fence = memset(arena_allocate(&printer->arena, longest_run + 2, 1), '`', longest_run + 1);
+    const char *fence = memset(arena_allocate(arena, longest_run + 2, 1), '`', longest_run + 1);
     const char *space = longest_run ? " " : "";
-    return arena_format(&printer->arena, "%s%s%s%s%s", fence, space, text, space, fence);
+    return arena_format(arena, "%s%s%s%s%s", fence, space, text, space, fence);
 }
 
 /* Backslashes do not stop GitHub from linking @name, #1 or a web address, but a comment inside does. */
@@ -27,11 +36,11 @@ static bool starts_link(const char *at)
     return *at == '@' || *at == '#' || strncmp(at, "://", 3) == 0 || strncmp(at, "www.", 4) == 0;
 }
 
-const char *markdown_text(struct printer *printer, const char *text)
+const char *markdown_text(struct arena *arena, const char *text)
 {
     static const char comment[] = "<!---->";
-    text = escape_text(&printer->arena, text);
-    char *escaped = arena_allocate(&printer->arena, strlen(text) + 1, sizeof comment + 1);
+    text = text_shorten(arena, text, LONGEST_SENTENCE);
+    char *escaped = arena_allocate(arena, strlen(text) + 1, sizeof comment + 1);
     for (char *to = escaped; *text; text++) {
         if (strchr("\\`*_[]<>|&~$!#", *text))
             *to++ = '\\';
@@ -42,73 +51,117 @@ const char *markdown_text(struct printer *printer, const char *text)
     return escaped;
 }
 
-void markdown_paragraph(struct printer *printer, const char *format, ...)
+PRINTF_LIKE(2, 3) static void put(struct document *document, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line(printer, STYLE_PLAIN, "%s", arena_format_list(&printer->arena, format, arguments));
+    stream_text(document->stream, arena_format_list(&document->arena, format, arguments));
     va_end(arguments);
-    print_newline(printer);
 }
 
-/* A table is split at its pipes before code spans are read, so even there they need a backslash. */
-static void print_code_cell(struct printer *printer, const char *text)
+/* Text from a file is set as code, unless it is faint. A table is split at its pipes before code spans are
+ * read, so even there they need a backslash. */
+static void put_cell(struct document *document, enum column_kind kind, struct value cell)
 {
-    for (const char *at = markdown_code(printer, text); *at; at++) {
-        if (*at == '|')
-            stream_byte(printer->stream, '\\');
-        stream_byte(printer->stream, *at);
-    }
-}
-
-static bool column_is_empty(const struct table *table, size_t column)
-{
-    for (size_t i = column; i < table->cells.count; i += table->column_count)
-        if (*table->cells.items[i].text)
-            return false;
-    return true;
-}
-
-static void print_heading(const struct table *table, const bool *shown)
-{
-    struct printer *printer = table->printer;
-    for (size_t column = 0; column < table->column_count; column++)
-        if (shown[column])
-            print(printer, STYLE_PLAIN, "| %s ",
-                  table->columns[column].title ? table->columns[column].title : "");
-    print_line(printer, STYLE_PLAIN, "|");
-    for (size_t column = 0; column < table->column_count; column++)
-        if (shown[column])
-            print_text(printer, STYLE_PLAIN, table->columns[column].kind == COLUMN_NUMBER ? "|--:" : "|---");
-    print_line(printer, STYLE_PLAIN, "|");
-}
-
-static void print_row(const struct table *table, const struct cell *cells, const bool *shown)
-{
-    struct printer *printer = table->printer;
-    for (size_t column = 0; column < table->column_count; column++) {
-        if (!shown[column])
-            continue;
-        print_text(printer, STYLE_PLAIN, "| ");
-        if (table->columns[column].kind == COLUMN_NAME && cells[column].style != STYLE_FAINT)
-            print_code_cell(printer, cells[column].text);
-        else
-            print_text(printer, STYLE_PLAIN, markdown_text(printer, cells[column].text));
-        print_text(printer, STYLE_PLAIN, " ");
-    }
-    print_line(printer, STYLE_PLAIN, "|");
-}
-
-void markdown_table(struct table *table)
-{
-    if (!table->cells.count)
+    if (kind >= COLUMN_WORD || cell.style == STYLE_FAINT) {
+        stream_text(document->stream, markdown_text(&document->arena, cell.text));
         return;
-    bool *shown = arena_allocate(&table->printer->arena, table->column_count, sizeof *shown);
-    for (size_t column = 0; column < table->column_count; column++)
-        shown[column] = !column_is_empty(table, column);
-    print_heading(table, shown);
-    for (size_t first = 0; first + table->column_count <= table->cells.count; first += table->column_count)
-        print_row(table, table->cells.items + first, shown);
-    print_newline(table->printer);
-    vector_free(&table->cells);
+    }
+    for (const char *at = markdown_code(&document->arena, cell.text); *at; at++) {
+        if (*at == '|')
+            stream_byte(document->stream, '\\');
+        stream_byte(document->stream, *at);
+    }
+}
+
+/* A tree whose levels share one column is indented in it. */
+static void put_row(struct document *document, const struct grid *grid, uint32_t row)
+{
+    for (unsigned column = 0; column < grid->column_count; column++) {
+        if (!grid->used[column])
+            continue;
+        put(document, "| ");
+        if (grid->level_count == 1 && column + 1 == grid->column_count)
+            for (uint32_t depth = grid->depths.items[row]; depth; depth--)
+                put(document, "&emsp;");
+        if (grid_row(grid, row)[column].text)
+            put_cell(document, grid->columns[column].kind, grid_row(grid, row)[column]);
+        put(document, " ");
+    }
+    put(document, "|\n");
+}
+
+static void put_grid(struct document *document, const struct grid *grid)
+{
+    for (unsigned column = 0; column < grid->column_count; column++)
+        if (grid->used[column])
+            put(document, "| %s ", grid->columns[column].title ? grid->columns[column].title : "");
+    put(document, "|\n");
+    for (unsigned column = 0; column < grid->column_count; column++)
+        if (grid->used[column])
+            put(document, "|%s", column_holds_text(&grid->columns[column]) ? "---" : "--:");
+    put(document, "|\n");
+    for (uint32_t row = 0; row < grid->depths.count; row++)
+        put_row(document, grid, row);
+}
+
+/* A heading needs no colon to lead into what follows. */
+static void put_heading(struct document *document, const char *marks, const char *label, const char *words)
+{
+    put(document, "%s%s%.*s\n", marks, label, (int)strlen(words) - text_ends_with(words, ":"), words);
+}
+
+/* What is set in is an item of a list, but for the line that ends a table. */
+static bool is_item(const struct block *block)
+{
+    return block->kind == BLOCK_FACT || (block->depth && block->kind == BLOCK_FINDING) ||
+           (block->depth && block->kind == BLOCK_LINE && !block->ends_grid);
+}
+
+static void put_words(struct document *document, const struct block *block)
+{
+    struct arena *arena = &document->arena;
+    const char *label = markdown_text(arena, block->label ? block->label : "");
+    const char *name = markdown_code(arena, block->name ? block->name : "");
+    const char *text = markdown_text(arena, block->text);
+    const char *aside = markdown_text(arena, block->aside ? block->aside : "");
+    const char *words = arena_format(arena, "%s%s%s", name, text, aside);
+    if (is_item(block))
+        put(document, "%*s- ", 2 * (int)(block->depth + (block->kind == BLOCK_FACT && !*label)), "");
+    if (block->kind == BLOCK_TITLE || block->kind == BLOCK_HEADING)
+        put_heading(document, block->kind == BLOCK_TITLE ? "### " : "#### ", label, words);
+    else if (block->kind == BLOCK_LISTING)
+        put_heading(document, "<details><summary>\n\n", label, words);
+    else if (block->kind == BLOCK_NOTE)
+        put(document, "> %c%s: %s\n", toupper((unsigned char)*label), label + 1, words);
+    else if (block->kind == BLOCK_FINDING)
+        put(document, "**%s**%s%s%s: %s\n", label, *aside ? " (" : "", aside, *aside ? ")" : "", text);
+    else if (block->kind == BLOCK_FACT && *label)
+        put(document, "**%s**: %s\n", label, words);
+    else
+        put(document, "%s%s\n", label, words);
+}
+
+/* No line of code can close its fence: each has a mark and then a label or an indent. */
+void markdown_sheet(struct stream *stream, const struct sheet *sheet)
+{
+    struct document document = {.stream = stream};
+    vector_each (block, &sheet->blocks) {
+        const struct block *next = block + 1 < sheet->blocks.items + sheet->blocks.count ? block + 1 : NULL;
+        if (block->kind == BLOCK_GRID)
+            put_grid(&document, block->grid);
+        else if (block->kind == BLOCK_CODE)
+            put(&document, "%s\n", escape_text(&document.arena, block->text));
+        else
+            put_words(&document, block);
+        if (block->kind == BLOCK_LISTING)
+            put(&document, "\n</summary>\n\n```diff\n");
+        if (next && next->kind == BLOCK_CODE)
+            continue;
+        if (block->kind == BLOCK_LISTING || block->kind == BLOCK_CODE)
+            put(&document, "```\n\n</details>\n");
+        if (!(next && is_item(block) && is_item(next) && !next->follows_gap))
+            put(&document, "\n");
+    }
+    arena_free(&document.arena);
 }

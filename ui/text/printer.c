@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
-#include "ui/text/escape.h"
+#include "ui/view/escape.h"
 
 enum {
     NARROWEST_TERMINAL = 40,
@@ -14,8 +14,8 @@ enum {
 
 static const char *const colour_codes[STYLES] = {
     [STYLE_STRONG] = "\033[1m", [STYLE_FAINT] = "\033[2m",      [STYLE_GOOD] = "\033[32m",
-    [STYLE_BAD] = "\033[1;31m", [STYLE_WARNING] = "\033[1;35m", [STYLE_NOTE] = "\033[1;36m",
-    [STYLE_HOT] = "\033[31m",   [STYLE_COLD] = "\033[36m"};
+    [STYLE_BAD] = "\033[1;31m", [STYLE_WARNING] = "\033[1;35m", [STYLE_ACCENT] = "\033[1;36m",
+    [STYLE_HOT] = "\033[31m",   [STYLE_UNLIKELY] = "\033[36m",  [STYLE_MERGED] = "\033[35m"};
 
 struct printer printer_for(struct stream *stream)
 {
@@ -87,43 +87,4 @@ void print_wrapped(struct printer *printer, enum style style, size_t column, con
             return;
         stream_repeat(printer->stream, ' ', column);
     }
-}
-
-void print_flowing(struct printer *printer, enum style style, size_t column, const char *text)
-{
-    if (printer->width)
-        print_wrapped(printer, style, column, text);
-    else
-        print_line(printer, style, "%s", text);
-}
-
-const char *size_text(struct printer *printer, uint64_t bytes)
-{
-    return arena_copy_string(&printer->arena, format_size(bytes, printer->exact_sizes).text);
-}
-
-const char *size_phrase(struct printer *printer, uint64_t bytes)
-{
-    if (!printer->exact_sizes && bytes >= 1024)
-        return size_text(printer, bytes);
-    return arena_format(&printer->arena, "%s byte%s", format_size(bytes, true).text, plural(bytes));
-}
-
-const char *count_phrase(struct printer *printer, uint64_t count, const char *noun)
-{
-    return arena_format(&printer->arena, "%s %s%s", format_count(count).text, noun, plural(count));
-}
-
-const char *list_phrase(struct printer *printer, const char *const *parts, size_t count)
-{
-    static const char comma[] = ", ";
-    size_t size = 1;
-    for (size_t i = 0; i < count; i++)
-        size += parts[i] ? strlen(parts[i]) + strlen(comma) : 0;
-    char *list = arena_allocate(&printer->arena, size, 1);
-    char *end = list;
-    for (size_t i = 0; i < count; i++)
-        if (parts[i])
-            end = stpcpy(end == list ? end : stpcpy(end, comma), parts[i]);
-    return list;
 }

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "ui/tui/views/views.h"
+#include "ui/view/views.h"
 
 enum {
     SIDEWAYS_STEP = 16,
@@ -37,9 +37,9 @@ static void end_search(struct browser *browser)
     browser->search = (struct pattern){0};
 }
 
-static void push_page(struct browser *browser, struct target target)
+static void push_page(struct browser *browser, struct route route)
 {
-    struct page *page = page_create(browser->scene, target);
+    struct page *page = page_create(browser->scene, route);
     vector_push(&browser->trails[browser->view].pages, page);
     end_search(browser);
 }
@@ -58,7 +58,7 @@ static void show_view(struct browser *browser, enum view view)
     browser->view = view;
     end_search(browser);
     if (!trail->pages.count)
-        push_page(browser, (struct target){.type = views[view].groupings[trail->grouping].type});
+        push_page(browser, (struct route){.type = views[view].groupings[trail->grouping].type});
 }
 
 void browser_init(struct browser *browser, struct scene *scene)
@@ -84,22 +84,22 @@ static void open_panel(struct browser *browser, enum panel panel)
 }
 
 /* A row that leads nowhere, and does not say why, shows its details. */
-static void follow(struct browser *browser, struct target target)
+static void follow(struct browser *browser, struct route route)
 {
     struct page *page = browser_page(browser);
-    if (!target.type) {
-        if (target.refusal)
-            say(browser, "%s", target.refusal);
+    if (!route.type) {
+        if (route.refusal)
+            say(browser, "%s", route.refusal);
         else if (page_selected(page))
             open_panel(browser, PANEL_DETAILS);
         return;
     }
     page->row_chosen = true;
     const enum view origin = browser->view;
-    if (target.jumps)
-        show_view(browser, target.view);
-    push_page(browser, target);
-    browser_page(browser)->jumped_to = target.jumps;
+    if (route.jumps)
+        show_view(browser, route.view);
+    push_page(browser, route);
+    browser_page(browser)->jumped_to = route.jumps;
     browser_page(browser)->jumped_from = origin;
 }
 
@@ -298,8 +298,8 @@ static void act_on_page(struct browser *browser, enum action action)
         follow(browser, page_opening(page));
         break;
     case ACTION_RELATED:
-        if (page->type->related && page_selected(page))
-            follow(browser, page->type->related(page, page_selected(page)));
+        if (page->table.type->related && page_selected(page))
+            follow(browser, page->table.type->related(&page->table, page_selected(page)));
         break;
     case ACTION_CLOSE:
         browser->done = !browser_has_way_back(browser);

@@ -1,9 +1,38 @@
 #include "ui/tui/canvas.h"
 
+#include <langinfo.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "core/base/text.h"
+#include "ui/unicode.h"
+#include "ui/view/escape.h"
+
+enum {
+    LONGEST_ESCAPE = 3 /* for each byte: \u00e9 stands for two */
+};
+
+const char *printable(struct arena *arena, const char *raw)
+{
+    const char *text = escape_text(arena, raw);
+    if (text == raw)
+        return text;
+    const bool unicode = text_equals(nl_langinfo(CODESET), "UTF-8");
+    const char *end = text + strlen(text);
+    char *shown = arena_allocate(arena, (size_t)(end - text) + 1, LONGEST_ESCAPE);
+    for (char *to = shown; text < end;) {
+        uint32_t character = 0;
+        const unsigned length = utf8_decode((const uint8_t *)text, (size_t)(end - text), &character);
+        if (length == 1 || (unicode && wcwidth((wchar_t)character) >= 0))
+            to = mempcpy(to, text, length);
+        else
+            to += sprintf(to, character > 0xffff ? "\\U%08x" : "\\u%04x", character);
+        text += length;
+    }
+    return shown;
+}
 
 struct character {
     wchar_t code;

@@ -7,7 +7,15 @@
 #include <stdint.h>
 #include <wchar.h>
 
-#include "ui/tui/style.h"
+#include "core/base/arena.h"
+#include "ui/view/style.h"
+
+/* Bits that may be added to a style. */
+enum emphasis {
+    EMPHASIS_BOLD = 1 << 0,
+    EMPHASIS_SELECTED = 1 << 1,
+    EMPHASIS_MATCH = 1 << 2
+};
 
 enum {
     CELL_CHARACTERS = 3 /* one that takes room, and combining ones */
@@ -51,6 +59,8 @@ void pen_write_cut(struct pen *pen, const char *text, int skip, enum style style
 /* Keeps the end of a text that is too long. */
 void pen_write_end(struct pen *pen, const char *text, enum style style);
 
+/* Escapes control bytes, and every character that the locale cannot show. */
+const char *printable(struct arena *arena, const char *raw);
 /* The columns that text takes, and that its first `length` bytes take. */
 int text_columns(const char *text);
 int text_columns_within(const char *text, size_t length);

@@ -1,18 +1,18 @@
 #include "ui/tui/help.h"
 
-#include "ui/tui/views/rows.h"
-#include "ui/tui/views/views.h"
+#include "ui/view/results/rows.h"
+#include "ui/view/views.h"
 
 static void add_heading(struct sheet *sheet, const char *heading)
 {
-    if (sheet->paragraphs.count)
-        sheet_add(sheet, NULL, "%s", "");
-    sheet_add(sheet, NULL, "%s", heading)->style = STYLE_ACCENT;
+    if (sheet->blocks.count)
+        sheet_name(sheet, BLOCK_LINE, NULL, NULL);
+    sheet_line(sheet, STYLE_ACCENT, "%s", heading);
 }
 
 static void add_entry(struct sheet *sheet, const char *label, enum style style, const char *text)
 {
-    sheet_add(sheet, arena_format(&sheet->arena, "  %s", label), "%s", text)->label_style = style;
+    sheet_fact(sheet, arena_format(&sheet->arena, "  %s", label), "%s", text)->label_style = style;
 }
 
 static const char *key_list(struct arena *arena, const struct binding *binding)
@@ -78,10 +78,10 @@ static void draw_hints(struct pen pen, const struct hint *hints, unsigned count)
 static const char *open_label(const struct browser *browser)
 {
     const struct page *page = browser_page(browser);
-    const struct target target = page_opening(page);
+    const struct route route = page_opening(page);
     if (!page_selected(page))
         return NULL;
-    return target.jumps ? "jump" : target.type ? "open" : "more";
+    return route.jumps ? "jump" : route.type ? "open" : "more";
 }
 
 void help_draw_key_bar(const struct browser *browser, struct pen pen)
@@ -105,7 +105,7 @@ void help_draw_key_bar(const struct browser *browser, struct pen pen)
         {ACTION_NEXT_MATCH, 1, browser->search.length ? "next" : NULL},
         {ACTION_NEXT_VIEW, 7, at_top ? "view" : NULL},
         {ACTION_REGROUP, 4, at_top && next != grouping ? views[browser->view].groupings[next].label : NULL},
-        {ACTION_RELATED, 5, has_rows ? page->type->related_label : NULL},
+        {ACTION_RELATED, 5, has_rows ? page->table.type->related_label : NULL},
         {ACTION_SEARCH, 2, has_rows ? "search" : NULL},
         {ACTION_FILTER, 3, has_rows ? "filter" : NULL},
         {ACTION_NEXT_SORT, 2, has_rows ? "sort" : NULL},

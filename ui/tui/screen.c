@@ -1,9 +1,9 @@
 #include "ui/tui/screen.h"
 
 #include "ui/tui/help.h"
+#include "ui/tui/sheet.h"
 #include "ui/tui/table.h"
-#include "ui/tui/views/views.h"
-#include "ui/tui/wording.h"
+#include "ui/view/views.h"
 
 enum {
     TABS_Y = 0,
@@ -72,18 +72,19 @@ static const char *position_text(struct screen *screen)
     struct arena *arena = &screen->scratch;
     const struct page *page = screen->page;
     const uint32_t shown = page->list.shown.count;
-    const char *text = shown ? arena_format(arena, "%s of %s", count_words(arena, page->list.cursor + 1),
-                                            count_words(arena, shown))
+    const char *text = shown ? arena_format(arena, "%s of %s", format_count(page->list.cursor + 1).text,
+                                            format_count(shown).text)
                              : "";
-    if (shown < page->rows.count)
+    if (shown < page->table.rows.count)
         text = arena_format(arena, "%s%s%s hidden", text, shown ? ", " : "",
-                            count_words(arena, page->rows.count - shown));
-    if (!page->shown_size || page->sizes_overlap)
+                            format_count(page->table.rows.count - shown).text);
+    if (!page->shown_size || page->table.sizes_overlap)
         return text;
-    const bool exact = page->scene->exact_sizes;
+    const bool exact = page->table.scene->exact_sizes;
     return arena_format(arena, "%s  %s",
-                        page->shows_changes ? change_words(arena, (int64_t)page->shown_size, exact)
-                                            : bytes_words(arena, page->shown_size, exact),
+                        page->table.type->columns[0].kind == COLUMN_CHANGE
+                            ? format_size_change((int64_t)page->shown_size, exact).text
+                            : bytes_phrase(arena, page->shown_size, exact),
                         text);
 }
 
@@ -95,7 +96,7 @@ static const char *trail_text(struct screen *screen)
     const char *text = "";
     for (uint32_t depth = trail->pages.count; depth--;) {
         const struct page *page = trail->pages.items[depth];
-        const char *title = printable(&screen->scratch, scene_name(page->scene, page->title));
+        const char *title = printable(&screen->scratch, scene_name(page->table.scene, page->table.title));
         text = arena_format(&screen->scratch, "%s%s%s", title, *text ? arrow : "", text);
         if (page->jumped_to)
             return arena_format(&screen->scratch, "%s%s%s", views[page->jumped_from].name, arrow, text);
@@ -128,15 +129,15 @@ static struct pen draw_rule(struct canvas *canvas, int y)
 static void draw_notice(struct canvas *canvas, int y, int height, const char *text)
 {
     struct sheet sheet = {0};
-    sheet_add(&sheet, NULL, "%s", text);
+    sheet_line(&sheet, STYLE_PLAIN, "%s", text);
     sheet_draw(&sheet, canvas, (struct sheet_window){.y = y, .height = height});
     sheet_free(&sheet);
 }
 
 static const char *why_empty(const struct page *page)
 {
-    if (!page->rows.count)
-        return page->when_empty ? page->when_empty : "There is nothing here.";
+    if (!page->table.rows.count)
+        return page->table.when_empty ? page->table.when_empty : "There is nothing here.";
     if (page->order.count)
         return "No row matches the filter. Esc clears it.";
     return "The linker left out all that is here. Press x to show it.";
@@ -145,16 +146,15 @@ static const char *why_empty(const struct page *page)
 static void draw_strip(struct screen *screen, struct extent extent, int y)
 {
     struct strip *strip = &screen->browser->strip;
-    const struct link *link = screen->browser->scene->link;
     struct pen pen = draw_rule(screen->canvas, y);
     const struct pen below = draw_rule(screen->canvas, y + STRIP_LINES);
     if (extent.output == NO_ROW)
         return;
-    strip_update(strip, link, extent.output, pen.end - pen.x);
+    strip_update(strip, screen->browser->scene->link, extent.output, pen.end - pen.x);
     strip_draw(strip, (struct pen){screen->canvas, pen.x, y + 1, pen.end});
     strip_draw_pointer(strip, below, extent.offset, extent.size);
 
-    const char *name = printable(&screen->scratch, link->output_sections.items[extent.output].name);
+    const char *name = printable(&screen->scratch, strip->name);
     pen_write(&pen, " ", STYLE_PLAIN);
     pen.end = screen->canvas->width / 3;
     pen_write_cut(&pen, name, 0, STYLE_STRONG);
@@ -164,10 +164,9 @@ static void draw_strip(struct screen *screen, struct extent extent, int y)
 }
 
 /* Long paragraphs are cut short until all have a place, or each has one line. */
-static void draw_pane(struct screen *screen, const struct row *row, int y, int height)
+static void draw_pane(struct screen *screen, int y, int height)
 {
-    struct sheet sheet = {0};
-    screen->page->type->describe(screen->page, row, &sheet);
+    struct sheet sheet = page_details(screen->page);
     struct sheet_window window = {.y = y, .paragraph_limit = height};
     const int least_limit = height > 3 ? 2 : 1;
     while (sheet_draw(&sheet, screen->canvas, window) > height && window.paragraph_limit > least_limit)
@@ -187,7 +186,7 @@ static void draw_page(struct screen *screen)
     draw_title_line(screen, trail_text(screen), filter, position_text(screen));
 
     const bool has_strip =
-        page->type->extent && browser->scene->link->has_output && height >= LEAST_HEIGHT_FOR_STRIP;
+        page->table.type->extent && browser->scene->link->has_output && height >= LEAST_HEIGHT_FOR_STRIP;
     const bool has_pane = !browser->hides_pane && height >= LEAST_HEIGHT_FOR_PANE;
     const int room = height - FRAME_LINES - (has_strip ? STRIP_LINES : 0) - (has_strip || has_pane);
     int pane_height = has_pane ? room / 3 : 0;
@@ -206,22 +205,19 @@ static void draw_page(struct screen *screen)
                browser->search.length ? &browser->search : &page->filter);
     const int y = browser->list_y + browser->list_height;
     if (has_strip)
-        draw_strip(screen, page->type->extent(page, row), y);
+        draw_strip(screen, page->table.type->extent(&page->table, row), y);
     else if (has_pane)
         draw_rule(screen->canvas, y);
     if (has_pane)
-        draw_pane(screen, row, height - 1 - pane_height, pane_height);
+        draw_pane(screen, height - 1 - pane_height, pane_height);
 }
 
 static void draw_panel(struct screen *screen)
 {
     struct browser *browser = screen->browser;
-    const struct row *row = page_selected(screen->page);
-    struct sheet sheet = {0};
+    struct sheet sheet = browser->panel == PANEL_HELP ? (struct sheet){0} : page_details(screen->page);
     if (browser->panel == PANEL_HELP)
         help_write(&sheet, screen->canvas);
-    else if (row)
-        screen->page->type->describe(screen->page, row, &sheet);
 
     const int height = screen->canvas->height - FRAME_LINES;
     const int lines = sheet_draw(&sheet, screen->canvas, (struct sheet_window){0});
@@ -268,7 +264,7 @@ static void draw_last_line(struct screen *screen)
     }
     if (browser->message[0]) {
         pen.x++;
-        pen_write_cut(&pen, browser->message, 0, STYLE_DOUBT);
+        pen_write_cut(&pen, browser->message, 0, STYLE_WARNING);
         canvas_emphasise(pen.canvas, pen.y, 0, pen.x, EMPHASIS_BOLD);
         pen.x += 2;
     }

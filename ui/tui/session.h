@@ -2,7 +2,7 @@
 #ifndef SECMAP_TUI_SESSION_H
 #define SECMAP_TUI_SESSION_H
 
-#include "ui/tui/scene.h"
+#include "ui/view/scene.h"
 
 bool session_open(bool colour, struct error *error);
 /* A link_request's progress callback. Its context is a word to show before the stage, or null. */

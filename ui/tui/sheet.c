@@ -2,50 +2,10 @@
 
 #include <string.h>
 
-#include "ui/tui/wording.h"
-
 enum {
     MARGIN = 1,
     LABEL_GAP = 2
 };
-
-struct paragraph *sheet_add(struct sheet *sheet, const char *label, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = arena_format_list(&sheet->arena, format, arguments);
-    va_end(arguments);
-    vector_push(&sheet->paragraphs, (struct paragraph){label, text, STYLE_PLAIN, STYLE_FAINT});
-    return &sheet->paragraphs.items[sheet->paragraphs.count - 1];
-}
-
-static void continue_paragraph(struct sheet *sheet, const char *separator, const char *more)
-{
-    struct paragraph *last = &sheet->paragraphs.items[sheet->paragraphs.count - 1];
-    last->text = arena_format(&sheet->arena, "%s%s%s", last->text, *last->text ? separator : "", more);
-}
-
-void sheet_append(struct sheet *sheet, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    continue_paragraph(sheet, "", arena_format_list(&sheet->arena, format, arguments));
-    va_end(arguments);
-}
-
-void sheet_list(struct sheet *sheet, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    continue_paragraph(sheet, ", ", arena_format_list(&sheet->arena, format, arguments));
-    va_end(arguments);
-}
-
-void sheet_free(struct sheet *sheet)
-{
-    vector_free(&sheet->paragraphs);
-    arena_free(&sheet->arena);
-}
 
 /* Breaks at a space, unless that would leave most of the line empty. */
 static size_t line_length(const char *text, int columns)
@@ -59,10 +19,14 @@ static size_t line_length(const char *text, int columns)
     return fitting;
 }
 
-static int draw_paragraph(struct sheet *sheet, const struct paragraph *paragraph, struct canvas *canvas,
+static int draw_paragraph(struct sheet *sheet, const struct block *block, struct canvas *canvas,
                           struct sheet_window window, int indent)
 {
-    const char *text = printable(&sheet->arena, paragraph->text);
+    const char *aside = block->aside ? block->aside : "";
+    const char *text =
+        printable(&sheet->arena,
+                  arena_format(&sheet->arena, block->kind == BLOCK_FINDING && *aside ? "%s%s [%s]" : "%s%s%s",
+                               block->name ? block->name : "", block->text, aside));
     int lines = 0;
     do {
         const int place = lines++ - window.first_line;
@@ -71,10 +35,10 @@ static int draw_paragraph(struct sheet *sheet, const struct paragraph *paragraph
         const size_t length = is_last ? strlen(text) : line_length(text, canvas->width - MARGIN - indent);
         if (place >= 0 && place < window.height) {
             struct pen pen = {canvas, MARGIN, window.y + place, canvas->width - MARGIN};
-            if (lines == 1 && paragraph->label)
-                pen_write(&pen, paragraph->label, paragraph->label_style);
+            if (lines == 1 && block->label)
+                pen_write(&pen, block->label, block->label_style);
             pen.x = indent;
-            pen_write_cut(&pen, arena_copy(&sheet->arena, text, length), 0, paragraph->style);
+            pen_write_cut(&pen, arena_copy(&sheet->arena, text, length), 0, block->style);
         }
         text += length + (text[length] == ' ');
     } while (*text);
@@ -84,14 +48,14 @@ static int draw_paragraph(struct sheet *sheet, const struct paragraph *paragraph
 int sheet_draw(struct sheet *sheet, struct canvas *canvas, struct sheet_window window)
 {
     int label_width = 0;
-    vector_each (paragraph, &sheet->paragraphs)
-        if (paragraph->label && text_columns(paragraph->label) > label_width)
-            label_width = text_columns(paragraph->label);
+    vector_each (block, &sheet->blocks)
+        if (block->label && text_columns(block->label) > label_width)
+            label_width = text_columns(block->label);
 
     int total = 0;
-    vector_each (paragraph, &sheet->paragraphs) {
-        const int indent = paragraph->label ? MARGIN + label_width + LABEL_GAP : MARGIN;
-        const int lines = draw_paragraph(sheet, paragraph, canvas, window, indent);
+    vector_each (block, &sheet->blocks) {
+        const int indent = block->label ? MARGIN + label_width + LABEL_GAP : MARGIN;
+        const int lines = draw_paragraph(sheet, block, canvas, window, indent);
         window.first_line -= lines;
         total += lines;
     }

@@ -1,0 +1,46 @@
+/* What each command says, as a sheet. The result is the one in the sheet's scene, unless it is passed. */
+#ifndef SECMAP_UI_VIEW_RESULTS_H
+#define SECMAP_UI_VIEW_RESULTS_H
+
+#include "core/analyze/summary.h"
+#include "core/analyze/tree.h"
+#include "ui/view/sheet.h"
+
+/* How many rows to show under one parent. */
+struct tree_limits {
+    uint32_t outputs, owners, sections;
+    uint32_t part_owners; /* below (merged) and the like */
+};
+
+enum diff_listing {
+    LIST_OVERVIEW, /* the tree of sections, owners and symbols, and then all that is not a size */
+    LIST_SECTIONS,
+    LIST_OWNERS,
+    LIST_ARCHIVES,
+    LIST_SYMBOLS,
+    LIST_STRINGS,
+    DIFF_LISTINGS
+};
+
+extern const char *const diff_listing_words[DIFF_LISTINGS];
+
+struct diff_options {
+    enum diff_listing listing;
+    bool has_limit;
+    uint32_t limit; /* of rows in each list, and at each level of the tree */
+    bool shows_code;
+    text_list symbols; /* patterns: only their listings are shown */
+};
+
+void describe_summary(struct sheet *sheet, const struct summary *summary);
+void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limits limits);
+void describe_prefixes(struct sheet *sheet);
+void describe_pools(struct sheet *sheet);
+/* The limit bounds the findings of each rule and severity, or in a document all; and the causes of each. */
+void describe_gate(struct sheet *sheet);
+/* The limit bounds the subjects and each of their lists. A chain is always whole. */
+void describe_subjects(struct sheet *sheet, const subject_list *subjects);
+void describe_diff(struct sheet *sheet, struct diff_options options);
+void describe_audit(struct sheet *sheet, const struct profile_audit *audit);
+
+#endif

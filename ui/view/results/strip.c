@@ -1,0 +1,108 @@
+#include "ui/view/results/strip.h"
+
+#include "core/base/memory.h"
+
+const struct shade_look shade_looks[SHADES] = {
+    [SHADE_HOT] = {"█", "#", "hot", STYLE_HOT},
+    [SHADE_SOME_HOT] = {"▄", "*", "some hot", STYLE_HOT},
+    [SHADE_PLAIN] = {"▒", "=", "plain", STYLE_FAINT},
+    [SHADE_UNLIKELY] = {"░", "-", "unlikely", STYLE_UNLIKELY},
+    [SHADE_SOME_UNLIKELY] = {"▁", "_", "some unlikely", STYLE_UNLIKELY},
+    [SHADE_MERGED] = {"≡", "%", "merged", STYLE_MERGED},
+    [SHADE_LINKER] = {"+", "+", "linker", STYLE_GOOD},
+    [SHADE_PADDING] = {"·", ".", "padding", STYLE_FAINT},
+    [SHADE_UNKNOWN] = {"?", "?", "unknown", STYLE_WARNING},
+};
+
+/* Positions and amounts are in cells, and fractions of them. */
+struct tally {
+    double (*amounts)[SHADES];
+    uint32_t width;
+    double cells_per_byte;
+};
+
+static void tally_range(struct tally *tally, uint64_t offset, uint64_t size, enum shade shade, double sign)
+{
+    const double from = (double)offset * tally->cells_per_byte;
+    const double end = (double)(offset + size) * tally->cells_per_byte;
+    for (uint32_t cell = from < tally->width ? (uint32_t)from : tally->width;
+         cell < tally->width && cell < end; cell++)
+        tally->amounts[cell][shade] +=
+            sign * ((end < cell + 1 ? end : cell + 1) - (from > cell ? from : cell));
+}
+
+static enum shade shade_of_prefix(enum prefix prefix)
+{
+    return prefix == PREFIX_HOT                     ? SHADE_HOT
+           : prefix_heat(prefix) == PREFIX_UNLIKELY ? SHADE_UNLIKELY
+                                                    : SHADE_PLAIN;
+}
+
+static enum shade shade_of_span(const struct link *link, const struct span *span)
+{
+    static const enum shade shades[SPAN_KINDS] = {[SPAN_MERGED] = SHADE_MERGED,
+                                                  [SPAN_LINKER] = SHADE_LINKER,
+                                                  [SPAN_PADDING] = SHADE_PADDING,
+                                                  [SPAN_UNKNOWN] = SHADE_UNKNOWN};
+    return span->kind == SPAN_INPUT ? shade_of_prefix(link->sections.items[span->row].prefix)
+                                    : shades[span->kind];
+}
+
+/* Hot strings lie scattered in a pool, among the others. */
+static void tally_hot_pieces(struct tally *tally, const struct link *link, const struct pool *pool)
+{
+    uint32_t counted = NO_ROW;
+    for (uint32_t i = 0; i < pool->copy_count; i++) {
+        const struct piece_copy *copy = &link->piece_copies.items[pool->first_copy + i];
+        const struct piece *piece = &link->pieces.items[copy->piece];
+        if (copy->piece == counted || link->sections.items[copy->section].prefix != PREFIX_HOT ||
+            piece->fate == PIECE_DROPPED)
+            continue;
+        counted = copy->piece;
+        tally_range(tally, piece->offset, piece->size, SHADE_HOT, 1);
+        tally_range(tally, piece->offset, piece->size, SHADE_MERGED, -1);
+    }
+}
+
+static enum shade shade_of_cell(const double amounts[SHADES])
+{
+    static const double rounding_error = 1e-12;
+    enum shade most = SHADE_HOT;
+    for (enum shade shade = SHADE_HOT; shade < SHADES; shade++)
+        if (amounts[shade] > amounts[most])
+            most = shade;
+    if (most != SHADE_HOT && amounts[SHADE_HOT] > rounding_error)
+        return SHADE_SOME_HOT;
+    return most == SHADE_PLAIN && amounts[SHADE_UNLIKELY] > rounding_error ? SHADE_SOME_UNLIKELY : most;
+}
+
+void strip_update(struct strip *strip, const struct link *link, uint32_t output, int width)
+{
+    const struct output_section *section = &link->output_sections.items[output];
+    if (strip->output == output && strip->cells.count == (uint32_t)width)
+        return;
+    strip->output = output;
+    strip->name = section->name;
+    strip->size = section->size;
+    strip->cells.count = 0;
+    if (!section->size || !section->span_count)
+        return;
+
+    struct tally tally = {memory_zeroed((size_t)width, sizeof *tally.amounts), (uint32_t)width,
+                          width / (double)section->size};
+    for (uint32_t i = 0; i < section->span_count; i++) {
+        const struct span *span = &link->spans.items[section->first_span + i];
+        tally_range(&tally, span->offset, span->size, shade_of_span(link, span), 1);
+    }
+    vector_each (pool, &link->pools)
+        if (pool->output == output && pool->allocated)
+            tally_hot_pieces(&tally, link, pool);
+    for (int cell = 0; cell < width; cell++)
+        vector_push(&strip->cells, shade_of_cell(tally.amounts[cell]));
+    free(tally.amounts);
+}
+
+void strip_free(struct strip *strip)
+{
+    vector_free(&strip->cells);
+}

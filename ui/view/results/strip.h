@@ -1,0 +1,42 @@
+/* An output section on one line, in address order. A cell shows what most of its bytes are, but any hot byte
+ * shows, so that scattered hot data cannot hide in a large section. Unlikely bytes show likewise
+ * among plain ones. */
+#ifndef SECMAP_UI_VIEW_STRIP_H
+#define SECMAP_UI_VIEW_STRIP_H
+
+#include "core/model/link.h"
+#include "ui/view/style.h"
+
+enum shade {
+    SHADE_HOT,
+    SHADE_SOME_HOT,
+    SHADE_PLAIN,
+    SHADE_UNLIKELY,
+    SHADE_SOME_UNLIKELY,
+    SHADE_MERGED,
+    SHADE_LINKER,
+    SHADE_PADDING,
+    SHADE_UNKNOWN,
+    SHADES
+};
+
+struct shade_look {
+    const char *unicode, *ascii;
+    const char *word;
+    enum style style;
+};
+
+extern const struct shade_look shade_looks[SHADES];
+
+/* Kept from one screen to the next, since a section may have a million spans. A zeroed strip is empty. */
+struct strip {
+    uint32_t output;
+    const char *name;
+    uint64_t size;
+    VECTOR(enum shade) cells;
+};
+
+void strip_update(struct strip *strip, const struct link *link, uint32_t output, int width);
+void strip_free(struct strip *strip);
+
+#endif
