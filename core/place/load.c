@@ -70,8 +70,7 @@ static bool place_inputs(struct link *link, const struct link_request *request, 
                   "content and order alone",
                   link->output.path, link->output.machine);
     }
-    const bool done = !link->has_output || (request_goes_on(request, "placing sections", 35, error) &&
-                                            reconstruct(&placer, error));
+    const bool done = !link->has_output || reconstruct(&placer, error);
     if (done && (request->needs & NEED_REFERENCES))
         references_gather(&placer);
     placer_free(&placer);

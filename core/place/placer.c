@@ -4,10 +4,9 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
-/* mold keeps every copy of the groups that gcc makes for .debug_macro. */
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
-    return link->output.linker == LINKER_MOLD && section->group != NO_ROW &&
+    return traits_of(link)->keeps_all_macro_groups && section->group != NO_ROW &&
            !(section->flags & FLAG_LOADED) &&
            text_starts_with(link->symbols.items[link->sections.items[section->group].first_symbol].name,
                             "wm4.");
@@ -62,6 +61,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .request = request,
                               .arch = arch,
                               .jobs = request->jobs,
+                              .due = UINT_MAX,
                               .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE &&
                                                      !output_lacks_bytes(&link->output),
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
@@ -88,6 +88,7 @@ void placer_free(struct placer *placer)
     vector_free(&placer->claims);
     vector_free(&placer->places);
     number_table_free(&placer->place_at);
+    vector_free(&placer->worklist);
     vector_free(&placer->unfollowed);
     vector_free(&placer->resolutions);
     vector_free(&placer->deletions);

@@ -3,9 +3,12 @@
  * Each kind of evidence makes *claims*: this input section is at that location. A claim that the output's
  * bytes bear out joins the *place* at its location. A place with one sound claim goes to it at once. Several
  * claims, as from the copies of a COMDAT function, make a contest, which link order decides or leaves open. A
- * placed section's relocations are *leads* to further claims. */
+ * placed section's relocated fields show how the linker resolved their symbols, and these *resolutions* make
+ * further claims. An input *contributes* once a section of it is placed. */
 #ifndef SECMAP_PLACE_PLACER_H
 #define SECMAP_PLACE_PLACER_H
+
+#include <limits.h>
 
 #include "core/base/hash.h"
 #include "core/model/request.h"
@@ -55,7 +58,7 @@ struct place {
     uint32_t owner;   /* a claim */
     uint32_t padding; /* this many bytes ahead of it are known to be padding */
     bool is_open;     /* it has had a new claim since it was last decided */
-    bool is_listed;   /* its extent in the last survey still describes it, if it is not open */
+    bool is_queued;   /* on the worklist */
 };
 
 /* Where a relocation says that its symbol is: NO_LOCATION if it cannot be read. For a merge section, where
@@ -142,7 +145,9 @@ struct placer {
     deletion_list deletions;
     uint32_t usage_stamp;                /* for usage_update() to tell that nothing has changed */
     uint32_t output_of_family[FAMILIES]; /* where the first placed section of each went */
-    uint64_t changes;                    /* counts placements made and taken back */
+    row_list worklist; /* the places that are open, or that have changed since the layout was updated */
+    unsigned due;      /* the solver's steps that have not been taken since the last change */
+    uint64_t changes_since_order;
 
     row_list vacated;        /* claims that lost their places, whose bytes the searches passed over */
     row_list likely_members; /* see extraction.h */
@@ -174,6 +179,20 @@ static inline struct input_section *placer_section(const struct placer *placer, 
 static inline struct claim *placer_claim(const struct placer *placer, uint32_t claim)
 {
     return &placer->claims.items[claim];
+}
+
+static inline void placer_queue(struct placer *placer, uint32_t place)
+{
+    if (!placer->places.items[place].is_queued)
+        vector_push(&placer->worklist, place);
+    placer->places.items[place].is_queued = true;
+}
+
+static inline void placer_note_change(struct placer *placer, uint32_t place)
+{
+    placer_queue(placer, place);
+    placer->due = UINT_MAX;
+    placer->changes_since_order++;
 }
 
 /* Whether its merge sections count: it contributes, or was named and could have been linked. */
@@ -220,11 +239,11 @@ static inline bool placer_may_be_collected(const struct placer *placer, uint32_t
            !section_outlives_gc(placer->link, section);
 }
 
-/* Whether ICF could have put it in the place of an equal section. GNU ld has none. */
+/* Whether ICF could have put it in the place of an equal section. */
 static inline bool placer_may_fold(const struct placer *placer, const struct input_section *section)
 {
     const bool is_variable = (section->flags & FLAG_WRITABLE) && section->family != FAMILY_DATA_REL_RO;
-    const bool lacks_icf = placer->link->output.linker == LINKER_BFD ||
+    const bool lacks_icf = traits_of(placer->link)->lacks_icf ||
                            (placer->saw_unfolded_tables && section_is_exception_table(section));
     return !lacks_icf && (section->flags & FLAG_LOADED) && !is_variable && section_bytes(section).data &&
            !section_is_gc_root(section);

@@ -61,7 +61,7 @@ bool section_is_exception_table(const struct input_section *section)
 
 bool section_outlives_gc(const struct link *link, const struct input_section *section)
 {
-    return link->output.linker == LINKER_GOLD && section_is_exception_table(section);
+    return traits_of(link)->keeps_exception_tables && section_is_exception_table(section);
 }
 
 /* A script may put code and data together, and zeros with either. Nothing else changes kind. */

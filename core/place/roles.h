@@ -2,7 +2,7 @@
 #ifndef SECMAP_PLACE_ROLES_H
 #define SECMAP_PLACE_ROLES_H
 
-#include "core/model/link.h"
+#include "core/model/linkers.h"
 
 enum role {
     ROLE_METADATA,
@@ -16,7 +16,7 @@ enum role section_role(const struct input_section *section);
 /* Whether --gc-sections keeps it although nothing refers to it. */
 bool section_is_gc_root(const struct input_section *section);
 bool section_is_exception_table(const struct input_section *section);
-/* Whether it is certain that this link kept it, or folded it: gold collects no exception table. */
+/* Whether it is certain that this link kept it, or folded it. */
 bool section_outlives_gc(const struct link *link, const struct input_section *section);
 /* Whether a linker script could put the input section in that output section. */
 bool output_can_hold(const struct output_section *output, const struct input_section *section);

@@ -115,19 +115,16 @@ static uint64_t section_address(const struct link *link, const char *name)
 static uint64_t usual_got_address(const struct link *link)
 {
     const enum machine machine = link->output.machine;
-    const enum linker linker = link->output.linker;
-    if (machine == MACHINE_X86_64 || (machine == MACHINE_I386 && linker != LINKER_MOLD))
+    if (machine == MACHINE_X86_64 || (machine == MACHINE_I386 && !traits_of(link)->bases_i386_on_got))
         return section_address(link, ".got.plt");
-    return machine == MACHINE_AARCH64 || linker == LINKER_LLD || linker == LINKER_MOLD
-               ? section_address(link, ".got")
-               : 0;
+    return machine == MACHINE_AARCH64 || traits_of(link)->bases_on_got ? section_address(link, ".got") : 0;
 }
 
-/* These serve until code is found that computes the GOT's address. mold's i386 symbol is not the base. */
+/* These serve until code is found that computes the GOT's address. */
 static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
-    const bool has_true_symbol = link->output.machine != MACHINE_I386 || link->output.linker != LINKER_MOLD;
+    const bool has_true_symbol = link->output.machine != MACHINE_I386 || !traits_of(link)->bases_i386_on_got;
     image->got_address = usual_got_address(link);
     vector_each (symbol, &link->output_symbols) {
         if (symbol->size || symbol->undefined || symbol->type == SYMBOL_FILE ||

@@ -129,7 +129,6 @@ static void define_imports(const struct replay *replay)
 row_list extraction_replay(const struct placer *placer)
 {
     const struct link *link = placer->link;
-    const enum linker linker = link->output.linker;
     size_t most_names = 0;
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         most_names = (size_t)larger_of(most_names, placer->names.shards[shard].names.count);
@@ -149,9 +148,9 @@ row_list extraction_replay(const struct placer *placer)
          pass < MAX_PASSES && before != replay.taken.count && (!pass || lacks_contributing_input(&replay));
          pass++) {
         before = replay.taken.count;
-        pass_over_archives(&replay, linker == LINKER_LLD || linker == LINKER_MOLD);
+        pass_over_archives(&replay, traits_of(link)->remembers_members);
     }
-    if (linker == LINKER_MOLD)
+    if (traits_of(link)->keeps_archive_order)
         sort_largest_first(row, &replay.taken, ~(uint64_t)*row);
     free(replay.states);
     free(replay.is_taken);

@@ -39,12 +39,11 @@ static bool has_priority(const char *name)
 
 uint32_t order_bucket(const struct link *link, const struct input_section *section)
 {
-    const enum linker linker = link->output.linker;
     if (section->index == COMMON_INDEX)
         return COMMON_BUCKET;
     if (section->family == FAMILY_NONE && has_priority(section->name))
         return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);
-    if (linker == LINKER_LLD || linker == LINKER_MOLD)
+    if (traits_of(link)->has_one_bucket)
         return 0;
     const bool is_apart =
         (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||

@@ -33,7 +33,7 @@ struct window window_around(const struct placer *placer, const struct layout *la
     if (!order->output_is_ordered[location_output(extent->location)] || !is_in_order(&window))
         window.before_count = window.after_count = 0;
 
-    window.parts_buckets = placer->link->output.linker == LINKER_GOLD &&
+    window.parts_buckets = traits_of(placer->link)->parts_buckets &&
                            !order->output_mixes_buckets[location_output(extent->location)];
 
     const uint32_t entry = placer_unwind_entry(placer, extent->location);

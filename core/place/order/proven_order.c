@@ -63,9 +63,8 @@ static void read_order(struct proven_order *proven)
             run = (struct run){0};
         follow_run(proven, &run, section);
     }
-    const enum linker linker = placer->link->output.linker;
     proven->is_unshuffled =
-        (linker != LINKER_LLD && linker != LINKER_MOLD) || proven->order.proving_steps >= STEPS_BEYOND_CHANCE;
+        !traits_of(placer->link)->can_shuffle || proven->order.proving_steps >= STEPS_BEYOND_CHANCE;
 }
 
 enum precedence proven_order_in_link(struct proven_order *proven, uint32_t a, uint32_t b)

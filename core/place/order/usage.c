@@ -32,9 +32,7 @@ bool input_is_displaced(const struct placer *placer, uint32_t input)
 uint64_t definition_weight(const struct link *link, const struct symbol *symbol)
 {
     if (link->sections.items[symbol->section].index == COMMON_INDEX)
-        return link->output.linker == LINKER_MOLD
-                   ? 1
-                   : symbol->size; /* mold keeps the first, whatever its size */
+        return traits_of(link)->keeps_first_common ? 1 : symbol->size;
     return symbol_is_strong(link, symbol) ? UINT64_MAX : 0;
 }
 

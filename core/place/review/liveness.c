@@ -167,8 +167,7 @@ static void reach_symbol(struct placer *placer, uint32_t symbol, row_list *queue
     }
 }
 
-/* A reference to a wrapped name is not followed, and one from an input that was not given is not seen. gold's
- * collector keeps a weak definition that it met before the one that overrode it. */
+/* A reference to a wrapped name is not followed, and one from an input that was not given is not seen. */
 static bool may_be_reached_unseen(const struct placer *placer, uint32_t section)
 {
     each_defined_symbol (row, placer->link, placer_section(placer, section)) {
@@ -176,7 +175,7 @@ static bool may_be_reached_unseen(const struct placer *placer, uint32_t section)
         if (!name)
             continue;
         if (name->kept_definition != NO_ROW
-                ? placer->link->output.linker == LINKER_GOLD && placer->link->saw_icf
+                ? traits_of(placer->link)->keeps_overridden_weak && placer->link->saw_icf
                 : name->output_symbol != NO_ROW || name->is_wrapped ||
                       text_starts_with(name->text, "__wrap_") || text_equals(name->text, "_start") ||
                       text_equals(name->text, "main") || placer->may_lack_inputs)

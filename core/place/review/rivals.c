@@ -66,7 +66,7 @@ static void list_unplaced(struct review *review, struct number_table *sizes)
     const struct placer *placer = review->placer;
     for (uint32_t row = 0; row < placer->link->sections.count; row++) {
         if (!placer->sections[row].may_be_live || !placer_is_sought(placer, row) ||
-            (placer->link->output.linker != LINKER_MOLD && output_lacks_symbol_of(placer, row) &&
+            (!traits_of(placer->link)->drops_folded_symbols && output_lacks_symbol_of(placer, row) &&
              placer->link->saw_gc))
             continue;
         vector_push(&review->unplaced, row);
@@ -259,7 +259,7 @@ static void take_back(struct review *review, uint32_t first)
             led->certainty = CERTAINTY_LOOSE;
             led->is_distinctive = true;
             placer_section(placer, home)->evidence = led->evidence = EVIDENCE_CONTENT;
-            placer->places.items[led->place].is_listed = false;
+            placer_queue(placer, led->place);
         }
     }
     vector_free(&sections);
@@ -300,7 +300,7 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
         if (!proven_order_fixes(&review.order, at))
             try_unlike(&review, at);
     }
-    const uint64_t changes = placer->changes;
+    const uint64_t changes = placer->changes_since_order;
     for (uint32_t at = 0; at < count; at++)
         if (review.has_rival[at])
             take_back(&review, layout->extents.items[at].section);
@@ -312,5 +312,5 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
     vector_free(&review.unplaced);
     free(review.next_like);
     free(review.has_rival);
-    return placer->changes != changes;
+    return placer->changes_since_order != changes;
 }

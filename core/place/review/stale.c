@@ -98,7 +98,7 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
         /* A call of a weak name that stayed undefined may go to the next instruction, in the next function.
          */
         if (!name || symbol->binding == BINDING_WEAK || name->output_symbol != NO_ROW ||
-            !placer->lists_all_globals || placer->link->output.linker == LINKER_MOLD ||
+            !placer->lists_all_globals || traits_of(placer->link)->drops_folded_symbols ||
             name->first_definition == NO_ROW ||
             is_marker(&placer->link->symbols.items[name->first_definition]))
             return false;

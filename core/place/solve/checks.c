@@ -118,7 +118,7 @@ static void join_place(struct placer *placer, uint32_t row)
     claim->next_at_place = place->first_claim;
     place->first_claim = row;
     place->is_open = true;
-    placer->changes++;
+    placer_note_change(placer, *place_row);
 }
 
 static void gather_batch(struct placer *placer, uint32_t index, struct batch *batch)
@@ -255,8 +255,9 @@ void claims_recheck(struct placer *placer)
     for (uint32_t at = 0; at < rechecking.claims.count; at++) {
         struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
         const struct verdict verdict = rechecking.verdicts[at];
-        placer->changes += !verdict.matches || (verdict.is_distinctive && !claim->is_distinctive &&
-                                                placer->sections[claim->section].placement == NO_ROW);
+        if (!verdict.matches || (verdict.is_distinctive && !claim->is_distinctive &&
+                                 placer->sections[claim->section].placement == NO_ROW))
+            placer_note_change(placer, claim->place);
         claim->is_distinctive |= verdict.is_distinctive;
         claim->reaches_own_input |= verdict.reaches_own_input;
         if (!verdict.matches)

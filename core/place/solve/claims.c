@@ -78,7 +78,7 @@ static void settle(struct placer *placer, uint32_t row, enum fate fate)
         keep_group(placer, section->group);
     set_name_locations(placer, claim, true);
     vector_push(&placer->unfollowed, row);
-    placer->changes++;
+    placer_note_change(placer, claim->place);
 }
 
 void claims_place(struct placer *placer, uint32_t row)
@@ -89,7 +89,6 @@ void claims_place(struct placer *placer, uint32_t row)
     if (place->owner != NO_ROW)
         claims_unplace(placer, place->owner);
     place->owner = row;
-    place->is_listed = false;
     settle(placer, row, FATE_PLACED);
 }
 
@@ -111,13 +110,12 @@ void claims_unplace(struct placer *placer, uint32_t row)
         vector_push(&placer->vacated, row);
     }
     place->is_open = true;
-    place->is_listed = false;
     set_name_locations(placer, claim, false);
     placer->sections[claim->section].placement = section->output = NO_ROW;
     section->fate = FATE_UNKNOWN;
     section->evidence = EVIDENCE_NONE;
     section->offset = section->shrunk_by = 0;
-    placer->changes++;
+    placer_note_change(placer, claim->place);
 }
 
 void claims_overrule(struct placer *placer, uint32_t row)
@@ -137,12 +135,11 @@ void claims_strengthen(struct placer *placer, uint32_t row, struct proposal prop
         return;
     if (placer->sections[claim->section].placement == row) {
         placer_section(placer, claim->section)->evidence = claim->evidence;
-        placer->places.items[claim->place].is_listed = false;
         set_name_locations(placer, claim, true);
     } else {
         placer->places.items[claim->place].is_open = true;
     }
-    placer->changes++;
+    placer_note_change(placer, claim->place);
 }
 
 /* True if an earlier claim makes this one needless. */

@@ -29,7 +29,7 @@ static bool lost_a_name(const struct placer *placer, const struct input_section 
     return false;
 }
 
-/* A loser that is known to be at this place was folded onto the winner. GNU ld has no ICF. */
+/* A loser that is known to be at this place was folded onto the winner. */
 static void deal_with_loser(struct placer *placer, const struct contest *contest, uint32_t row,
                             uint32_t winner)
 {
@@ -37,7 +37,7 @@ static void deal_with_loser(struct placer *placer, const struct contest *contest
     const struct input_section *section = placer_section(placer, claim->section);
     const struct name *signature =
         section->group == NO_ROW ? NULL : signature_of(&placer->names, placer->link, section->group);
-    const bool may_be_twin = placer->link->output.linker != LINKER_BFD && section->kind != SECTION_ZEROS &&
+    const bool may_be_twin = !traits_of(placer->link)->lacks_icf && section->kind != SECTION_ZEROS &&
                              (section->flags & FLAG_LOADED) && claim->certainty >= CERTAINTY_RIVAL &&
                              claim_size(placer, claim) == claim_size(placer, placer_claim(placer, winner));
     const bool is_own =

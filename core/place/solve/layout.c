@@ -1,5 +1,6 @@
 #include "core/place/solve/layout.h"
 
+#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/image/padding.h"
 #include "core/place/order/link_order.h"
@@ -98,7 +99,7 @@ static bool is_refuted(struct layout *layout, const struct placer *placer, const
 
 static void describe(const struct placer *placer, struct extent *extent)
 {
-    struct place *place = &placer->places.items[extent->place];
+    const struct place *place = &placer->places.items[extent->place];
     *extent = (struct extent){.location = place->location,
                               .end = place->location,
                               .place = extent->place,
@@ -119,7 +120,6 @@ static void describe(const struct placer *placer, struct extent *extent)
         extent->input = placer_section(placer, extent->section)->input;
         extent->bucket = order_bucket(placer->link, placer_section(placer, extent->section));
     }
-    place->is_listed = !place->is_open && place->owner != NO_ROW;
 }
 
 static void overrule_past(struct placer *placer, struct extent *extent, uint64_t limit)
@@ -187,36 +187,25 @@ static void link_owners(struct layout *layout)
 
 struct describing {
     const struct placer *placer;
-    const struct layout *layout;
+    struct extent *changed; /* as the worklist has them */
 };
 
 static void describe_batch(void *context, uint32_t batch, unsigned worker)
 {
     (void)worker;
     const struct describing *describing = context;
-    const uint64_t end =
-        smaller_of((uint64_t)(batch + 1) * EXTENTS_IN_BATCH, describing->layout->extents.count);
-    for (uint32_t at = batch * EXTENTS_IN_BATCH; at < end; at++) {
-        struct extent *extent = &describing->layout->extents.items[at];
-        const struct place *place = &describing->placer->places.items[extent->place];
-        if (!place->is_listed || place->is_open)
-            describe(describing->placer, extent);
+    const row_list *worklist = &describing->placer->worklist;
+    for (uint32_t at = batch * EXTENTS_IN_BATCH;
+         at < smaller_of((uint64_t)(batch + 1) * EXTENTS_IN_BATCH, worklist->count); at++) {
+        describing->changed[at].place = worklist->items[at];
+        describe(describing->placer, &describing->changed[at]);
     }
 }
 
-/* Merges the places that have no extent into the sorted extents, from the back. */
-static void list_extents(struct layout *layout, const struct placer *placer)
+/* Merges the new extents into the sorted ones, from the back. */
+static void insert_extents(struct layout *layout, const struct extent *changed, keyed_list fresh)
 {
-    keyed_list fresh = {0};
-    for (uint32_t row = layout->listed_places; row < placer->places.count; row++)
-        vector_push(&layout->idle_places, row);
-    layout->listed_places = placer->places.count;
-    vector_reserve(&fresh, layout->idle_places.count);
-    vector_each (row, &layout->idle_places)
-        vector_push(&fresh, (struct keyed_row){placer->places.items[*row].location, *row});
-    layout->idle_places.count = 0;
     sort_keyed_rows(fresh.items, fresh.count);
-
     uint32_t old = layout->extents.count;
     vector_reserve(&layout->extents, fresh.count + (old ? 0 : fresh.count / 4));
     struct extent *extents = layout->extents.items;
@@ -226,12 +215,35 @@ static void list_extents(struct layout *layout, const struct placer *placer)
         if (old && extents[old - 1].location > fresh.items[fresh.count - 1].key)
             *to = extents[--old];
         else
-            *to = (struct extent){.place = fresh.items[--fresh.count].row};
+            *to = changed[fresh.items[--fresh.count].row];
     }
+}
+
+/* An open place stays on the worklist, since its claims die by what happens elsewhere. */
+static void drain_worklist(struct layout *layout, struct placer *placer)
+{
+    const uint32_t count = placer->worklist.count;
+    struct describing describing = {placer, memory_resize(NULL, count, sizeof(struct extent))};
+    parallel_for(placer->jobs, (count + EXTENTS_IN_BATCH - 1) / EXTENTS_IN_BATCH, describe_batch,
+                 &describing);
+    keyed_list fresh = {0};
+    vector_reserve(&fresh, count);
+    placer->worklist.count = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        const struct extent *extent = &describing.changed[row];
+        const uint32_t at =
+            count_below(layout->extents.items, layout->extents.count, location, extent->location);
+        if (at < layout->extents.count && layout->extents.items[at].place == extent->place)
+            layout->extents.items[at] = *extent;
+        else if (extent->end > extent->location)
+            vector_push(&fresh, (struct keyed_row){extent->location, row});
+        placer->places.items[extent->place].is_queued = false;
+        if (extent->is_open || extent->section == NO_ROW)
+            placer_queue(placer, extent->place);
+    }
+    insert_extents(layout, describing.changed, fresh);
     vector_free(&fresh);
-    struct describing describing = {placer, layout};
-    parallel_for(placer->jobs, (layout->extents.count + EXTENTS_IN_BATCH - 1) / EXTENTS_IN_BATCH,
-                 describe_batch, &describing);
+    free(describing.changed);
 }
 
 static bool continues_run(const struct placer *placer, const struct extent *extent)
@@ -268,7 +280,7 @@ void layout_update(struct layout *layout, struct placer *placer)
             is_refuted(layout, placer, claim))
             claims_overrule(placer, row);
     }
-    list_extents(layout, placer);
+    drain_worklist(layout, placer);
 
     struct extent *furthest = NULL;
     vector_each (extent, &layout->extents) {
@@ -280,12 +292,9 @@ void layout_update(struct layout *layout, struct placer *placer)
             furthest = extent;
     }
     uint32_t kept = 0;
-    vector_each (extent, &layout->extents) {
-        if (extent->end == extent->location)
-            vector_push(&layout->idle_places, extent->place);
-        else if (extent != &layout->extents.items[kept++])
+    vector_each (extent, &layout->extents)
+        if (extent->end > extent->location && extent != &layout->extents.items[kept++])
             layout->extents.items[kept - 1] = *extent;
-    }
     layout->extents.count = kept;
     link_owners(layout);
     find_runs(layout, placer);
@@ -343,8 +352,7 @@ static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
 
 void layout_find_gaps(struct layout *layout, const struct placer *placer)
 {
-    const bool pads_ends =
-        placer->link->output.linker != LINKER_LLD && placer->link->output.linker != LINKER_MOLD;
+    const bool pads_ends = !traits_of(placer->link)->ends_without_padding;
     struct gap_walk walk = {layout, placer, 0};
     uint32_t at = 0;
     layout->gaps.count = 0;
@@ -371,15 +379,7 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
 
 uint32_t layout_first_gap_past(const struct layout *layout, uint64_t location)
 {
-    uint32_t low = 0;
-    for (uint32_t high = layout->gaps.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (layout->gaps.items[middle].end <= location)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_through(layout->gaps.items, layout->gaps.count, end, location);
 }
 
 bool layout_overlaps_pools(const struct layout *layout)
@@ -399,7 +399,6 @@ void layout_free(struct layout *layout)
 {
     vector_free(&layout->extents);
     vector_free(&layout->gaps);
-    vector_free(&layout->idle_places);
     vector_free(&layout->pool_stretches);
     vector_free(&layout->piece_references);
     vector_free(&layout->symbols);

@@ -33,11 +33,11 @@ struct layout {
     keyed_list piece_references; /* by location */
     keyed_list symbols;          /* the output's functions and variables, by location */
     bool has_symbols;
-    uint32_t screened_claims, listed_places;
-    row_list idle_places; /* without a living claim at the last survey */
+    uint32_t screened_claims;
 };
 
-/* Lists the extents anew, and overrules the claims that cannot stand beside a better one. */
+/* Brings the extents of the worklist's places up to date, and overrules the claims that cannot stand beside a
+ * better one. */
 void layout_update(struct layout *layout, struct placer *placer);
 /* Fills `symbols`, which is done only on demand. */
 void layout_index_symbols(struct layout *layout, const struct placer *placer);

@@ -68,7 +68,8 @@ static void index_twins(struct twins *twins, const struct placer *placer, const 
 bool twin_would_survive(const struct link *link, uint32_t twin, uint32_t owner, enum precedence order)
 {
     const struct input_section *sections = link->sections.items;
-    if (link->output.linker == LINKER_GOLD && sections[twin].alignment_log2 != sections[owner].alignment_log2)
+    if (traits_of(link)->keeps_most_aligned_twin &&
+        sections[twin].alignment_log2 != sections[owner].alignment_log2)
         return sections[twin].alignment_log2 > sections[owner].alignment_log2;
     return order != FOLLOWS;
 }

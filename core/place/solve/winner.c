@@ -120,7 +120,7 @@ static void apply_position(struct contest *contest)
         contender->is_allowed = unwind_allows(&contest->window, contender->row);
 }
 
-static void apply_mold_rule(struct contest *contest)
+static void allow_only_named(struct contest *contest)
 {
     const struct placer *placer = contest->placer;
     bool any_shown = false;
@@ -138,8 +138,7 @@ static bool is_live_twin(const struct contest *contest, const struct contender *
             section_outlives_gc(contest->placer->link, contender->section));
 }
 
-/* Of twins, gold keeps the most aligned. */
-static void apply_gold_rule(struct contest *contest)
+static void allow_only_most_aligned(struct contest *contest)
 {
     uint64_t most = 0;
     if (contest_is_of_copies(contest))
@@ -152,8 +151,7 @@ static void apply_gold_rule(struct contest *contest)
             contender->certainty < CERTAINTY_RIVAL || section_alignment(contender->section) >= most;
 }
 
-/* The first weak or common definition wins too, among those of equal weight. gold does not always keep the
- * first of twins that it sorts apart. */
+/* The first weak or common definition wins too, among those of equal weight. */
 static bool first_wins(const struct contest *contest)
 {
     const struct link *link = contest->placer->link;
@@ -166,7 +164,7 @@ static bool first_wins(const struct contest *contest)
         if (!contender->signature && !is_live_twin(contest, contender) &&
             (weight == UINT64_MAX || weight != weight_of(contest, model)))
             return false;
-        if (link->output.linker == LINKER_GOLD &&
+        if (traits_of(link)->parts_buckets &&
             order_bucket(link, contender->section) != order_bucket(link, model->section))
             return false;
     }
@@ -239,12 +237,12 @@ static bool is_preceded(const struct contest *contest, const struct contender *w
 
 uint32_t contest_winner(struct contest *contest)
 {
-    const enum linker linker = contest->placer->link->output.linker;
+    const struct linker_traits *traits = traits_of(contest->placer->link);
     apply_position(contest);
-    if (linker == LINKER_MOLD)
-        apply_mold_rule(contest);
-    else if (linker == LINKER_GOLD)
-        apply_gold_rule(contest);
+    if (traits->drops_folded_symbols)
+        allow_only_named(contest);
+    if (traits->keeps_most_aligned_twin)
+        allow_only_most_aligned(contest);
     if (contest_count_allowed(contest) > 1 && !first_wins(contest))
         return NO_ROW;
     const struct contender *winner = first_of(contest, NULL);

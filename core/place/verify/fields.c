@@ -50,10 +50,9 @@ static unsigned opening_jump_size(const struct placer *placer, const struct symb
         .size;
 }
 
-/* lld -O2 sends a call of a function that only jumps to where that leads. */
 static bool was_skipped(const struct placer *placer, const struct symbol *definition, uint64_t location)
 {
-    return placer->link->output.linker == LINKER_LLD && definition->size <= LONGEST_LONE_JUMP &&
+    return traits_of(placer->link)->skips_lone_jumps && definition->size <= LONGEST_LONE_JUMP &&
            definition->type != SYMBOL_SECTION && opening_jump_size(placer, definition) &&
            !arch_read_jump(placer->arch, image_bytes_from(&placer->image, location), 0).size;
 }

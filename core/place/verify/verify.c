@@ -9,13 +9,13 @@ enum {
     AGREEMENT_SCORE = 6
 };
 
-/* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. gold leaves the
- * dynamic relocations as they were, so where the loader fills the words in they keep their order. */
+/* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. */
 static bool is_reversed(const struct output *file, const struct output_section *output,
                         const struct input_section *section)
 {
     const unsigned word = file->is_64 ? 8 : 4;
-    if (file->linker == LINKER_GOLD && file->kind != OUTPUT_EXECUTABLE && file->kind != OUTPUT_STATIC)
+    if (linker_traits[file->linker].keeps_relocated_ctors_order && file->kind != OUTPUT_EXECUTABLE &&
+        file->kind != OUTPUT_STATIC)
         return false;
     return (output->kind == SECTION_CONSTRUCTORS || output->kind == SECTION_DESTRUCTORS) &&
            section->size > word && section->size % word == 0 &&

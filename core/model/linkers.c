@@ -1,0 +1,26 @@
+#include "core/model/linkers.h"
+
+const struct linker_traits linker_traits[LINKERS] = {
+    [LINKER_BFD] = {.lacks_icf = true},
+    [LINKER_GOLD] = {.keeps_exception_tables = true,
+                     .keeps_overridden_weak = true,
+                     .keeps_most_aligned_twin = true,
+                     .parts_buckets = true,
+                     .keeps_relocated_ctors_order = true},
+    [LINKER_LLD] = {.remembers_members = true,
+                    .has_one_bucket = true,
+                    .can_shuffle = true,
+                    .ends_without_padding = true,
+                    .skips_lone_jumps = true,
+                    .bases_on_got = true},
+    [LINKER_MOLD] = {.remembers_members = true,
+                     .keeps_archive_order = true,
+                     .keeps_first_common = true,
+                     .keeps_all_macro_groups = true,
+                     .drops_folded_symbols = true,
+                     .has_one_bucket = true,
+                     .can_shuffle = true,
+                     .ends_without_padding = true,
+                     .bases_on_got = true,
+                     .bases_i386_on_got = true},
+};

@@ -1,0 +1,38 @@
+/* What each linker does differently. An unknown linker has none of these traits. */
+#ifndef SECMAP_MODEL_LINKERS_H
+#define SECMAP_MODEL_LINKERS_H
+
+#include "core/model/link.h"
+
+struct linker_traits {
+    /* Taking inputs. */
+    bool remembers_members;      /* that it has passed, and takes one the moment something needs it */
+    bool keeps_archive_order;    /* in the output, whichever member was needed first */
+    bool keeps_first_common;     /* whatever its size */
+    bool keeps_all_macro_groups; /* every copy of those that gcc makes for .debug_macro */
+    /* --gc-sections and ICF. */
+    bool keeps_exception_tables;
+    bool keeps_overridden_weak; /* if it met the weak definition first */
+    bool lacks_icf;
+    bool keeps_most_aligned_twin;
+    bool drops_folded_symbols;
+    /* Layout. */
+    bool has_one_bucket; /* it sorts no kind of section ahead of another: see order_bucket() */
+    bool parts_buckets;  /* unless a script mixes them; ICF may then keep the later of two twins */
+    bool can_shuffle;
+    bool ends_without_padding;
+    bool keeps_relocated_ctors_order; /* it reverses the words of .ctors, and not their dynamic relocations */
+    /* Code. */
+    bool skips_lone_jumps;  /* it may send a call of a function that only jumps to where that leads */
+    bool bases_on_got;      /* off x86, GOT-relative fields count from .got */
+    bool bases_i386_on_got; /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
+};
+
+extern const struct linker_traits linker_traits[LINKERS];
+
+static inline const struct linker_traits *traits_of(const struct link *link)
+{
+    return &linker_traits[link->output.linker];
+}
+
+#endif

@@ -1,0 +1,40 @@
+#include "core/place/review/review.h"
+
+#include "core/place/review/liveness.h"
+#include "core/place/review/missing.h"
+#include "core/place/review/rivals.h"
+#include "core/place/review/stale.h"
+#include "core/place/review/unseen_inputs.h"
+#include "core/place/solve/twins.h"
+#include <stdio.h>
+
+enum {
+    MAX_ROUNDS = 16
+};
+
+void review_placements(struct solver *solver)
+{
+    struct placer *placer = solver->placer;
+    struct layout *layout = &solver->layout;
+    twins_look_for_unfolded(placer);
+    liveness_weigh_symbols(placer);
+    layout_index_symbols(layout, placer);
+    stale_doubt_retargeted(placer, layout);
+    solver_refresh(solver);
+    missing_inputs_detect(placer, layout);
+    if (placer->may_lack_inputs) {
+        doubt_copies(placer, layout, &solver->order);
+        doubt_fillers(placer, layout);
+    }
+    unsigned round = 0;
+    do {
+        solver_refresh(solver);
+        withdraw_doubted_inputs(placer);
+        liveness_mark(placer, &solver->unwind_references);
+    } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, layout));
+    FILE *f = fopen("/tmp/steps.log", "a");
+    fprintf(f, "9 %u\n", round);
+    fclose(f);
+    liveness_recheck_absence(placer, layout);
+    layout->piece_references.count = 0;
+}
