@@ -1,4 +1,4 @@
-# Reports each include that runs upward, or that is not written from the top of the tree.
+# Reports each include that runs upward, that takes ELF out of its reader, or that is not written from the top of the tree.
 
 BEGIN {
     count = split("cmd ui core/analyze core/place core/target core/read core/model core/base", layers, " ")
@@ -28,8 +28,17 @@ FNR == 1 && !depth(FILENAME) {
         report(parts[2] " is in a layer above " layers[depth(FILENAME)])
 }
 
-/^[ \t]*#[ \t]*include[ \t]*<(gelf|libelf)\.h>/ && index(FILENAME, "core/read/") != 1 {
-    report("only core/read may use libelf")
+/^[ \t]*#[ \t]*include/ && FILENAME !~ /^core\/read\/elf\// {
+    if (/<(gelf|libelf)\.h>/)
+        report("only core/read/elf may use libelf")
+    else if (/[<\/]elf\.h>/ && FILENAME !~ /^core\/target\/.*\.c$/)
+        report("only core/read/elf and the .c files of core/target may include <elf.h>")
+    else if (/"core\/read\/elf\// && (FILENAME !~ /^core\/read\// || !/(reader|section_types)\.h"/))
+        report("only core/read may call the ELF reader, through reader.h and section_types.h")
+}
+
+/^[ \t]*#[ \t]*include[ \t]*(<.*elf|"core\/read\/elf\/)/ && FILENAME ~ /^core\/read\/elf\/(reader|section_types)\.h$/ {
+    report("this header must not pass ELF on")
 }
 
 END {

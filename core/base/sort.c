@@ -6,7 +6,7 @@
 
 enum {
     INSERTION_LIMIT = 48,
-    DIGIT_BITS = 8,
+    DIGIT_BITS = 10,
     DIGIT_VALUES = 1 << DIGIT_BITS
 };
 
@@ -32,12 +32,8 @@ static void sort_by_digit(const struct keyed_row *from, struct keyed_row *to, si
         to[starts[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
 }
 
-void sort_keyed_rows(struct keyed_row *rows, size_t count)
+static void radix_sort(struct keyed_row *rows, size_t count)
 {
-    if (count <= INSERTION_LIMIT) {
-        insertion_sort(rows, count);
-        return;
-    }
     uint64_t varying_bits = 0;
     for (size_t i = 1; i < count; i++)
         varying_bits |= rows[i].key ^ rows[0].key;
@@ -54,6 +50,27 @@ void sort_keyed_rows(struct keyed_row *rows, size_t count)
     if (sorted != rows)
         memcpy(rows, sorted, count * sizeof *rows);
     free(spare);
+}
+
+/* Most lists are in order already, but for what was added since they were last sorted. */
+void sort_keyed_rows(struct keyed_row *rows, size_t count)
+{
+    size_t head = 1;
+    while (head < count && rows[head - 1].key <= rows[head].key)
+        head++;
+    if (count <= INSERTION_LIMIT) {
+        insertion_sort(rows, count);
+    } else if (head < count / 2) {
+        radix_sort(rows, count);
+    } else if (head < count) {
+        size_t left = count - head;
+        struct keyed_row *tail =
+            memcpy(memory_resize(NULL, left, sizeof *tail), rows + head, left * sizeof *tail);
+        radix_sort(tail, left);
+        for (size_t to = count; left;)
+            rows[--to] = head && rows[head - 1].key > tail[left - 1].key ? rows[--head] : tail[--left];
+        free(tail);
+    }
 }
 
 void sort_items_by(void *items, size_t item_size, keyed_list *order)

@@ -32,7 +32,7 @@ static void follow_symbols(struct reconstruction *run)
     struct placer *placer = run->solver.placer;
     set_copies_aside(placer);
     usage_read_file_symbols(placer);
-    place_by_names(placer, &run->solver.unwind_references);
+    place_by_names(placer, &run->solver.layout, &run->solver.unwind_references);
     solver_run(&run->solver, placer->is_stripped ? STEP_SURE_CONTESTS : STEPS_TO_DECIDE);
 }
 

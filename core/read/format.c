@@ -1,13 +1,13 @@
 #include "core/read/format.h"
 
-#include <elf.h>
+#include "core/read/elf/reader.h"
 
-#include "core/base/vector.h"
 #include "core/read/snapshot/snapshot.h"
 
+#define ELF_MAGIC "\177ELF"
+
 enum {
-    TEXT_SAMPLE_SIZE = 4096,
-    ELF_TYPE_OFFSET = 16
+    TEXT_SAMPLE_SIZE = 4096
 };
 
 #define STARTS_WITH(file, magic) starts_with(file, magic, sizeof(magic) - 1)
@@ -50,12 +50,6 @@ static bool starts_with(struct bytes file, const char *magic, size_t size)
     return bytes_at(file, 0, size) && memcmp(file.data, magic, size) == 0;
 }
 
-static uint64_t elf_type(struct bytes file)
-{
-    const uint8_t *type = bytes_at(file, ELF_TYPE_OFFSET, 2);
-    return type ? load_unsigned(type, 2, file.data[EI_DATA] == ELFDATA2MSB) : ET_NONE;
-}
-
 const struct byte_order_mark *format_byte_order_mark(struct bytes file)
 {
     static const struct byte_order_mark marks[] = {
@@ -90,13 +84,9 @@ static bool is_json_object(struct bytes file)
 
 enum format format_of(struct bytes file)
 {
-    if (STARTS_WITH(file, ELFMAG)) {
-        const uint64_t type = elf_type(file);
-        if (type == ET_EXEC || type == ET_DYN)
-            return FORMAT_LINKED;
-        /* One that is too short to tell goes to the reader of objects, which says so. */
-        return type == ET_REL || file.size < sizeof(Elf32_Ehdr) ? FORMAT_OBJECT : FORMAT_OTHER;
-    }
+    const char *other = NULL;
+    if (STARTS_WITH(file, ELF_MAGIC))
+        return elf_format_of(file, &other);
     if (STARTS_WITH(file, "!<arch>\n") || STARTS_WITH(file, "!<thin>\n"))
         return FORMAT_ARCHIVE;
     if (STARTS_WITH(file, "BC\xc0\xde") || STARTS_WITH(file, "\xde\xc0\x17\x0b"))
@@ -122,12 +112,12 @@ const char *format_describe(struct bytes file)
     };
     if (!file.size)
         return "empty";
-    const enum format format = format_of(file);
-    if (format == FORMAT_OTHER && STARTS_WITH(file, ELFMAG))
-        return elf_type(file) == ET_CORE ? "a core file" : "an ELF file of an unknown type";
+    const char *other = NULL;
+    if (STARTS_WITH(file, ELF_MAGIC) && elf_format_of(file, &other) == FORMAT_OTHER)
+        return other;
     for (const struct signature *known = foreign_signatures;
          known < foreign_signatures + COUNT_OF(foreign_signatures); known++)
         if (starts_with(file, known->magic, known->size))
             return known->description;
-    return descriptions[format];
+    return descriptions[format_of(file)];
 }

@@ -2,7 +2,6 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/read/elf/object.h"
 #include "core/read/limits.h"
 #include "core/read/lto.h"
 
@@ -29,12 +28,12 @@ struct pass {
 static bool measure_step(struct sources *sources, struct source *source, struct worker *worker)
 {
     (void)sources;
-    return object_measure(&source->input, source->bytes, &worker->attempt);
+    return elf_measure_object(&source->input, source->bytes, &worker->attempt);
 }
 
 static bool read_step(struct sources *sources, struct source *source, struct worker *worker)
 {
-    return object_read(sources->link, source->row, source->bytes, &worker->arena, &worker->attempt);
+    return elf_read_object(sources->link, source->row, source->bytes, &worker->arena, &worker->attempt);
 }
 
 static void run_step(void *context, uint32_t index, unsigned worker_number)

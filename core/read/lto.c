@@ -1,7 +1,6 @@
 #include "core/read/lto.h"
 
 #include "core/base/text.h"
-#include "core/read/elf/marks.h"
 
 bool lto_is_temporary(const char *path)
 {
@@ -11,21 +10,16 @@ bool lto_is_temporary(const char *path)
            text_starts_with(name, "llvmcache-") || text_ends_with(name, ".thinlto.o");
 }
 
-static bool link_used_gcc_lto(const struct sources *sources)
+static bool link_used_lto(const struct sources *sources, enum input_kind kind)
 {
-    vector_each (source, &sources->objects)
-        if (!source->input.optional && strstr(path_base_name(source->input.file), ".ltrans"))
+    vector_each (source, &sources->objects) {
+        const struct input *input = &source->input;
+        if (!input->optional &&
+            (kind == INPUT_SLIM_LTO ? !!strstr(path_base_name(input->file), ".ltrans")
+                                    : input->lto_kind == INPUT_ELF && lto_is_temporary(input->file)))
             return true;
-    return marks_show_gcc_lto(sources->output);
-}
-
-static bool link_used_clang_lto(const struct sources *sources)
-{
-    vector_each (source, &sources->objects)
-        if (!source->input.optional && source->input.lto_kind == INPUT_ELF &&
-            lto_is_temporary(source->input.file))
-            return true;
-    return marks_show_clang_lto(sources->output);
+    }
+    return elf_shows_lto(sources->output, kind);
 }
 
 void lto_set_fat_objects_aside(struct sources *sources)
@@ -39,8 +33,7 @@ void lto_set_fat_objects_aside(struct sources *sources)
             (input->symbol_count && lto_is_temporary(input->file)))
             continue;
         if (!asked[kind])
-            used_lto[kind] =
-                kind == INPUT_SLIM_LTO ? link_used_gcc_lto(sources) : link_used_clang_lto(sources);
+            used_lto[kind] = link_used_lto(sources, kind);
         asked[kind] = true;
         if (used_lto[kind]) {
             input->kind = kind;

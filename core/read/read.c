@@ -1,9 +1,5 @@
 #include "core/read/read.h"
 
-#include "core/model/hotness.h"
-#include "core/read/elf/debug_file.h"
-#include "core/read/elf/headers.h"
-#include "core/read/elf/output.h"
 #include "core/read/format.h"
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
@@ -22,45 +18,25 @@ static bool reserve_linked(struct sources *sources, uint32_t *output)
                      format_describe(bytes));
 }
 
-enum role {
-    ROLE_LIBRARY,
-    ROLE_PROGRAM,
-    ROLE_DEBUG_FILE
-};
-
-static enum role role_of(const struct known_file *known)
-{
-    struct error ignored;
-    struct elf_file file;
-    enum role role = ROLE_LIBRARY;
-    if (elf_file_open(&file, known->bytes, known->name, NULL, &ignored)) {
-        if (output_is_debug_only(&file))
-            role = ROLE_DEBUG_FILE;
-        else if (output_kind_of(&file) != OUTPUT_SHARED)
-            role = ROLE_PROGRAM;
-    }
-    elf_file_close(&file);
-    return role;
-}
-
 /* Shared libraries among the inputs bring no bytes. A second program is a mistake that must not pass. */
 static bool check_other_linked_files(struct sources *sources, uint32_t *output)
 {
     const struct known_file *files = sources->files.items;
     vector_each (file, &sources->linked_files) {
-        const enum role role = *file == *output ? ROLE_LIBRARY : role_of(&files[*file]);
-        if (role == ROLE_DEBUG_FILE && !sources->debug_file) {
+        const enum linked_role role =
+            *file == *output ? LINKED_LIBRARY : elf_role_of(files[*file].bytes, files[*file].name);
+        if (role == LINKED_DEBUG_FILE && !sources->debug_file) {
             sources->debug_file = files[*file].path;
-        } else if (role == ROLE_PROGRAM && !sources->debug_file &&
-                   role_of(&files[*output]) == ROLE_DEBUG_FILE) {
+        } else if (role == LINKED_PROGRAM && !sources->debug_file &&
+                   elf_role_of(files[*output].bytes, files[*output].name) == LINKED_DEBUG_FILE) {
             sources->debug_file = files[*output].path;
             *output = *file;
-        } else if (role == ROLE_PROGRAM) {
+        } else if (role == LINKED_PROGRAM) {
             return error_set(sources->error,
                              "%s: is a program, and %s is the output already; give one link at a time, with "
                              "its output first, or compare two with 'secmap diff'",
                              files[*file].name, files[*output].name);
-        } else if (role == ROLE_LIBRARY && *file != *output) {
+        } else if (role == LINKED_LIBRARY && *file != *output) {
             vector_push(&sources->link->other_libraries,
                         (struct other_library){.path = files[*file].name,
                                                .is_listed = files[*file].origin == ORIGIN_LIST});
@@ -87,53 +63,6 @@ static bool gather(struct sources *sources, uint32_t *output)
         if (!sources_add_argument(sources, request->files[i], ORIGIN_ARGUMENT))
             return false;
     return choose_output(sources, output);
-}
-
-static bool always_needs_symbols(const struct sources *sources)
-{
-    const struct link *link = sources->link;
-    if (link->inputs.count || sources->debug_file)
-        return true;
-    vector_each (section, &link->output_sections)
-        if (section_name_has_prefix(section->name))
-            return true;
-    return false;
-}
-
-static bool read_static_symbols(const struct sources *sources, const struct elf_file *file)
-{
-    struct link *link = sources->link;
-    if (sources->debug_file)
-        return debug_file_read(link, file, sources->debug_file);
-    if (!link->output.has_symbol_table) {
-        debug_file_search(link, file);
-        return true;
-    }
-    return output_read_symbols(link, file, SHT_SYMTAB);
-}
-
-static bool read_output_contents(const struct sources *sources, const struct elf_file *file)
-{
-    struct link *link = sources->link;
-    const struct link_request *request = sources->request;
-    const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
-    if (needs_bytes && !output_decompress(link, file, request->jobs))
-        return false;
-    link->has_optional_symbols = !always_needs_symbols(sources);
-    if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))
-        return true;
-    const uint32_t earlier_warnings = link->warnings.count;
-    if (!read_static_symbols(sources, file))
-        return false;
-    link->symbol_warning_count = link->warnings.count - earlier_warnings;
-    const uint32_t first_dynamic_symbol = link->output_symbols.count;
-    if (!output_read_symbols(link, file, SHT_DYNSYM))
-        return false;
-    const bool needs_contents = request->needs & NEED_CONTENTS;
-    if (needs_contents)
-        headers_read(link, file, first_dynamic_symbol);
-    return !(link->inputs.count || needs_contents) ||
-           output_read_relocations(link, file, first_dynamic_symbol);
 }
 
 static bool read_inputs_with_map(struct sources *sources)
@@ -167,12 +96,10 @@ static bool read_inputs(struct sources *sources)
 static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
-    struct elf_file file;
-    sources->output = &file;
-    const bool done = elf_file_open(&file, output.bytes, output.name, NULL, sources->error) &&
-                      output_read_headers(link, &file) && read_inputs(sources) &&
-                      read_output_contents(sources, &file);
-    elf_file_close(&file);
+    const bool done = elf_open_output(&sources->output, link, output.bytes, output.name, sources->error) &&
+                      read_inputs(sources) &&
+                      elf_read_output(sources->output, link, sources->request, sources->debug_file);
+    elf_close_output(sources->output);
     sources->output = NULL;
     return done;
 }

@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/model/request.h"
-#include "core/read/elf/elf_file.h"
+#include "core/read/elf/reader.h"
 
 /* How a file came up, which decides what to do with one that is no object. */
 enum origin {
@@ -38,7 +38,7 @@ struct sources {
     struct link *link;
     const struct link_request *request;
     struct error *error;
-    const struct elf_file *output; /* while the inputs are read; null if there is none */
+    struct elf_file *output; /* while the inputs are read; null if there is none */
     VECTOR(struct source) objects;
     VECTOR(struct known_file) files;
     struct text_table files_by_identity;

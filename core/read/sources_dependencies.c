@@ -8,7 +8,6 @@
  * Only lld escapes spaces, and mold writes the first rule on one line. So the empty rules, with one name on
  * each line, are the better list. */
 #include "core/base/text.h"
-#include "core/read/elf/debug_file.h"
 #include "core/read/file.h"
 #include "core/read/lines.h"
 #include "core/read/lto.h"
@@ -166,11 +165,11 @@ static void warn_of_other_link(const struct recorded_paths *recorded, struct sou
     if (!sources->output || !recorded->output_name)
         return;
     const char *target = recorded_paths_locate(recorded, &sources->scratch, recorded->output_name);
-    if (is_other_output(sources->link, sources->output, target))
+    if (elf_is_other_output(sources->link, sources->output, target))
         link_warn(
             sources->link,
             "%s: was written by the link of %s, which is not %s; give each link a dependency file of its own",
-            recorded->record, target, sources->output->path);
+            recorded->record, target, sources->link->output.path);
 }
 
 bool sources_add_dependencies(struct sources *sources, const char *path)

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
 #include "core/place/roles.h"
-#include "core/read/elf/relocation_table.h"
 
 enum {
     /* A smaller number is taken for an address only if a symbol starts there. */

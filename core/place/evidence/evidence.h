@@ -32,8 +32,8 @@ typedef VECTOR(struct unwind_reference) unwind_reference_list;
 
 /* Also sets the placer's `starts_with_fde`. */
 void gather_unwind_references(const struct placer *placer, unwind_reference_list *references);
-/* The first pass, which also reads the unwind tables and sets is_stripped. */
-void place_by_names(struct placer *placer, unwind_reference_list *unwind_references);
+/* The first pass, which also reads the unwind tables, indexes the layout's symbols and sets is_stripped. */
+void place_by_names(struct placer *placer, struct layout *layout, unwind_reference_list *unwind_references);
 /* Takes those of placed functions off the list. */
 void propose_by_unwind(struct placer *placer, unwind_reference_list *references);
 

@@ -7,6 +7,7 @@
 
 struct first_pass {
     struct placer *placer;
+    struct layout *layout;
     struct local_matches *locals;
     unwind_reference_list *unwind_references;
 };
@@ -23,6 +24,7 @@ static void match_local_symbols(void *context)
 {
     const struct first_pass *pass = context;
     local_symbols_match(pass->placer, pass->locals);
+    layout_index_symbols(pass->layout, pass->placer);
 }
 
 static void follow_lesser_symbols(void *context)
@@ -53,9 +55,9 @@ static bool symbols_miss_most_code(const struct placer *placer)
     return !placer->link->output.has_symbol_table || placer->symbols_were_renamed || named < code / 4;
 }
 
-void place_by_names(struct placer *placer, unwind_reference_list *unwind_references)
+void place_by_names(struct placer *placer, struct layout *layout, unwind_reference_list *unwind_references)
 {
-    struct first_pass pass = {placer, local_symbols_prepare(placer), unwind_references};
+    struct first_pass pass = {placer, layout, local_symbols_prepare(placer), unwind_references};
     parallel_both(placer->jobs, follow_global_symbols, match_local_symbols, &pass);
     parallel_both(placer->jobs, follow_lesser_symbols, read_unwind_tables, &pass);
     placer->is_stripped = symbols_miss_most_code(placer);

@@ -106,8 +106,7 @@ bool order_may_have_taken(const struct link_order *order, const struct placer *p
 
 /* The key is a location of the output section and the bucket or, being less than any location, a CIE's
  * number. */
-static void add_to_sequence(sequence_list *sequences, struct number_table *by_key, uint64_t key,
-                            struct member section)
+static struct sequence *sequence_for(sequence_list *sequences, struct number_table *by_key, uint64_t key)
 {
     uint32_t *sequence = number_table_slot(by_key, key);
     if (*sequence >= sequences->count) {
@@ -115,7 +114,7 @@ static void add_to_sequence(sequence_list *sequences, struct number_table *by_ke
         vector_push(sequences, (struct sequence){.output = location_output(key),
                                                  .is_unwind = key <= LOCATION_OFFSET_MASK});
     }
-    vector_push(&sequences->items[*sequence].sections, section);
+    return &sequences->items[*sequence];
 }
 
 static int unwind_and_long_first(const void *left, const void *right)
@@ -377,13 +376,16 @@ static void add_address_sequences(struct link_order *order, sequence_list *seque
                                   struct number_table *by_key, const struct layout *layout)
 {
     uint64_t last_key = 0;
+    struct sequence *sequence = NULL;
     vector_each (extent, &layout->extents) {
         if (extent->section == NO_ROW || extent->is_open || extent->bucket == COMMON_BUCKET)
             continue;
         const uint64_t key = location_at(location_output(extent->location), extent->bucket);
-        if (key != last_key && number_table_find(by_key, key) != NO_ROW)
-            order->output_mixes_buckets[location_output(key)] = true;
-        add_to_sequence(sequences, by_key, key, (struct member){extent->section, extent->input});
+        if (!sequence || key != last_key) {
+            order->output_mixes_buckets[location_output(key)] |= number_table_find(by_key, key) != NO_ROW;
+            sequence = sequence_for(sequences, by_key, key);
+        }
+        vector_push(&sequence->sections, (struct member){extent->section, extent->input});
         last_key = key;
     }
 }
@@ -405,16 +407,23 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     sequence_list sequences = {0};
     struct number_table by_key = {0};
     struct member *functions = find_functions(placer, layout);
-    for (uint32_t at = 0; at < entries; at++)
-        if (functions[at].section != NO_ROW && placer->unwind_entries.items[at].sequence != NO_ROW)
-            add_to_sequence(&sequences, &by_key, placer->unwind_entries.items[at].sequence, functions[at]);
+    struct sequence *sequence = NULL;
+    for (uint32_t at = 0, last_cie = NO_ROW; at < entries; at++) {
+        const uint32_t cie = placer->unwind_entries.items[at].sequence;
+        if (functions[at].section == NO_ROW || cie == NO_ROW)
+            continue;
+        if (!sequence || cie != last_cie)
+            sequence = sequence_for(&sequences, &by_key, cie);
+        vector_push(&sequence->sections, functions[at]);
+        last_cie = cie;
+    }
     add_address_sequences(order, &sequences, &by_key, layout);
     vector_sort(&sequences, unwind_and_long_first);
 
     judge_outputs(order, &sequences, adopt_sequences(order, placer, &sequences));
     find_unwind_neighbours(order, placer, functions);
-    vector_each (sequence, &sequences)
-        vector_free(&sequence->sections);
+    vector_each (done, &sequences)
+        vector_free(&done->sections);
     vector_free(&sequences);
     number_table_free(&by_key);
     free(functions);

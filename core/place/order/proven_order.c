@@ -33,7 +33,8 @@ static void follow_run(struct proven_order *proven, struct run *run, const struc
     const enum family family = section->family;
     const enum prefix prefix = section->prefix;
     const struct input_section *like = run->last_of_prefix[prefix];
-    if (like && like->family == family && strcmp(like->name, section->name) > 0)
+    if (like && !proven->is_unsorted[family] && like->family == family &&
+        strcmp(like->name, section->name) > 0)
         proven->is_unsorted[family] = true;
     for (unsigned other = PREFIX_HOT; other < PREFIXES && !prefix; other++) {
         run->precedes_plain[other] |= run->last_of_prefix[other] != NULL;
@@ -58,6 +59,7 @@ static void read_order(struct proven_order *proven)
     vector_each (extent, &layout->extents) {
         if (extent->section == NO_ROW || extent->is_open)
             continue;
+        layout_prefetch_owner(layout, placer, extent);
         const struct input_section *section = placer_section(placer, extent->section);
         if (run.last && run.last->output != section->output)
             run = (struct run){0};

@@ -125,7 +125,6 @@ static bool fat_code_was_replaced(struct placer *placer, struct layout *layout)
     }
     if (!has_fat || !link->linker_named_inputs || link->map_path)
         return false;
-    layout_index_symbols(layout, placer);
     missing_inputs_detect(placer, layout);
     return !link->has_all_inputs;
 }

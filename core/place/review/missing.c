@@ -1,5 +1,6 @@
 #include "core/place/review/missing.h"
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
 #include "core/place/verify/verify.h"
@@ -16,6 +17,7 @@ struct search {
     struct section_buffer *buffer;
     row_list sought;
     uint64_t tries;
+    bool lacks_names;
     bool lacks_runtime; /* people seldom give the C runtime's start-up objects, and lose little by it */
 };
 
@@ -219,6 +221,26 @@ static bool lacks_runtime(const struct placer *placer, const struct layout *layo
     return false;
 }
 
+static void look_in_gaps(void *context)
+{
+    struct search *search = context;
+    const struct placer *placer = search->placer;
+    placer->link->has_all_inputs =
+        placer->link->output.from_map ||
+        !(has_strange_function(search) || has_strange_symbol(search) ||
+          (search->lacks_runtime || !placer->follows_relocations ? has_code_without_unwind(search)
+                                                                 : has_strange_bytes(search)));
+}
+
+static void look_at_names(void *context)
+{
+    struct search *search = context;
+    const struct placer *placer = search->placer;
+    search->lacks_names =
+        !placer->link->linker_named_inputs &&
+        (lacks_definition(placer) || (!placer->symbols_were_renamed && has_strange_source(placer->link)));
+}
+
 void missing_inputs_detect(struct placer *placer, const struct layout *layout)
 {
     struct link *link = placer->link;
@@ -228,15 +250,8 @@ void missing_inputs_detect(struct placer *placer, const struct layout *layout)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
             (placer_section(placer, row)->flags & FLAG_LOADED))
             vector_push(&search.sought, row);
-    link->has_all_inputs =
-        link->output.from_map ||
-        !(has_strange_function(&search) || has_strange_symbol(&search) ||
-          (search.lacks_runtime || !placer->follows_relocations ? has_code_without_unwind(&search)
-                                                                : has_strange_bytes(&search)));
-    placer->may_lack_inputs =
-        !link->has_all_inputs ||
-        (!link->linker_named_inputs &&
-         (lacks_definition(placer) || (!placer->symbols_were_renamed && has_strange_source(link))));
+    parallel_both(placer->jobs, look_in_gaps, look_at_names, &search);
+    placer->may_lack_inputs = !link->has_all_inputs || search.lacks_names;
     section_buffers_destroy(search.buffer, 1);
     vector_free(&search.sought);
 }

@@ -18,7 +18,6 @@ void review_placements(struct solver *solver)
     struct layout *layout = &solver->layout;
     twins_look_for_unfolded(placer);
     liveness_weigh_symbols(placer);
-    layout_index_symbols(layout, placer);
     stale_doubt_retargeted(placer, layout);
     solver_refresh(solver);
     missing_inputs_detect(placer, layout);

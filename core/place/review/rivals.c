@@ -25,7 +25,7 @@ struct review {
     row_list unplaced;              /* the sections that may be in the output */
     struct number_table first_like; /* extents by their owner's likeness, last first */
     uint32_t *next_like;
-    bool *has_rival; /* by extent */
+    bool *is_guess, *has_rival; /* by extent */
     uint64_t tries_left;
 };
 
@@ -37,7 +37,7 @@ static const struct claim *claim_of(const struct review *review, const struct ex
 /* No symbol or relocation says that its owner is there. */
 static bool is_guess(const struct review *review, const struct extent *extent)
 {
-    return extent->section != NO_ROW && claim_of(review, extent)->certainty < CERTAINTY_RIVAL;
+    return review->is_guess[extent - review->layout->extents.items];
 }
 
 static bool is_aligned(const struct review *review, uint32_t row, const struct extent *extent)
@@ -80,6 +80,9 @@ static void index_extents(struct review *review, const struct number_table *size
     for (uint32_t at = 0; at < review->layout->extents.count; at++) {
         if (extents[at].section == NO_ROW)
             continue;
+        layout_prefetch_owner(review->layout, review->placer, &extents[at]);
+        review->is_guess[at] = (extents[at].is_open ? claim_of(review, &extents[at])->certainty
+                                                    : extents[at].certainty) < CERTAINTY_RIVAL;
         const struct input_section *owner = placer_section(review->placer, extents[at].section);
         review->next_like[at] = NO_ROW;
         if (!is_guess(review, &extents[at]) &&
@@ -272,6 +275,7 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
                             layout,
                             .buffer = section_buffers_create(1),
                             .next_like = memory_resize(NULL, count, sizeof(uint32_t)),
+                            .is_guess = memory_zeroed(count, sizeof(bool)),
                             .has_rival = memory_zeroed(count, sizeof(bool)),
                             .tries_left = MIN_TRIES + (uint64_t)MAX_TRIES_PER_EXTENT * count};
     struct number_table sizes = {0};
@@ -311,6 +315,7 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
     number_table_free(&review.first_like);
     vector_free(&review.unplaced);
     free(review.next_like);
+    free(review.is_guess);
     free(review.has_rival);
     return placer->changes_since_order != changes;
 }

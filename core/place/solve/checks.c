@@ -6,7 +6,7 @@
 #include "core/place/verify/verify.h"
 
 enum {
-    CLAIMS_IN_BATCH = 256,
+    CLAIMS_IN_BATCH = 128,
     PREFETCH_DISTANCE = 16,
     /* Threads cost more than they save on fewer batches. */
     MIN_PARALLEL_BATCHES = 4

@@ -14,21 +14,18 @@ enum {
     PREFETCH_DISTANCE = 16
 };
 
-static void index_blockers(struct layout *layout, const struct placer *placer)
+static void index_piece_references(struct layout *layout, const struct placer *placer)
 {
-    if (layout->piece_references.count < placer->piece_references.count) {
-        for (uint32_t row = layout->piece_references.count; row < placer->piece_references.count; row++)
-            vector_push(&layout->piece_references,
-                        (struct keyed_row){placer->piece_references.items[row].location, row});
-        sort_keyed_rows(layout->piece_references.items, layout->piece_references.count);
-    }
-    layout_index_symbols(layout, placer);
+    keyed_list *sorted = &layout->piece_references;
+    if (sorted->count >= placer->piece_references.count)
+        return;
+    for (uint32_t row = sorted->count; row < placer->piece_references.count; row++)
+        vector_push(sorted, (struct keyed_row){placer->piece_references.items[row].location, row});
+    sort_keyed_rows(sorted->items, sorted->count);
 }
 
 void layout_index_symbols(struct layout *layout, const struct placer *placer)
 {
-    if (layout->has_symbols)
-        return;
     for (uint32_t row = 0; row < placer->link->output_symbols.count; row++) {
         const struct symbol *symbol = &placer->link->output_symbols.items[row];
         if (symbol->section != NO_ROW && symbol->size && symbol->name_hash)
@@ -36,7 +33,6 @@ void layout_index_symbols(struct layout *layout, const struct placer *placer)
                         (struct keyed_row){location_at(symbol->section, symbol->value), row});
     }
     sort_keyed_rows(layout->symbols.items, layout->symbols.count);
-    layout->has_symbols = true;
 }
 
 static bool covers_a_piece(const struct layout *layout, const struct placer *placer, uint64_t location,
@@ -89,7 +85,7 @@ static bool may_be_thunk(const struct placer *placer, const struct claim *claim,
 
 static bool is_refuted(struct layout *layout, const struct placer *placer, const struct claim *claim)
 {
-    index_blockers(layout, placer);
+    index_piece_references(layout, placer);
     const uint64_t end = claim->location + claim_size(placer, claim);
     return covers_a_piece(layout, placer, claim->location, end) ||
            (claim->evidence != EVIDENCE_SYMBOL && may_be_thunk(placer, claim, end)) ||
@@ -341,6 +337,7 @@ static void add_gaps_ahead(struct gap_walk *walk, struct gap whole)
         return;
     if (walk->layout->extents.count - whole.after > PREFETCH_DISTANCE)
         image_prefetch(&placer->image, extent[PREFETCH_DISTANCE].location - 1);
+    layout_prefetch_owner(walk->layout, placer, extent);
     const struct output_section *output = &placer->link->output_sections.items[location_output(whole.start)];
     whole.end_alignment = padding_alignment(output, placer_section(placer, extent->section));
     extent->follows_padding = is_padding(&placer->image, whole.start, whole.end, whole.end_alignment);

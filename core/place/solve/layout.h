@@ -32,14 +32,13 @@ struct layout {
     stretch_list pool_stretches; /* sorted */
     keyed_list piece_references; /* by location */
     keyed_list symbols;          /* the output's functions and variables, by location */
-    bool has_symbols;
     uint32_t screened_claims;
 };
 
 /* Brings the extents of the worklist's places up to date, and overrules the claims that cannot stand beside a
  * better one. */
 void layout_update(struct layout *layout, struct placer *placer);
-/* Fills `symbols`, which is done only on demand. */
+/* Fills `symbols`, before anything else. */
 void layout_index_symbols(struct layout *layout, const struct placer *placer);
 /* Needs a current layout. */
 void layout_find_gaps(struct layout *layout, const struct placer *placer);
@@ -48,5 +47,17 @@ uint32_t layout_first_gap_past(const struct layout *layout, uint64_t location);
 /* Whether a placed section lies in what was taken for a pool. */
 bool layout_overlaps_pools(const struct layout *layout);
 void layout_free(struct layout *layout);
+
+/* For a sweep that reads each extent's owner. */
+static inline void layout_prefetch_owner(const struct layout *layout, const struct placer *placer,
+                                         const struct extent *extent)
+{
+    const ptrdiff_t distance = 16;
+    if (layout->extents.items + layout->extents.count - extent > distance &&
+        extent[distance].section != NO_ROW) {
+        __builtin_prefetch(&placer_section(placer, extent[distance].section)->size);
+        __builtin_prefetch(&placer_section(placer, extent[distance].section)->output);
+    }
+}
 
 #endif

@@ -238,10 +238,28 @@ static void note_reference(struct reading *reading, const struct relocation *rel
         add_resolution(reading, (struct resolution){NO_LOCATION, relocation->symbol, 0});
 }
 
+/* A field misses the cache twice: at its symbol, and then at its name or its section's state. */
+static void prefetch_targets(const struct placer *placer, const struct relocation_list *relocations)
+{
+    vector_each (relocation, relocations) {
+        if (relocation->symbol == NO_ROW)
+            continue;
+        const uint32_t id = placer->names.of_symbol[relocation->symbol];
+        const uint32_t home = id == NO_ROW ? placer->link->symbols.items[relocation->symbol].section : NO_ROW;
+        if (id != NO_ROW)
+            __builtin_prefetch(name_at(&placer->names, id));
+        else if (home != NO_ROW)
+            __builtin_prefetch(&placer->sections[home]);
+        __builtin_prefetch(&placer->link->symbols.items[relocation->symbol].value);
+    }
+}
+
 struct field_findings fields_read(const struct placer *placer, const struct section_buffer *buffer,
                                   struct trial trial)
 {
     struct reading reading = {placer, buffer, trial, {0}, buffer->section->flags & FLAG_LOADED, 0, NO_ROW};
+    if (!trial.is_strict && reading.is_allocated)
+        prefetch_targets(placer, &buffer->relocations);
     vector_each (relocation, &buffer->relocations) {
         if (relocation->symbol == NO_ROW)
             continue;

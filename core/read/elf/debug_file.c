@@ -79,7 +79,7 @@ static bool read_symbols(struct link *link, const struct elf_file *output, const
     if (mismatch)
         return error_set(file->error, "%s: does not belong to %s: %s; give the debug file of this very link",
                          file->path, output->path, mismatch);
-    if (!elf_file_find_type(file, SHT_SYMTAB))
+    if (!file->symbol_table)
         return error_set(file->error, "%s: has no symbol table; give the file from before strip removed it",
                          file->path);
     if (!output_read_symbols(link, file, SHT_SYMTAB)) {
@@ -141,7 +141,7 @@ void debug_file_search(struct link *link, const struct elf_file *output)
     }
 }
 
-bool is_other_output(struct link *link, const struct elf_file *output, const char *path)
+bool elf_is_other_output(struct link *link, const struct elf_file *output, const char *path)
 {
     struct error ignored;
     struct bytes bytes;

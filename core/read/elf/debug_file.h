@@ -10,7 +10,4 @@ bool debug_file_read(struct link *link, const struct elf_file *output, const cha
 /* Looks where debuggers do, by build ID and by .gnu_debuglink. A file that does not belong gets a warning. */
 void debug_file_search(struct link *link, const struct elf_file *output);
 
-/* Whether `path` is a linked ELF file that is neither the output nor a copy or a stripped form of it. */
-bool is_other_output(struct link *link, const struct elf_file *output, const char *path);
-
 #endif

@@ -102,15 +102,31 @@ static bool has_too_many_sections(struct bytes bytes)
     return first && load_unsigned(first + count_field, width, big_endian) > MAX_FILE_SECTIONS;
 }
 
-/* Sections that all claim the same bytes would make a small file cost as much as a huge one. */
-static bool sections_overlap(const struct elf_file *file)
+static void note_bytecode(struct elf_file *file, const char *name)
+{
+    if (name && text_equals(name, ".gnu.lto_.opts"))
+        file->lto_kind = INPUT_SLIM_LTO;
+    else if (name && text_equals(name, ".llvm.lto") && file->lto_kind == INPUT_ELF)
+        file->lto_kind = INPUT_BITCODE;
+}
+
+/* Returns how many bytes the sections claim. elf_scnshndx() does not find the extended indexes. */
+static uint64_t find_tables(struct elf_file *file)
 {
     uint64_t total = 0;
     GElf_Shdr header;
-    for (uint32_t index = 1; read_header(file, index, &header); index++)
+    for (uint32_t index = file->section_count; --index && read_header(file, index, &header);) {
         if (header.sh_type != SHT_NOBITS && bytes_at(file->bytes, header.sh_offset, header.sh_size))
             total += header.sh_size;
-    return total / MAX_OVERLAP > file->bytes.size;
+        if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
+            *(header.sh_type == SHT_SYMTAB ? &file->symbol_table : &file->dynamic_symbol_table) = index;
+        else if (header.sh_type == SHT_SYMTAB_SHNDX)
+            file->extended_indexes = index;
+        else if (!(header.sh_flags & SHF_ALLOC) && header.sh_type != SHT_GROUP &&
+                 !(header.sh_flags & SHF_INFO_LINK))
+            note_bytecode(file, name_at(file->section_names, header.sh_name));
+    }
+    return total;
 }
 
 static bool open_sections(struct elf_file *file)
@@ -129,10 +145,11 @@ static bool open_sections(struct elf_file *file)
     GElf_Shdr first;
     if (!read_header(file, 0, &first))
         return library_failed(file, "its section headers");
-    if (sections_overlap(file))
-        return elf_file_damaged(file, "its sections overlap, and claim over %d times its size", MAX_OVERLAP);
     const bool extended = file->header.e_shstrndx == SHN_XINDEX;
     file->section_names = string_table(file, extended ? first.sh_link : file->header.e_shstrndx);
+    /* Sections that all claim the same bytes would make a small file cost as much as a huge one. */
+    if (find_tables(file) / MAX_OVERLAP > file->bytes.size)
+        return elf_file_damaged(file, "its sections overlap, and claim over %d times its size", MAX_OVERLAP);
     return file->section_names.data || elf_file_damaged(file, "its table of section names is missing");
 }
 
@@ -225,15 +242,6 @@ const char *elf_section_plain_name(const struct elf_section *section, struct are
     return section->name;
 }
 
-uint32_t elf_file_find_type(const struct elf_file *file, uint32_t type)
-{
-    GElf_Shdr header;
-    for (uint32_t index = 1; read_header(file, index, &header); index++)
-        if (header.sh_type == type)
-            return index;
-    return 0;
-}
-
 uint32_t elf_file_find_name(const struct elf_file *file, const char *name)
 {
     GElf_Shdr header;
@@ -255,21 +263,11 @@ struct bytes elf_file_named_bytes(const struct elf_file *file, const char *name)
     return bytes_slice(file->bytes, header.sh_offset, header.sh_size);
 }
 
-/* elf_scnshndx() does not find this table, so it is searched for. */
-static Elf_Data *find_extended_indexes(const struct elf_file *file, uint32_t table)
-{
-    GElf_Shdr header;
-    for (uint32_t index = 1; read_header(file, index, &header); index++)
-        if (header.sh_type == SHT_SYMTAB_SHNDX && header.sh_link == table)
-            return elf_getdata(elf_getscn(file->elf, index), NULL);
-    return NULL;
-}
-
 bool elf_file_symbols(const struct elf_file *file, uint32_t type, struct elf_symbols *symbols)
 {
     *symbols = (struct elf_symbols){.is_dynamic = type == SHT_DYNSYM};
     GElf_Shdr header;
-    const uint32_t table = elf_file_find_type(file, type);
+    const uint32_t table = type == SHT_SYMTAB ? file->symbol_table : file->dynamic_symbol_table;
     if (!table || !read_header(file, table, &header) || !header.sh_size)
         return true;
     symbols->entries = elf_getdata(elf_getscn(file->elf, table), NULL);
@@ -280,7 +278,9 @@ bool elf_file_symbols(const struct elf_file *file, uint32_t type, struct elf_sym
         return elf_file_damaged(file, "it has more symbols than the limit of %d", MAX_LINK_SYMBOLS);
     symbols->count = (uint32_t)count;
     symbols->names = string_table(file, header.sh_link);
-    symbols->extended_indexes = find_extended_indexes(file, table);
+    if (file->extended_indexes && read_header(file, file->extended_indexes, &header) &&
+        header.sh_link == table)
+        symbols->extended_indexes = elf_getdata(elf_getscn(file->elf, file->extended_indexes), NULL);
     return true;
 }
 
@@ -288,6 +288,13 @@ static bool is_common(enum machine machine, uint16_t index)
 {
     return index == SHN_COMMON || (machine == EM_X86_64 && index == X86_64_LARGE_COMMON) ||
            (machine == EM_MIPS && index == SHN_MIPS_SCOMMON);
+}
+
+bool elf_file_symbol_is_common(const struct elf_file *file, const struct elf_symbols *symbols, uint32_t index)
+{
+    GElf_Sym entry;
+    return gelf_getsym(symbols->entries, (int)index, &entry) &&
+           is_common(file->header.e_machine, entry.st_shndx);
 }
 
 bool elf_file_symbol(const struct elf_file *file, const struct elf_symbols *symbols, uint32_t index,

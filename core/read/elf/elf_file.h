@@ -5,13 +5,15 @@
 
 #include <gelf.h>
 
-#include "core/model/link.h"
+#include "core/read/elf/reader.h"
 
 struct elf_file {
     Elf *elf;
     GElf_Ehdr header;
     struct bytes bytes, section_names;
-    uint32_t section_count; /* with the null one */
+    uint32_t section_count;                                        /* with the null one */
+    uint32_t symbol_table, dynamic_symbol_table, extended_indexes; /* sections, or 0 */
+    enum input_kind lto_kind; /* of the bytecode that it has beside any machine code; else INPUT_ELF */
     bool is_64, big_endian;
     const char *path, *member; /* for errors; `member` may be null */
     struct error *error;
@@ -40,9 +42,6 @@ struct elf_symbol {
     bool common;
 };
 
-/* Call it before a file is opened. */
-void elf_library_start(void);
-
 /* Close it whatever the result. Later failures are reported to the same `error`. */
 bool elf_file_open(struct elf_file *file, struct bytes bytes, const char *path, const char *member,
                    struct error *error);
@@ -53,8 +52,7 @@ PRINTF_LIKE(2, 3) bool elf_file_damaged(const struct elf_file *file, const char 
 bool elf_file_section(const struct elf_file *file, uint32_t index, struct elf_section *section);
 /* The name with .zdebug_ turned into .debug_, which takes memory from `arena`. */
 const char *elf_section_plain_name(const struct elf_section *section, struct arena *arena);
-/* The index of the first section of that type, or of that name; 0 if there is none. */
-uint32_t elf_file_find_type(const struct elf_file *file, uint32_t type);
+/* The index of the first section of that name; 0 if there is none. */
 uint32_t elf_file_find_name(const struct elf_file *file, const char *name);
 /* The bytes of the first section of that name, unless it is missing, compressed or damaged. */
 struct bytes elf_file_named_bytes(const struct elf_file *file, const char *name);
@@ -63,5 +61,9 @@ struct bytes elf_file_named_bytes(const struct elf_file *file, const char *name)
 bool elf_file_symbols(const struct elf_file *file, uint32_t type, struct elf_symbols *symbols);
 bool elf_file_symbol(const struct elf_file *file, const struct elf_symbols *symbols, uint32_t index,
                      struct elf_symbol *symbol);
+
+/* Without reading the symbol's name. False too if the symbol cannot be read. */
+bool elf_file_symbol_is_common(const struct elf_file *file, const struct elf_symbols *symbols,
+                               uint32_t index);
 
 #endif

@@ -94,7 +94,9 @@ struct table {
 
 static struct table table_of(const struct elf_file *file, uint32_t type)
 {
-    const uint32_t index = elf_file_find_type(file, type);
+    uint32_t index = 1;
+    for (GElf_Shdr header; gelf_getshdr(elf_getscn(file->elf, index), &header) && header.sh_type != type;)
+        index++;
     struct elf_section section;
     struct elf_section strings;
     if (!index || !elf_file_section(file, index, &section))

@@ -131,35 +131,24 @@ const char *marks_rewriter(const struct elf_file *file)
     return moved ? "patchelf or a tool like it" : NULL;
 }
 
-/* The file symbol of an LTO partition is "<artificial>", or empty. GNU ld writes an empty one too, but last.
- */
-bool marks_show_gcc_lto(const struct elf_file *file)
+/* GCC's file symbol for a partition is "<artificial>", or empty. GNU ld writes an empty one too, but last.
+ * LLVM's full LTO makes one file, ld-temp.o, and ThinLTO gives an ending to the statics that it shares. */
+bool elf_shows_lto(const struct elf_file *output, enum input_kind kind)
 {
     struct elf_symbols table;
     struct elf_symbol symbol;
     bool after_empty = false;
-    if (!elf_file_symbols(file, SHT_SYMTAB, &table))
+    if (!elf_file_symbols(output, SHT_SYMTAB, &table))
         return false;
-    for (uint32_t index = 0; index < table.count && elf_file_symbol(file, &table, index, &symbol); index++) {
-        if (symbol.row.type != STT_FILE)
-            continue;
-        if (after_empty || text_equals(symbol.row.name, "<artificial>"))
+    for (uint32_t index = 0; index < table.count && elf_file_symbol(output, &table, index, &symbol);
+         index++) {
+        const char *name = symbol.row.name;
+        const bool is_file = symbol.row.type == SYMBOL_FILE;
+        if (kind == INPUT_SLIM_LTO ? is_file && (after_empty || text_equals(name, "<artificial>"))
+            : is_file              ? text_equals(name, "ld-temp.o")
+                                   : !!strstr(name, ".llvm."))
             return true;
-        after_empty = !symbol.row.name[0];
+        after_empty = is_file ? !name[0] : after_empty;
     }
-    return false;
-}
-
-/* Full LTO makes one file of this name, and ThinLTO gives an ending to the statics that it shares. */
-bool marks_show_clang_lto(const struct elf_file *file)
-{
-    struct elf_symbols table;
-    struct elf_symbol symbol;
-    if (!elf_file_symbols(file, SHT_SYMTAB, &table))
-        return false;
-    for (uint32_t index = 0; index < table.count && elf_file_symbol(file, &table, index, &symbol); index++)
-        if (symbol.row.type == STT_FILE ? text_equals(symbol.row.name, "ld-temp.o")
-                                        : !!strstr(symbol.row.name, ".llvm."))
-            return true;
     return false;
 }

@@ -13,9 +13,4 @@ void marks_find_linker(const struct elf_file *file, struct output *output, struc
 /* The tool that moved parts of the file after the link, or null. */
 const char *marks_rewriter(const struct elf_file *file);
 
-/* Whether the symbols show that GCC compiled some of the file at link time. */
-bool marks_show_gcc_lto(const struct elf_file *file);
-
-bool marks_show_clang_lto(const struct elf_file *file);
-
 #endif

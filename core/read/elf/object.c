@@ -1,5 +1,4 @@
-#include "core/read/elf/object.h"
-
+/* One relocatable object into rows. */
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/read/elf/elf_file.h"
@@ -27,10 +26,12 @@ static bool measure(const struct elf_file *file, struct input *input)
     input->symbol_count = table.count;
     for (uint32_t index = 0; index < table.count; index++) {
         struct elf_symbol symbol;
+        if (!elf_file_symbol_is_common(file, &table, index))
+            continue;
         if (!elf_file_symbol(file, &table, index, &symbol))
             return false;
-        input->section_count += symbol.common;
-        if (symbol.common && text_equals(symbol.row.name, "__gnu_lto_slim")) {
+        input->section_count++;
+        if (text_equals(symbol.row.name, "__gnu_lto_slim")) {
             input->kind = INPUT_SLIM_LTO;
             input->section_count = input->symbol_count = 0;
             break;
@@ -39,23 +40,12 @@ static bool measure(const struct elf_file *file, struct input *input)
     return true;
 }
 
-/* Fat objects have machine code beside it. */
-static enum input_kind bytecode_kind(struct bytes section_names)
-{
-    static const char gcc[] = ".gnu.lto_.opts";
-    static const char clang[] = ".llvm.lto";
-    if (memmem(section_names.data, (size_t)section_names.size, gcc, sizeof gcc))
-        return INPUT_SLIM_LTO;
-    return memmem(section_names.data, (size_t)section_names.size, clang, sizeof clang) ? INPUT_BITCODE
-                                                                                       : INPUT_ELF;
-}
-
-bool object_measure(struct input *input, struct bytes bytes, struct error *error)
+bool elf_measure_object(struct input *input, struct bytes bytes, struct error *error)
 {
     struct elf_file file;
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
-    input->lto_kind = sound ? bytecode_kind(file.section_names) : INPUT_ELF;
+    input->lto_kind = sound ? file.lto_kind : INPUT_ELF;
     elf_file_close(&file);
     return sound;
 }
@@ -191,8 +181,8 @@ static bool read_symbols(struct object *object)
     return last_common == object->file.section_count || changed_meanwhile(object);
 }
 
-bool object_read(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,
-                 struct error *error)
+bool elf_read_object(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,
+                     struct error *error)
 {
     struct input *input = &link->inputs.items[row];
     struct object object = {.input = input,

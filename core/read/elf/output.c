@@ -157,7 +157,7 @@ bool output_read_headers(struct link *link, const struct elf_file *file)
                                    .native_flags = file->header.e_flags,
                                    .is_64 = file->is_64,
                                    .big_endian = file->big_endian,
-                                   .has_symbol_table = elf_file_find_type(file, SHT_SYMTAB),
+                                   .has_symbol_table = file->symbol_table,
                                    .has_relro = segments.relro.p_type};
     for (uint32_t index = 1; index < file->section_count; index++)
         if (!read_section(link, file, index, &segments))

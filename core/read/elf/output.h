@@ -1,4 +1,4 @@
-/* The linked file into rows. Its headers cost almost nothing; the rest is read only when it is needed. */
+/* The linked file into rows. */
 #ifndef SECMAP_READ_ELF_OUTPUT_H
 #define SECMAP_READ_ELF_OUTPUT_H
 
