@@ -101,8 +101,7 @@ static void load_one_of_two(void *context, uint32_t side, unsigned worker)
     const struct link_request request = side_request(loads->invocation, side, loads->needs);
     loads->loaded[side] = side ? load_with_progress(link, request, &loads->errors[side])
                                : link_load(link, &request, &loads->errors[side]);
-    vector_each (file, &link->mapped_files)
-        link_release_pages(link, (struct bytes){file->start, file->size});
+    link_release_files(link);
 }
 
 bool load_both_sides(struct invocation *invocation, unsigned needs)

@@ -8,7 +8,7 @@
 struct work {
     parallel_task *task;
     void *context;
-    uint32_t count;
+    uint32_t count, batch;
     atomic_uint_fast64_t next_index;
     atomic_uint next_worker;
 };
@@ -17,17 +17,20 @@ static void *run_tasks(void *shared)
 {
     struct work *work = shared;
     const unsigned worker = atomic_fetch_add(&work->next_worker, 1);
-    for (uint64_t index; (index = atomic_fetch_add(&work->next_index, 1)) < work->count;)
-        work->task(work->context, (uint32_t)index, worker);
+    const struct work own = {
+        .task = work->task, .context = work->context, .count = work->count, .batch = work->batch};
+    for (uint64_t first; (first = atomic_fetch_add(&work->next_index, own.batch)) < own.count;)
+        for (uint64_t index = first; index < first + own.batch && index < own.count; index++)
+            own.task(own.context, (uint32_t)index, worker);
     return NULL;
 }
 
-void parallel_for(unsigned jobs, uint32_t count, parallel_task *task, void *context)
+void parallel_batches(unsigned jobs, uint32_t count, uint32_t batch, parallel_task *task, void *context)
 {
-    struct work work = {.task = task, .context = context, .count = count};
+    struct work work = {.task = task, .context = context, .count = count, .batch = batch};
     pthread_t threads[MAX_JOBS];
     unsigned started = 0;
-    while (started + 1 < jobs && started + 1 < count && started < MAX_JOBS &&
+    while (started + 1 < jobs && (uint64_t)(started + 1) * batch < count && started < MAX_JOBS &&
            pthread_create(&threads[started], NULL, run_tasks, &work) == 0)
         started++;
     run_tasks(&work);

@@ -59,7 +59,7 @@ static void label_input(void *context, uint32_t index, unsigned worker)
     const struct input *input = &link->inputs.items[index];
     struct function_names functions = {
         .symbols = link->symbols.items, .first = input->first_symbol, .count = input->symbol_count};
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         struct input_section *section = &link->sections.items[row];
         if (section->kind == SECTION_GROUP || section->kind == SECTION_RELOCATIONS)
             continue;

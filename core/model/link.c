@@ -67,6 +67,14 @@ void link_release_pages(const struct link *link, struct bytes bytes)
     }
 }
 
+void link_release_files(const struct link *link)
+{
+    const size_t least = MIN_RELEASED_PAGES * (size_t)sysconf(_SC_PAGESIZE);
+    vector_each (file, &link->mapped_files)
+        if (file->size >= least)
+            madvise(file->start, file->size, MADV_DONTNEED);
+}
+
 const char *input_label(struct arena *arena, const struct input *input)
 {
     if (!input->member)

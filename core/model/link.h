@@ -251,6 +251,7 @@ void link_free(struct link *link);
 PRINTF_LIKE(2, 3) void link_warn(struct link *link, const char *format, ...);
 /* Lets the system take back the memory behind a large range of a mapped file. The bytes stay readable. */
 void link_release_pages(const struct link *link, struct bytes bytes);
+void link_release_files(const struct link *link);
 /* "a.o", "lib.a(a.o)", or "lib.a(a.o#2)" for one of several members of that name. */
 const char *input_label(struct arena *arena, const struct input *input);
 /* The first output section of that name, or NO_ROW. It searches, so keep it out of loops over sections. */
@@ -279,6 +280,10 @@ bool symbol_is_named(const struct symbol *symbol);
 #define each_defined_symbol(row, link, section)                                                              \
     for (uint32_t row = (section)->kind == SECTION_GROUP ? NO_ROW : (section)->first_symbol; row != NO_ROW;  \
          row = (link)->symbols.items[row].next_in_section)
+#define each_section_of(row, input)                                                                          \
+    for (uint32_t row = (input)->first_section; row < (input)->first_section + (input)->section_count; row++)
+#define each_symbol_of(row, input)                                                                           \
+    for (uint32_t row = (input)->first_symbol; row < (input)->first_symbol + (input)->symbol_count; row++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool linker_is_at_least(const struct output *output, enum linker linker, unsigned major)

@@ -30,7 +30,7 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
     (void)worker;
     const struct placer *placer = context;
     const struct input *input = &placer->link->inputs.items[index];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         struct input_section *section = placer_section(placer, row);
         if (group_is_ignored(placer->link, section))
             section->group = NO_ROW;
@@ -62,6 +62,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .arch = arch,
                               .jobs = request->jobs,
                               .due = UINT_MAX,
+                              .buffers = section_buffers_create(request->jobs),
                               .follows_relocations = arch->rules && link->output.kind != OUTPUT_RELOCATABLE &&
                                                      !output_lacks_bytes(&link->output),
                               .sections = memory_resize(NULL, link->sections.count, sizeof *placer->sections),
@@ -83,6 +84,7 @@ void placer_free(struct placer *placer)
     global_names_free(&placer->names);
     free(placer->sections);
     free(placer->inputs);
+    section_buffers_destroy(placer->buffers, placer->jobs);
     free(placer->starts_with_fde);
     text_table_free(&placer->outputs_by_name);
     vector_free(&placer->claims);

@@ -15,6 +15,7 @@
 #include "core/place/image/image.h"
 #include "core/place/names.h"
 #include "core/place/roles.h"
+#include "core/place/verify/section_buffer.h"
 
 /* What a claim's evidence says, weakest first. */
 enum certainty {
@@ -133,6 +134,7 @@ struct placer {
     struct names names;
     struct section_state *sections;
     struct input_state *inputs;
+    struct section_buffer *buffers; /* by worker */
     struct text_table outputs_by_name;
 
     VECTOR(struct claim) claims;

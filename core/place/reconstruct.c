@@ -134,10 +134,8 @@ static void build_spans(void *context)
 static void release_pages(void *context)
 {
     const struct placer *placer = ((const struct solver *)context)->placer;
-    if (placer->request->needs & (NEED_DIGESTS | NEED_REFERENCES))
-        return;
-    vector_each (file, &placer->link->mapped_files)
-        link_release_pages(placer->link, (struct bytes){file->start, file->size});
+    if (!(placer->request->needs & (NEED_DIGESTS | NEED_REFERENCES)))
+        link_release_files(placer->link);
 }
 
 static void account_for_bytes(struct reconstruction *run)

@@ -10,7 +10,6 @@ typedef VECTOR(struct reference) reference_list;
 
 struct gathering {
     const struct placer *placer;
-    struct section_buffer *buffers;
     struct text_table pieces; /* within their pool */
     reference_list *by_input;
 };
@@ -89,9 +88,9 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct gathering *gathering = context;
     const struct link *link = gathering->placer->link;
     const struct input *input = &link->inputs.items[index];
-    struct section_buffer *buffer = &gathering->buffers[worker];
+    struct section_buffer *buffer = &gathering->placer->buffers[worker];
     reference_list references = gathering->by_input[index];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         if (!is_in_program(link, &link->sections.items[row]) ||
             !section_buffer_load(buffer, link, &link->sections.items[row]))
             continue;
@@ -139,10 +138,7 @@ static void find_roots(const struct placer *placer)
 void references_gather(const struct placer *placer)
 {
     struct link *link = placer->link;
-    struct gathering gathering = {placer,
-                                  section_buffers_create(placer->jobs),
-                                  {0},
-                                  memory_zeroed(link->inputs.count, sizeof(reference_list))};
+    struct gathering gathering = {placer, {0}, memory_zeroed(link->inputs.count, sizeof(reference_list))};
     for (uint32_t index = 0; index < link->pools.count; index++) {
         const struct pool *pool = &link->pools.items[index];
         for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count && pool->allocated;
@@ -161,5 +157,4 @@ void references_gather(const struct placer *placer)
     find_roots(placer);
     free(gathering.by_input);
     text_table_free(&gathering.pieces);
-    section_buffers_destroy(gathering.buffers, placer->jobs);
 }

@@ -26,7 +26,6 @@ struct sought {
 struct search {
     const struct placer *placer;
     unsigned stride;
-    struct section_buffer *buffers;
     VECTOR(struct sought) sought;
     struct number_table anchor_of;
     uint32_t anchor_count;
@@ -37,18 +36,7 @@ struct search {
     uint8_t **hits_seen;       /* by worker, then by anchor */
     uint64_t *hits;
     uint32_t *first_hit; /* by anchor, and one more */
-    proposal_list *proposals;
 };
-
-static uint32_t batch_count(const struct search *search)
-{
-    return (search->sought.count + SECTIONS_IN_BATCH - 1) / SECTIONS_IN_BATCH;
-}
-
-static struct sought *batch_start(const struct search *search, uint32_t batch)
-{
-    return search->sought.items + smaller_of((uint64_t)batch * SECTIONS_IN_BATCH, search->sought.count);
-}
 
 static unsigned variety(const uint8_t *bytes)
 {
@@ -91,15 +79,13 @@ static void choose_anchor(const struct search *search, const struct section_buff
     }
 }
 
-static void choose_anchors(void *context, uint32_t batch, unsigned worker)
+static void load_and_choose(void *context, uint32_t index, unsigned worker)
 {
     const struct search *search = context;
-    struct section_buffer *buffer = &search->buffers[worker];
-    for (struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1);
-         sought++)
-        if (section_buffer_load(buffer, search->placer->link,
-                                placer_section(search->placer, sought->section)))
-            choose_anchor(search, buffer, sought);
+    struct section_buffer *buffer = &search->placer->buffers[worker];
+    struct sought *sought = &search->sought.items[index];
+    if (section_buffer_load(buffer, search->placer->link, placer_section(search->placer, sought->section)))
+        choose_anchor(search, buffer, sought);
 }
 
 static uint64_t filter_bit(const struct search *search, uint64_t word)
@@ -168,9 +154,13 @@ static void sort_hits_by_anchor(struct search *search)
     }
 }
 
-static void try_hits(const struct search *search, struct section_buffer *buffer, const struct sought *sought,
+static void try_hits(const void *context, uint32_t index, struct section_buffer *buffer,
                      proposal_list *proposals)
 {
+    const struct search *search = context;
+    const struct sought *sought = &search->sought.items[index];
+    if (sought->anchor == NO_ROW)
+        return;
     const struct placer *placer = search->placer;
     const struct input_section *section = placer_section(placer, sought->section);
     const bool may_shrink = placer_may_shrink(placer, section);
@@ -201,15 +191,6 @@ static void try_hits(const struct search *search, struct section_buffer *buffer,
     }
     placer->sections[sought->section].is_absent =
         !is_present && !(may_shrink && sought->offset > MAX_SHRINK_AHEAD);
-}
-
-static void try_batch(void *context, uint32_t batch, unsigned worker)
-{
-    const struct search *search = context;
-    for (const struct sought *sought = batch_start(search, batch); sought < batch_start(search, batch + 1);
-         sought++)
-        if (sought->anchor != NO_ROW)
-            try_hits(search, &search->buffers[worker], sought, &search->proposals[batch]);
 }
 
 /* Returns the size of the largest gap that has bytes: for allocated sections, and for the others. */
@@ -252,20 +233,16 @@ static void list_sought(struct search *search, uint64_t min_size, const uint64_t
 static void run_search(struct search *search, struct placer *placer)
 {
     const unsigned jobs = placer->jobs;
-    search->buffers = section_buffers_create(jobs);
     search->hits_of_chunk = memory_zeroed(search->chunks.count, sizeof *search->hits_of_chunk);
     search->hits_seen = memory_zeroed(jobs, sizeof *search->hits_seen);
-    search->proposals = memory_zeroed(batch_count(search), sizeof *search->proposals);
-    parallel_for(jobs, batch_count(search), choose_anchors, search);
+    parallel_batches(jobs, search->sought.count, SECTIONS_IN_BATCH, load_and_choose, search);
     index_anchors(search);
     parallel_for(jobs, search->chunks.count, scan_chunk, search);
     sort_hits_by_anchor(search);
-    parallel_for(jobs, batch_count(search), try_batch, search);
-    claims_propose_all(placer, search->proposals, batch_count(search));
+    claims_gather(placer, search->sought.count, SECTIONS_IN_BATCH, try_hits, search);
 
     for (unsigned worker = 0; worker < jobs; worker++)
         free(search->hits_seen[worker]);
-    section_buffers_destroy(search->buffers, jobs);
     number_table_free(&search->anchor_of);
     free(search->hits_seen);
     free(search->hits_of_chunk);

@@ -1,8 +1,6 @@
 /* The last resort, for sections too short or too relocated to have an anchor, such as crtn.o's .init: each is
  * tried at every aligned offset of every gap. One that fills a gap, or fits just one place, makes a
  * claim. One that fits nowhere is absent. */
-#include "core/base/memory.h"
-#include "core/base/parallel.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/image/padding.h"
 #include "core/place/solve/claims.h"
@@ -20,8 +18,6 @@ struct fitting {
     const struct layout *layout;
     row_list sections;
     uint64_t tries_each;
-    struct section_buffer *buffers;
-    proposal_list *proposals;
 };
 
 struct attempt {
@@ -97,8 +93,14 @@ static void try_gap(const struct placer *placer, const struct gap *gap, struct a
     }
 }
 
-static void fit_section(const struct fitting *fitting, struct attempt attempt)
+static void fit_section(const void *context, uint32_t index, struct section_buffer *buffer,
+                        proposal_list *proposals)
 {
+    const struct fitting *fitting = context;
+    struct attempt attempt = {.row = fitting->sections.items[index],
+                              .tries_left = fitting->tries_each,
+                              .buffer = buffer,
+                              .proposals = proposals};
     const uint32_t old_count = attempt.proposals->count;
     attempt.expected_output =
         placer_expected_output(fitting->placer, placer_section(fitting->placer, attempt.row));
@@ -122,17 +124,6 @@ static void fit_section(const struct fitting *fitting, struct attempt attempt)
                                       .certainty = CERTAINTY_LOOSE});
 }
 
-static void fit_batch(void *context, uint32_t batch, unsigned worker)
-{
-    const struct fitting *fitting = context;
-    const uint64_t end = smaller_of((uint64_t)(batch + 1) * SECTIONS_IN_BATCH, fitting->sections.count);
-    for (uint32_t at = batch * SECTIONS_IN_BATCH; at < end; at++)
-        fit_section(fitting, (struct attempt){.row = fitting->sections.items[at],
-                                              .tries_left = fitting->tries_each,
-                                              .buffer = &fitting->buffers[worker],
-                                              .proposals = &fitting->proposals[batch]});
-}
-
 void propose_by_fit(struct placer *placer, const struct layout *layout)
 {
     struct fitting fitting = {.placer = placer, .layout = layout};
@@ -140,12 +131,7 @@ void propose_by_fit(struct placer *placer, const struct layout *layout)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
             (placer->inputs[placer_section(placer, row)->input].may_be_linked || placer->is_stripped))
             vector_push(&fitting.sections, row);
-    const uint32_t batches = (fitting.sections.count + SECTIONS_IN_BATCH - 1) / SECTIONS_IN_BATCH;
     fitting.tries_each = larger_of(MIN_TRIES, TOTAL_TRIES / (fitting.sections.count + 16));
-    fitting.buffers = section_buffers_create(placer->jobs);
-    fitting.proposals = memory_zeroed(batches, sizeof *fitting.proposals);
-    parallel_for(placer->jobs, batches, fit_batch, &fitting);
-    claims_propose_all(placer, fitting.proposals, batches);
-    section_buffers_destroy(fitting.buffers, placer->jobs);
+    claims_gather(placer, fitting.sections.count, SECTIONS_IN_BATCH, fit_section, &fitting);
     vector_free(&fitting.sections);
 }

@@ -90,7 +90,7 @@ static void match_input(const struct placer *placer, struct local_index *index, 
                         match_list *matches)
 {
     const char *file = NULL;
-    for (uint32_t row = input->first_symbol; row < input->first_symbol + input->symbol_count; row++) {
+    each_symbol_of (row, input) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
         if (symbol->type == SYMBOL_FILE)
             file = symbol->name;

@@ -157,7 +157,7 @@ bool finish_by_map(struct placer *placer, struct error *error)
                              link->output_sections.items[row->output].name, (unsigned long long)row->offset);
     }
     struct candidates candidates = list_candidates(placer);
-    struct section_buffer *buffer = section_buffers_create(1);
+    struct section_buffer *buffer = placer->buffers;
     vector_each (row, &link->map_rows)
         if (row->section == NO_ROW && location_of(row))
             settle_row(placer, &candidates, buffer, row);
@@ -171,7 +171,6 @@ bool finish_by_map(struct placer *placer, struct error *error)
     for (uint32_t row = 0; row < link->sections.count; row++)
         placer->sections[row].is_in_map |= placer_section(placer, row)->index == COMMON_INDEX;
     placer->has_whole_map = link->map_rows.count && !link->map_is_partial;
-    section_buffers_destroy(buffer, 1);
     text_table_free(&candidates.first);
     free(candidates.next);
     return true;

@@ -2,7 +2,6 @@
  * aligned offset. A gap is filled from its start with those that verify. Where a section that was passed over
  * would fit the same place, the place is left open. */
 #include "core/base/memory.h"
-#include "core/base/parallel.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/image/padding.h"
 #include "core/place/solve/claims.h"
@@ -31,8 +30,6 @@ struct filling {
     keyed_list *candidates;  /* by output; the key is the input's turn and the section's row */
     bool *lost_sections;     /* by output: more is sought than fits, so some was collected */
     bool seeks_commons;      /* they have no place in link order */
-    struct section_buffer *buffers;
-    proposal_list *proposals;
 };
 
 /* The bounds give a rough order, which the sequences then correct. */
@@ -99,7 +96,7 @@ static void list_candidates(struct filling *filling, const row_list *inputs)
         room[location_output(gap->start)] += gap->end - gap->start;
     vector_each (input_row, inputs) {
         const struct input *input = &placer->link->inputs.items[*input_row];
-        for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        each_section_of (row, input) {
             const struct input_section *section = placer_section(placer, row);
             if (!placer_is_sought(placer, row) || is_later_copy(filling, &first_copies, section))
                 continue;
@@ -222,9 +219,11 @@ static void propose_chain(const struct filling *filling, struct section_buffer *
     }
 }
 
-static void fill_gap(const struct filling *filling, struct section_buffer *buffer, const struct gap *gap,
+static void fill_gap(const void *context, uint32_t index, struct section_buffer *buffer,
                      proposal_list *proposals)
 {
+    const struct filling *filling = context;
+    const struct gap *gap = &filling->layout->gaps.items[index];
     const uint32_t output = location_output(gap->start);
     const keyed_list *candidates = &filling->candidates[output];
     const struct extent *extents = filling->layout->extents.items;
@@ -245,33 +244,20 @@ static void fill_gap(const struct filling *filling, struct section_buffer *buffe
     vector_free(&links);
 }
 
-static void fill_batch(void *context, uint32_t batch, unsigned worker)
-{
-    const struct filling *filling = context;
-    const uint64_t end = smaller_of((uint64_t)(batch + 1) * GAPS_IN_BATCH, filling->layout->gaps.count);
-    for (uint32_t at = batch * GAPS_IN_BATCH; at < end; at++)
-        fill_gap(filling, &filling->buffers[worker], &filling->layout->gaps.items[at],
-                 &filling->proposals[batch]);
-}
-
 void propose_by_order(struct placer *placer, const struct layout *layout, const struct link_order *order)
 {
     const struct link *link = placer->link;
-    const uint32_t batches = (layout->gaps.count + GAPS_IN_BATCH - 1) / GAPS_IN_BATCH;
     struct filling filling = {placer,
                               layout,
                               order,
                               .turn_of_input = memory_zeroed(link->inputs.count, sizeof(uint32_t)),
                               .candidates = memory_zeroed(link->output_sections.count, sizeof(keyed_list)),
-                              .lost_sections = memory_zeroed(link->output_sections.count, sizeof(bool)),
-                              .buffers = section_buffers_create(placer->jobs),
-                              .proposals = memory_zeroed(batches, sizeof(proposal_list))};
+                              .lost_sections = memory_zeroed(link->output_sections.count, sizeof(bool))};
     row_list inputs = sort_inputs(&filling);
     for (uint32_t turn = 0; turn < inputs.count; turn++)
         filling.turn_of_input[inputs.items[turn]] = turn;
     list_candidates(&filling, &inputs);
-    parallel_for(placer->jobs, batches, fill_batch, &filling);
-    claims_propose_all(placer, filling.proposals, batches);
+    claims_gather(placer, layout->gaps.count, GAPS_IN_BATCH, fill_gap, &filling);
 
     for (uint32_t row = 0; row < link->output_sections.count; row++)
         vector_free(&filling.candidates[row]);
@@ -279,5 +265,4 @@ void propose_by_order(struct placer *placer, const struct layout *layout, const 
     free(filling.turn_of_input);
     free(filling.candidates);
     free(filling.lost_sections);
-    section_buffers_destroy(filling.buffers, placer->jobs);
 }

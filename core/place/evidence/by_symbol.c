@@ -1,5 +1,4 @@
 /* A global symbol of an input section is in the output, so the section is, or a rival definition. */
-#include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/order/usage.h"
@@ -9,11 +8,6 @@ enum {
     MAX_LOCATIONS_OF_SECTION = 4,
     MAX_NAMES_TRIED = 1 << 16,
     LONGEST_NAME_PREFIX = 64
-};
-
-struct gathering {
-    const struct placer *placer;
-    proposal_list *proposals; /* by input */
 };
 
 /* Linkers give an ifunc, or a function of a shared library, the address of its PLT entry. */
@@ -29,7 +23,7 @@ static uint64_t located_at(const struct placer *placer, const struct name *name)
 static void locate_shard(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
-    const struct placer *placer = ((const struct gathering *)context)->placer;
+    const struct placer *placer = context;
     vector_each (name, &placer->names.shards[index].names) {
         name->location = located_at(placer, name);
         name->location_is_firm = name->location != NO_LOCATION;
@@ -107,17 +101,14 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
     placer->sections[row].is_doubted = changed_size;
 }
 
-static void gather_input(void *context, uint32_t index, unsigned worker)
+static void gather_input(const void *context, uint32_t index, struct section_buffer *buffer,
+                         proposal_list *proposals)
 {
-    (void)worker;
-    const struct gathering *gathering = context;
-    const struct input *input = &gathering->placer->link->inputs.items[index];
-    proposal_list proposals = {0};
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
-        if (gathering->placer->sections[row].role == ROLE_COPY ||
-            gathering->placer->sections[row].role == ROLE_MERGE)
-            gather_section(gathering->placer, row, &proposals);
-    gathering->proposals[index] = proposals;
+    (void)buffer;
+    const struct placer *placer = context;
+    each_section_of (row, &placer->link->inputs.items[index])
+        if (placer->sections[row].role == ROLE_COPY || placer->sections[row].role == ROLE_MERGE)
+            gather_section(placer, row, proposals);
 }
 
 static bool shares_a_name(const struct placer *placer)
@@ -150,9 +141,6 @@ static bool has_prefixed_name(const struct placer *placer)
 void propose_by_global_symbols(struct placer *placer)
 {
     placer->symbols_were_renamed = !shares_a_name(placer) && has_prefixed_name(placer);
-    const uint32_t inputs = placer->link->inputs.count;
-    struct gathering gathering = {placer, memory_zeroed(inputs, sizeof(proposal_list))};
-    parallel_for(placer->jobs, NAME_SHARDS, locate_shard, &gathering);
-    parallel_for(placer->jobs, inputs, gather_input, &gathering);
-    claims_propose_all(placer, gathering.proposals, inputs);
+    parallel_for(placer->jobs, NAME_SHARDS, locate_shard, placer);
+    claims_gather(placer, placer->link->inputs.count, 1, gather_input, placer);
 }

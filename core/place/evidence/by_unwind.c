@@ -10,7 +10,6 @@
 
 struct gathering {
     const struct placer *placer;
-    struct section_buffer *buffers;
     unwind_reference_list *by_input;
 };
 
@@ -78,8 +77,8 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct gathering *gathering = context;
     const struct link *link = gathering->placer->link;
     const struct input *input = &link->inputs.items[index];
-    struct section_buffer *buffer = &gathering->buffers[worker];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    struct section_buffer *buffer = &gathering->placer->buffers[worker];
+    each_section_of (row, input) {
         const struct input_section *section = &link->sections.items[row];
         if (section->relocations == NO_ROW || section->family != FAMILY_NONE)
             continue;
@@ -94,8 +93,7 @@ void gather_unwind_references(const struct placer *placer, unwind_reference_list
 {
     const struct link *link = placer->link;
     const unsigned jobs = placer->jobs;
-    struct gathering gathering = {placer, section_buffers_create(jobs),
-                                  memory_zeroed(link->inputs.count, sizeof(unwind_reference_list))};
+    struct gathering gathering = {placer, memory_zeroed(link->inputs.count, sizeof(unwind_reference_list))};
     parallel_for(jobs, link->inputs.count, gather_input, &gathering);
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         vector_each (reference, &gathering.by_input[index])
@@ -103,7 +101,6 @@ void gather_unwind_references(const struct placer *placer, unwind_reference_list
         vector_free(&gathering.by_input[index]);
     }
     free(gathering.by_input);
-    section_buffers_destroy(gathering.buffers, jobs);
 }
 
 void propose_by_unwind(struct placer *placer, unwind_reference_list *references)

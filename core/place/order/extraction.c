@@ -43,7 +43,7 @@ static void begin_visit(struct replay *replay, uint32_t row)
     replay->is_taken[row] = true;
     if (input->optional)
         vector_push(&replay->taken, row);
-    for (uint32_t symbol = input->first_symbol; symbol < input->first_symbol + input->symbol_count; symbol++)
+    each_symbol_of (symbol, input)
         if (state_of(replay, symbol) && !link->symbols.items[symbol].undefined)
             *state_of(replay, symbol) = NAME_DEFINED;
     vector_push(&replay->visits, (struct visit){row, input->first_symbol});

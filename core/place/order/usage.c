@@ -6,9 +6,6 @@ enum {
     MEMBERS_PER_UNASKED = 8
 };
 
-#define each_symbol_of(row, input)                                                                           \
-    for (uint32_t row = (input)->first_symbol; (row) < (input)->first_symbol + (input)->symbol_count; (row)++)
-
 bool input_is_displaced(const struct placer *placer, uint32_t input)
 {
     const struct link *link = placer->link;

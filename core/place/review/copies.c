@@ -53,8 +53,7 @@ static uint32_t find_original(const struct placer *placer, uint32_t row)
 {
     const struct link *link = placer->link;
     const struct input *input = &link->inputs.items[row];
-    for (uint32_t symbol = input->first_symbol; symbol < input->first_symbol + input->symbol_count;
-         symbol++) {
+    each_symbol_of (symbol, input) {
         const struct name *name = symbol_is_strong(link, &link->symbols.items[symbol])
                                       ? name_of(&placer->names, link, symbol)
                                       : NULL;
@@ -77,7 +76,7 @@ static uint32_t find_original(const struct placer *placer, uint32_t row)
 /* It stays among the inputs, since it may be the one that was linked, and its sections are listed once. */
 static void unlist(struct placer *placer, struct input *input)
 {
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         placer->sections[row].role = ROLE_METADATA;
         placer_section(placer, row)->kind = SECTION_NULL;
         placer_section(placer, row)->prefix = PREFIX_NONE;
@@ -137,7 +136,7 @@ void set_fat_objects_aside(struct placer *placer, struct layout *layout)
     vector_each (input, &link->inputs) {
         if (!is_fat(input))
             continue;
-        for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+        each_section_of (row, input)
             claims_doubt(placer, row);
         unlist(placer, input);
         input->kind = input->lto_kind;

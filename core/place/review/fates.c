@@ -87,7 +87,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     bool has_copies = false;
     bool is_missed = false;
     bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         has_copies |= placer_is_sought(placer, row);
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
         may_be_present |=

@@ -73,7 +73,7 @@ void liveness_recheck_absence(struct placer *placer, const struct layout *layout
     uint64_t room = 0;
     vector_each (gap, &layout->gaps)
         room = larger_of(room, gap->end - gap->start);
-    struct section_buffer *buffer = section_buffers_create(1);
+    struct section_buffer *buffer = placer->buffers;
     uint64_t tries = 0;
     for (uint32_t row = 0; row < placer->link->sections.count && places.count; row++) {
         struct section_state *state = &placer->sections[row];
@@ -86,7 +86,6 @@ void liveness_recheck_absence(struct placer *placer, const struct layout *layout
                 !verify(placer, buffer, strict_trial(row, placer->places.items[places.items[at]].location))
                      .matches;
     }
-    section_buffers_destroy(buffer, 1);
     vector_free(&places);
 }
 
@@ -196,7 +195,7 @@ void liveness_mark(struct placer *placer, const unwind_reference_list *unwound)
             placer->sections[row].is_doubted || may_be_reached_unseen(placer, row))
             reach_section(placer, row, &queue);
     }
-    struct section_buffer *buffer = section_buffers_create(1);
+    struct section_buffer *buffer = placer->buffers;
     while (link->saw_gc && queue.count) {
         while (queue.count) {
             if (!section_buffer_load(buffer, link, placer_section(placer, queue.items[--queue.count])) ||
@@ -209,6 +208,5 @@ void liveness_mark(struct placer *placer, const unwind_reference_list *unwound)
             if (placer->sections[reference->function].may_be_live)
                 reach_symbol(placer, reference->symbol, &queue);
     }
-    section_buffers_destroy(buffer, 1);
     vector_free(&queue);
 }

@@ -244,14 +244,12 @@ static void look_at_names(void *context)
 void missing_inputs_detect(struct placer *placer, const struct layout *layout)
 {
     struct link *link = placer->link;
-    struct search search = {placer, layout, section_buffers_create(1),
-                            .lacks_runtime = lacks_runtime(placer, layout)};
+    struct search search = {placer, layout, placer->buffers, .lacks_runtime = lacks_runtime(placer, layout)};
     for (uint32_t row = 0; row < link->sections.count && layout->gaps.count; row++)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
             (placer_section(placer, row)->flags & FLAG_LOADED))
             vector_push(&search.sought, row);
     parallel_both(placer->jobs, look_in_gaps, look_at_names, &search);
     placer->may_lack_inputs = !link->has_all_inputs || search.lacks_names;
-    section_buffers_destroy(search.buffer, 1);
     vector_free(&search.sought);
 }

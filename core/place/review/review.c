@@ -6,8 +6,9 @@
 #include "core/place/review/stale.h"
 #include "core/place/review/unseen_inputs.h"
 #include "core/place/solve/twins.h"
-#include <stdio.h>
 
+/* Each doubt may raise another. The last round takes back every guess that its bytes alone do not bear out.
+ */
 enum {
     MAX_ROUNDS = 16
 };
@@ -30,10 +31,8 @@ void review_placements(struct solver *solver)
         solver_refresh(solver);
         withdraw_doubted_inputs(placer);
         liveness_mark(placer, &solver->unwind_references);
-    } while (++round < MAX_ROUNDS && rivals_doubt_placements(placer, layout));
-    FILE *f = fopen("/tmp/steps.log", "a");
-    fprintf(f, "9 %u\n", round);
-    fclose(f);
+        round++;
+    } while (round <= MAX_ROUNDS && rivals_doubt_placements(placer, layout, round == MAX_ROUNDS));
     liveness_recheck_absence(placer, layout);
     layout->piece_references.count = 0;
 }

@@ -268,12 +268,12 @@ static void take_back(struct review *review, uint32_t first)
     vector_free(&sections);
 }
 
-bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
+bool rivals_doubt_placements(struct placer *placer, struct layout *layout, bool is_last)
 {
     const uint32_t count = layout->extents.count;
     struct review review = {placer,
                             layout,
-                            .buffer = section_buffers_create(1),
+                            .buffer = placer->buffers,
                             .next_like = memory_resize(NULL, count, sizeof(uint32_t)),
                             .is_guess = memory_zeroed(count, sizeof(bool)),
                             .has_rival = memory_zeroed(count, sizeof(bool)),
@@ -300,6 +300,7 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
         try_swaps(&review, at);
         if (claim_of(&review, extent)->is_distinctive)
             continue;
+        review.has_rival[at] |= is_last;
         try_turned_round(&review, at);
         if (!proven_order_fixes(&review.order, at))
             try_unlike(&review, at);
@@ -310,7 +311,6 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout)
             take_back(&review, layout->extents.items[at].section);
 
     proven_order_free(&review.order);
-    section_buffers_destroy(review.buffer, 1);
     number_table_free(&sizes);
     number_table_free(&review.first_like);
     vector_free(&review.unplaced);

@@ -10,6 +10,6 @@
 
 /* Takes back the placements that have a rival, and sets has_twin. Needs a current layout, gaps and liveness.
  * Returns whether it took any back. */
-bool rivals_doubt_placements(struct placer *placer, struct layout *layout);
+bool rivals_doubt_placements(struct placer *placer, struct layout *layout, bool is_last);
 
 #endif

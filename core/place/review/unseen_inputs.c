@@ -141,7 +141,7 @@ void withdraw_doubted_inputs(struct placer *placer)
         const struct input *input = &link->inputs.items[index];
         bool was_doubted = false;
         bool is_seen = false;
-        for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+        each_section_of (row, input) {
             was_doubted |= placer->sections[row].is_doubted;
             is_seen |= placer->sections[row].placement != NO_ROW || placer->sections[row].is_in_map;
         }

@@ -21,7 +21,6 @@ struct batch {
 
 struct checking {
     const struct placer *placer;
-    struct section_buffer *buffers;
     struct batch *batches;
 };
 
@@ -46,7 +45,7 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
 {
     const struct checking *checking = context;
     const struct placer *placer = checking->placer;
-    struct section_buffer *buffer = &checking->buffers[worker];
+    struct section_buffer *buffer = &checking->placer->buffers[worker];
     struct batch batch = {0};
     for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
         struct claim *claim = placer_claim(placer, row);
@@ -201,14 +200,12 @@ void claims_check(struct placer *placer)
 {
     const uint32_t fresh = placer->claims.count - placer->checked_claims;
     const uint32_t batches = (fresh + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH;
-    struct checking checking = {placer, section_buffers_create(placer->jobs),
-                                memory_zeroed(batches, sizeof(struct batch))};
+    struct checking checking = {placer, memory_zeroed(batches, sizeof(struct batch))};
     parallel_for(batches < MIN_PARALLEL_BATCHES ? 1 : placer->jobs, batches, check_batch, &checking);
     number_table_reserve(&placer->place_at, (size_t)placer->places.count + fresh);
     vector_reserve(&placer->places, fresh);
     for (uint32_t index = 0; index < batches; index++)
         gather_batch(placer, index, &checking.batches[index]);
-    section_buffers_destroy(checking.buffers, placer->jobs);
     free(checking.batches);
 
     for (uint32_t row = placer->checked_claims; row < placer->claims.count; row++) {
@@ -223,25 +220,22 @@ void claims_check(struct placer *placer)
 
 struct rechecking {
     const struct placer *placer;
-    struct section_buffer *buffers;
     row_list claims;
     struct verdict *verdicts;
 };
 
-static void recheck_batch(void *context, uint32_t index, unsigned worker)
+static void recheck(void *context, uint32_t index, unsigned worker)
 {
     const struct rechecking *rechecking = context;
-    const uint64_t end = smaller_of((uint64_t)(index + 1) * CLAIMS_IN_BATCH, rechecking->claims.count);
-    for (uint32_t at = index * CLAIMS_IN_BATCH; at < end; at++) {
-        const struct claim *claim = placer_claim(rechecking->placer, rechecking->claims.items[at]);
-        rechecking->verdicts[at] = verify(rechecking->placer, &rechecking->buffers[worker],
-                                          strict_trial(claim->section, claim->location));
-    }
+    const struct placer *placer = rechecking->placer;
+    const struct claim *claim = placer_claim(placer, rechecking->claims.items[index]);
+    rechecking->verdicts[index] =
+        verify(placer, &placer->buffers[worker], strict_trial(claim->section, claim->location));
 }
 
 void claims_recheck(struct placer *placer)
 {
-    struct rechecking rechecking = {.placer = placer, .buffers = section_buffers_create(placer->jobs)};
+    struct rechecking rechecking = {.placer = placer};
     for (uint32_t row = 0; row < placer->claims.count; row++) {
         const struct claim *claim = placer_claim(placer, row);
         if (claim->certainty < CERTAINTY_RIVAL && claim_is_alive(placer, row) &&
@@ -250,8 +244,7 @@ void claims_recheck(struct placer *placer)
             vector_push(&rechecking.claims, row);
     }
     rechecking.verdicts = memory_zeroed(rechecking.claims.count, sizeof *rechecking.verdicts);
-    parallel_for(placer->jobs, (rechecking.claims.count + CLAIMS_IN_BATCH - 1) / CLAIMS_IN_BATCH,
-                 recheck_batch, &rechecking);
+    parallel_batches(placer->jobs, rechecking.claims.count, CLAIMS_IN_BATCH, recheck, &rechecking);
     for (uint32_t at = 0; at < rechecking.claims.count; at++) {
         struct claim *claim = placer_claim(placer, rechecking.claims.items[at]);
         const struct verdict verdict = rechecking.verdicts[at];
@@ -263,7 +256,6 @@ void claims_recheck(struct placer *placer)
         if (!verdict.matches)
             claims_overrule(placer, rechecking.claims.items[at]);
     }
-    section_buffers_destroy(rechecking.buffers, placer->jobs);
     vector_free(&rechecking.claims);
     free(rechecking.verdicts);
 }

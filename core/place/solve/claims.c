@@ -1,5 +1,8 @@
 #include "core/place/solve/claims.h"
 
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+
 enum {
     MAX_CLAIMS_OF_SECTION = 128,
     PREFETCH_DISTANCE = 8
@@ -194,13 +197,34 @@ void claims_propose(struct placer *placer, struct proposal proposal)
     state->claim_count++;
 }
 
-void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count)
+struct gathering {
+    const struct placer *placer;
+    proposer *propose;
+    const void *context;
+    uint32_t batch;
+    proposal_list *lists;
+};
+
+static void ask_proposer(void *context, uint32_t index, unsigned worker)
 {
+    const struct gathering *gathering = context;
+    proposal_list list = gathering->lists[index / gathering->batch]; /* apart from the other workers' lists */
+    gathering->propose(gathering->context, index, &gathering->placer->buffers[worker], &list);
+    gathering->lists[index / gathering->batch] = list;
+}
+
+void claims_gather(struct placer *placer, uint32_t count, uint32_t batch, proposer *propose,
+                   const void *context)
+{
+    const uint32_t list_count = count / batch + 1;
+    proposal_list *lists = memory_zeroed(list_count, sizeof *lists);
+    parallel_batches(placer->jobs, count, batch, ask_proposer,
+                     &(struct gathering){placer, propose, context, batch, lists});
     uint64_t total = 0;
-    for (uint32_t index = 0; index < count; index++)
+    for (uint32_t index = 0; index < list_count; index++)
         total += lists[index].count;
     vector_reserve(&placer->claims, total + total / 2);
-    for (proposal_list *list = lists; list < lists + count; list++) {
+    for (proposal_list *list = lists; list < lists + list_count; list++) {
         vector_each (proposal, list) {
             if (list->items + list->count - proposal > PREFETCH_DISTANCE)
                 __builtin_prefetch(&placer_section(placer, proposal[PREFETCH_DISTANCE].section)->size);

@@ -17,8 +17,11 @@ typedef VECTOR(struct proposal) proposal_list;
 
 /* A firm proposal for a merge section is a piece reference of one piece. */
 void claims_propose(struct placer *placer, struct proposal proposal);
-/* Takes what parallel tasks proposed, in order, and frees the lists and their array. */
-void claims_propose_all(struct placer *placer, proposal_list *lists, uint32_t count);
+/* Asks the proposer for each index below `count`, in parallel batches, and takes its proposals in order. */
+typedef void proposer(const void *context, uint32_t index, struct section_buffer *buffer,
+                      proposal_list *proposals);
+void claims_gather(struct placer *placer, uint32_t count, uint32_t batch, proposer *propose,
+                   const void *context);
 /* Gives a claim the certainty and evidence of a better proposal for the same place. */
 void claims_strengthen(struct placer *placer, uint32_t row, struct proposal proposal);
 

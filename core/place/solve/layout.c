@@ -186,16 +186,12 @@ struct describing {
     struct extent *changed; /* as the worklist has them */
 };
 
-static void describe_batch(void *context, uint32_t batch, unsigned worker)
+static void describe_changed(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
     const struct describing *describing = context;
-    const row_list *worklist = &describing->placer->worklist;
-    for (uint32_t at = batch * EXTENTS_IN_BATCH;
-         at < smaller_of((uint64_t)(batch + 1) * EXTENTS_IN_BATCH, worklist->count); at++) {
-        describing->changed[at].place = worklist->items[at];
-        describe(describing->placer, &describing->changed[at]);
-    }
+    describing->changed[index].place = describing->placer->worklist.items[index];
+    describe(describing->placer, &describing->changed[index]);
 }
 
 /* Merges the new extents into the sorted ones, from the back. */
@@ -220,8 +216,7 @@ static void drain_worklist(struct layout *layout, struct placer *placer)
 {
     const uint32_t count = placer->worklist.count;
     struct describing describing = {placer, memory_resize(NULL, count, sizeof(struct extent))};
-    parallel_for(placer->jobs, (count + EXTENTS_IN_BATCH - 1) / EXTENTS_IN_BATCH, describe_batch,
-                 &describing);
+    parallel_batches(placer->jobs, count, EXTENTS_IN_BATCH, describe_changed, &describing);
     keyed_list fresh = {0};
     vector_reserve(&fresh, count);
     placer->worklist.count = 0;

@@ -1,6 +1,5 @@
 #include "core/place/solve/solver.h"
 
-#define TRACE
 #include "core/base/parallel.h"
 #include "core/place/order/extraction.h"
 #include "core/place/order/usage.h"
@@ -8,7 +7,6 @@
 #include "core/place/solve/checks.h"
 #include "core/place/solve/contests.h"
 #include "core/place/solve/twins.h"
-#include <stdio.h>
 
 enum {
     EXTENTS_PER_REORDER = 256
@@ -143,12 +141,6 @@ void solver_run(struct solver *solver, unsigned wanted)
         propagate(solver);
         next = 0;
     }
-#ifdef TRACE
-    FILE *f = fopen("/tmp/steps.log", "a");
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        fprintf(f, "%zu %u\n", i, taken[i]);
-    fclose(f);
-#endif
 }
 
 void solver_free(struct solver *solver)

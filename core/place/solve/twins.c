@@ -119,7 +119,7 @@ void twins_challenge_owners(struct placer *placer, const struct layout *layout,
                             const struct link_order *order, bool is_final)
 {
     struct twins twins = {.next_like = memory_resize(NULL, layout->extents.count, sizeof(uint32_t))};
-    struct section_buffer *buffer = section_buffers_create(1);
+    struct section_buffer *buffer = placer->buffers;
     index_twins(&twins, placer, layout);
     vector_each (twin, &twins.sought) {
         uint32_t at = number_table_find(&twins.first_like, section_likeness(placer_section(placer, *twin)));
@@ -128,7 +128,6 @@ void twins_challenge_owners(struct placer *placer, const struct layout *layout,
             try_twin(placer, buffer, *twin, &layout->extents.items[at], &window, is_final);
         }
     }
-    section_buffers_destroy(buffer, 1);
     number_table_free(&twins.first_like);
     free(twins.next_like);
     vector_free(&twins.sought);
