@@ -2,7 +2,6 @@
  * own shards, so the result is the same for any number of threads. */
 #include "core/place/names.h"
 
-#include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -10,11 +9,6 @@
 #define WRAPPER_PREFIX "__wrap_"
 /* Arm's secure entry functions have two names, and the linker gives the plain one to a veneer. */
 #define SECURE_ENTRY_PREFIX "__acle_se_"
-
-struct name_slot {
-    uint32_t hash;
-    uint32_t index_plus_one;
-};
 
 typedef VECTOR(const char *) wrapper_list;
 
@@ -27,8 +21,7 @@ struct building {
 };
 
 enum {
-    PREFETCH_DISTANCE = 8,
-    CACHE_LINE = 64
+    KEYS_AT_ONCE = 32
 };
 
 static uint32_t shard_of(uint32_t hash)
@@ -36,126 +29,65 @@ static uint32_t shard_of(uint32_t hash)
     return hash % NAME_SHARDS;
 }
 
-static struct name_slot *home_slot(const struct name_shard *shard, uint32_t hash)
+static struct text_key key_of(const char *text, uint32_t hash)
 {
-    return &shard->slots[hash / NAME_SHARDS & (shard->capacity - 1)];
-}
-
-static struct name_slot *next_slot(const struct name_shard *shard, struct name_slot *slot)
-{
-    return slot + 1 == shard->slots + shard->capacity ? shard->slots : slot + 1;
-}
-
-static void resize(struct name_shard *shard, uint32_t capacity)
-{
-    const struct name_shard old = *shard;
-    shard->capacity = capacity;
-    shard->slots = memory_zeroed(capacity, sizeof *shard->slots);
-    for (uint32_t i = 0; i < old.capacity; i++) {
-        if (!old.slots[i].index_plus_one)
-            continue;
-        struct name_slot *slot = home_slot(shard, old.slots[i].hash);
-        while (slot->index_plus_one)
-            slot = next_slot(shard, slot);
-        *slot = old.slots[i];
-    }
-    free(old.slots);
-}
-
-static struct name_slot *find_slot(const struct name_shard *shard, const char *text, uint32_t hash)
-{
-    struct name_slot *slot = home_slot(shard, hash);
-    while (slot->index_plus_one &&
-           (slot->hash != hash || !text_equals(shard->names.items[slot->index_plus_one - 1].text, text)))
-        slot = next_slot(shard, slot);
-    return slot;
-}
-
-static struct name *find(const struct names *names, const char *text, uint32_t hash)
-{
-    const struct name_shard *shard = &names->shards[shard_of(hash)];
-    const struct name_slot *slot = find_slot(shard, text, hash);
-    return slot->index_plus_one ? &shard->names.items[slot->index_plus_one - 1] : NULL;
+    return (struct text_key){
+        .text = (const uint8_t *)text, .size = (uint32_t)strlen(text), .hash = hash / NAME_SHARDS};
 }
 
 struct name *names_find(const struct names *names, const char *text)
 {
-    return find(names, text, (uint32_t)hash_string(text));
+    const uint32_t hash = (uint32_t)hash_string(text);
+    const struct name_shard *shard = &names->shards[shard_of(hash)];
+    const struct text_key key = key_of(text, hash);
+    uint32_t index = NO_ROW;
+    text_table_find_all(&shard->by_text, &key, 1, &index);
+    return index == NO_ROW ? NULL : &shard->names.items[index];
 }
 
-static uint32_t intern(struct names *names, const char *text, uint32_t hash)
+/* Returns its index in the shard. */
+static uint32_t intern(struct name_shard *shard, struct text_key key)
 {
-    struct name_shard *shard = &names->shards[shard_of(hash)];
-    if (shard->names.count >= shard->capacity / 2)
-        resize(shard, shard->capacity * 2);
-    struct name_slot *slot = find_slot(shard, text, hash);
-    if (!slot->index_plus_one) {
-        vector_push(&shard->names, (struct name){.text = text,
+    uint32_t *index = text_table_key_slot(&shard->by_text, key);
+    if (*index == NO_ROW) {
+        *index = shard->names.count;
+        vector_push(&shard->names, (struct name){.text = (const char *)key.text,
                                                  .first_definition = NO_ROW,
                                                  .last_definition = NO_ROW,
                                                  .kept_definition = NO_ROW,
                                                  .output_symbol = NO_ROW,
                                                  .first_group = NO_ROW,
                                                  .kept_group = NO_ROW});
-        *slot = (struct name_slot){hash, shard->names.count};
     }
-    return (slot->index_plus_one - 1) * NAME_SHARDS + shard_of(hash);
+    return *index;
 }
 
-/* Only named symbols have a hash. */
-static bool is_mine(const struct building *building, const struct symbol *symbol, uint32_t part)
-{
-    return symbol->name_hash && building->part_of_shard[shard_of(symbol->name_hash)] == part;
-}
+/* Symbols of one shard, to be looked up together. */
+struct lookups {
+    struct text_key keys[KEYS_AT_ONCE];
+    uint32_t rows[KEYS_AT_ONCE], count;
+};
 
-/* A look-up misses the cache three times over: at the slot, at the name and at its text. */
-static void prefetch_ahead(const struct building *building, const struct symbol *symbol,
-                           const struct symbol *end, uint32_t part)
-{
-    if (end - symbol <= 3 * (ptrdiff_t)PREFETCH_DISTANCE)
-        return;
-    for (unsigned stage = 0; stage < 3; stage++) {
-        const struct symbol *ahead = symbol + (size_t)(3 - stage) * PREFETCH_DISTANCE;
-        if (!is_mine(building, ahead, part))
-            continue;
-        const struct name_shard *shard = &building->names->shards[shard_of(ahead->name_hash)];
-        const struct name_slot *slot = home_slot(shard, ahead->name_hash);
-        if (!stage) {
-            __builtin_prefetch(slot);
-        } else if (slot->hash == ahead->name_hash) {
-            const struct name *name = &shard->names.items[slot->index_plus_one - 1];
-            __builtin_prefetch(stage == 1 ? (const void *)name : name->text);
-            __builtin_prefetch(ahead->name + (stage == 1 ? 0 : CACHE_LINE));
-        }
-    }
-}
+enum symbols_kind {
+    INPUT_GLOBALS,
+    OUTPUT_DEFINITIONS,
+    INPUT_STATICS
+};
 
-static void add_input_symbols(const struct building *building, uint32_t part, row_list *statics)
+static void add_input_global(const struct building *building, uint32_t part, uint32_t row, uint32_t id)
 {
     struct names *names = building->names;
-    const struct symbol *symbols = building->link->symbols.items;
-    const uint32_t count = building->link->symbols.count;
-    for (uint32_t row = 0; row < count; row++) {
-        const struct symbol *symbol = &symbols[row];
-        prefetch_ahead(building, symbol, symbols + count, part);
-        if (!is_mine(building, symbol, part))
-            continue;
-        if (symbol->binding == BINDING_LOCAL) {
-            vector_push(statics, row);
-            continue;
-        }
-        names->of_symbol[row] = intern(names, symbol->name, symbol->name_hash);
-        if (symbol->section == NO_ROW)
-            continue;
-        struct name *name = name_at(names, names->of_symbol[row]);
-        if (text_starts_with(symbol->name, WRAPPER_PREFIX) ||
-            text_starts_with(symbol->name, SECURE_ENTRY_PREFIX))
-            vector_push(&building->wrappers[part], symbol->name);
-        names->next_definition[row] = NO_ROW;
-        *(name->first_definition == NO_ROW ? &name->first_definition
-                                           : &names->next_definition[name->last_definition]) = row;
-        name->last_definition = row;
-    }
+    const struct symbol *symbol = &building->link->symbols.items[row];
+    names->of_symbol[row] = id;
+    if (symbol->section == NO_ROW)
+        return;
+    struct name *name = name_at(names, id);
+    if (text_starts_with(symbol->name, WRAPPER_PREFIX) || text_starts_with(symbol->name, SECURE_ENTRY_PREFIX))
+        vector_push(&building->wrappers[part], symbol->name);
+    names->next_definition[row] = NO_ROW;
+    *(name->first_definition == NO_ROW ? &name->first_definition
+                                       : &names->next_definition[name->last_definition]) = row;
+    name->last_definition = row;
 }
 
 /* Linkers make hidden globals local, and mold all that an executable does not export. */
@@ -169,38 +101,62 @@ static void adopt_output_symbol(struct name *name, const struct symbol *symbols,
     name->output_symbol = row;
 }
 
-static void add_output_symbols(const struct building *building, uint32_t part)
+static void look_up(const struct building *building, uint32_t shard_row, enum symbols_kind kind,
+                    struct lookups *lookups)
 {
-    const struct symbol *symbols = building->link->output_symbols.items;
-    const uint32_t count = building->link->output_symbols.count;
-    for (uint32_t row = 0; row < count; row++) {
-        prefetch_ahead(building, &symbols[row], symbols + count, part);
-        if (!is_mine(building, &symbols[row], part) || symbols[row].section == NO_ROW)
-            continue;
-        if (text_starts_with(symbols[row].name, WRAPPER_PREFIX))
-            vector_push(&building->wrappers[part], symbols[row].name);
-        struct name *name = find(building->names, symbols[row].name, symbols[row].name_hash);
-        if (name)
-            adopt_output_symbol(name, symbols, row);
+    struct name_shard *shard = &building->names->shards[shard_row];
+    const uint32_t part = building->part_of_shard[shard_row];
+    const struct symbol *outputs = building->link->output_symbols.items;
+    uint32_t found[KEYS_AT_ONCE];
+    text_table_find_all(&shard->by_text, lookups->keys, lookups->count, found);
+    for (uint32_t at = 0; at < lookups->count; at++) {
+        const uint32_t row = lookups->rows[at];
+        struct name *name = found[at] == NO_ROW ? NULL : &shard->names.items[found[at]];
+        if (kind == INPUT_GLOBALS)
+            add_input_global(building, part, row,
+                             (name ? found[at] : intern(shard, lookups->keys[at])) * NAME_SHARDS + shard_row);
+        else if (name && kind == OUTPUT_DEFINITIONS)
+            adopt_output_symbol(name, outputs, row);
+        else if (name && name->output_symbol != NO_ROW)
+            name->is_doubtful |= outputs[name->output_symbol].binding == BINDING_LOCAL;
+        if (kind == OUTPUT_DEFINITIONS && text_starts_with(outputs[row].name, WRAPPER_PREFIX))
+            vector_push(&building->wrappers[part], outputs[row].name);
     }
+    lookups->count = 0;
+}
+
+static void add_symbols(const struct building *building, uint32_t part, enum symbols_kind kind)
+{
+    const struct link *link = building->link;
+    const struct symbol *symbols =
+        kind == OUTPUT_DEFINITIONS ? link->output_symbols.items : link->symbols.items;
+    const uint32_t count = kind == OUTPUT_DEFINITIONS ? link->output_symbols.count : link->symbols.count;
+    struct lookups pending[NAME_SHARDS] = {0};
+    for (uint32_t row = 0; row < count; row++) {
+        const struct symbol *symbol = &symbols[row];
+        const uint32_t shard = shard_of(symbol->name_hash); /* only named symbols have a hash */
+        if (count - row > KEYS_AT_ONCE)
+            __builtin_prefetch(symbol[KEYS_AT_ONCE].name);
+        if (!symbol->name_hash || building->part_of_shard[shard] != part ||
+            (kind == OUTPUT_DEFINITIONS ? symbol->section == NO_ROW
+                                        : (symbol->binding == BINDING_LOCAL) != (kind == INPUT_STATICS)))
+            continue;
+        struct lookups *lookups = &pending[shard];
+        lookups->keys[lookups->count] = key_of(symbol->name, symbol->name_hash);
+        lookups->rows[lookups->count++] = row;
+        if (lookups->count == KEYS_AT_ONCE)
+            look_up(building, shard, kind, lookups);
+    }
+    for (uint32_t shard = part; shard < NAME_SHARDS; shard += building->parts)
+        look_up(building, shard, kind, &pending[shard]);
 }
 
 static void build_part(void *context, uint32_t part, unsigned worker)
 {
     (void)worker;
-    const struct building *building = context;
-    const struct link *link = building->link;
-    row_list statics = {0};
-    add_input_symbols(building, part, &statics);
-    add_output_symbols(building, part);
-    vector_each (row, &statics) {
-        const struct symbol *symbol = &link->symbols.items[*row];
-        struct name *name = find(building->names, symbol->name, symbol->name_hash);
-        if (name && name->output_symbol != NO_ROW &&
-            link->output_symbols.items[name->output_symbol].binding == BINDING_LOCAL)
-            name->is_doubtful = true;
-    }
-    vector_free(&statics);
+    add_symbols(context, part, INPUT_GLOBALS);
+    add_symbols(context, part, OUTPUT_DEFINITIONS);
+    add_symbols(context, part, INPUT_STATICS);
 }
 
 /* Backward, so that each chain is in the order of the inputs. */
@@ -211,8 +167,11 @@ static void chain_groups(struct names *names, const struct link *link)
         if (group->kind != SECTION_GROUP || group->first_symbol == NO_ROW)
             continue;
         const char *text = link->symbols.items[group->first_symbol].name;
-        if (names->of_symbol[group->first_symbol] == NO_ROW)
-            names->of_symbol[group->first_symbol] = intern(names, text, (uint32_t)hash_string(text));
+        if (names->of_symbol[group->first_symbol] == NO_ROW) {
+            const uint32_t hash = (uint32_t)hash_string(text);
+            names->of_symbol[group->first_symbol] =
+                intern(&names->shards[shard_of(hash)], key_of(text, hash)) * NAME_SHARDS + shard_of(hash);
+        }
         struct name *signature = signature_of(names, link, row);
         names->next_group[row] = signature->first_group;
         signature->first_group = row;
@@ -241,8 +200,7 @@ static void mark_copied(const struct names *names, const struct link *link, uint
     vector_each (relocation, &link->dynamic_relocations) {
         if (!copy_type || relocation->type != copy_type || relocation->symbol == NO_ROW)
             continue;
-        const struct symbol *symbol = &link->output_symbols.items[relocation->symbol];
-        struct name *name = find(names, symbol->name, symbol->name_hash);
+        struct name *name = names_find(names, link->output_symbols.items[relocation->symbol].name);
         if (name)
             name->is_copied = true;
     }
@@ -254,12 +212,6 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
                             .next_definition = memory_resize(NULL, link->symbols.count, sizeof(uint32_t)),
                             .next_group = memory_resize(NULL, link->sections.count, sizeof(uint32_t))};
     memset(names->of_symbol, 0xff, link->symbols.count * sizeof(uint32_t));
-    uint32_t capacity = 16;
-    while (capacity < link->symbols.count / NAME_SHARDS / 2)
-        capacity *= 2;
-    for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
-        resize(&names->shards[shard], capacity);
-
     wrapper_list wrappers[NAME_SHARDS] = {0};
     struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, wrappers, {0}};
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
@@ -274,7 +226,7 @@ void global_names_free(struct names *names)
 {
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++) {
         vector_free(&names->shards[shard].names);
-        free(names->shards[shard].slots);
+        text_table_free(&names->shards[shard].by_text);
     }
     free(names->of_symbol);
     free(names->next_definition);

@@ -3,6 +3,7 @@
 #ifndef SECMAP_PLACE_NAMES_H
 #define SECMAP_PLACE_NAMES_H
 
+#include "core/base/hash.h"
 #include "core/model/link.h"
 
 enum {
@@ -31,8 +32,7 @@ struct name {
 
 struct name_shard {
     VECTOR(struct name) names;
-    struct name_slot *slots;
-    uint32_t capacity;
+    struct text_table by_text;
 };
 
 struct names {
