@@ -4,6 +4,10 @@
 #include "core/place/order/usage.h"
 #include "core/place/solve/claims.h"
 
+enum {
+    PREFETCH_DISTANCE = 8
+};
+
 static void propose_definitions(struct placer *placer, struct name *name, uint64_t location)
 {
     if (name->location_is_firm || (name->tried_location && (!location || name->tried_location == location)))
@@ -60,6 +64,21 @@ static void follow_local(struct placer *placer, uint32_t from, struct resolution
                     (struct piece_reference){resolution.location, home, resolution.piece_offset});
 }
 
+/* Resolutions are mostly followed in the order in which they were found. */
+static void prefetch_target(const struct placer *placer, uint32_t index)
+{
+    if (placer->resolutions.count - index <= 2 * PREFETCH_DISTANCE)
+        return;
+    const uint32_t far = placer->resolutions.items[index + 2 * PREFETCH_DISTANCE].symbol;
+    const uint32_t id = placer->names.of_symbol[placer->resolutions.items[index + PREFETCH_DISTANCE].symbol];
+    __builtin_prefetch(&placer->link->symbols.items[far].section);
+    __builtin_prefetch(&placer->names.of_symbol[far]);
+    if (id != NO_ROW) {
+        __builtin_prefetch(&name_at(&placer->names, id)->tried_location);
+        __builtin_prefetch(&name_at(&placer->names, id)->kept_group + 1);
+    }
+}
+
 static void follow(struct placer *placer, uint32_t row)
 {
     struct claim *claim = placer_claim(placer, row);
@@ -71,6 +90,7 @@ static void follow(struct placer *placer, uint32_t row)
     claim->followed_locals |= is_itself;
     for (uint32_t index = before.first_resolution; index < before.first_resolution + before.resolution_count;
          index++) {
+        prefetch_target(placer, index);
         const struct resolution resolution = placer->resolutions.items[index];
         struct name *name = name_of(&placer->names, placer->link, resolution.symbol);
         if (name && !before.followed_globals)

@@ -31,14 +31,19 @@ static uint32_t batch_start(const struct placer *placer, uint32_t batch)
 }
 
 /* Most sections are a few cache lines long, too short for the processor to run ahead by itself. */
-static void prefetch_bytes(const struct placer *placer, const struct claim *next)
+static void prefetch_bytes(const struct placer *placer, const struct claim *claim)
 {
-    const struct input_section *section = placer_section(placer, next->section);
-    __builtin_prefetch(placer_section(placer, next[1].section));
-    __builtin_prefetch(section->data);
-    image_prefetch(&placer->image, next->location);
-    if (section->relocations != NO_ROW)
-        __builtin_prefetch(placer_section(placer, section->relocations)->data);
+    const struct input_section *sections = placer->link->sections.items;
+    __builtin_prefetch(&sections[claim[3].section].data);
+    __builtin_prefetch(&sections[claim[3].section].output);
+    const uint32_t table = sections[claim[2].section].relocations;
+    if (table != NO_ROW)
+        __builtin_prefetch(&sections[table].size);
+    const struct input_section *next = &sections[claim[1].section];
+    __builtin_prefetch(next->data);
+    image_prefetch(&placer->image, claim[1].location);
+    if (next->relocations != NO_ROW)
+        __builtin_prefetch(sections[next->relocations].data);
 }
 
 static void check_batch(void *context, uint32_t index, unsigned worker)
@@ -49,8 +54,8 @@ static void check_batch(void *context, uint32_t index, unsigned worker)
     struct batch batch = {0};
     for (uint32_t row = batch_start(placer, index); row < batch_start(placer, index + 1); row++) {
         struct claim *claim = placer_claim(placer, row);
-        if (batch_start(placer, index + 1) - row > 2)
-            prefetch_bytes(placer, claim + 1);
+        if (batch_start(placer, index + 1) - row > 3)
+            prefetch_bytes(placer, claim);
         claim->first_resolution = batch.resolutions.count;
         const struct verdict verdict = verify(
             placer, buffer,

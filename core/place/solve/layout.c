@@ -38,8 +38,10 @@ void layout_index_symbols(struct layout *layout, const struct placer *placer)
 static bool covers_a_piece(const struct layout *layout, const struct placer *placer, uint64_t location,
                            uint64_t end)
 {
-    const uint32_t after =
-        first_key_from(layout->piece_references.items, layout->piece_references.count, end);
+    const keyed_list *sorted = &layout->piece_references;
+    if (!sorted->count || location_output(sorted->items[sorted->count - 1].key) < location_output(location))
+        return false;
+    const uint32_t after = first_key_from(sorted->items, sorted->count, end);
     if (!after)
         return false;
     const struct piece_reference *piece_reference =
