@@ -8,7 +8,6 @@
 #include "cmd/failure.h"
 #include "cmd/help.h"
 #include "cmd/options.h"
-#include "core/base/memory.h"
 #include "core/read/file.h"
 
 static const struct command *default_command(const struct invocation *invocation)
@@ -95,7 +94,6 @@ int main(int count, char **words)
     static struct invocation invocation;
     static struct destination destination;
 
-    memory_start();
     occupy_closed_streams();
     failure_install_handlers(&invocation);
     (void)setlocale(LC_CTYPE, "");

@@ -1,6 +1,5 @@
 #include "core/base/memory.h"
 
-#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,9 +8,8 @@
 #include "core/base/fatal.h"
 
 enum {
-    HUGE_PAGE = 2 << 20,
-    LARGE_BLOCK = 512 << 10,
-    HEAP_STEP = 32 << 20
+    PAGE = 4096,
+    LARGE_BLOCK = 4 << 20
 };
 
 void memory_exhausted(void)
@@ -19,23 +17,13 @@ void memory_exhausted(void)
     fatal_exit("", "out of memory; raise the limit, or try --jobs 1\n");
 }
 
-/* Each fresh page costs a fault, so what one pass frees is kept for the next. */
-void memory_start(void)
-{
-#ifdef M_TOP_PAD
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_ARENA_MAX, 1);
-#endif
-}
-
 /* Large tables are read at random, so huge pages save both faults and TLB misses. It is only a hint. */
 static void *prefer_huge_pages(void *items, size_t size)
 {
 #ifdef MADV_HUGEPAGE
-    const size_t into_page = (uintptr_t)items % HUGE_PAGE;
+    const size_t into_page = (uintptr_t)items % PAGE;
     if (size >= LARGE_BLOCK)
-        madvise((char *)items - into_page, size + into_page + HUGE_PAGE, MADV_HUGEPAGE);
+        madvise((char *)items - into_page, size + into_page, MADV_HUGEPAGE);
 #endif
     return items;
 }

@@ -7,9 +7,6 @@
 /* Ends the program, through fatal_exit(). */
 _Noreturn void memory_exhausted(void);
 
-/* Tunes the process's allocator for large, short-lived tables. */
-void memory_start(void);
-
 /* Zeroed room for `count` items. Release all of these with free(). */
 void *memory_zeroed(size_t count, size_t size);
 /* Like realloc: new room is not cleared. */
