@@ -19,6 +19,12 @@ static inline uint64_t hash_combine(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
+/* For a slot of either table: stores the row if its key is new, and returns what the slot then holds. */
+static inline uint32_t slot_keep_first(uint32_t *slot, uint32_t row)
+{
+    return *slot = *slot == NO_ROW ? row : *slot;
+}
+
 struct number_table {
     struct number_slot *slots;
     size_t count, capacity;

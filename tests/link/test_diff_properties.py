@@ -73,3 +73,19 @@ def test_rows_add_up_and_swapping_negates(lab, seed):
             )
         assert sorted(row["delta"] for row in forward["merging"]) == sorted(-row["delta"] for row in backward["merging"])
         assert len(forward["changed"]) == len(backward["changed"])
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_unchanged_objects_still_count_when_they_move(lab, copied):
+    """They are not hashed, whether both sides name one file or each has a copy."""
+    sources = {"main.c": "int main(void) {}", "one.c": "int one(void) { return 1; }"}
+    sources["three.c"] = "".join(f"int three{n}(void) {{ return {n + 2}; }}\n" for n in range(3))
+    build(lab, "old", sources, "lld", "-fno-asynchronous-unwind-tables")
+    lab.sh("cp -r old new")
+    before = ["old/main.o", "old/one.o", "old/three.o"]
+    after = [f"{'new' if copied else 'old'}/{name}.o" for name in ("main", "three", "one")]
+    for output, objects in (("old/app", before), ("new/app", after)):
+        lab.sh(f"gcc -shared -nostdlib {' '.join(objects)} -o {output}")
+    result = diff(lab, ["old/app", *before], ["new/app", *after])
+    assert result["reordered"] == 1
+    assert not result["changed"] and not blamed(result)

@@ -112,7 +112,7 @@ void compare_bodies(struct comparison *comparison)
     }
 }
 
-/* With an output, a body that one side lacks may only have been traced less far there. */
+/* With an output, a body that one side lacks may only be of a section that was not placed there. */
 void compare_derived_bodies(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;

@@ -5,12 +5,11 @@
 
 uint32_t group_named(struct comparison *comparison, const char *name)
 {
-    uint32_t *group = number_table_slot(&comparison->group_by_name, name_identity(name));
-    if (*group == NO_ROW) {
-        *group = comparison->groups.count;
+    const uint32_t group = slot_keep_first(number_table_slot(&comparison->group_by_name, name_identity(name)),
+                                           comparison->groups.count);
+    if (group == comparison->groups.count)
         vector_push(&comparison->groups, (struct group){.name = name});
-    }
-    return *group;
+    return group;
 }
 
 uint32_t part_of(struct comparison *comparison, uint32_t group, uint32_t owner)

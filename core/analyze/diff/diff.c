@@ -1,7 +1,6 @@
 #include "core/analyze/diff/diff.h"
 
 #include "core/analyze/diff/comparison.h"
-#include "core/analyze/diff/match.h"
 #include "core/base/parallel.h"
 #include "core/place/bodies/bodies.h"
 
@@ -111,9 +110,7 @@ static void compare_contents(void *context)
 
 void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link, unsigned jobs)
 {
-    *diff =
-        (struct diff){.links = {old_link, new_link},
-                      .input_partners = {no_rows(old_link->inputs.count), no_rows(new_link->inputs.count)}};
+    *diff = (struct diff){.links = {old_link, new_link}};
     struct comparison comparison = {
         .diff = diff, .jobs = jobs, .sides = {{.link = old_link}, {.link = new_link}}};
     for (unsigned kind = 0; kind < OWNER_INPUT; kind++)

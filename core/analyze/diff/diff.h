@@ -248,7 +248,7 @@ struct diff {
     diff_member_list members_added, members_removed;
     struct findings findings[DIFF_SIDES]; /* those that only this side has, after diff_findings() */
 
-    /* By input row: the same input on the other side, or NO_ROW. */
+    /* If owners are compared, by input row: the same input on the other side, or NO_ROW. */
     uint32_t *input_partners[DIFF_SIDES];
     struct body_reader *readers[DIFF_SIDES]; /* null for a side whose bytes are not at hand */
     struct arena arena;

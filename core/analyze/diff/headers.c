@@ -68,14 +68,12 @@ void compare_headers(struct comparison *comparison, bool derived)
     vector_reserve(&lists, 1);
     each_side (side) {
         vector_each (header, &diff->links[side]->headers) {
-            uint32_t *list = text_table_slot(&by_name, 0, header->name, strlen(header->name));
-            if (*list == NO_ROW) {
-                *list = lists.count;
+            const uint32_t list = slot_keep_first(
+                text_table_slot(&by_name, 0, header->name, strlen(header->name)), lists.count);
+            if (list == lists.count)
                 vector_push(&lists, (struct header_list){.name = header->name});
-            }
-            vector_push(&lists.items[*list].rows[side],
-                        (uint32_t)(header - diff->links[side]->headers.items));
-            lists.items[*list].is_derived |= !header->digest;
+            vector_push(&lists.items[list].rows[side], (uint32_t)(header - diff->links[side]->headers.items));
+            lists.items[list].is_derived |= !header->digest;
         }
     }
     vector_each (list, &lists) {

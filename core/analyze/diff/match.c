@@ -10,6 +10,15 @@ uint32_t *no_rows(size_t count)
     return rows;
 }
 
+struct matching matching_of_all(uint32_t old_count, uint32_t new_count)
+{
+    struct matching matching = {.partners = {no_rows(old_count), no_rows(new_count)}};
+    each_side (side)
+        for (uint32_t row = 0; row < (side == DIFF_OLD ? old_count : new_count); row++)
+            vector_push(&matching.waiting[side], row);
+    return matching;
+}
+
 static void drop_paired(row_list *waiting, const uint32_t *partners)
 {
     uint32_t kept = 0;

@@ -13,9 +13,11 @@ typedef uint64_t match_key(const void *context, unsigned pass, enum diff_side si
 
 struct matching {
     row_list waiting[DIFF_SIDES];   /* the rows to pair; match_rows() leaves those that stay alone */
-    uint32_t *partners[DIFF_SIDES]; /* by row; the caller's */
+    uint32_t *partners[DIFF_SIDES]; /* by row; the caller frees them */
 };
 
+/* With new `partners`, and with every row waiting. */
+struct matching matching_of_all(uint32_t old_count, uint32_t new_count);
 void match_rows(struct matching *matching, unsigned passes, match_key *key, const void *context);
 void matching_free(struct matching *matching);
 

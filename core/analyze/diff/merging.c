@@ -5,13 +5,13 @@
 static void add_pool(struct diff *diff, struct number_table *rows, enum diff_side side,
                      const struct pool *pool)
 {
-    uint32_t *row = number_table_slot(
-        rows, hash_combine(name_identity(pool->name), (uint64_t)pool->entsize << 1 | pool->is_strings));
-    if (*row == NO_ROW) {
-        *row = diff->merging.count;
+    const uint32_t row = slot_keep_first(
+        number_table_slot(
+            rows, hash_combine(name_identity(pool->name), (uint64_t)pool->entsize << 1 | pool->is_strings)),
+        diff->merging.count);
+    if (row == diff->merging.count)
         vector_push(&diff->merging, (struct diff_merging){.pool = pool});
-    }
-    struct diff_merging *merging = &diff->merging.items[*row];
+    struct diff_merging *merging = &diff->merging.items[row];
     merging->duplicate_bytes[side] += pool->figures.duplicate_bytes;
     merging->tail_bytes[side] += pool->figures.tail_bytes;
     merging->saved[side] += pool->figures.duplicate_bytes + pool->figures.tail_bytes;

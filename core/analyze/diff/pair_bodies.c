@@ -161,21 +161,19 @@ static void choose_contents(struct comparison *comparison, enum diff_side side)
 void pair_bodies(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    struct matching matching = {0};
     comparison->contents_are_alike = true;
     each_side (side) {
         diff->readers[side] =
             link_has_code(diff->links[side]) ? body_reader_open(diff->links[side], comparison->jobs) : NULL;
         choose_contents(comparison, side);
     }
-    each_side (side) {
-        if (!comparison->contents_are_alike)
-            comparison->contents[side].bodies.count = 0;
-        comparison->body_partners[side] = matching.partners[side] =
-            no_rows(comparison->contents[side].bodies.count);
-        for (uint32_t row = 0; row < comparison->contents[side].bodies.count; row++)
-            vector_push(&matching.waiting[side], row);
-    }
+    struct contents *contents = comparison->contents;
+    if (!comparison->contents_are_alike)
+        contents[DIFF_OLD].bodies.count = contents[DIFF_NEW].bodies.count = 0;
+    struct matching matching =
+        matching_of_all(contents[DIFF_OLD].bodies.count, contents[DIFF_NEW].bodies.count);
+    each_side (side)
+        comparison->body_partners[side] = matching.partners[side];
     match_rows(&matching, BODY_PASSES, body_key, comparison);
     read_unlike_pairs_again(comparison);
     pair_renamed(comparison, &matching);

@@ -92,18 +92,16 @@ static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_
 
 void pair_inputs(struct comparison *comparison)
 {
-    uint32_t **partners = comparison->diff->input_partners;
-    struct matching matching = {.partners = {partners[DIFF_OLD], partners[DIFF_NEW]}};
+    struct matching matching = matching_of_all(comparison->sides[DIFF_OLD].link->inputs.count,
+                                               comparison->sides[DIFF_NEW].link->inputs.count);
     each_side (side) {
-        const uint32_t count = comparison->sides[side].link->inputs.count;
-        comparison->sides[side].input_owners = no_rows(count);
-        for (uint32_t row = 0; row < count; row++)
-            vector_push(&matching.waiting[side], row);
+        comparison->sides[side].input_owners = no_rows(comparison->sides[side].link->inputs.count);
+        comparison->diff->input_partners[side] = matching.partners[side];
     }
     match_rows(&matching, INPUT_PASSES, input_key, comparison);
 
     for (uint32_t row = 0; row < comparison->sides[DIFF_NEW].link->inputs.count; row++)
-        add_owner(comparison, partners[DIFF_NEW][row], row);
+        add_owner(comparison, matching.partners[DIFF_NEW][row], row);
     vector_each (row, &matching.waiting[DIFF_OLD])
         add_owner(comparison, *row, NO_ROW);
     matching_free(&matching);

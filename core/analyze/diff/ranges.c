@@ -1,9 +1,8 @@
 /* The bytes that differ, each range with what it belongs to. */
-#include <ctype.h>
-
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
 #include "core/model/identity.h"
+#include "core/place/bodies/reading.h"
 #include "core/place/image/location.h"
 
 enum {
@@ -49,23 +48,20 @@ static const char *symbol_at(const struct search *search, uint32_t section, uint
     return symbol->name;
 }
 
-static bool is_text_byte(uint8_t byte)
-{
-    return byte >= ' ' ? byte != 0xff : isspace(byte);
-}
-
+/* The string that holds the offset, if it is short and reads as text. */
 static const char *text_at(struct arena *arena, struct bytes bytes, uint64_t offset)
 {
     if (!bytes_at(bytes, offset, 1))
         return NULL;
     uint64_t start = offset;
-    uint64_t end = offset;
-    while (start && offset - start < LONGEST_TEXT && is_text_byte(bytes.data[start - 1]))
+    while (start && offset - start < LONGEST_TEXT && bytes.data[start - 1])
         start--;
-    while (end < bytes.size && end - offset < LONGEST_TEXT && is_text_byte(bytes.data[end]))
-        end++;
-    const bool is_whole = (!start || !bytes.data[start - 1]) && end < bytes.size && !bytes.data[end];
-    return is_whole && end - start > 2 ? arena_copy(arena, bytes.data + start, (size_t)(end - start)) : NULL;
+    const uint8_t *end =
+        memchr(bytes.data + offset, 0, (size_t)smaller_of(bytes.size - offset, LONGEST_TEXT + 1));
+    const struct bytes text = {bytes.data + start, end ? (uint64_t)(end - bytes.data) - start : 0};
+    return text.size > 2 && (!start || !bytes.data[start - 1]) && bytes_are_text(text)
+               ? arena_copy(arena, text.data, (size_t)text.size)
+               : NULL;
 }
 
 static const struct input *owner_at(const struct link *link, bool of_output, uint32_t section,
@@ -141,12 +137,8 @@ static uint64_t output_key(const void *context, unsigned pass, enum diff_side si
 
 uint32_t *output_partners(const struct diff *diff, enum diff_side wanted)
 {
-    struct matching matching = {0};
-    each_side (side) {
-        matching.partners[side] = no_rows(diff->links[side]->output_sections.count);
-        for (uint32_t row = 0; row < diff->links[side]->output_sections.count; row++)
-            vector_push(&matching.waiting[side], row);
-    }
+    struct matching matching = matching_of_all(diff->links[DIFF_OLD]->output_sections.count,
+                                               diff->links[DIFF_NEW]->output_sections.count);
     match_rows(&matching, 1, output_key, diff);
     matching_free(&matching);
     free(matching.partners[other_side(wanted)]);

@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
-struct piece_place {
+struct first_piece {
     uint32_t pool, piece; /* the first of that text */
     uint32_t group;
     uint64_t stored_bytes; /* by all of them */
@@ -14,7 +14,7 @@ struct piece_place {
 
 /* One distinct string or constant. */
 struct text {
-    struct piece_place places[DIFF_SIDES];
+    struct first_piece sides[DIFF_SIDES];
     uint32_t owner;
     bool doubtful; /* it comes from a section whose pieces the other side cannot see */
 };
@@ -42,17 +42,16 @@ static struct text *add_piece(struct texts *texts, enum diff_side side, uint32_t
     const struct pool *pool = &link->pools.items[pool_row];
     const struct piece *piece = &link->pieces.items[piece_row];
     const uint32_t scope = pool->entsize << 2 | (uint32_t)pool->is_strings << 1 | pool->allocated;
-    uint32_t *row = text_table_slot(&texts->by_bytes, scope, piece->data, piece->size);
-    if (*row == NO_ROW) {
-        *row = texts->rows.count;
+    const uint32_t row = slot_keep_first(text_table_slot(&texts->by_bytes, scope, piece->data, piece->size),
+                                         texts->rows.count);
+    if (row == texts->rows.count)
         vector_push(&texts->rows,
-                    (struct text){.places = {{.piece = NO_ROW}, {.piece = NO_ROW}}, .owner = NO_ROW});
-    }
-    texts->of_piece[side][piece_row] = *row;
-    struct text *text = &texts->rows.items[*row];
-    if (text->places[side].piece == NO_ROW)
-        text->places[side] = (struct piece_place){pool_row, piece_row, group, 0};
-    text->places[side].stored_bytes +=
+                    (struct text){.sides = {{.piece = NO_ROW}, {.piece = NO_ROW}}, .owner = NO_ROW});
+    texts->of_piece[side][piece_row] = row;
+    struct text *text = &texts->rows.items[row];
+    if (text->sides[side].piece == NO_ROW)
+        text->sides[side] = (struct first_piece){pool_row, piece_row, group, 0};
+    text->sides[side].stored_bytes +=
         texts->comparison->diff->basis == DIFF_OF_INPUTS ? piece->size : piece_stored_bytes(piece);
     return text;
 }
@@ -130,9 +129,9 @@ static bool *find_unequally_known_groups(const struct comparison *comparison)
 /* Whether it became, or ceased to be, the tail of another input's string. */
 static bool changed_through_others(const struct comparison *comparison, const struct text *text)
 {
-    const struct piece_place *places = text->places;
-    return places[DIFF_OLD].piece != NO_ROW && places[DIFF_NEW].piece != NO_ROW &&
-           places[DIFF_OLD].stored_bytes != places[DIFF_NEW].stored_bytes &&
+    const struct first_piece *sides = text->sides;
+    return sides[DIFF_OLD].piece != NO_ROW && sides[DIFF_NEW].piece != NO_ROW &&
+           sides[DIFF_OLD].stored_bytes != sides[DIFF_NEW].stored_bytes &&
            comparison->owners.items[text->owner].status == DIFF_RELINKED;
 }
 
@@ -146,18 +145,18 @@ static void settle_owner(const struct comparison *comparison, struct text *text)
 
 static const struct piece *piece_at(const struct texts *texts, enum diff_side side, const struct text *text)
 {
-    return &texts->comparison->sides[side].link->pieces.items[text->places[side].piece];
+    return &texts->comparison->sides[side].link->pieces.items[text->sides[side].piece];
 }
 
 static const struct pool *pool_at(const struct texts *texts, enum diff_side side, const struct text *text)
 {
-    return &texts->comparison->sides[side].link->pools.items[text->places[side].pool];
+    return &texts->comparison->sides[side].link->pools.items[text->sides[side].pool];
 }
 
 static bool is_comparable_string(const struct texts *texts, enum diff_side side, const struct text *text)
 {
-    return text->places[side].piece != NO_ROW && pool_at(texts, side, text)->is_strings && !text->doubtful &&
-           !texts->skipped_groups[text->places[side].group];
+    return text->sides[side].piece != NO_ROW && pool_at(texts, side, text)->is_strings && !text->doubtful &&
+           !texts->skipped_groups[text->sides[side].group];
 }
 
 /* For each output section, the other side's if that has more unknown bytes, among which its strings may lie.
@@ -194,7 +193,7 @@ static bool may_be_hidden(const struct texts *texts, enum diff_side side, const 
 static void add_to_detail(struct comparison *comparison, struct number_table *detail_of_part,
                           enum diff_side side, const struct text *text, const struct diff_string *string)
 {
-    const uint32_t part = part_of(comparison, text->places[side].group, text->owner);
+    const uint32_t part = part_of(comparison, text->sides[side].group, text->owner);
     uint32_t *row = number_table_slot(detail_of_part, part);
     if (*row == NO_ROW) {
         *row = comparison->details.count;
@@ -212,7 +211,7 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
     const struct link *link = comparison->sides[side].link;
     row_list rows = {0};
     vector_each (text, &texts->rows)
-        if (text->places[other_side(side)].piece == NO_ROW && is_comparable_string(texts, side, text) &&
+        if (text->sides[other_side(side)].piece == NO_ROW && is_comparable_string(texts, side, text) &&
             !may_be_hidden(texts, side, text))
             vector_push(&rows, (uint32_t)(text - texts->rows.items));
     sort_largest_first(row, &rows, piece_at(texts, side, &texts->rows.items[*row])->size);
@@ -223,12 +222,12 @@ static void list_strings_only_on(struct texts *texts, enum diff_side side, diff_
         const struct text *text = &texts->rows.items[*row];
         vector_push(list,
                     (struct diff_string){.link = link,
-                                         .pool = text->places[side].pool,
-                                         .piece = text->places[side].piece,
+                                         .pool = text->sides[side].pool,
+                                         .piece = text->sides[side].piece,
                                          .size = piece_at(texts, side, text)->size,
-                                         .output = comparison->groups.items[text->places[side].group].name,
+                                         .output = comparison->groups.items[text->sides[side].group].name,
                                          .owner = owner_named(comparison, text->owner),
-                                         .stored_bytes = text->places[side].stored_bytes});
+                                         .stored_bytes = text->sides[side].stored_bytes});
         add_to_detail(comparison, &detail_of_part, side, text, &list->items[list->count - 1]);
     }
     number_table_free(&detail_of_part);
@@ -240,10 +239,10 @@ static bool were_reordered(const struct texts *texts)
 {
     keyed_list by_old_offset = {0};
     vector_each (text, &texts->rows) {
-        bool kept = text->places[DIFF_OLD].group == text->places[DIFF_NEW].group;
+        bool kept = text->sides[DIFF_OLD].group == text->sides[DIFF_NEW].group;
         each_side (side)
             kept = kept && is_comparable_string(texts, side, text) && pool_at(texts, side, text)->allocated &&
-                   text->places[side].stored_bytes == piece_at(texts, side, text)->size &&
+                   text->sides[side].stored_bytes == piece_at(texts, side, text)->size &&
                    piece_at(texts, side, text)->fate == PIECE_STORED;
         if (kept)
             vector_push(&by_old_offset, (struct keyed_row){piece_at(texts, DIFF_OLD, text)->offset,
@@ -256,8 +255,8 @@ static bool were_reordered(const struct texts *texts)
     vector_each (entry, &by_old_offset) {
         const struct text *text = &texts->rows.items[entry->row];
         const uint64_t offset = piece_at(texts, DIFF_NEW, text)->offset;
-        reordered |= offset < reached[text->places[DIFF_NEW].group];
-        reached[text->places[DIFF_NEW].group] = offset;
+        reordered |= offset < reached[text->sides[DIFF_NEW].group];
+        reached[text->sides[DIFF_NEW].group] = offset;
     }
     free(reached);
     vector_free(&by_old_offset);

@@ -53,7 +53,7 @@ static void list_section(const struct link *link, uint32_t section_row, struct l
         listed.name = symbol->name;
         listed.identity = name_identity(symbol->name);
         listed.size = symbol->size;
-        listed.place = hash_combine(hash_combine(1, section_row), symbol->value);
+        listed.location = hash_combine(hash_combine(1, section_row), symbol->value);
         listed.local = symbol->binding == BINDING_LOCAL;
         vector_push(list, listed);
     }
@@ -139,7 +139,7 @@ static void list_output(const struct side *own, enum symbol_source source, symbo
                               .identity = name_identity(symbol->name),
                               .size = symbol->size,
                               .scope = local ? source_scope(file) : 0,
-                              .place = hash_combine(hash_combine(2, symbol->section), symbol->value),
+                              .location = hash_combine(hash_combine(2, symbol->section), symbol->value),
                               .group = own->output_groups[symbol->section],
                               .owner = owner,
                               .prefix = own->link->output_sections.items[symbol->section].prefix,

@@ -15,8 +15,8 @@ struct listed_symbol {
     const char *name;
     uint64_t identity;
     uint64_t size;
-    uint64_t scope; /* its file, which tells statics of one name apart */
-    uint64_t place; /* equal for names of the same bytes */
+    uint64_t scope;    /* its file, which tells statics of one name apart */
+    uint64_t location; /* equal for names of the same bytes */
     uint32_t group, owner;
     enum prefix prefix;
     bool prefix_known;

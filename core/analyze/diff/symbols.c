@@ -18,7 +18,7 @@ struct symbols {
     symbol_list lists[DIFF_SIDES];
     /* The sides list different things, so that a symbol's absence from one of them means nothing. */
     bool only_pairs_count;
-    struct number_table listed_places, detailed_places; /* so that aliases are told of once */
+    struct number_table listed_locations, detailed_locations; /* so that aliases are told of once */
 };
 
 static uint64_t symbol_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
@@ -52,12 +52,13 @@ static const char *group_name(const struct comparison *comparison, uint32_t grou
 }
 
 /* Here and below, either of the pair may be null. */
-static bool is_first_alias(struct number_table *places, const struct listed_symbol *old_symbol,
+static bool is_first_alias(struct number_table *locations, const struct listed_symbol *old_symbol,
                            const struct listed_symbol *new_symbol)
 {
-    const uint64_t key = old_symbol ? hash_combine(old_symbol->place, old_symbol->size) : 0;
+    const uint64_t key = old_symbol ? hash_combine(old_symbol->location, old_symbol->size) : 0;
     return !++*number_table_slot(
-        places, new_symbol ? hash_combine(hash_combine(key + 1, new_symbol->place), new_symbol->size) : key);
+        locations,
+        new_symbol ? hash_combine(hash_combine(key + 1, new_symbol->location), new_symbol->size) : key);
 }
 static void add_detail(struct symbols *symbols, const struct listed_symbol *old_symbol,
                        const struct listed_symbol *new_symbol, enum diff_status status)
@@ -69,7 +70,7 @@ static void add_detail(struct symbols *symbols, const struct listed_symbol *old_
         .symbol = named->name,
         .status = status,
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0}};
-    if (!diff_delta(detail.size) || !is_first_alias(&symbols->detailed_places, old_symbol, new_symbol))
+    if (!diff_delta(detail.size) || !is_first_alias(&symbols->detailed_locations, old_symbol, new_symbol))
         return;
     const uint32_t part = part_of(symbols->comparison, named->group, named->owner);
     vector_push(&symbols->comparison->details, (struct part_detail){part, detail});
@@ -123,7 +124,7 @@ static void compare(struct symbols *symbols, const struct listed_symbol *old_sym
         .owner = owner_named(comparison, named->owner),
         .size = {old_symbol ? old_symbol->size : 0, new_symbol ? new_symbol->size : 0},
         .status = status_of(old_symbol, new_symbol)};
-    if (diff_delta(row.size) && is_first_alias(&symbols->listed_places, old_symbol, new_symbol))
+    if (diff_delta(row.size) && is_first_alias(&symbols->listed_locations, old_symbol, new_symbol))
         vector_push(&comparison->diff->symbols, row);
     add_details(symbols, old_symbol, new_symbol, row.status);
 }
@@ -172,15 +173,11 @@ void compare_symbols(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
     struct symbols symbols = {.comparison = comparison};
-    struct matching matching = {0};
     enum symbol_source sources[DIFF_SIDES];
     choose_sources(&symbols, sources);
-    each_side (side) {
+    each_side (side)
         list_symbols(comparison, side, sources[side], &symbols.lists[side]);
-        matching.partners[side] = no_rows(symbols.lists[side].count);
-        for (uint32_t row = 0; row < symbols.lists[side].count; row++)
-            vector_push(&matching.waiting[side], row);
-    }
+    struct matching matching = matching_of_all(symbols.lists[DIFF_OLD].count, symbols.lists[DIFF_NEW].count);
     vector_each (symbol, &symbols.lists[DIFF_OLD]) {
         const uint32_t rename = number_table_find(&comparison->renamed, symbol->identity);
         if (rename != NO_ROW)
@@ -204,6 +201,6 @@ void compare_symbols(struct comparison *comparison)
         vector_free(&symbols.lists[side]);
     }
     matching_free(&matching);
-    number_table_free(&symbols.listed_places);
-    number_table_free(&symbols.detailed_places);
+    number_table_free(&symbols.listed_locations);
+    number_table_free(&symbols.detailed_locations);
 }

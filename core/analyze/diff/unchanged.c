@@ -71,10 +71,11 @@ void find_unchanged_inputs(struct comparison *comparison)
         parallel_for(comparison->jobs, comparison->owners.count, examine_owner, comparison);
     each_side (side) {
         struct side *own = &comparison->sides[side];
-        vector_each (input, &own->link->inputs)
-            for (uint32_t i = 0;
-                 !own->unchanged_inputs[input - own->link->inputs.items] && i < input->section_count; i++)
-                vector_push(&own->other_sections, input->first_section + i);
+        for (uint32_t row = 0; row < own->link->inputs.count; row++) {
+            const struct input *input = &own->link->inputs.items[row];
+            for (uint32_t index = 0; !own->unchanged_inputs[row] && index < input->section_count; index++)
+                vector_push(&own->other_sections, input->first_section + index);
+        }
         body_list *bodies = contents_are_known(comparison->diff) ? &comparison->contents[side].bodies : NULL;
         if (!own->link->is_saved && !own->link->digests.count)
             own->digests = inputs_digest(own->link, own->unchanged_inputs, bodies, comparison->jobs);

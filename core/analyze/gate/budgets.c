@@ -144,14 +144,10 @@ static void add_owner(struct findings *findings, const struct blame *blame, uint
         findings_add_cause(findings, owner, NO_ROW, (uint64_t)blame->bytes[owner]);
     else
         findings_add_part(findings, diff_owner_words[owner - input_count], (uint64_t)blame->bytes[owner]);
-    keyed_list order = {0};
-    for (uint32_t row = 0; row < blame->symbols.count; row++)
-        if (blame->symbols.items[row].owner == owner && blame->symbols.items[row].bytes)
-            vector_push(&order, (struct keyed_row){~blame->symbols.items[row].bytes, row});
-    sort_keyed_rows(order.items, order.count);
-    for (uint32_t i = 0; i < order.count && i < MOST_SYMBOLS; i++)
-        findings_add_symbol(findings, blame->symbols.items[order.items[i].row].name);
-    vector_free(&order);
+    uint32_t named = 0;
+    vector_each (symbol, &blame->symbols)
+        if (symbol->owner == owner && symbol->bytes && named++ < MOST_SYMBOLS)
+            findings_add_symbol(findings, symbol->name);
 }
 
 /* With a baseline, the owners that grew most; without, the largest. */
@@ -164,6 +160,7 @@ static void add_causes(struct findings *findings, const struct link *link, const
         blame_growth(&blame, diff, budget);
     else
         blame_size(&blame, budget);
+    sort_largest_first(symbol, &blame.symbols, symbol->bytes);
     keyed_list order = {0};
     for (uint32_t owner = 0; owner < owner_count; owner++)
         if (blame.bytes[owner] > 0)

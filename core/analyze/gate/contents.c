@@ -29,18 +29,6 @@ void unexplained_gather(struct unexplained *unexplained, const struct link *link
     sort_keyed_rows(symbols->items, symbols->count);
 }
 
-/* `span` only moves forward, so offsets must come in order. */
-static bool is_unknown_at(const struct link *link, const struct output_section *section, uint32_t *span,
-                          uint64_t offset)
-{
-    for (; *span < section->span_count; ++*span) {
-        const struct span *at = &link->spans.items[section->first_span + *span];
-        if (offset < at->offset + at->size)
-            return at->kind == SPAN_UNKNOWN;
-    }
-    return !section->span_count;
-}
-
 /* Whether the bytes up to `end` only align what follows. In data they must be zeros, if they can be read. */
 static bool is_alignment(const struct output_section *section, uint64_t start, uint64_t end)
 {
@@ -68,12 +56,12 @@ void unexplained_add_causes(struct findings *findings, const struct unexplained 
     const keyed_list *symbols = &unexplained->symbols;
     uint64_t named = 0;
     uint64_t padding = 0;
-    uint32_t span = 0;
     const struct symbol *previous = NULL;
     for (uint32_t at = first_key_from(symbols->items, symbols->count, output);
          at < symbols->count && symbols->items[at].key == output; at++) {
         const struct symbol *symbol = &link->output_symbols.items[symbols->items[at].row];
-        if (!is_unknown_at(link, section, &span, symbol->value))
+        const struct span *span = link_span_at(link, section, symbol->value);
+        if (span && (span->kind != SPAN_UNKNOWN || symbol->value >= section->size))
             continue;
         if (!previous || previous->value != symbol->value) {
             findings_add_cause(findings, NO_ROW, NO_ROW, symbol->size);
@@ -82,9 +70,8 @@ void unexplained_add_causes(struct findings *findings, const struct unexplained 
                 unexplained->sources[symbols->items[at].row];
         }
         const bool is_last = at + 1 == symbols->count || symbols->items[at + 1].key != output;
-        padding += padding_after(
-            section, section->span_count ? &link->spans.items[section->first_span + span] : NULL, symbol,
-            is_last ? NULL : &link->output_symbols.items[symbols->items[at + 1].row]);
+        padding += padding_after(section, span, symbol,
+                                 is_last ? NULL : &link->output_symbols.items[symbols->items[at + 1].row]);
         findings_add_symbol(findings, symbol->name);
         previous = symbol;
     }

@@ -27,11 +27,6 @@ void gate_doubt(struct gate *gate, const char *format, ...)
         gate->outcome = OUTCOME_UNDECIDED;
 }
 
-static bool follows_inputs(enum layout layout)
-{
-    return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
-}
-
 /* An object that was found below a directory may be another program's. */
 static bool is_stale(const struct input *input)
 {
@@ -58,7 +53,7 @@ static void doubt_inputs(struct gate *gate, const struct link *link, const struc
 
     bool needs_sections = false;
     for (unsigned domain = 0; domain < DOMAINS; domain++)
-        needs_sections |= link->has_output ? follows_inputs(policy->layouts[domain])
+        needs_sections |= link->has_output ? layout_follows_inputs(policy->layouts[domain])
                                            : policy->layouts[domain] != LAYOUT_ANY;
     if (unread.count && needs_sections)
         gate_doubt(
@@ -143,6 +138,6 @@ void gate_find_doubts(struct gate *gate, const struct link *link, const struct p
     doubt_inputs(gate, link, policy);
     doubt_padding(gate, link);
     for (unsigned domain = 0; domain < DOMAINS; domain++)
-        if (follows_inputs(policy->layouts[domain]))
+        if (layout_follows_inputs(policy->layouts[domain]))
             doubt_layout(gate, link, policy, domain);
 }

@@ -6,7 +6,7 @@ unsigned policy_needs(const struct policy *policy)
 {
     bool follows_inputs = false;
     for (unsigned domain = 0; domain < DOMAINS; domain++)
-        follows_inputs |= policy->layouts[domain] == LAYOUT_COLD || policy->layouts[domain] == LAYOUT_SPLIT;
+        follows_inputs |= layout_follows_inputs(policy->layouts[domain]);
     return (follows_inputs ? NEED_SYMBOLS : 0) | (policy->baseline ? DIFF_SIZES_NEEDS : 0) |
            (policy->profile ? PROFILE_NEEDS : 0) | (policy->budgets.count ? NEED_OUTPUT_SYMBOLS : 0);
 }

@@ -6,6 +6,12 @@
 #include "core/analyze/gate/gate.h"
 #include "core/base/sort.h"
 
+/* Whether it can be checked only by following each input section into the output. */
+static inline bool layout_follows_inputs(enum layout layout)
+{
+    return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
+}
+
 /* rules.c */
 void gate_check_layouts(struct findings *findings, const struct link *link, const enum layout *layouts);
 /* doubts.c */

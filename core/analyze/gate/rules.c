@@ -54,7 +54,7 @@ static bool layout_allows(enum layout layout, enum prefix prefix)
 static bool layout_requires(enum layout layout, enum prefix prefix)
 {
     return (layout == LAYOUT_SPLIT && prefix == PREFIX_HOT) ||
-           ((layout == LAYOUT_SPLIT || layout == LAYOUT_COLD) && prefix_heat(prefix) == PREFIX_UNLIKELY);
+           (layout_follows_inputs(layout) && prefix_heat(prefix) == PREFIX_UNLIKELY);
 }
 
 static enum layout layout_of(const struct checker *checker, enum family family)

@@ -3,14 +3,15 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 
-static uint64_t place_key(enum diff_side side, bool is_of_output, uint32_t section, uint64_t offset)
+static uint64_t location_key(enum diff_side side, bool is_of_output, uint32_t section, uint64_t offset)
 {
     return hash_combine(hash_combine((uint64_t)section << 2 | (uint64_t)is_of_output << 1 | side, 1), offset);
 }
 
-/* Counts the definitions that match. If `places` is given, it receives where they are: a body goes by one of
- * its aliases. */
-static uint32_t find_symbols(const struct diff *diff, const text_list *patterns, struct number_table *places)
+/* Counts the definitions that match. If `locations` is given, it receives where they are: a body goes by one
+ * of its aliases. */
+static uint32_t find_symbols(const struct diff *diff, const text_list *patterns,
+                             struct number_table *locations)
 {
     uint32_t count = 0;
     each_side (side) {
@@ -23,9 +24,9 @@ static uint32_t find_symbols(const struct diff *diff, const text_list *patterns,
             if (symbol->section == NO_ROW || !symbol_is_named(symbol) ||
                 !patterns_match_symbol(patterns, symbol->name))
                 continue;
-            if (!places)
+            if (!locations)
                 return 1;
-            *number_table_slot(places, place_key(side, is_of_output, symbol->section, symbol->value)) =
+            *number_table_slot(locations, location_key(side, is_of_output, symbol->section, symbol->value)) =
                 count++;
         }
     }
@@ -37,14 +38,15 @@ bool diff_has_symbol(const struct diff *diff, const char *pattern)
     return find_symbols(diff, &(text_list){&pattern, 1, 1}, NULL);
 }
 
-static bool is_at(const struct number_table *places, const struct diff_pair *pair)
+static bool is_at(const struct number_table *locations, const struct diff_pair *pair)
 {
     each_side (side) {
         const struct body *body = &pair->bodies[side];
         const bool is_of_output = body->section == NO_ROW;
-        if (body->name && number_table_find(places, place_key(side, is_of_output,
-                                                              is_of_output ? body->output : body->section,
-                                                              body->offset)) != NO_ROW)
+        if (body->name &&
+            number_table_find(locations,
+                              location_key(side, is_of_output, is_of_output ? body->output : body->section,
+                                           body->offset)) != NO_ROW)
             return true;
     }
     return false;
@@ -53,10 +55,10 @@ static bool is_at(const struct number_table *places, const struct diff_pair *pai
 row_list listed_pairs(const struct diff *diff, const text_list *patterns)
 {
     row_list rows = {0};
-    struct number_table places = {0};
+    struct number_table locations = {0};
     bool *is_changed = memory_zeroed(diff->pairs.count + 1, sizeof *is_changed);
     if (patterns->count)
-        find_symbols(diff, patterns, &places);
+        find_symbols(diff, patterns, &locations);
     vector_each (changed, &diff->changed_contents)
         if (changed->pair != NO_ROW)
             is_changed[changed->pair] = true;
@@ -65,10 +67,10 @@ row_list listed_pairs(const struct diff *diff, const text_list *patterns)
         const bool was_resized = bodies[DIFF_OLD].size && bodies[DIFF_NEW].size &&
                                  bodies[DIFF_OLD].size != bodies[DIFF_NEW].size &&
                                  !bodies[DIFF_NEW].is_derived && !bodies[DIFF_NEW].ends_in_padding;
-        if (patterns->count ? is_at(&places, &diff->pairs.items[row]) : is_changed[row] || was_resized)
+        if (patterns->count ? is_at(&locations, &diff->pairs.items[row]) : is_changed[row] || was_resized)
             vector_push(&rows, row);
     }
     free(is_changed);
-    number_table_free(&places);
+    number_table_free(&locations);
     return rows;
 }

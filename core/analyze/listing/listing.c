@@ -7,6 +7,7 @@
 #include "core/analyze/listing/lines.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"
+#include "core/base/search.h"
 #include "core/place/bodies/bodies.h"
 
 enum {
@@ -77,11 +78,7 @@ static void align_lines(struct merging *merging)
 
 static struct line *line_at(const line_list *lines, uint64_t offset)
 {
-    struct line *line = lines->items;
-    for (uint32_t count = lines->count; count > 1; count -= count / 2)
-        if (line[count / 2].offset <= offset)
-            line += count / 2;
-    return line;
+    return &lines->items[larger_of(count_through(lines->items, lines->count, offset, offset), 1) - 1];
 }
 
 /* Lines that stand for each other share a label. So do the targets of such lines, unless either has a partner

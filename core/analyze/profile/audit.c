@@ -25,7 +25,6 @@ static void count_unmatched(struct gathering *gathering)
     const bool shows_all = link->inputs.count && !lacking_inputs(link);
     const bool shows_literals = shows_all || (link->has_output && !has_unexplained_text(link));
     const bool shows_names = shows_all || (link->has_output && link->output.has_symbol_table);
-    keyed_list stale = {0};
     for (uint32_t row = 0; row < audit->profile->entries.count; row++) {
         const struct profile_entry *entry = &audit->profile->entries.items[row];
         count_entry(&audit->all, entry);
@@ -33,16 +32,13 @@ static void count_unmatched(struct gathering *gathering)
             continue;
         if (entry->is_literal ? shows_literals : shows_names) {
             count_entry(&audit->stale, entry);
-            vector_push(&stale, (struct keyed_row){~entry->samples, row});
+            vector_push(&audit->stale_entries, row);
         } else {
             count_entry(&audit->unchecked, entry);
             audit->unchecked_names |= !entry->is_literal;
         }
     }
-    sort_keyed_rows(stale.items, stale.count);
-    vector_each (item, &stale)
-        vector_push(&audit->stale_entries, item->row);
-    vector_free(&stale);
+    sort_largest_first(row, &audit->stale_entries, audit->profile->entries.items[*row].samples);
 }
 
 static void note_limits(struct profile_audit *audit)

@@ -33,11 +33,10 @@ static void learn_name(struct function_names *known, const struct symbol *symbol
         return;
     const char *suffix = strstr(symbol->name, ".llvm.");
     const size_t length = suffix ? (size_t)(suffix - symbol->name) : strlen(symbol->name);
-    uint32_t *row = number_table_slot(&known->rows, profile_hash(symbol->name, length));
-    if (*row == NO_ROW) {
-        *row = known->names.count;
+    const uint32_t row = slot_keep_first(number_table_slot(&known->rows, profile_hash(symbol->name, length)),
+                                         known->names.count);
+    if (row == known->names.count)
         vector_push(&known->names, symbol->name);
-    }
 }
 
 static const char *name_of(const struct function_names *known, uint64_t guid)
@@ -46,28 +45,16 @@ static const char *name_of(const struct function_names *known, uint64_t guid)
     return row < known->names.count ? known->names.items[row] : NULL;
 }
 
-static int compare_outcomes(const void *left, const void *right)
-{
-    const struct conflict_outcome *a = left;
-    const struct conflict_outcome *b = right;
-    return a->cold_bytes != b->cold_bytes ? compare_numbers(b->cold_bytes, a->cold_bytes)
-                                          : compare_numbers(a->conflict, b->conflict);
-}
-
 void settle_conflicts(struct profile_audit *audit)
 {
     const struct profile *profile = audit->profile;
     if (!profile->conflicts.count)
         return;
     struct function_names known = {0};
-    for (uint32_t i = 0; i < audit->link->output_symbols.count; i++) {
-        const struct symbol *symbol = &audit->link->output_symbols.items[i];
+    vector_each (symbol, &audit->link->output_symbols)
         learn_name(&known, symbol);
-    }
-    for (uint32_t i = 0; i < audit->link->symbols.count; i++) {
-        const struct symbol *symbol = &audit->link->symbols.items[i];
+    vector_each (symbol, &audit->link->symbols)
         learn_name(&known, symbol);
-    }
 
     for (uint32_t row = 0; row < profile->conflicts.count; row++) {
         const struct heap_conflict *conflict = &profile->conflicts.items[row];
@@ -79,7 +66,7 @@ void settle_conflicts(struct profile_audit *audit)
         outcome.function = name_of(&known, conflict->function);
         vector_push(&audit->conflicts, outcome);
     }
-    vector_sort(&audit->conflicts, compare_outcomes);
+    sort_largest_first(outcome, &audit->conflicts, outcome->cold_bytes);
     number_table_free(&known.rows);
     vector_free(&known.names);
 }

@@ -1,6 +1,7 @@
+/* Which variables the compiler would not label, whatever the profile says. */
 /* An object does not record that the source chose a variable's section. The name shows it, since a compiler
  * only ever writes FAMILY, FAMILY.PREFIX. and either of those followed by the variable's name. */
-#include "core/analyze/profile/eligibility.h"
+#include "core/analyze/profile/gather.h"
 
 #include "core/base/text.h"
 

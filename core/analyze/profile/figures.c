@@ -1,7 +1,7 @@
 /* What partitioning achieved in each family: samples in hot sections, bytes in unlikely ones, and pages. */
 #include "core/analyze/footprint.h"
 #include "core/analyze/profile/gather.h"
-#include "core/base/sort.h"
+#include "core/analyze/rollup/rollup.h"
 #include "core/model/section_name.h"
 
 static enum family family_of(const struct link *link, const struct datum *datum)
@@ -53,23 +53,18 @@ static void add_bytes(struct profile_audit *audit, enum family family, enum pref
 static void count_bytes(struct profile_audit *audit)
 {
     const struct link *link = audit->link;
-    for (uint32_t i = 0; i < link->output_sections.count; i++) {
-        const struct output_section *section = &link->output_sections.items[i];
-        add_bytes(audit, section->family, section->prefix, section->size);
+    struct tree tree = {0};
+    rollup(&(struct rollup){
+        .tree = &tree, .link = link, .by = DIMENSION_LIST(DIMENSION_OUTPUT), .measure = MEASURE_OUTPUT});
+    vector_each (node, &tree.nodes) {
+        if (node->kind == NODE_OUTPUT)
+            add_bytes(audit, link->output_sections.items[node->row].family,
+                      link->output_sections.items[node->row].prefix, node->bytes);
+        else if (node->kind == NODE_UNLINKED)
+            add_bytes(audit, link->sections.items[node->row].family, link->sections.items[node->row].prefix,
+                      node->bytes);
     }
-    if (link->has_output)
-        return;
-    for (uint32_t i = 0; i < link->sections.count; i++) {
-        const struct input_section *section = &link->sections.items[i];
-        if (section_is_listed(link, section) && section->fate != FATE_DISCARDED)
-            add_bytes(audit, section->family, section->prefix, section->size);
-    }
-}
-
-static void set_pages(struct family_figures *figures, const struct footprint *footprint, uint64_t page_size)
-{
-    figures->pages = footprint->pages;
-    figures->ideal_pages = footprint_ideal_pages(footprint, page_size);
+    tree_free(&tree);
 }
 
 static void count_pages(struct profile_audit *audit)
@@ -92,7 +87,8 @@ static void count_pages(struct profile_audit *audit)
         footprint_cover(&families[family_of(link, datum)], item->key, datum->size, audit->page_size);
     }
     for (unsigned family = 0; family < FAMILIES; family++) {
-        set_pages(&audit->families[family], &families[family], audit->page_size);
+        audit->families[family].pages = families[family].pages;
+        audit->families[family].ideal_pages = footprint_ideal_pages(&families[family], audit->page_size);
         audit->total.pages += audit->families[family].pages;
         audit->total.ideal_pages += audit->families[family].ideal_pages;
     }

@@ -34,6 +34,8 @@ uint32_t gather_datum(struct gathering *gathering, struct datum datum);
 /* `entry` may be NO_ROW. Of a variable's names, the hottest stands for it. */
 void gather_match(struct gathering *gathering, uint32_t row, uint32_t entry, const char *name);
 
+enum exemption section_exemption(const struct link *link, const struct input_section *section);
+bool name_is_reserved(const char *name);
 bool symbol_is_variable(const struct symbol *symbol);
 /* The prefix of its output section, or without an output, of its input section. */
 enum prefix datum_final_prefix(const struct link *link, const struct datum *datum);

@@ -1,6 +1,7 @@
 /* Lists the build's string literals. They have no stable names, so a profile knows them by a hash of their
  * text and its NUL. They are the pieces of the string pools, and failing that, text that the output holds. */
 #include "core/analyze/profile/gather.h"
+#include "core/analyze/strings/pieces.h"
 
 /* Shorter text turns up by chance in tables of numbers. */
 enum {
@@ -56,9 +57,10 @@ static uint32_t entry_of_bare_text(const struct gathering *gathering, const stru
 }
 
 static void gather_piece(struct gathering *gathering, const struct named_strings *named,
-                         const struct pool *pool, const struct piece *piece, const struct piece_copy *copies,
-                         uint32_t copy_count)
+                         struct pooled_piece which)
 {
+    const struct pool *pool = &gathering->link->pools.items[which.pool];
+    const struct piece *piece = &gathering->link->pieces.items[which.piece];
     if (piece->fate == PIECE_DROPPED || !piece->data || !piece->size || piece->data[piece->size - 1])
         return;
     struct datum datum = literal_at(piece->data, piece->size, pool->output, piece->offset);
@@ -70,28 +72,14 @@ static void gather_piece(struct gathering *gathering, const struct named_strings
     }
     const uint32_t entry = profile_find_literal(gathering->profile, datum.hash);
     bool seen[PREFIXES] = {0};
-    for (uint32_t i = 0; i < copy_count; i++) {
-        datum.section = copies[i].section;
+    const struct copy_range copies = piece_copies(gathering->link, which);
+    for (uint32_t i = 0; i < copies.count; i++) {
+        datum.section = copies.items[i].section;
         const enum prefix prefix = gathering->link->sections.items[datum.section].prefix;
         if (seen[prefix] || (entry == NO_ROW && is_named(named, datum.section, piece)))
             continue;
         seen[prefix] = true;
         gather_match(gathering, gather_datum(gathering, datum), entry, datum.name);
-    }
-}
-
-static void gather_pool(struct gathering *gathering, const struct named_strings *named,
-                        const struct pool *pool)
-{
-    const struct link *link = gathering->link;
-    const uint32_t last_copy = pool->first_copy + pool->copy_count;
-    uint32_t copy = pool->first_copy;
-    for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count; row++) {
-        const uint32_t first = copy;
-        while (copy < last_copy && link->piece_copies.items[copy].piece == row)
-            copy++;
-        gather_piece(gathering, named, pool, &link->pieces.items[row],
-                     copy > first ? &link->piece_copies.items[first] : NULL, copy - first);
     }
 }
 
@@ -149,7 +137,8 @@ void gather_literals(struct gathering *gathering)
         /* The output's bytes show more than its pools, but a saved report has only the pools. */
         if (pool->allocated && pool->is_strings && pool->entsize == 1 &&
             (pool->basis != POOL_OUTPUT_ONLY || link->from_report))
-            gather_pool(gathering, &named, pool);
+            for (uint32_t row = pool->first_piece; row < pool->first_piece + pool->piece_count; row++)
+                gather_piece(gathering, &named, (struct pooled_piece){i, row});
     }
     if (some_hash_is_unmatched(gathering))
         search_output(gathering);

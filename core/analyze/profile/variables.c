@@ -1,5 +1,4 @@
 /* Lists the build's variables: those of the inputs, then those that only the output's symbols show. */
-#include "core/analyze/profile/eligibility.h"
 #include "core/analyze/profile/gather.h"
 #include "core/base/sort.h"
 #include "core/target/arch.h"

@@ -37,19 +37,21 @@ static struct node_key by_output_name(const struct rollup *rollup, const struct 
     return key;
 }
 
+static struct node_key by_kind(const struct rollup *rollup, const struct portion *portion)
+{
+    (void)rollup;
+    return (struct node_key){.kind = NODE_PART, .row = portion->kind};
+}
+
 static struct node_key by_part(const struct rollup *rollup, const struct portion *portion)
 {
     static const struct node_key parts[FATES] = {[FATE_UNKNOWN] = {.kind = NODE_PART, .row = SPAN_UNKNOWN},
                                                  [FATE_MERGED] = {.kind = NODE_PART, .row = SPAN_MERGED},
                                                  [FATE_REBUILT] = {.kind = NODE_PART, .row = SPAN_LINKER},
                                                  [FATE_FOLDED] = {.kind = NODE_FOLDED}};
+    if (portion->kind != SPAN_INPUT)
+        return by_kind(rollup, portion);
     return parts[portion->output == NO_ROW ? FATE_DISCARDED : section_of(rollup, portion)->fate];
-}
-
-static struct node_key by_kind(const struct rollup *rollup, const struct portion *portion)
-{
-    (void)rollup;
-    return (struct node_key){.kind = NODE_PART, .row = portion->kind};
 }
 
 static struct node_key by_owner(const struct rollup *rollup, const struct portion *portion)
@@ -68,9 +70,8 @@ static struct node_key by_file(const struct rollup *rollup, const struct portion
 
 static struct node_key by_section(const struct rollup *rollup, const struct portion *portion)
 {
-    (void)rollup;
-    return (struct node_key){.kind = portion->section == NO_ROW ? NODE_ROOT : NODE_SECTION,
-                             .row = portion->section};
+    return portion->section == NO_ROW ? by_kind(rollup, portion)
+                                      : (struct node_key){.kind = NODE_SECTION, .row = portion->section};
 }
 
 static struct node_key by_fate(const struct rollup *rollup, const struct portion *portion)

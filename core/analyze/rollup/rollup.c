@@ -16,19 +16,16 @@ uint32_t tree_node(struct tree *tree, uint32_t parent, struct node_key key)
         return last_used;
     uint32_t *node = key.name ? text_table_slot(&tree->by_name, parent, key.name, strlen(key.name))
                               : number_table_slot(&tree->by_row[key.kind], (uint64_t)parent << 32 | key.row);
-    if (*node == NO_ROW) {
-        *node = tree->nodes.count;
+    if (slot_keep_first(node, tree->nodes.count) == tree->nodes.count)
         vector_push(&tree->nodes,
                     (struct node){.kind = key.kind, .row = key.row, .name = key.name, .parent = parent});
-    }
     return tree->nodes.items[parent].last_used_child = *node;
 }
 
 void tree_alias(struct tree *tree, uint32_t node, const char *name)
 {
-    uint32_t *named = text_table_slot(&tree->by_name, tree->nodes.items[node].parent, name, strlen(name));
-    if (*named == NO_ROW)
-        *named = node;
+    slot_keep_first(text_table_slot(&tree->by_name, tree->nodes.items[node].parent, name, strlen(name)),
+                    node);
 }
 
 void tree_add(struct tree *tree, uint32_t node, const struct portion *portion, bool is_old)

@@ -10,11 +10,11 @@ enum dimension {
     DIMENSION_NONE,
     DIMENSION_OUTPUT,      /* the output section, or why there is none */
     DIMENSION_OUTPUT_NAME, /* the same, with sections of one name as one */
-    DIMENSION_PART,        /* where an input section that was not copied counts in its output section */
-    DIMENSION_KIND,        /* the kind of byte */
-    DIMENSION_OWNER,       /* the input, or else the kind of byte */
-    DIMENSION_FILE,        /* the same, with an archive as one */
-    DIMENSION_SECTION,
+    DIMENSION_PART,    /* where bytes that were not copied count; the others skip it, so it is never last */
+    DIMENSION_KIND,    /* the kind of byte */
+    DIMENSION_OWNER,   /* the input, or else the kind of byte */
+    DIMENSION_FILE,    /* the same, with an archive as one */
+    DIMENSION_SECTION, /* the input section, or else the kind of byte */
     DIMENSION_FATE,
     DIMENSION_FAMILY,
     DIMENSION_PREFIX,

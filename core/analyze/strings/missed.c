@@ -110,16 +110,15 @@ static void find_across_pools(struct missed_savings *missed, const struct link *
         const struct piece *piece = &link->pieces.items[pool->first_piece + i];
         if (piece->fate != PIECE_STORED || !piece->data || (pool->is_strings && piece->size <= pool->entsize))
             continue;
-        uint32_t *first =
-            text_table_slot(&stored->pools, pool->entsize << 1 | pool->is_strings, piece->data, piece->size);
-        if (*first == NO_ROW)
-            *first = row;
-        if (*first == row)
+        const uint32_t first = slot_keep_first(
+            text_table_slot(&stored->pools, pool->entsize << 1 | pool->is_strings, piece->data, piece->size),
+            row);
+        if (first == row)
             continue;
-        uint32_t *pair = number_table_slot(&stored->pairs, (uint64_t)row << 32 | *first);
+        uint32_t *pair = number_table_slot(&stored->pairs, (uint64_t)row << 32 | first);
         if (*pair >= missed->list.count) {
             *pair = missed->list.count;
-            vector_push(&missed->list, split_saving(&missed->arena, link, row, *first));
+            vector_push(&missed->list, split_saving(&missed->arena, link, row, first));
         }
         missed->list.items[*pair].bytes += piece->size;
     }
@@ -138,18 +137,6 @@ static void keep_concerning(struct missed_savings *missed, const struct link *li
     free(chosen);
 }
 
-static int compare_savings(const void *left, const void *right)
-{
-    const struct missed_saving *a = left;
-    const struct missed_saving *b = right;
-    if (a->bytes != b->bytes)
-        return compare_numbers(b->bytes, a->bytes);
-    if (a->pool != b->pool)
-        return compare_numbers(a->pool, b->pool);
-    return a->rule != b->rule ? compare_numbers(a->rule, b->rule)
-                              : compare_numbers(a->other_pool, b->other_pool);
-}
-
 void missed_savings_find(struct missed_savings *missed, const struct link *link, const row_list *pools)
 {
     struct stored_pieces stored = {0};
@@ -165,7 +152,9 @@ void missed_savings_find(struct missed_savings *missed, const struct link *link,
     number_table_free(&stored.pairs);
     if (pools)
         keep_concerning(missed, link, pools);
-    vector_sort(&missed->list, compare_savings);
+    sort_largest_first(saving, &missed->list, ~((uint64_t)saving->rule << 32 | saving->other_pool));
+    sort_largest_first(saving, &missed->list, ~saving->pool);
+    sort_largest_first(saving, &missed->list, saving->bytes);
 }
 
 void missed_savings_free(struct missed_savings *missed)

@@ -13,10 +13,8 @@ void pools_select(row_list *pools, const struct link *link, const text_list *pat
         const char *name = link->pools.items[row].name;
         if (patterns && patterns->count && !patterns_match(patterns, name))
             continue;
-        uint32_t *first = text_table_slot(&firsts, 0, name, strlen(name));
-        if (*first == NO_ROW)
-            *first = row;
-        vector_push(&chosen, (struct keyed_row){*first, row});
+        const uint32_t first = slot_keep_first(text_table_slot(&firsts, 0, name, strlen(name)), row);
+        vector_push(&chosen, (struct keyed_row){first, row});
     }
     sort_keyed_rows(chosen.items, chosen.count);
     vector_each (item, &chosen)

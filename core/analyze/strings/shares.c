@@ -25,12 +25,10 @@ struct endings {
 
 static struct file_share *share_of(struct counting *counting, uint32_t input)
 {
-    uint32_t *row = number_table_slot(&counting->rows, input);
-    if (*row == NO_ROW) {
-        *row = counting->shares.count;
+    const uint32_t row = slot_keep_first(number_table_slot(&counting->rows, input), counting->shares.count);
+    if (row == counting->shares.count)
         vector_push(&counting->shares, (struct file_share){.input = input, .pool = counting->first_pool});
-    }
-    return &counting->shares.items[*row];
+    return &counting->shares.items[row];
 }
 
 static void count_piece(struct counting *counting, const struct piece *piece, const owner_list *owners)
@@ -110,14 +108,10 @@ struct named_share {
     struct file_share share;
 };
 
-static int compare_shares(const void *left, const void *right)
+static int compare_labels(const void *left, const void *right)
 {
     const struct named_share *a = left;
     const struct named_share *b = right;
-    if (a->share.exclusive_bytes != b->share.exclusive_bytes)
-        return compare_numbers(b->share.exclusive_bytes, a->share.exclusive_bytes);
-    if (a->share.shared_bytes != b->share.shared_bytes)
-        return compare_numbers(b->share.shared_bytes, a->share.shared_bytes);
     const int by_name = strcmp(a->label, b->label);
     return by_name ? by_name : compare_numbers(a->share.input, b->share.input);
 }
@@ -129,7 +123,9 @@ static void add_in_order(share_list *shares, const struct counting *counting)
     vector_each (share, &counting->shares)
         vector_push(&named, (struct named_share){
                                 input_label(&labels, &counting->link->inputs.items[share->input]), *share});
-    vector_sort(&named, compare_shares);
+    vector_sort(&named, compare_labels);
+    sort_largest_first(item, &named, item->share.shared_bytes);
+    sort_largest_first(item, &named, item->share.exclusive_bytes);
     vector_each (item, &named)
         vector_push(shares, item->share);
     vector_free(&named);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/analyze/why/keepers.h"
+#include "core/analyze/why/searches.h"
 #include "core/analyze/why/sentences.h"
 #include "core/base/text.h"
 

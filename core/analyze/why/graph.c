@@ -39,13 +39,6 @@ static void index_references(struct link_graph *graph)
     sort_keyed_rows(graph->folded.items, graph->folded.count);
 }
 
-static void keep_first(struct text_table *table, const char *name, uint32_t row)
-{
-    uint32_t *slot = text_table_slot(table, 0, name, strlen(name));
-    if (*slot == NO_ROW)
-        *slot = row;
-}
-
 static void index_symbols(struct link_graph *graph)
 {
     const struct link *link = graph->link;
@@ -54,12 +47,12 @@ static void index_symbols(struct link_graph *graph)
         if (!symbol_is_named(symbol))
             continue;
         if (symbol->section != NO_ROW)
-            vector_push(&graph->output_places,
+            vector_push(&graph->output_offsets,
                         (struct keyed_row){place_key(symbol->section, symbol->value), row});
         if (symbol->binding != BINDING_LOCAL)
-            keep_first(&graph->globals, symbol->name, row);
+            slot_keep_first(text_table_slot(&graph->globals, 0, symbol->name, strlen(symbol->name)), row);
     }
-    sort_keyed_rows(graph->output_places.items, graph->output_places.count);
+    sort_keyed_rows(graph->output_offsets.items, graph->output_offsets.count);
     for (uint32_t row = 0; row < link->symbols.count; row++) {
         const struct symbol *symbol = &link->symbols.items[row];
         if (symbol->binding != BINDING_GLOBAL || symbol->section == NO_ROW)
@@ -67,7 +60,7 @@ static void index_symbols(struct link_graph *graph)
         const struct input_section *section = &link->sections.items[symbol->section];
         if (link->inputs.items[section->input].used == USAGE_USED && section->group == NO_ROW &&
             section->index != COMMON_INDEX)
-            keep_first(&graph->strong, symbol->name, row);
+            slot_keep_first(text_table_slot(&graph->strong, 0, symbol->name, strlen(symbol->name)), row);
     }
 }
 
@@ -185,7 +178,7 @@ void link_graph_free(struct link_graph *graph)
     free(graph->arrivals);
     vector_free(&graph->incoming);
     vector_free(&graph->folded);
-    vector_free(&graph->output_places);
+    vector_free(&graph->output_offsets);
     text_table_free(&graph->globals);
     text_table_free(&graph->strong);
     *graph = (struct link_graph){0};
@@ -209,7 +202,7 @@ struct keyed_range sections_folded_onto(const struct link_graph *graph, uint32_t
 struct keyed_range output_symbols_in(const struct link_graph *graph, uint32_t output, uint64_t offset,
                                      uint64_t size)
 {
-    return keys_between(&graph->output_places, place_key(output, offset), place_key(output, offset + size));
+    return keys_between(&graph->output_offsets, place_key(output, offset), place_key(output, offset + size));
 }
 
 uint32_t output_symbol_at(const struct link_graph *graph, uint32_t output, uint64_t offset)
@@ -226,18 +219,6 @@ uint32_t output_symbol_at(const struct link_graph *graph, uint32_t output, uint6
 
 const struct span *span_at(const struct link *link, uint32_t output, uint64_t offset)
 {
-    const struct output_section *section = &link->output_sections.items[output];
-    uint32_t low = section->first_span;
-    uint32_t high = low + section->span_count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        const struct span *span = &link->spans.items[middle];
-        if (offset < span->offset)
-            high = middle;
-        else if (offset - span->offset >= span->size)
-            low = middle + 1;
-        else
-            return span;
-    }
-    return NULL;
+    const struct span *span = link_span_at(link, &link->output_sections.items[output], offset);
+    return span && offset - span->offset < span->size ? span : NULL;
 }

@@ -1,4 +1,5 @@
-#include "core/analyze/why/keepers.h"
+/* What refers to the subject of an explanation, and the shortest chain that leads to it. */
+#include "core/analyze/why/searches.h"
 
 #include "core/analyze/why/sentences.h"
 

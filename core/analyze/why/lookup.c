@@ -5,8 +5,7 @@
 
 #include "core/analyze/patterns.h"
 #include "core/analyze/strings/pieces.h"
-#include "core/analyze/why/names.h"
-#include "core/analyze/why/near.h"
+#include "core/analyze/why/searches.h"
 #include "core/base/sort.h"
 #include "core/base/text.h"
 
@@ -219,25 +218,6 @@ static unsigned remoteness(const struct link *link, struct subject subject)
     return link->inputs.items[section->input].used == USAGE_UNUSED ? FATES : by_fate[section->fate];
 }
 
-static uint64_t rank(const struct link *link, struct subject subject)
-{
-    return (uint64_t)remoteness(link, subject) << 32 | prominence(link, subject);
-}
-
-static void sort_subjects(subject_list *subjects, const struct link *link)
-{
-    keyed_list ranked = {0};
-    for (uint32_t i = 0; i < subjects->count; i++)
-        vector_push(&ranked, (struct keyed_row){rank(link, subjects->items[i]), i});
-    sort_keyed_rows(ranked.items, ranked.count);
-    subject_list sorted = {0};
-    vector_each (item, &ranked)
-        vector_push(&sorted, subjects->items[item->row]);
-    vector_free(&ranked);
-    vector_free(subjects);
-    *subjects = sorted;
-}
-
 static bool address_error(const struct link *link, const char *what, struct error *error)
 {
     uint64_t address = 0;
@@ -279,7 +259,8 @@ bool subjects_find(subject_list *found, const struct link *link, const char *wha
     struct lookup lookup = {.link = link, .found = found, .what = what};
     lookup.unescaped = unescape(&lookup.arena, what);
     find_all(&lookup, topic);
-    sort_subjects(found, link);
+    sort_largest_first(subject, found,
+                       ~((uint64_t)remoteness(link, *subject) << 32 | prominence(link, *subject)));
     const bool matched = found->count || no_match_error(&lookup, topic, error);
     arena_free(&lookup.arena);
     return matched;

@@ -1,4 +1,5 @@
-#include "core/analyze/why/names.h"
+/* Finds symbols by their raw or demangled names. */
+#include "core/analyze/why/searches.h"
 
 #include <ctype.h>
 
@@ -14,14 +15,9 @@ struct name_search {
     /* Demangling is slow, so the first pass tries only the names that hold this word. */
     const char *word;
     size_t word_length;
-    struct number_table claimed; /* output places that have a subject of this name, by claim_key() */
+    struct number_table claimed; /* by claim_key(): where the output has a subject of this name */
     subject_list *found;
 };
-
-static size_t unversioned_length(const char *name)
-{
-    return strcspn(name, "@");
-}
 
 /* A template's demangled name starts with its return type. */
 static bool ends_with_name(const struct name_search *search, const char *demangled, size_t length)
@@ -50,14 +46,15 @@ static bool name_matches(const struct name_search *search, const struct symbol *
     return matches;
 }
 
+static uint64_t claim_key(const char *name, uint32_t output, uint64_t offset)
+{
+    return hash_combine(hash_bytes(name, strcspn(name, "@")), place_key(output, offset));
+}
+
 /* True the first time. */
 static bool claim(struct name_search *search, const char *name, uint32_t output, uint64_t offset)
 {
-    const uint64_t key = hash_combine(hash_bytes(name, unversioned_length(name)), place_key(output, offset));
-    uint32_t *slot = number_table_slot(&search->claimed, key);
-    const bool is_new = *slot == NO_ROW;
-    *slot = 0;
-    return is_new;
+    return !++*number_table_slot(&search->claimed, claim_key(name, output, offset));
 }
 
 static void add_definition(struct name_search *search, uint32_t row)
@@ -79,9 +76,8 @@ static void add_definition(struct name_search *search, uint32_t row)
 /* Where the input gives no exact offset, its claim is on the whole output section. */
 static bool is_accounted_for(struct name_search *search, const struct symbol *symbol)
 {
-    const uint64_t whole = hash_combine(hash_bytes(symbol->name, unversioned_length(symbol->name)),
-                                        place_key(symbol->section, UINT64_MAX));
-    return number_table_find(&search->claimed, whole) != NO_ROW ||
+    return number_table_find(&search->claimed, claim_key(symbol->name, symbol->section, UINT64_MAX)) !=
+               NO_ROW ||
            !claim(search, symbol->name, symbol->section, symbol->value);
 }
 

@@ -1,4 +1,5 @@
-#include "core/analyze/why/near.h"
+/* Suggestions for a word that names nothing. */
+#include "core/analyze/why/searches.h"
 
 #include <ctype.h>
 

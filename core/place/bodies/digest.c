@@ -60,8 +60,7 @@ static bool is_constants(const struct part *range)
     return !range->symbol && range->is_constant && range->data;
 }
 
-/* UTF-8 without control characters, and NULs. */
-static bool is_text(struct bytes bytes)
+bool bytes_are_text(struct bytes bytes)
 {
     unsigned awaited = 0;
     for (uint64_t at = 0; at < bytes.size; at++) {
@@ -108,7 +107,7 @@ static void find_constant(const struct body_source *source, struct referent *ref
     referent->key = constant.digest;
     referent->location = NO_LOCATION;
     const bool is_words = text.bytes.size >= SHORTEST_SURE_TEXT && !constant.has_references;
-    if ((is_words || (is_known ? constant.is_text : text.bytes.size > 0)) && is_text(text.bytes)) {
+    if ((is_words || (is_known ? constant.is_text : text.bytes.size > 0)) && bytes_are_text(text.bytes)) {
         *referent = text;
     } else if (is_known && !constant.has_references) {
         const struct part range = constant_range(source, index);
@@ -185,7 +184,7 @@ static struct constant read_constant(const struct body_source *source, uint32_t 
     reading->bytes.count = (uint32_t)larger_of(bytes.size, 1);
     const struct sums sums = sum_reading(&range, reading);
     const bool has_references = reading->references.count;
-    const bool holds_text = !has_references && is_text(bytes);
+    const bool holds_text = !has_references && bytes_are_text(bytes);
     return (struct constant){sums.digest, holds_text ? sum_of_strings(bytes) : sums.literal_digest,
                              has_references, holds_text && !is_wide(bytes)};
 }

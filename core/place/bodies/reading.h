@@ -44,6 +44,9 @@ struct body_reading {
 
 void body_reading_free(struct body_reading *reading);
 
+/* UTF-8 without control characters, and NULs. */
+bool bytes_are_text(struct bytes bytes);
+
 enum likeness {
     LIKENESS_SAME,
     LIKENESS_UNSURE,

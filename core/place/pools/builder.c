@@ -4,13 +4,11 @@
 
 uint32_t builder_intern(struct pool_builder *builder, struct text_key piece)
 {
-    uint32_t *row = text_table_key_slot(&builder->rows, piece);
-    if (*row == NO_ROW) {
-        *row = builder->pieces.count;
+    const uint32_t row = slot_keep_first(text_table_key_slot(&builder->rows, piece), builder->pieces.count);
+    if (row == builder->pieces.count)
         vector_push(&builder->pieces,
                     (struct piece){.data = piece.text, .size = piece.size, .fate = PIECE_DROPPED});
-    }
-    return *row;
+    return row;
 }
 
 void builder_store(struct pool_builder *builder, uint32_t row, uint64_t offset)
@@ -25,13 +23,12 @@ struct pool_builder *builder_for(builder_list *builders, struct number_table *by
 {
     const uint64_t place = like.output == NO_ROW ? hash_string(like.name) : like.output;
     const uint64_t kind = (uint64_t)like.entsize << 2 | (unsigned)like.is_strings << 1 | like.allocated;
-    uint32_t *row =
-        number_table_slot(by_key, hash_combine(hash_combine(hash_combine(0, place), kind), like.alignment));
-    if (*row == NO_ROW) {
-        *row = builders->count;
+    const uint32_t row = slot_keep_first(
+        number_table_slot(by_key, hash_combine(hash_combine(hash_combine(0, place), kind), like.alignment)),
+        builders->count);
+    if (row == builders->count)
         vector_push(builders, (struct pool_builder){.pool = like});
-    }
-    return &builders->items[*row];
+    return &builders->items[row];
 }
 
 static void sum_figures(struct pool_builder *builder)

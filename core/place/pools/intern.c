@@ -1,7 +1,7 @@
 /* Most pieces are repeats. So members are taken in rounds: threads split, hash and look up against a table
  * that stands still, and then one thread adds what they did not find, in order. Nothing is locked, and only
  * the distinct pieces are kept. */
-#include "core/place/pools/intern.h"
+#include "core/place/pools/passes.h"
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"

@@ -1,11 +1,10 @@
 /* Linkers differ in the order, padding and position of pieces, so nothing is predicted. The gaps between
  * placed sections are read front to back as *runs* of one pool's pieces. Relocations give many pieces their
  * locations; a run that holds none must show in another way that it is no chance likeness. */
-#include "core/place/pools/locate.h"
+#include "core/place/pools/passes.h"
 
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
-#include "core/place/pools/referenced.h"
 #include "core/place/pools/split.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* A relocation against a piece shows its section's output. A section that nothing was seen to refer to is
  * looked for where others of its kind went, or else by its longest piece. */
-#include "core/place/pools/members.h"
+#include "core/place/pools/passes.h"
 
 #include "core/model/section_name.h"
 #include "core/place/pools/split.h"

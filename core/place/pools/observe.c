@@ -1,6 +1,4 @@
-#include "core/place/pools/intern.h"
-#include "core/place/pools/locate.h"
-#include "core/place/pools/members.h"
+#include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
 #include "core/place/pools/tails.h"
 

@@ -1,7 +1,7 @@
 /* Pools from the inputs alone, or from the output alone. */
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/place/pools/intern.h"
+#include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
 #include "core/place/pools/split.h"
 #include "core/place/pools/tails.h"
@@ -13,10 +13,9 @@ static bool is_first_copy(const struct link *link, struct text_table *groups,
     if (section->group == NO_ROW)
         return true;
     const char *signature = link->symbols.items[link->sections.items[section->group].first_symbol].name;
-    uint32_t *first = text_table_slot(groups, 0, signature, strlen(signature));
-    if (*first == NO_ROW)
-        *first = section->group;
-    return *first == section->group;
+    const uint32_t first =
+        slot_keep_first(text_table_slot(groups, 0, signature, strlen(signature)), section->group);
+    return first == section->group;
 }
 
 static void store_every_piece(struct pool_builder *builder)

@@ -1,4 +1,4 @@
-#include "core/place/pools/referenced.h"
+#include "core/place/pools/passes.h"
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
