@@ -185,6 +185,7 @@ struct other_library {
 /* What a saved link holds in place of its files. */
 struct stand_ins {
     uint64_t files_digest;
+    bool has_code;                          /* every loaded byte of the output */
     bool is_read_closely;                   /* any command may look at its symbols and bytes */
     struct contents output_alone, stripped; /* as the linked file gives them without the inputs */
 };
@@ -303,10 +304,15 @@ static inline bool link_is_snapshot(const struct link *link)
     return link->is_saved && !link->from_report;
 }
 
-/* Whether instructions can be read: from the files, or from the snapshot of a linked file alone. */
 static inline bool link_has_code(const struct link *link)
 {
-    return !link->is_saved || (link_is_snapshot(link) && !link->inputs.count);
+    return !link->is_saved || link->saved.has_code;
+}
+
+/* A snapshot never holds the code or the relocations of inputs. */
+static inline bool body_is_readable(const struct link *link, const struct body *body)
+{
+    return body->section == NO_ROW ? link_has_code(link) : !link->is_saved;
 }
 
 /* Among the objects of a program, or in a list of them, a library is an input, not a second link. */

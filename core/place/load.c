@@ -52,7 +52,7 @@ static void restore_output_alone(struct link *link, const struct link_request *r
 
 static bool finish_saved(struct link *link, const struct link_request *request)
 {
-    if (link_has_code(link))
+    if (link_is_snapshot(link) && !link->inputs.count)
         restore_output_alone(link, request);
     return true;
 }

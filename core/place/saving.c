@@ -1,5 +1,6 @@
-/* With inputs, the code is known by the hashes of its bodies and by its references, and is left out. A linked
- * file alone has no relocations to give those, so all its loaded bytes are kept. */
+/* Code that came from a given object is known by the hashes of its bodies and by its references, and is left
+ * out. Without relocations a hash cannot tell an address from a number, so where much of the code has no
+ * object, as after LTO or in a linked file alone, it is kept. */
 #include "core/place/saving.h"
 
 #include "core/base/text.h"
@@ -8,6 +9,22 @@
 #include "core/place/load.h"
 #include "core/read/snapshot/snapshot.h"
 #include "core/target/arch.h"
+
+enum {
+    UNTRACED_CODE_SHARE = 16 /* one part in this many is much */
+};
+
+static bool needs_code(const struct link *link)
+{
+    uint64_t code = 0;
+    uint64_t untraced = 0;
+    vector_each (section, &link->output_sections)
+        code += section->flags & FLAG_CODE ? section->size : 0;
+    vector_each (body, &link->contents.bodies)
+        if (body->section == NO_ROW && (link->output_sections.items[body->output].flags & FLAG_CODE))
+            untraced += body->size;
+    return !link->inputs.count || untraced > code / UNTRACED_CODE_SHARE;
+}
 
 /* The gate judges each of these by itself. One that does not load gets no snapshot, and does not pass. */
 static void save_libraries(struct link *link, unsigned jobs)
@@ -57,7 +74,7 @@ static bool keeps_output_bytes(const struct link *link, const struct output_sect
     if (!(section->flags & FLAG_LOADED))
         return section->bytes[SPAN_MERGED];
     /* A string that a diff misses in a pool may lie among the unknown bytes. */
-    return !link->inputs.count || (section->bytes[SPAN_MERGED] && section->bytes[SPAN_UNKNOWN]) ||
+    return link->saved.has_code || (section->bytes[SPAN_MERGED] && section->bytes[SPAN_UNKNOWN]) ||
            (is_loaded_data(section->name, section->flags) && section->kind != SECTION_RELOCATIONS);
 }
 
@@ -116,7 +133,8 @@ struct bytes link_save(struct arena *arena, struct link *link, unsigned jobs)
     if (!link->is_saved) {
         link->saved.files_digest = link_files_digest(link);
         save_libraries(link, jobs);
-        if (link->inputs.count) {
+        link->saved.has_code = needs_code(link);
+        if (!link->saved.has_code) {
             read_lesser_contents(link, jobs);
             keep_copy_relocations(link);
         }

@@ -111,6 +111,7 @@ def llvm_part(options: argparse.Namespace) -> None:
         link_llvm(folder, "old", archives[1:])
         run(["strip", "app", "-o", "app.stripped"], folder)
 
+    run([options.secmap, "save", "app", "@app.txt", "-o", "app.secmap"], folder)
     link = llvm_command("app.o", archives, "again")
     peers = {"lld": link, "lld `-Map`": [*link, "-Wl,-Map=again.map"]}
     # The arguments, the peer, and the most time and memory that we allow ourselves as multiples of the peer's.
@@ -119,6 +120,7 @@ def llvm_part(options: argparse.Namespace) -> None:
         ("summary app.stripped @app.txt", "lld", "2", "1"),
         ("map --json app @app.txt", "lld `-Map`", "1", "1"),
         ("check app", "lld", "0.05", "50 MB"),
+        ("summary app.secmap", "lld", "0.25", ""),
         ("diff old @old.txt --vs app @app.txt", "lld", "3", "2"),
     ]
     costs = compare({**peers, **{case[0]: [options.secmap, *case[0].split()] for case in cases}}, folder, options.runs)
@@ -127,6 +129,8 @@ def llvm_part(options: argparse.Namespace) -> None:
         cost = costs[arguments]
         time, memory = cost.ratios(costs[peer])[0], cost.ratios(costs["lld"])[1]
         rows.append([f"`secmap {arguments}`", *cost.cells(), peer, time, time_goal, memory, memory_goal])
+    snapshot_megabytes = (folder / "app.secmap").stat().st_size / 1e6
+    rows.append(["The size of `app.secmap`", "", f"{snapshot_megabytes:.1f} MB", "", "", "", "", "25 MB"])
     inputs = (folder / "app.txt").read_text().splitlines()
     print_table(
         f"All of LLVM 22: {megabytes(folder, inputs)} in, {megabytes(folder, ['app'])} out",

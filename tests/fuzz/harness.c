@@ -93,6 +93,7 @@ void run_analyses(const char *files, struct bytes input)
                                                 "why start",
                                                 "why twice --json",
                                                 "profile profile.yaml",
+                                                "save",
                                                 "diff --code --strict lld.out a.o b.o --vs",
                                                 "diff --code --json lld.out --vs"};
     if (run_on("--json", files) != STATUS_ERROR)

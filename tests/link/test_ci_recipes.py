@@ -83,9 +83,9 @@ def test_the_jq_lines(project):
     project.sh("make size-baseline")
     before = section_sizes(project, "app")
     grow(project)
-    project.sh("make app.json")
+    project.sh("make app.secmap")
     after = section_sizes(project, "app")
-    total, sections, owners, hot, growth = (
+    _, total, sections, owners, hot, growth = (
         project.sh(line) for line in recipe("sh").splitlines() if not line.startswith("#")
     )
     unloaded = (".comment", ".symtab", ".strtab", ".shstrtab")

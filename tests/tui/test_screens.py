@@ -147,8 +147,9 @@ def test_objects_alone_open_on_the_inputs(terminal):
     terminal.wait("Only inputs were given")
 
 
-def test_a_saved_report_shows_the_same_tables(build, browser):
-    build.run("--json", *FILES.split(), "-o", "report.json")
+@pytest.mark.parametrize("command", ["--json", "save"])
+def test_a_saved_link_shows_the_same_tables(build, browser, command):
+    build.run(command, *FILES.split(), "-o", "saved")
 
     def tables():
         seen = []
@@ -161,7 +162,7 @@ def test_a_saved_report_shows_the_same_tables(build, browser):
     live = tables()
     browser.press("Q")
     browser.wait_gone("q quit")
-    browser.open("report.json")
+    browser.open("saved")
     assert tables() == live
 
 

@@ -121,7 +121,8 @@ static void write_input(const struct model *model, const struct input *input)
     json_close_object(json);
 }
 
-static void write_output_section(struct json *json, const struct output_section *section)
+static void write_output_section(struct json *json, const struct link *link,
+                                 const struct output_section *section)
 {
     json_open_object(json, NULL);
     write_number(json, "type", section->native_type);
@@ -132,7 +133,8 @@ static void write_output_section(struct json *json, const struct output_section 
     write_text(json, "family", family_words[section->family]);
     write_flag(json, "in_relro", section->in_relro);
     write_number(json, "spans", section->span_count);
-    write_digest(json, "digest", section->flags & FLAG_LOADED ? section->digest : 0);
+    if ((section->flags & FLAG_LOADED) && !output_lacks_bytes(&link->output))
+        write_digest(json, "digest", section->digest);
     json_close_object(json);
 }
 
@@ -302,7 +304,7 @@ static void write_sections(const struct model *model)
 
     json_open_rows(json, "output_sections");
     vector_each (section, &link->output_sections)
-        write_output_section(json, section);
+        write_output_section(json, link, section);
     json_close_array(json);
 
     json_open_rows(json, "input_sections");

@@ -54,6 +54,7 @@ struct comparison {
 
     struct contents contents[DIFF_SIDES]; /* as far as both sides know alike; none of unchanged inputs */
     uint32_t *body_partners[DIFF_SIDES];
+    bool lacked_code;        /* a pair is unsure for want of what a snapshot leaves out */
     bool contents_are_alike; /* both were read from inputs, or both with the same symbols from the output */
     struct number_table renamed; /* rows of `renames`, by the identity of the old name */
 };
@@ -88,6 +89,12 @@ uint32_t *output_partners(const struct diff *diff, enum diff_side wanted);
 bool outputs_are_equal(const struct output_section *a, const struct output_section *b);
 /* Whether every loaded byte that counts is the same. */
 bool images_are_equal(const struct diff *diff);
+
+/* The side that is read with the other's names: one whose files are at hand, if there is one. */
+static inline enum diff_side renamed_side(const struct diff *diff)
+{
+    return link_is_snapshot(diff->links[DIFF_OLD]) && !diff->links[DIFF_NEW]->is_saved ? DIFF_NEW : DIFF_OLD;
+}
 
 static inline bool contents_are_known(const struct diff *diff)
 {

@@ -81,8 +81,10 @@ static void pair_renamed(struct comparison *comparison, struct matching *matchin
         const char *name = comparison->contents[DIFF_NEW].bodies.items[partner].name;
         *number_table_slot(&comparison->renamed, name_identity(was->name)) = diff->renames.count;
         vector_push(&diff->renames, (struct diff_rename){{was->name, name}, was->size});
-        if (diff->readers[DIFF_OLD])
-            body_reader_rename(diff->readers[DIFF_OLD], was->name, name);
+        const char *const *names = diff->renames.items[diff->renames.count - 1].name;
+        const enum diff_side side = renamed_side(diff);
+        if (diff->readers[side])
+            body_reader_rename(diff->readers[side], names[side], names[other_side(side)]);
     }
     vector_free(&candidates);
     each_side (side)

@@ -154,6 +154,10 @@ static const char *why_unknown(struct diff *diff, enum diff_side side)
     return NULL;
 }
 
+static const char without_code[] =
+    "A snapshot lacks the instructions that would show whether some functions or "
+    "variables changed, or only what they refer to was moved or renamed. Give the files of that build.";
+
 static const char *find_doubt(const struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
@@ -170,6 +174,8 @@ static const char *find_doubt(const struct comparison *comparison)
                "lacks. Give both sides the same kinds of file.";
     if (!diff->unsure_contents.count)
         return NULL;
+    if (comparison->lacked_code)
+        return without_code;
     return "Loaded bytes differ in a way that another order of strings could also cause. Give each side all "
            "its objects, as with --deps.";
 }
@@ -190,6 +196,8 @@ void reach_verdict(struct comparison *comparison)
         if (why)
             vector_push(&diff->notes, why);
     }
+    if (comparison->lacked_code && diff->unsure_contents.count)
+        vector_push(&diff->notes, without_code);
     if (contents_are_known(diff) && !comparison->contents_are_alike)
         vector_push(&diff->notes, "The report was saved with inputs or symbols that the other side lacks, so "
                                   "contents are not compared.");

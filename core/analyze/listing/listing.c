@@ -187,11 +187,12 @@ struct listing listing_of(struct arena *arena, const struct diff *diff, uint32_t
     each_side (side) {
         if (listing.size[side] > LARGEST_BODY)
             listing.obstacle = "It is larger than 4 MiB, the most that is listed.";
-        else if (listing.size[side] && !diff->readers[side])
+        else if (listing.size[side] && !body_is_readable(diff->links[side], &pair->bodies[side]))
             listing.obstacle =
                 diff->links[side]->from_report
                     ? "A saved report holds no instructions or data. Give the files of that build."
-                    : "A snapshot holds no instructions. Give the files of that build.";
+                    : "A snapshot holds no instructions or relocations of objects. Give the files of that "
+                      "build.";
     }
     if (listing.obstacle)
         return listing;

@@ -170,12 +170,12 @@ void body_reader_rename(struct body_reader *reader, const char *from, const char
     reader->input.input = NULL;
 }
 
-void body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading)
+static const struct body_source *find_body(struct body_reader *reader, const struct body *body,
+                                           struct part *range)
 {
     if (body->section == NO_ROW) {
-        const struct part range = output_source_range(output_of(reader), body);
-        source_read(&reader->output.source, &range, reading);
-        return;
+        *range = output_source_range(output_of(reader), body);
+        return &reader->output.source;
     }
     const uint32_t row = reader->link->sections.items[body->section].input;
     const struct input *input = &reader->link->inputs.items[row];
@@ -184,8 +184,21 @@ void body_reader_read(struct body_reader *reader, const struct body *body, struc
         input_source_open(&reader->input, row, &bodies);
         vector_free(&bodies);
     }
-    const struct body_source *source = &reader->input.source;
-    source_read(source,
-                source_part_at(source, location_at(body->section - input->first_section, body->offset)),
-                reading);
+    *range = *source_part_at(&reader->input.source,
+                             location_at(body->section - input->first_section, body->offset));
+    return &reader->input.source;
+}
+
+void body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading)
+{
+    struct part range;
+    const struct body_source *source = find_body(reader, body, &range);
+    source_read(source, &range, reading);
+}
+
+uint64_t body_reader_digest(struct body_reader *reader, const struct body *body, struct body_reading *reading)
+{
+    struct part range;
+    const struct body_source *source = find_body(reader, body, &range);
+    return source_digest_again(source, &range, reading);
 }

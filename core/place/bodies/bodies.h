@@ -24,5 +24,8 @@ void body_reader_move_to_output(struct body_reader *reader, struct body *bodies,
 /* From now on a reference to the one name counts as one to the other. */
 void body_reader_rename(struct body_reader *reader, const char *from, const char *to);
 void body_reader_read(struct body_reader *reader, const struct body *body, struct body_reading *reading);
+/* With the renames. `reading` is scratch memory. */
+uint64_t body_reader_digest(struct body_reader *reader, const struct body *body,
+                            struct body_reading *reading);
 
 #endif

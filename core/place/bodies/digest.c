@@ -260,3 +260,15 @@ void source_read(const struct body_source *source, const struct part *range, str
             find_constant(source, &reference->referent);
     sort_largest_first(reference, &reading->references, ~reference->offset);
 }
+
+uint64_t source_digest_again(const struct body_source *source, const struct part *range,
+                             struct body_reading *reading)
+{
+    struct body constants = {0};
+    if (is_constants(range)) {
+        sum_constants(source, range, &constants);
+        return constants.digest;
+    }
+    source_read(source, range, reading);
+    return sum_reading(range, reading).digest;
+}

@@ -83,6 +83,9 @@ struct referent referent_of_string(struct bytes bytes, uint32_t unit);
 /* Sets the digests of the bodies, whose ranges these are. */
 void source_digest(struct body_source *source, const struct part *ranges, struct body *bodies, uint32_t count,
                    unsigned jobs);
+/* The digest that source_digest() would give under the renames that there are by now. */
+uint64_t source_digest_again(const struct body_source *source, const struct part *range,
+                             struct body_reading *reading);
 /* Constants are known as far as source_digest() met them. */
 void source_read(const struct body_source *source, const struct part *range, struct body_reading *reading);
 

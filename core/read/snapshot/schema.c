@@ -143,6 +143,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, saw_icf,              .saw_icf,                 NUMBER, ) \
     X(link, map,                  .map_path,                NAME, ) \
     X(link, files_digest,         .saved.files_digest,      NUMBER, ) \
+    X(link, has_code,             .saved.has_code,          NUMBER, ) \
     X(link, is_read_closely,      .saved.is_read_closely,   NUMBER, ) \
     X(link, optional_symbols,     .has_optional_symbols,    NUMBER, ) \
     X(link, symbol_warnings,      .symbol_warning_count,    NUMBER, ) \
