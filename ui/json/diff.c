@@ -19,17 +19,9 @@ static void write_sizes_object(struct json *json, const char *key, const uint64_
     json_close_object(json);
 }
 
-static void write_input(struct json *json, const struct input *input)
-{
-    json_string(json, "file", input ? input->file : NULL);
-    json_string(json, "member", input ? input->member : NULL);
-    if (input && input->namesake)
-        json_unsigned(json, "namesake", input->namesake);
-}
-
 static void write_owner(struct json *json, struct diff_owner owner)
 {
-    write_input(json, owner.input);
+    json_input(json, owner.input);
     json_string(json, "kind", diff_owner_words[owner.kind]);
 }
 
@@ -51,10 +43,8 @@ static void write_owner_row(struct json *json, struct diff_owner owner, const ui
 static void write_scope(struct json *json, const struct diff *diff)
 {
     json_output(json, "old_output", diff->links[DIFF_OLD]);
-    json_open_rows(json, "old_warnings");
-    vector_each (warning, &diff->links[DIFF_OLD]->warnings)
-        json_string(json, NULL, *warning);
-    json_close_array(json);
+    json_texts(json, "old_warnings", diff->links[DIFF_OLD]->warnings.items,
+               diff->links[DIFF_OLD]->warnings.count);
     json_boolean(json, "differs", diff->differs);
     json_string(json, "doubt", diff->doubt);
     json_boolean(json, "linker_changed", diff->linker_changed);
@@ -65,17 +55,12 @@ static void write_scope(struct json *json, const struct diff *diff)
     json_boolean(json, "strings", diff->compared.strings);
     json_boolean(json, "contents", diff->compared.contents);
     json_close_object(json);
-    json_open_rows(json, "notes");
-    vector_each (note, &diff->notes)
-        json_string(json, NULL, *note);
-    json_close_array(json);
+    json_texts(json, "notes", diff->notes.items, diff->notes.count);
 }
 
 static void write_sections(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "output_sections");
-    vector_each (section, &diff->sections) {
-        json_open_object(json, NULL);
+    json_each_row (section, json, "output_sections", &diff->sections) {
         json_string(json, "name", section->name);
         write_sizes(json, section->size);
         json_string(json, "status", diff_status_words[section->status]);
@@ -87,9 +72,7 @@ static void write_sections(struct json *json, const struct diff *diff)
                 write_owner_row(json, part->owner, part->size, NULL, part->status);
         }
         json_close_array(json);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_owners(struct json *json, const struct diff *diff)
@@ -99,64 +82,48 @@ static void write_owners(struct json *json, const struct diff *diff)
         write_owner_row(json, row->owner, row->size, row->allocated, row->status);
     json_close_array(json);
 
-    json_open_rows(json, "archives");
-    vector_each (archive, &diff->archives) {
-        json_open_object(json, NULL);
+    json_each_row (archive, json, "archives", &diff->archives) {
         json_string(json, "file", archive->file);
         write_sizes(json, archive->size);
         write_sizes_object(json, "allocated", archive->allocated);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_symbols(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "symbols");
-    vector_each (symbol, &diff->symbols) {
-        json_open_object(json, NULL);
+    json_each_row (symbol, json, "symbols", &diff->symbols) {
         json_symbol(json, "name", symbol->name);
         write_sizes(json, symbol->size);
         json_string(json, "status", diff_status_words[symbol->status]);
         json_string(json, "output", symbol->output);
         write_owner(json, symbol->owner);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_strings(struct json *json, const char *key, const diff_string_list *strings)
 {
     struct arena texts = {0};
-    json_open_rows(json, key);
-    vector_each (string, strings) {
-        json_open_object(json, NULL);
+    json_each_row (string, json, key, strings) {
         json_string(json, "text",
                     piece_text(&texts, string->link, (struct pooled_piece){string->pool, string->piece}));
         json_string(json, "output", string->output);
         json_unsigned(json, "size", string->size);
         json_unsigned(json, "stored_bytes", string->stored_bytes);
         write_owner(json, string->owner);
-        json_close_object(json);
     }
-    json_close_array(json);
     arena_free(&texts);
 }
 
 static void write_merging(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "merging");
-    vector_each (merging, &diff->merging) {
-        json_open_object(json, NULL);
+    json_each_row (merging, json, "merging", &diff->merging) {
         json_string(json, "output", merging->pool->name);
         json_string(json, "kind", pool_kind_word(merging->pool));
         json_unsigned(json, "entsize", merging->pool->entsize);
         write_sizes(json, merging->saved);
         write_sizes_object(json, "duplicate_bytes", merging->duplicate_bytes);
         write_sizes_object(json, "tail_bytes", merging->tail_bytes);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_move(struct json *json, const uint64_t size[DIFF_SIDES],
@@ -170,109 +137,80 @@ static void write_move(struct json *json, const uint64_t size[DIFF_SIDES],
 
 static void write_prefix_moves(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "prefix_moves");
-    vector_each (move, &diff->prefix_moves) {
-        json_open_object(json, NULL);
+    json_each_row (move, json, "prefix_moves", &diff->prefix_moves) {
         json_symbol(json, "name", move->name);
         json_string(json, "old", prefix_words[move->prefix[DIFF_OLD]]);
         json_string(json, "new", prefix_words[move->prefix[DIFF_NEW]]);
         write_move(json, move->size, move->output);
         write_owner(json, move->owner);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_input_sections(struct json *json, const char *key, const diff_input_section_list *sections)
 {
-    json_open_rows(json, key);
-    vector_each (section, sections) {
-        json_open_object(json, NULL);
-        write_input(json, section->input);
+    json_each_row (section, json, key, sections) {
+        json_input(json, section->input);
         json_string(json, "section", section->name);
         json_symbol(json, "symbol", section->symbol);
         write_move(json, section->size, section->output);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_members(struct json *json, const char *key, const diff_member_list *members)
 {
-    json_open_rows(json, key);
-    vector_each (member, members) {
-        json_open_object(json, NULL);
-        write_input(json, member->input);
+    json_each_row (member, json, key, members) {
+        json_input(json, member->input);
         json_unsigned(json, "bytes", member->bytes);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_renames(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "renamed");
-    vector_each (rename, &diff->renames) {
-        json_open_object(json, NULL);
+    json_each_row (rename, json, "renamed", &diff->renames) {
         json_string(json, "old_name", rename->name[DIFF_OLD]);
         json_symbol(json, "name", rename->name[DIFF_NEW]);
         json_unsigned(json, "size", rename->size);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_headers(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "headers");
-    vector_each (header, &diff->headers) {
-        json_open_object(json, NULL);
+    json_each_row (header, json, "headers", &diff->headers) {
         json_string(json, "name", header->name);
         json_string(json, "old", header->value[DIFF_OLD]);
         json_string(json, "new", header->value[DIFF_NEW]);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_layout(struct json *json, const struct diff *diff)
 {
     json_unsigned(json, "reordered", diff->reordered);
-    json_open_rows(json, "layout");
-    vector_each (row, &diff->layout) {
-        json_open_object(json, NULL);
+    json_each_row (row, json, "layout", &diff->layout) {
         json_string(json, "family", family_words[row->family]);
         json_string(json, "prefix", prefix_words[row->prefix]);
         json_unsigned(json, "old_pages", row->pages[DIFF_OLD]);
         json_unsigned(json, "new_pages", row->pages[DIFF_NEW]);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_ranges(struct json *json, const struct diff *diff)
 {
-    json_open_rows(json, "ranges");
-    vector_each (range, &diff->ranges) {
-        json_open_object(json, NULL);
+    json_each_row (range, json, "ranges", &diff->ranges) {
         json_string(json, "section", range->section);
         json_unsigned(json, "offset", range->offset);
         json_unsigned(json, "old_size", range->size[DIFF_OLD]);
         json_unsigned(json, "new_size", range->size[DIFF_NEW]);
-        write_input(json, range->input);
+        json_input(json, range->input);
         json_symbol(json, "symbol", range->symbol);
         json_string(json, "old_text", range->text[DIFF_OLD]);
         json_string(json, "new_text", range->text[DIFF_NEW]);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_listing(struct json *json, const struct diff *diff, uint32_t pair)
 {
     struct arena arena = {0};
     const struct listing listing = listing_of(&arena, diff, pair);
-    json_open_object(json, NULL);
     json_symbol(json, "symbol", listing.symbol);
     json_string(json, "section", listing.section);
     json_unsigned(json, "old_size", listing.size[DIFF_OLD]);
@@ -283,7 +221,6 @@ static void write_listing(struct json *json, const struct diff *diff, uint32_t p
          line++)
         json_string(json, NULL, arena_format(&arena, "%s%s", line_marks[line->change], line->text));
     json_close_array(json);
-    json_close_object(json);
     arena_free(&arena);
 }
 
@@ -314,12 +251,9 @@ void json_diff(struct json *json, const struct diff *diff, const row_list *liste
     write_layout(json, diff);
     if (diff->is_strict)
         write_ranges(json, diff);
-    if (listed) {
-        json_open_rows(json, "listings");
-        vector_each (pair, listed)
+    if (listed)
+        json_each_row (pair, json, "listings", listed)
             write_listing(json, diff, *pair);
-        json_close_array(json);
-    }
 
     json_open_object(json, "members");
     write_members(json, "added", &diff->members_added);

@@ -30,7 +30,6 @@ static void write_symbols(struct json *json, const struct findings *findings, co
 static void write_finding(struct json *json, const struct link *link, const struct findings *findings,
                           const struct finding *finding)
 {
-    json_open_object(json, NULL);
     json_string(json, "rule", rule_words[finding->rule]);
     json_string(json, "severity", severity_words[finding->severity]);
     json_string(json, "accepted", acceptance_words[finding->accepted]);
@@ -52,28 +51,23 @@ static void write_finding(struct json *json, const struct link *link, const stru
         json_close_object(json);
     }
     json_close_array(json);
-    json_close_object(json);
 }
 
 void json_findings(struct json *json, const char *key, const struct link *link,
                    const struct findings *findings)
 {
-    json_open_rows(json, key);
-    vector_each (finding, &findings->list)
+    json_each_row (finding, json, key, &findings->list)
         write_finding(json, link, findings, finding);
-    json_close_array(json);
 }
 
 static void write_budget(struct json *json, const struct budget_result *result)
 {
-    json_open_object(json, NULL);
     json_string(json, "kind", budget_kind_words[result->budget.kind]);
     json_string(json, "pattern", result->budget.pattern);
     json_unsigned(json, "size", result->size);
     json_unsigned_if(json, "baseline_size", result->budget.kind == BUDGET_GROWTH, result->baseline_size);
     json_unsigned(json, "limit", result->limit);
     json_boolean(json, "exceeded", result->exceeded);
-    json_close_object(json);
 }
 
 void json_gate(struct json *json, const struct link *link, const struct gate *gate)
@@ -83,13 +77,8 @@ void json_gate(struct json *json, const struct link *link, const struct gate *ga
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         json_string(json, domain_words[domain], layout_words[gate->layouts[domain]]);
     json_close_object(json);
-    json_open_rows(json, "doubts");
-    vector_each (doubt, &gate->doubts)
-        json_string(json, NULL, *doubt);
-    json_close_array(json);
-    json_open_rows(json, "budgets");
-    vector_each (result, &gate->budgets)
+    json_texts(json, "doubts", gate->doubts.items, gate->doubts.count);
+    json_each_row (result, json, "budgets", &gate->budgets)
         write_budget(json, result);
-    json_close_array(json);
     json_findings(json, "findings", link, &gate->findings);
 }

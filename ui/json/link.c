@@ -34,19 +34,20 @@ void json_open_report(struct json *json, const struct link *link)
     json_open_object(json, NULL);
     json_unsigned(json, "schema", JSON_SCHEMA);
     json_output(json, "output", link);
-    json_open_rows(json, "warnings");
-    vector_each (warning, &link->warnings)
-        json_string(json, NULL, *warning);
-    json_close_array(json);
+    json_texts(json, "warnings", link->warnings.items, link->warnings.count);
+}
+
+void json_input(struct json *json, const struct input *input)
+{
+    json_string(json, "file", input ? input->file : NULL);
+    json_string(json, "member", input ? input->member : NULL);
+    if (input && input->namesake)
+        json_unsigned(json, "namesake", input->namesake);
 }
 
 void json_input_name(struct json *json, const struct link *link, uint32_t input)
 {
-    const struct input *named = input == NO_ROW ? &(const struct input){0} : &link->inputs.items[input];
-    json_string(json, "file", named->file);
-    json_string(json, "member", named->member);
-    if (named->namesake)
-        json_unsigned(json, "namesake", named->namesake);
+    json_input(json, input == NO_ROW ? NULL : &link->inputs.items[input]);
 }
 
 void json_output_name(struct json *json, const char *key, const struct link *link, uint32_t output)

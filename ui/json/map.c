@@ -1,6 +1,6 @@
 #include "ui/json/map.h"
 
-void json_input_keys(struct json *json, const struct link *link, uint32_t row)
+static void write_input(struct json *json, const struct link *link, uint32_t row)
 {
     const struct input *input = &link->inputs.items[row];
     json_input_name(json, link, row);
@@ -12,7 +12,7 @@ void json_input_keys(struct json *json, const struct link *link, uint32_t row)
     json_boolean(json, "rebuilt", input->rebuilt);
 }
 
-void json_output_section_keys(struct json *json, const struct link *link, uint32_t row)
+static void write_output_section(struct json *json, const struct link *link, uint32_t row)
 {
     const struct output_section *section = &link->output_sections.items[row];
     json_string(json, "name", section->name);
@@ -26,7 +26,7 @@ void json_output_section_keys(struct json *json, const struct link *link, uint32
     json_close_object(json);
 }
 
-void json_input_section_keys(struct json *json, const struct link *link, uint32_t row)
+static void write_input_section(struct json *json, const struct link *link, uint32_t row)
 {
     const struct input_section *section = &link->sections.items[row];
     json_input_name(json, link, section->input);
@@ -44,21 +44,12 @@ void json_input_section_keys(struct json *json, const struct link *link, uint32_
         json_unsigned(json, "shrunk_by", section->shrunk_by);
 }
 
-void json_rows(struct json *json, const char *key, const struct link *link, const row_list *rows,
-               json_row_writer *write_keys)
-{
-    json_open_rows(json, key);
-    vector_each (row, rows) {
-        json_open_object(json, NULL);
-        write_keys(json, link, *row);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
-
 void json_map(struct json *json, const struct link *link, const struct selection *selection)
 {
-    json_rows(json, "inputs", link, &selection->inputs, json_input_keys);
-    json_rows(json, "output_sections", link, &selection->output_sections, json_output_section_keys);
-    json_rows(json, "input_sections", link, &selection->sections, json_input_section_keys);
+    json_each_row (row, json, "inputs", &selection->inputs)
+        write_input(json, link, *row);
+    json_each_row (row, json, "output_sections", &selection->output_sections)
+        write_output_section(json, link, *row);
+    json_each_row (row, json, "input_sections", &selection->sections)
+        write_input_section(json, link, *row);
 }

@@ -53,7 +53,6 @@ static void write_families(struct json *json, const struct profile_audit *audit)
 
 static void write_datum(struct json *json, const struct link *link, const struct datum *datum)
 {
-    json_open_object(json, NULL);
     json_string(json, "kind", datum->is_literal ? "literal" : "variable");
     (datum->is_literal ? json_string : json_symbol)(json, "name", datum->name);
     write_hash(json, datum->is_literal, datum->hash);
@@ -69,7 +68,6 @@ static void write_datum(struct json *json, const struct link *link, const struct
     json_string(json, "verdict", verdict_words[datum->verdict]);
     json_string(json, "step", step_words[datum->step]);
     json_string(json, "exemption", exemption_words[datum->exemption]);
-    json_close_object(json);
 }
 
 static void write_count(struct json *json, const char *key, const struct entry_count *count,
@@ -87,29 +85,19 @@ static void write_staleness(struct json *json, const struct profile_audit *audit
 {
     write_count(json, "stale", &audit->stale, &audit->all);
     write_count(json, "unchecked", &audit->unchecked, &audit->all);
-    json_open_rows(json, "stale_entries");
-    vector_each (row, &audit->stale_entries) {
+    json_each_row (row, json, "stale_entries", &audit->stale_entries) {
         const struct profile_entry *entry = &audit->profile->entries.items[*row];
-        json_open_object(json, NULL);
-        if (entry->is_literal)
-            json_null(json, "name");
-        else
-            json_symbol(json, "name", entry->name);
+        json_symbol(json, "name", entry->is_literal ? NULL : entry->name);
         write_hash(json, entry->is_literal, entry->is_literal ? entry->hash : 0);
         json_string(json, "heat", heat_words[entry_heat(entry)]);
         json_unsigned(json, "samples", entry->samples);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_function(struct json *json, uint64_t guid, const char *name)
 {
     json_address(json, "guid", guid);
-    if (name)
-        json_symbol(json, "function", name);
-    else
-        json_null(json, "function");
+    json_symbol(json, "function", name);
 }
 
 static void write_contexts(struct json *json, const struct profile *profile,
@@ -135,7 +123,6 @@ static void write_conflict(struct json *json, const struct profile *profile,
                            const struct conflict_outcome *outcome)
 {
     const struct heap_conflict *conflict = &profile->conflicts.items[outcome->conflict];
-    json_open_object(json, NULL);
     write_function(json, conflict->function, outcome->function);
     json_string(json, "winner", profile->contexts.items[outcome->winner].cold ? "cold" : "not-cold");
     json_unsigned(json, "bytes_at_stake", outcome->cold_bytes);
@@ -150,7 +137,6 @@ static void write_conflict(struct json *json, const struct profile *profile,
     }
     json_close_array(json);
     write_contexts(json, profile, outcome);
-    json_close_object(json);
 }
 
 void json_profile(struct json *json, const struct profile_audit *audit)
@@ -166,19 +152,12 @@ void json_profile(struct json *json, const struct profile_audit *audit)
         json_unsigned(json, verdict_words[verdict], audit->verdicts[verdict]);
     json_close_object(json);
     write_families(json, audit);
-    json_open_rows(json, "data");
-    vector_each (datum, &audit->data)
+    json_each_row (datum, json, "data", &audit->data)
         write_datum(json, audit->link, datum);
-    json_close_array(json);
     write_staleness(json, audit);
     json_unsigned(json, "heap_contexts", audit->profile->heap_contexts);
-    json_open_rows(json, "heap_conflicts");
-    vector_each (outcome, &audit->conflicts)
+    json_each_row (outcome, json, "heap_conflicts", &audit->conflicts)
         write_conflict(json, audit->profile, outcome);
-    json_close_array(json);
-    json_open_rows(json, "limits");
-    vector_each (limit, &audit->limits)
-        json_string(json, NULL, *limit);
-    json_close_array(json);
+    json_texts(json, "limits", audit->limits.items, audit->limits.count);
     json_close_object(json);
 }

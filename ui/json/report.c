@@ -108,7 +108,6 @@ static void write_link(struct json *json, const struct link *link)
 static void write_input(const struct model *model, const struct input *input)
 {
     struct json *json = model->json;
-    json_open_object(json, NULL);
     write_text(json, "source", input->source);
     write_number(json, "machine", input->machine);
     json_unsigned(json, "bits", input->is_64 ? 64 : 32);
@@ -118,13 +117,11 @@ static void write_input(const struct model *model, const struct input *input)
                  count_kept(model->section_positions, input->first_section, input->section_count));
     write_number(json, "symbols",
                  count_kept(model->symbol_positions, input->first_symbol, input->symbol_count));
-    json_close_object(json);
 }
 
 static void write_output_section(struct json *json, const struct link *link,
                                  const struct output_section *section)
 {
-    json_open_object(json, NULL);
     write_number(json, "type", section->native_type);
     write_number(json, "flags", section->flags);
     json_unsigned(json, "stored_size", section->stored_size);
@@ -135,7 +132,6 @@ static void write_output_section(struct json *json, const struct link *link,
     write_number(json, "spans", section->span_count);
     if ((section->flags & FLAG_LOADED) && !output_lacks_bytes(&link->output))
         write_digest(json, "digest", section->digest);
-    json_close_object(json);
 }
 
 static void write_input_section(const struct model *model, uint32_t row)
@@ -209,7 +205,6 @@ static uint32_t saved_piece_count(const struct pool *pool)
 static void write_pool(struct json *json, const struct pool *pool)
 {
     const struct pool_figures *figures = &pool->figures;
-    json_open_object(json, NULL);
     json_string(json, "name", pool->name);
     write_index(json, "output", pool->output);
     write_number(json, "entsize", pool->entsize);
@@ -231,7 +226,6 @@ static void write_pool(struct json *json, const struct pool *pool)
     write_number(json, "repeated_bytes", pool->repeated_bytes);
     write_number(json, "possible_tail_bytes", pool->possible_tail_bytes);
     write_number(json, "pieces", saved_piece_count(pool));
-    json_close_object(json);
 }
 
 static void write_hex(struct json *json, const uint8_t *bytes, size_t size)
@@ -297,15 +291,11 @@ static void write_sections(const struct model *model)
 {
     struct json *json = model->json;
     const struct link *link = model->link;
-    json_open_rows(json, "inputs");
-    vector_each (input, &link->inputs)
+    json_each_row (input, json, "inputs", &link->inputs)
         write_input(model, input);
-    json_close_array(json);
 
-    json_open_rows(json, "output_sections");
-    vector_each (section, &link->output_sections)
+    json_each_row (section, json, "output_sections", &link->output_sections)
         write_output_section(json, link, section);
-    json_close_array(json);
 
     json_open_rows(json, "input_sections");
     for (uint32_t row = 0; row < link->sections.count; row++)
@@ -321,10 +311,8 @@ static void write_sections(const struct model *model)
 
 static void write_pools(const struct model *model)
 {
-    json_open_rows(model->json, "pools");
-    vector_each (pool, &model->link->pools)
+    json_each_row (pool, model->json, "pools", &model->link->pools)
         write_pool(model->json, pool);
-    json_close_array(model->json);
 
     json_open_rows(model->json, "pieces");
     vector_each (pool, &model->link->pools)
@@ -335,7 +323,6 @@ static void write_pools(const struct model *model)
 static void write_body(const struct model *model, const struct body *body)
 {
     struct json *json = model->json;
-    json_open_object(json, NULL);
     write_text(json, "name", body->name);
     write_section_index(model, "section", body->section);
     write_index(json, "output", body->section == NO_ROW ? body->output : NO_ROW);
@@ -345,27 +332,20 @@ static void write_body(const struct model *model, const struct body *body)
     write_digest(json, "doubt", body->digest ^ body->literal_digest);
     write_digest(json, "source", body->source);
     write_flag(json, "derived", body->is_derived);
-    json_close_object(json);
 }
 
 static void write_contents(const struct model *model)
 {
     struct json *json = model->json;
-    json_open_rows(json, "bodies");
-    vector_each (body, &model->link->contents.bodies)
+    json_each_row (body, json, "bodies", &model->link->contents.bodies)
         write_body(model, body);
-    json_close_array(json);
 
-    json_open_rows(json, "headers");
-    vector_each (header, &model->link->headers) {
-        json_open_object(json, NULL);
+    json_each_row (header, json, "headers", &model->link->headers) {
         json_string(json, "name", header->name);
         json_string(json, "value", header->value);
         write_digest(json, "digest", header->digest);
         write_digest(json, "literal_digest", header->literal_digest);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 void json_model(struct json *json, const struct link *link)

@@ -27,7 +27,6 @@ static void write_pool_name(struct json *json, const struct pool *pool)
 
 static void write_pool(struct json *json, const struct pool *pool)
 {
-    json_open_object(json, NULL);
     write_pool_name(json, pool);
     json_boolean(json, "allocated", pool->allocated);
     json_unsigned_if(json, "offset", pool->output != NO_ROW, pool->offset);
@@ -35,12 +34,10 @@ static void write_pool(struct json *json, const struct pool *pool)
     write_figures(json, &pool->figures, pool->basis);
     json_unsigned_if(json, "repeated_bytes", pool->basis != POOL_OUTPUT_ONLY, pool->repeated_bytes);
     json_unsigned_if(json, "possible_tail_bytes", pool->basis != POOL_OUTPUT_ONLY, pool->possible_tail_bytes);
-    json_close_object(json);
 }
 
 static void write_missed(struct json *json, const struct link *link, const struct missed_saving *saving)
 {
-    json_open_object(json, NULL);
     json_string(json, "rule", rule_words[saving->rule]);
     write_pool_name(json, &link->pools.items[saving->pool]);
     json_string(json, "other_output",
@@ -48,22 +45,17 @@ static void write_missed(struct json *json, const struct link *link, const struc
     json_unsigned(json, "bytes", saving->bytes);
     json_string(json, "message", saving->message);
     json_string(json, "hint", saving->hint);
-    json_close_object(json);
 }
 
 static void write_pools(struct json *json, const struct pool_study *study)
 {
-    json_open_rows(json, "pools");
-    vector_each (row, &study->pools)
+    json_each_row (row, json, "pools", &study->pools)
         write_pool(json, &study->link->pools.items[*row]);
-    json_close_array(json);
     json_open_object(json, "pool_totals");
     write_figures(json, &study->totals.figures, study->totals.basis);
     json_close_object(json);
-    json_open_rows(json, "missed_savings");
-    vector_each (saving, &study->missed.list)
+    json_each_row (saving, json, "missed_savings", &study->missed.list)
         write_missed(json, study->link, saving);
-    json_close_array(json);
     json_string(json, "limit", study->limit);
 }
 
@@ -77,32 +69,24 @@ void json_pools(struct json *json, const struct link *link)
 
 static void write_shares(struct json *json, const struct pool_study *study)
 {
-    json_open_rows(json, "files");
-    vector_each (share, &study->shares) {
-        json_open_object(json, NULL);
+    json_each_row (share, json, "files", &study->shares) {
         json_input_name(json, study->link, share->input);
         json_string(json, "output", study->link->pools.items[share->pool].name);
         json_unsigned(json, "input_pieces", share->input_pieces);
         json_unsigned(json, "input_bytes", share->input_bytes);
         json_unsigned(json, "exclusive_bytes", share->exclusive_bytes);
         json_unsigned(json, "shared_bytes", share->shared_bytes);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 void json_owners(struct json *json, const struct link *link, const owner_list *owners)
 {
-    json_open_array(json, "owners");
-    vector_each (owner, owners) {
-        json_open_object(json, NULL);
+    json_each_object (owner, json, "owners", owners) {
         json_input_name(json, link, owner->input);
         json_string(json, "section",
                     owner->section == NO_ROW ? NULL : link->sections.items[owner->section].name);
         json_unsigned(json, "copies", owner->copies);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_piece(struct json *json, const struct link *link, struct pooled_piece which)
@@ -112,7 +96,6 @@ static void write_piece(struct json *json, const struct link *link, struct poole
     struct arena scratch = {0};
     owner_list owners = {0};
     piece_owners(link, which, &owners);
-    json_open_object(json, NULL);
     json_string(json, "text", piece_text(&scratch, link, which));
     json_unsigned(json, "size", piece->size);
     write_pool_name(json, pool);
@@ -121,7 +104,6 @@ static void write_piece(struct json *json, const struct link *link, struct poole
     json_unsigned_if(json, "copies", pool->basis != POOL_OUTPUT_ONLY, piece->copies);
     json_unsigned_if(json, "times_stored", pool->basis != POOL_PREDICTED, piece->times_stored);
     json_owners(json, link, &owners);
-    json_close_object(json);
     vector_free(&owners);
     arena_free(&scratch);
 }
@@ -129,10 +111,8 @@ static void write_piece(struct json *json, const struct link *link, struct poole
 static void write_pieces(struct json *json, const char *key, const struct link *link,
                          const piece_list *pieces)
 {
-    json_open_rows(json, key);
-    vector_each (which, pieces)
+    json_each_row (which, json, key, pieces)
         write_piece(json, link, *which);
-    json_close_array(json);
 }
 
 void json_pool_study(struct json *json, const struct pool_study *study)

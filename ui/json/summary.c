@@ -2,14 +2,10 @@
 
 static void write_ranks(struct json *json, const char *key, const char *name_key, const ranked_list *ranks)
 {
-    json_open_array(json, key);
-    vector_each (rank, ranks) {
-        json_open_object(json, NULL);
+    json_each_object (rank, json, key, ranks) {
         json_string(json, name_key, rank->name);
         json_unsigned(json, "bytes", rank->bytes);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_counts(struct json *json, const struct summary *summary)

@@ -3,38 +3,25 @@
 #include "ui/json/places.h"
 #include "ui/json/strings.h"
 
-static void write_symbol(struct json *json, const struct symbol *symbol)
-{
-    if (symbol)
-        json_symbol(json, "symbol", symbol->name);
-    else
-        json_null(json, "symbol");
-}
-
 static void write_hops(struct json *json, const char *key, const struct link *link, const hop_list *hops)
 {
-    json_open_array(json, key);
-    vector_each (hop, hops) {
-        json_open_object(json, NULL);
+    json_each_object (hop, json, key, hops) {
         json_section_name(json, link, hop->section);
-        write_symbol(json, hop->symbol == NO_ROW ? NULL : &link->symbols.items[hop->symbol]);
+        json_symbol(json, "symbol", hop->symbol == NO_ROW ? NULL : link->symbols.items[hop->symbol].name);
         if (hop->is_twin)
             json_boolean(json, "twin", true);
         if (hop->is_indirect)
             json_boolean(json, "indirect", true);
-        json_close_object(json);
     }
-    json_close_array(json);
 }
 
 static void write_explanation(struct json *json, const struct link *link,
                               const struct explanation *explanation)
 {
-    json_open_object(json, NULL);
     json_string(json, "kind", topic_words[explanation->topic]);
     json_string(json, "name", explanation->name);
     json_unsigned_if(json, "size", explanation->topic != TOPIC_ADDRESS, explanation->size);
-    write_symbol(json, explanation->symbol);
+    json_symbol(json, "symbol", explanation->symbol ? explanation->symbol->name : NULL);
     json_unsigned_if(json, "symbol_offset", explanation->symbol, explanation->symbol_offset);
     json_string(json, "text", explanation->text);
     json_section_name(json, link, explanation->section);
@@ -51,7 +38,6 @@ static void write_explanation(struct json *json, const struct link *link,
     json_string(json, "root", root_kind_words[explanation->root]);
     write_hops(json, "chain", link, &explanation->chain);
     json_string(json, "kept_because", explanation->kept_because);
-    json_close_object(json);
 }
 
 void json_why(struct json *json, const struct link_graph *graph, const char *what,
@@ -59,14 +45,12 @@ void json_why(struct json *json, const struct link_graph *graph, const char *wha
 {
     json_open_object(json, "why");
     json_string(json, "query", what);
-    json_open_rows(json, "matches");
-    vector_each (subject, subjects) {
+    json_each_row (subject, json, "matches", subjects) {
         struct explanation explanation;
         explain(&explanation, graph, *subject);
         write_explanation(json, graph->link, &explanation);
         explanation_free(&explanation);
     }
-    json_close_array(json);
     json_string(json, "limit", graph->limit);
     json_close_object(json);
 }

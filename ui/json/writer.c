@@ -225,3 +225,11 @@ void json_symbol(struct json *json, const char *key, const char *name)
         json_string(json, "demangled", demangled);
     free(demangled);
 }
+
+void json_texts(struct json *json, const char *key, const char *const *texts, uint32_t count)
+{
+    json_open_rows(json, key);
+    for (uint32_t at = 0; at < count; at++)
+        json_string(json, NULL, texts[at]);
+    json_close_array(json);
+}
