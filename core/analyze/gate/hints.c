@@ -18,7 +18,8 @@ struct adviser adviser_for(struct arena *arena, const struct link *link)
 {
     struct adviser adviser = {.arena = arena, .link = link};
     vector_each (section, &link->sections)
-        if (section->prefix && section_name_parse(section->name).is_grouped)
+        if (section->prefix && !family_is_code(section->family) &&
+            section_name_parse(section->name).is_grouped)
             adviser.has_dotless[section->family][section->prefix] = true;
     vector_each (section, &link->output_sections)
         if (section->prefix == PREFIX_HOT && section_name_parse(section->name).is_grouped)

@@ -3,6 +3,10 @@
 #include "core/analyze/strings/pieces.h"
 #include "core/base/memory.h"
 
+enum {
+    PREFETCH_DISTANCE = 16
+};
+
 struct walk {
     const struct link *link;
     enum measure measure;
@@ -56,6 +60,8 @@ static void visit_spans(const struct walk *walk, uint32_t output, uint64_t *piec
         const struct span *span = &walk->link->spans.items[at];
         struct portion portion = output_portion(walk->link, output, span->kind);
         portion.bytes = span->size;
+        if (at + PREFETCH_DISTANCE < walk->link->spans.count && span[PREFETCH_DISTANCE].kind == SPAN_INPUT)
+            __builtin_prefetch(&walk->link->sections.items[span[PREFETCH_DISTANCE].row].input);
         if (span->kind == SPAN_INPUT) {
             portion.section = span->row;
             portion.input = walk->link->sections.items[span->row].input;

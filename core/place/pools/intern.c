@@ -12,11 +12,14 @@ enum {
     /* Rounds start small, while nearly every piece is new. */
     FIRST_ROUND_BYTES = 1 << 20,
     ROUND_BYTES_PER_JOB = 8 << 20,
-    MIN_PARALLEL_BYTES = 1 << 18
+    MIN_PARALLEL_BYTES = 1 << 18,
+    /* A compiler seldom repeats a piece, so only a member that brings more needs a table to bound its list.
+     */
+    MOST_UNCHECKED_PIECES = 4096
 };
 
 struct member_result {
-    VECTOR(struct text_key) missing; /* the distinct pieces that the pool lacks */
+    VECTOR(struct text_key) missing; /* the pieces that the pool lacks */
     row_list missing_copies;
     row_list pieces; /* only if owners are wanted; rows past the pool's count are of `missing` */
     uint8_t *unpacked;
@@ -38,14 +41,15 @@ struct round {
 
 static uint32_t count_missing(struct member_result *result, struct text_table *rows, struct text_key piece)
 {
-    uint32_t *row = text_table_key_slot(rows, piece);
-    if (*row == NO_ROW) {
-        *row = result->missing.count;
+    const uint32_t next = result->missing.count;
+    const uint32_t row =
+        next < MOST_UNCHECKED_PIECES ? next : slot_keep_first(text_table_key_slot(rows, piece), next);
+    if (row == next) {
         vector_push(&result->missing, piece);
         vector_push(&result->missing_copies, 0);
     }
-    result->missing_copies.items[*row]++;
-    return *row;
+    result->missing_copies.items[row]++;
+    return row;
 }
 
 static struct bytes open_member(const struct input_section *section, struct member_result *result)

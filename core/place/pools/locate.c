@@ -116,9 +116,15 @@ static void extend_run(struct reader *reader, struct located_piece located)
              located.location - (last->location + last->size) >= reader->output->alignment))
             close_run(reader);
     }
-    if (located.piece != NO_ROW)
-        builder_store(&reader->builders->items[located.builder], located.piece,
-                      location_offset(located.location));
+    if (located.piece != NO_ROW) {
+        const uint64_t offset = location_offset(located.location);
+        builder_store(&reader->builders->items[located.builder], located.piece, offset);
+        /* Here the pieces lie close together, and the pages of the inputs will be let go. A referenced piece
+         * was verified against the image, which dynamic relocations may have changed. */
+        if (reader->placer->image.sections[location_output(located.location)].bytes.data ==
+            reader->output->data)
+            piece_of(reader, located)->data = reader->output->data + offset;
+    }
     vector_push(&reader->run, located);
 }
 

@@ -15,6 +15,24 @@ struct following {
     struct located_piece *located; /* by reference */
 };
 
+/* Pieces of one pool that have their location, and are yet to be looked up. */
+struct queue {
+    struct text_key keys[PIECES_AT_ONCE];
+    struct located_piece *located[PIECES_AT_ONCE];
+    uint32_t count;
+};
+
+static void look_up(struct queue *queue, const builder_list *builders)
+{
+    uint32_t rows[PIECES_AT_ONCE];
+    if (queue->count)
+        text_table_find_all(&builders->items[queue->located[0]->builder].rows, queue->keys, queue->count,
+                            rows);
+    for (uint32_t i = 0; i < queue->count; i++)
+        queue->located[i]->piece = rows[i];
+    queue->count = 0;
+}
+
 /* One piece of one section is at one place, so its first reference will do. */
 static void follow_batch(void *context, uint32_t batch, unsigned worker)
 {
@@ -22,6 +40,7 @@ static void follow_batch(void *context, uint32_t batch, unsigned worker)
     const struct following *following = context;
     const struct placer *placer = following->placer;
     struct bytes piece = {0};
+    struct queue queue = {0};
     for (uint32_t at = batch * REFERENCES_IN_BATCH;
          at < following->references.count && at / REFERENCES_IN_BATCH == batch; at++) {
         const uint32_t row = following->references.items[at].row;
@@ -34,12 +53,16 @@ static void follow_batch(void *context, uint32_t batch, unsigned worker)
         const uint64_t location =
             location_before(reference->location, reference->offset - (uint64_t)(piece.data - section->data));
         const uint8_t *stored = bytes_at(image_bytes_from(&placer->image, location), 0, piece.size);
-        const uint32_t found = text_table_find(&following->builders->items[section->pool].rows, 0, piece.data,
-                                               (size_t)piece.size);
-        if (found != NO_ROW && stored && memcmp(stored, piece.data, (size_t)piece.size) == 0)
-            following->located[row] =
-                (struct located_piece){location, section->pool, found, (uint32_t)piece.size, true};
+        if (!stored || memcmp(stored, piece.data, (size_t)piece.size) != 0)
+            continue;
+        if (queue.count == PIECES_AT_ONCE || (queue.count && queue.located[0]->builder != section->pool))
+            look_up(&queue, following->builders);
+        following->located[row] =
+            (struct located_piece){location, section->pool, NO_ROW, (uint32_t)piece.size, true};
+        queue.located[queue.count] = &following->located[row];
+        queue.keys[queue.count++] = text_key(0, piece.data, (size_t)piece.size);
     }
+    look_up(&queue, following->builders);
 }
 
 located_list locate_referenced_pieces(const struct placer *placer, builder_list *builders)
@@ -62,7 +85,7 @@ located_list locate_referenced_pieces(const struct placer *placer, builder_list 
     located_list distinct = {following.located, 0, count};
     for (const struct located_piece *located = following.located; located < following.located + count;
          located++) {
-        if (!located->location)
+        if (!located->location || located->piece == NO_ROW)
             continue;
         struct pool_builder *builder = &builders->items[located->builder];
         struct piece *piece = &builder->pieces.items[located->piece];
