@@ -54,6 +54,36 @@ static void compare(struct invocation *invocation, const struct policy *policy, 
                       (const struct findings[DIFF_SIDES]){old_gate->findings, invocation->gate.findings});
 }
 
+static void explore(struct invocation *invocation, const struct link *link, const struct profile *profile,
+                    const struct diff *diff)
+{
+    struct contributions contributions;
+    struct prefixes prefixes;
+    struct pool_study study;
+    struct link_graph graph = {0};
+    contributions_measure(&contributions, link);
+    prefixes_make(&prefixes, link, DEFAULT_PAGE_SIZE);
+    pool_study_make(&study, link, &(struct pool_question){0});
+    link_graph_build(&graph, link);
+    struct scene scene = {.link = link,
+                          .gate = &invocation->gate,
+                          .profile = profile,
+                          .diff = diff,
+                          .prefixes = &prefixes,
+                          .study = &study,
+                          .graph = &graph,
+                          .contributions = &contributions,
+                          .jobs = invocation->jobs,
+                          .exact_sizes = option_given(invocation, "bytes")};
+    scene_explore(&scene);
+    session_run(&scene);
+    scene_free(&scene);
+    link_graph_free(&graph);
+    pool_study_free(&study);
+    prefixes_free(&prefixes);
+    contributions_free(&contributions);
+}
+
 static bool browse(struct invocation *invocation, const struct policy *policy)
 {
     const bool has_two = invocation->side_count == DIFF_SIDES;
@@ -68,15 +98,7 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
     struct gate old_gate = {0};
     if (has_two)
         compare(invocation, policy, &diff, &old_gate);
-    struct scene scene = {.link = &invocation->links[last],
-                          .gate = &invocation->gate,
-                          .profile = policy->profile,
-                          .diff = has_two ? &diff : NULL,
-                          .jobs = invocation->jobs,
-                          .exact_sizes = option_given(invocation, "bytes")};
-    scene_explore(&scene);
-    session_run(&scene);
-    scene_free(&scene);
+    explore(invocation, &invocation->links[last], policy->profile, has_two ? &diff : NULL);
     diff_free(&diff);
     gate_free(&old_gate);
     return true;
@@ -86,11 +108,11 @@ static enum status run(struct invocation *invocation)
 {
     struct policy policy = {0};
     if (!can_browse(invocation) || !policy_load(invocation, &policy) ||
-        !session_open(invocation->printer.colour, &invocation->error))
+        !terminal_open(invocation->printer.colour, &invocation->error))
         return STATUS_ERROR;
-    fatal_set_cleanup(session_abandon);
+    fatal_set_cleanup(terminal_abandon);
     const bool browsed = browse(invocation, &policy);
-    session_close();
+    terminal_close();
     return browsed ? STATUS_DONE : STATUS_ERROR;
 }
 #else

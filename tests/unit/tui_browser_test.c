@@ -13,6 +13,10 @@ enum {
 
 static struct link link;
 static struct gate gate;
+static struct contributions contributions;
+static struct prefixes prefixes;
+static struct pool_study study;
+static struct link_graph graph;
 static struct scene scene;
 static struct browser browser;
 
@@ -71,7 +75,18 @@ static int set_up(__attribute__((unused)) void **state)
     findings_add(&gate.findings,
                  (struct finding){.rule = RULE_MISPLACED, .message = "out of place", .output = DATA});
     findings_add_cause(&gate.findings, 0, 5, 1);
-    scene = (struct scene){.link = &link, .gate = &gate, .jobs = 1};
+    graph = (struct link_graph){0};
+    contributions_measure(&contributions, &link);
+    prefixes_make(&prefixes, &link, DEFAULT_PAGE_SIZE);
+    pool_study_make(&study, &link, &(struct pool_question){0});
+    link_graph_build(&graph, &link);
+    scene = (struct scene){.link = &link,
+                           .gate = &gate,
+                           .prefixes = &prefixes,
+                           .study = &study,
+                           .graph = &graph,
+                           .contributions = &contributions,
+                           .jobs = 1};
     scene_explore(&scene);
     browser_init(&browser, &scene);
     return 0;
@@ -81,6 +96,10 @@ static int tear_down(__attribute__((unused)) void **state)
 {
     browser_deinit(&browser);
     scene_free(&scene);
+    link_graph_free(&graph);
+    pool_study_free(&study);
+    prefixes_free(&prefixes);
+    contributions_free(&contributions);
     gate_free(&gate);
     link_free(&link);
     return 0;

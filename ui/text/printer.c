@@ -51,15 +51,6 @@ void print(struct printer *printer, enum style style, const char *format, ...)
     va_end(arguments);
 }
 
-void print_line(struct printer *printer, enum style style, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_text(printer, style, arena_format_list(&printer->arena, format, arguments));
-    va_end(arguments);
-    print_newline(printer);
-}
-
 void print_newline(struct printer *printer)
 {
     stream_byte(printer->stream, '\n');

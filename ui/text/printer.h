@@ -18,9 +18,9 @@ struct printer {
 struct printer printer_for(struct stream *stream);
 
 PRINTF_LIKE(3, 4) void print(struct printer *printer, enum style style, const char *format, ...);
-PRINTF_LIKE(3, 4) void print_line(struct printer *printer, enum style style, const char *format, ...);
 void print_text(struct printer *printer, enum style style, const char *text);
 void print_newline(struct printer *printer);
+#define print_line(printer, ...) (print(printer, __VA_ARGS__), print_newline(printer))
 /* Ends a line that has reached `column` with text that is wrapped at spaces and indented to that column. */
 void print_wrapped(struct printer *printer, enum style style, size_t column, const char *text);
 

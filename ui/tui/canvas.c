@@ -1,87 +1,9 @@
 #include "ui/tui/canvas.h"
 
-#include <langinfo.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/base/text.h"
-#include "ui/unicode.h"
-#include "ui/view/escape.h"
-
-enum {
-    LONGEST_ESCAPE = 3 /* for each byte: \u00e9 stands for two */
-};
-
-const char *printable(struct arena *arena, const char *raw)
-{
-    const char *text = escape_text(arena, raw);
-    if (text == raw)
-        return text;
-    const bool unicode = text_equals(nl_langinfo(CODESET), "UTF-8");
-    const char *end = text + strlen(text);
-    char *shown = arena_allocate(arena, (size_t)(end - text) + 1, LONGEST_ESCAPE);
-    for (char *to = shown; text < end;) {
-        uint32_t character = 0;
-        const unsigned length = utf8_decode((const uint8_t *)text, (size_t)(end - text), &character);
-        if (length == 1 || (unicode && wcwidth((wchar_t)character) >= 0))
-            to = mempcpy(to, text, length);
-        else
-            to += sprintf(to, character > 0xffff ? "\\U%08x" : "\\u%04x", character);
-        text += length;
-    }
-    return shown;
-}
-
-struct character {
-    wchar_t code;
-    int columns;
-    size_t length;
-};
-
-static struct character first_character(const char *text)
-{
-    if (text[0] >= ' ' && text[0] <= '~')
-        return (struct character){(wchar_t)text[0], 1, 1};
-    mbstate_t state = {0};
-    wchar_t code = 0;
-    const size_t available = strnlen(text, MB_CUR_MAX);
-    const size_t length = mbrtowc(&code, text, available, &state);
-    if (length == 0 || length > available)
-        return (struct character){L'?', 1, 1};
-    const int columns = wcwidth(code);
-    return columns < 0 ? (struct character){L'?', 1, length} : (struct character){code, columns, length};
-}
-
-int text_columns_within(const char *text, size_t length)
-{
-    int columns = 0;
-    for (size_t at = 0; at < length && text[at];) {
-        const struct character character = first_character(text + at);
-        columns += character.columns;
-        at += character.length;
-    }
-    return columns;
-}
-
-int text_columns(const char *text)
-{
-    return text_columns_within(text, SIZE_MAX);
-}
-
-size_t text_fitting(const char *text, int columns)
-{
-    size_t at = 0;
-    while (text[at]) {
-        const struct character character = first_character(text + at);
-        columns -= character.columns;
-        if (columns < 0)
-            break;
-        at += character.length;
-    }
-    return at;
-}
 
 void canvas_reset(struct canvas *canvas, int width, int height)
 {

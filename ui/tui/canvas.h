@@ -3,11 +3,9 @@
 #define SECMAP_TUI_CANVAS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-#include <wchar.h>
 
-#include "core/base/arena.h"
+#include "ui/view/escape.h"
 #include "ui/view/style.h"
 
 /* Bits that may be added to a style. */
@@ -51,20 +49,12 @@ static inline const char *canvas_glyph(const struct canvas *canvas, const char *
     return canvas->unicode ? unicode : ascii;
 }
 
-/* Text is in the locale's encoding, and escaped already: what is still not printable is drawn as `?`. */
+/* Text is UTF-8, and escaped already: what is still not printable is drawn as `?`. */
 void pen_write(struct pen *pen, const char *text, enum style style);
 void pen_repeat(struct pen *pen, const char *glyph, int times, enum style style);
 /* Leaves out the first `skip` columns, and puts an ellipsis at each side that is cut. */
 void pen_write_cut(struct pen *pen, const char *text, int skip, enum style style);
 /* Keeps the end of a text that is too long. */
 void pen_write_end(struct pen *pen, const char *text, enum style style);
-
-/* Escapes control bytes, and every character that the locale cannot show. */
-const char *printable(struct arena *arena, const char *raw);
-/* The columns that text takes, and that its first `length` bytes take. */
-int text_columns(const char *text);
-int text_columns_within(const char *text, size_t length);
-/* The most bytes from the start of the text that fit in `columns`. */
-size_t text_fitting(const char *text, int columns);
 
 #endif

@@ -243,11 +243,11 @@ void page_reverse(struct page *page)
     page_filter(page);
 }
 
-static uint32_t find_row(const struct page *page, struct row wanted)
+static uint32_t find_row(const struct page *page, struct route route)
 {
     for (uint32_t row = 0; row < page->table.rows.count; row++)
-        if (page->table.rows.items[row].kind == wanted.kind &&
-            page->table.rows.items[row].index == wanted.index)
+        if (page->table.rows.items[row].kind == route.selected_kind &&
+            page->table.rows.items[row].index == route.selected)
             return row;
     return NO_ROW;
 }
@@ -260,7 +260,7 @@ struct page *page_create(struct scene *scene, struct route route)
     vector_each (row, &page->table.rows)
         page->gone_count += row->gone;
 
-    const uint32_t selected = route.selects ? find_row(page, route.selected) : NO_ROW;
+    const uint32_t selected = route.jumps ? find_row(page, route) : NO_ROW;
     if (selected != NO_ROW && page->table.rows.items[selected].gone)
         scene->shows_gone = true;
     arrange(page);

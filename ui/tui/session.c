@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "ui/tui/screen.h"
-#include "ui/tui/terminal.h"
 
 enum {
     PROGRESS_MILLISECONDS = 80
@@ -17,11 +16,6 @@ static int64_t milliseconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-bool session_open(bool colour, struct error *error)
-{
-    return terminal_open(colour, error);
 }
 
 static bool asks_to_stop(struct event event)
@@ -86,14 +80,4 @@ void session_run(struct scene *scene)
     }
     canvas_free(&canvas);
     browser_deinit(&browser);
-}
-
-void session_close(void)
-{
-    terminal_close();
-}
-
-void session_abandon(void)
-{
-    terminal_abandon();
 }

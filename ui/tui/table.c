@@ -31,11 +31,6 @@ static bool is_flexible(const struct column *column)
     return column->kind < COLUMN_WORD;
 }
 
-static const char *number_text(struct drawing *drawing, enum column_kind kind, uint64_t number)
-{
-    return value_text(drawing->page->table.scene, &drawing->scratch, kind, plain_number(number));
-}
-
 static int content_width(struct drawing *drawing, unsigned column)
 {
     const enum column_kind kind = drawing->page->table.type->columns[column].kind;
@@ -46,7 +41,8 @@ static int content_width(struct drawing *drawing, unsigned column)
         return SHARE_WIDTH;
     if (kind <= COLUMN_WORD || kind == COLUMN_MARK)
         return measure->text_width;
-    int width = text_columns(number_text(drawing, kind, measure->largest));
+    int width = text_columns(
+        value_text(drawing->page->table.scene, &drawing->scratch, kind, plain_number(measure->largest)));
     /* The largest size need not be the widest: "1 MiB" against "999 KiB". */
     if ((kind == COLUMN_SIZE || kind == COLUMN_CHANGE) && !drawing->page->table.scene->exact_sizes &&
         measure->largest >= 1024)
@@ -181,13 +177,15 @@ static void draw_value(struct drawing *drawing, unsigned column, const struct ro
     if (row->gone)
         value.style = STYLE_FAINT;
     if (kind == COLUMN_BAR)
-        draw_bar(&pen, (double)row->size / (double)drawing->page->largest_size, value.style);
+        draw_bar(&pen, (double)row->size / (double)drawing->page->largest_size,
+                 value.style ? value.style : STYLE_ACCENT);
     else if (kind == COLUMN_SHARE)
         write_right(&pen, share_text(drawing, row), STYLE_FAINT);
     else if (value.text && kind <= COLUMN_WORD)
         draw_text(drawing, kind, value, pen);
     else if (value.text || value.has_number)
-        write_right(&pen, value.text ? value.text : number_text(drawing, kind, value.number), value.style);
+        write_right(&pen, value_text(drawing->page->table.scene, &drawing->scratch, kind, value),
+                    value.style);
 }
 
 /* A null row is the header. */

@@ -1,29 +1,38 @@
 #include "ui/view/escape.h"
 
+#include <langinfo.h>
 #include <stdio.h>
-#include <string.h>
-#include <wchar.h>
 
+#include "core/base/text.h"
 #include "ui/unicode.h"
 
 enum {
-    LONGEST_ESCAPE = 4 /* for each byte escaped */
+    LONGEST_ESCAPE = 4, /* for each byte escaped */
+    LONGEST_CHARACTER = 4
 };
 
-static size_t write_escape(char *to, uint32_t character)
+static int write_escape(char *to, uint32_t character)
 {
-    const char *named = character == '\n'   ? "\\n"
-                        : character == '\t' ? "\\t"
-                        : character == '\r' ? "\\r"
-                                            : NULL;
-    if (named)
-        return (size_t)sprintf(to, "%s", named);
-    return (size_t)sprintf(to, character < 0x80 ? "\\x%02x" : "\\u%04x", character);
+    if (character == '\n' || character == '\t' || character == '\r')
+        return sprintf(to, "\\%c", character == '\n' ? 'n' : character == '\t' ? 't' : 'r');
+    return sprintf(to, character < 0x80 ? "\\x%02x" : character > 0xffff ? "\\U%08x" : "\\u%04x", character);
 }
 
-static const char *escape_bytes(struct arena *arena, const void *bytes, size_t size)
+static bool locale_shows(uint32_t character)
 {
-    const uint8_t *from = bytes;
+    return character < 0x80 ||
+           (text_equals(nl_langinfo(CODESET), "UTF-8") && wcwidth((wchar_t)character) >= 0);
+}
+
+static const char *escape(struct arena *arena, const char *text, bool for_locale)
+{
+    const uint8_t *from = (const uint8_t *)text;
+    size_t plain = 0;
+    while (from[plain] >= ' ' && from[plain] < 0x7f)
+        plain++;
+    if (!from[plain])
+        return text;
+    const size_t size = strlen(text);
     char *escaped = arena_allocate(arena, size + 1, LONGEST_ESCAPE);
     char *to = escaped;
     for (size_t at = 0; at < size;) {
@@ -31,7 +40,7 @@ static const char *escape_bytes(struct arena *arena, const void *bytes, size_t s
         const unsigned length = utf8_decode(from + at, size - at, &character);
         if (!length)
             to += sprintf(to, "\\x%02x", from[at]);
-        else if (character_is_control(character))
+        else if (character_is_control(character) || (for_locale && !locale_shows(character)))
             to += write_escape(to, character);
         else
             to = mempcpy(to, from + at, length);
@@ -42,46 +51,65 @@ static const char *escape_bytes(struct arena *arena, const void *bytes, size_t s
 
 const char *escape_text(struct arena *arena, const char *text)
 {
-    const uint8_t *at = (const uint8_t *)text;
-    while (*at >= ' ' && *at < 0x7f)
-        at++;
-    return *at ? escape_bytes(arena, text, strlen(text)) : text;
+    return escape(arena, text, false);
 }
 
-/* Steps over one character, and gives its columns. */
-static size_t step(const char **text, const char *end)
+const char *printable(struct arena *arena, const char *text)
 {
-    uint32_t character = 0;
-    const unsigned length = utf8_decode((const uint8_t *)*text, (size_t)(end - *text), &character);
-    *text += length ? length : 1;
-    const int width = length > 1 ? wcwidth((wchar_t)character) : 1;
-    return width < 0 ? 1 : (size_t)width;
+    return escape(arena, text, true);
 }
 
-size_t text_width(const char *escaped)
+struct character first_character(const char *text)
 {
-    const char *end = escaped + strlen(escaped);
-    size_t width = 0;
-    while (escaped < end)
-        width += step(&escaped, end);
-    return width;
+    if (text[0] >= ' ' && text[0] <= '~')
+        return (struct character){(wchar_t)text[0], 1, 1};
+    uint32_t code = 0;
+    const size_t length = utf8_decode((const uint8_t *)text, strnlen(text, LONGEST_CHARACTER), &code);
+    const int columns = length ? wcwidth((wchar_t)code) : -1;
+    return columns < 0 ? (struct character){L'?', 1, length ? length : 1}
+                       : (struct character){(wchar_t)code, columns, length};
+}
+
+int text_columns_within(const char *text, size_t length)
+{
+    int columns = 0;
+    for (size_t at = 0; at < length && text[at];) {
+        const struct character character = first_character(text + at);
+        columns += character.columns;
+        at += character.length;
+    }
+    return columns;
+}
+
+int text_columns(const char *text)
+{
+    return text_columns_within(text, SIZE_MAX);
+}
+
+size_t text_fitting(const char *text, int columns)
+{
+    size_t at = 0;
+    while (text[at]) {
+        const struct character character = first_character(text + at);
+        columns -= character.columns;
+        if (columns < 0)
+            break;
+        at += character.length;
+    }
+    return at;
 }
 
 const char *text_shorten(struct arena *arena, const char *text, size_t width)
 {
     static const char gap[] = "...";
     const char *escaped = escape_text(arena, text);
-    size_t left = text_width(escaped);
-    if (left <= width)
+    const int columns = text_columns(escaped);
+    if ((size_t)columns <= width)
         return escaped;
-    const char *end = escaped + strlen(escaped);
-    const size_t kept = width > strlen(gap) ? width - strlen(gap) : 0;
-    const char *head_end = escaped;
-    size_t head_width = 0;
-    while (head_width < kept / 2)
-        head_width += step(&head_end, end);
-    const char *tail = head_end;
-    for (left -= head_width; left && head_width + left > kept;)
-        left -= step(&tail, end);
-    return arena_format(arena, "%.*s%s%s", (int)(head_end - escaped), escaped, gap, tail);
+    const int kept = width > strlen(gap) ? (int)(width - strlen(gap)) : 0;
+    const size_t head = text_fitting(escaped, kept / 2);
+    const char *tail = escaped + head;
+    for (int left = columns; *tail && left > kept; tail += first_character(tail).length)
+        left -= first_character(tail).columns;
+    return arena_format(arena, "%.*s%s%s", (int)head, escaped, gap, tail);
 }

@@ -3,12 +3,6 @@
 #include "core/base/text.h"
 #include "core/model/demangle.h"
 
-struct exploration {
-    struct prefixes prefixes;
-    struct pool_study study;
-    struct link_graph graph;
-};
-
 void scene_shorten_paths(struct scene *scene)
 {
     const struct link *link = scene->link;
@@ -29,17 +23,9 @@ void scene_shorten_paths(struct scene *scene)
 
 void scene_explore(struct scene *scene)
 {
-    struct exploration *made = scene->exploration = arena_allocate(&scene->arena, 1, sizeof *made);
     scene->medium = MEDIUM_SCREEN;
     scene->limit = UINT32_MAX;
     scene->demangles = true;
-    contributions_measure(&scene->contributions, scene->link);
-    prefixes_make(&made->prefixes, scene->link, DEFAULT_PAGE_SIZE);
-    pool_study_make(&made->study, scene->link, &(struct pool_question){0});
-    link_graph_build(&made->graph, scene->link);
-    scene->prefixes = &made->prefixes;
-    scene->study = &made->study;
-    scene->graph = &made->graph;
     scene_shorten_paths(scene);
     for (enum reason reason = REASON_NONE + 1; reason < REASONS; reason++)
         scene->reason_labels[reason] = arena_format(&scene->arena, "(%s)", reason_words[reason]);
@@ -47,12 +33,6 @@ void scene_explore(struct scene *scene)
 
 void scene_free(struct scene *scene)
 {
-    if (scene->exploration) {
-        contributions_free(&scene->contributions);
-        prefixes_free(&scene->exploration->prefixes);
-        pool_study_free(&scene->exploration->study);
-        link_graph_free(&scene->exploration->graph);
-    }
     text_table_free(&scene->base_names);
     names_free(&scene->names);
     arena_free(&scene->arena);

@@ -35,6 +35,7 @@ struct scene {
     const struct prefixes *prefixes;
     const struct pool_study *study;
     const struct link_graph *graph;
+    const struct contributions *contributions;
     enum medium medium;
     uint32_t limit; /* the rows of a list that are printed */
     size_t width;   /* of the terminal, or 0 */
@@ -46,14 +47,12 @@ struct scene {
 
     /* After scene_explore(). */
     bool demangles, shows_gone;
-    struct contributions contributions;
-    struct exploration *exploration;
     const char *reason_labels[REASONS];
     struct names names;
     struct arena arena;
 };
 
-/* Makes the results that views.h needs beside the link, the gate, the profile and the diff. */
+/* Readies it for a screen. The views of views.h need every result but the profile and the diff. */
 void scene_explore(struct scene *scene);
 /* For tables in which /usr/lib/gcc/x86_64-linux-gnu/12/ would be most of each row. */
 void scene_shorten_paths(struct scene *scene);

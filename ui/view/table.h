@@ -78,10 +78,10 @@ struct route {
     uint32_t index, detail; /* these three say what the table is about */
     const void *item;
     const char *refusal;
-    bool jumps; /* to `view`, from which going back returns */
+    bool jumps; /* to `view`, from which going back returns, and there to the row of this kind and index */
+    uint8_t selected_kind;
     enum view view;
-    bool selects; /* the row of this kind and index */
-    struct row selected;
+    uint32_t selected;
 };
 
 /* The part of an output section that a row stands for; `output` is NO_ROW for none. */
@@ -176,7 +176,7 @@ static inline struct value table_value(const struct table *table, unsigned colum
     if (described->value)
         return described->value(table, row);
     if (described->kind == COLUMN_BAR || described->kind == COLUMN_SHARE)
-        return (struct value){.style = STYLE_ACCENT};
+        return (struct value){0};
     return table->stored.items[(size_t)(row - table->rows.items) * table->slot_count + table->slots[column]];
 }
 

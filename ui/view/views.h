@@ -5,7 +5,7 @@
 #include "ui/view/table.h"
 
 enum {
-    MAX_GROUPINGS = 5
+    MAX_GROUPINGS = 8
 };
 
 /* A table that a view can start at. */
@@ -27,8 +27,9 @@ struct value findings_badge(const struct scene *scene, struct arena *arena);
 
 /* Beside each, what its `index` and `detail` stand for. */
 extern const struct table_type outputs_table;
-extern const struct table_type contents_table;  /* an output section */
-extern const struct table_type stretches_table; /* an output section, and a span_kind */
+extern const struct table_type cell_outputs_table; /* a cell of the prefixes */
+extern const struct table_type contents_table;     /* an output section */
+extern const struct table_type stretches_table;    /* an output section, and a span_kind */
 
 extern const struct table_type all_symbols_table;
 extern const struct table_type section_symbols_table; /* an input section */
@@ -44,8 +45,8 @@ extern const struct table_type families_table;
 extern const struct table_type cells_table; /* a family, or FAMILY_NONE for all */
 
 extern const struct table_type pools_table;
-extern const struct table_type input_pieces_table; /* a pool, and the input that brings them */
-extern const struct table_type pieces_table; /* a pool, and the input section that brings them or NO_ROW */
+/* A pool, and the input section that brings them or NO_ROW; or with an item, the input that does. */
+extern const struct table_type pieces_table;
 
 extern const struct table_type findings_table;
 

@@ -3,6 +3,15 @@
 #include "core/base/text.h"
 #include "ui/view/views.h"
 
+const char *sameness_text(struct arena *arena, const struct diff *diff)
+{
+    if (diff->doubt)
+        return arena_format(arena, "Cannot tell whether the builds differ. %s", diff->doubt);
+    if (diff->is_strict)
+        return "Every byte is the same.";
+    return diff->sections.count ? "Only tables of names and paths changed." : "No change.";
+}
+
 bool start_diff_table(struct table *table, const char *title)
 {
     const struct diff *diff = table->scene->diff;
@@ -14,10 +23,7 @@ bool start_diff_table(struct table *table, const char *title)
         return false;
     }
     table->when_empty = diff->differs ? "Nothing of this kind changed. Press v for the other groupings."
-                                      : "The two builds do not differ.";
-    if (diff->doubt)
-        table->when_empty =
-            arena_format(table->arena, "Cannot tell whether the builds differ. %s", diff->doubt);
+                                      : sameness_text(table->arena, diff);
     vector_each (note, &diff->notes)
         table->when_empty = arena_format(table->arena, "%s Note: %s", table->when_empty, *note);
     return true;
@@ -76,7 +82,7 @@ static struct value delta_value(const struct change *change)
 }
 
 #define CHANGE_VALUE(name, ...)                                                                              \
-    static struct value name(const struct table *table, const struct row *row)                               \
+    struct value name(const struct table *table, const struct row *row)                                      \
     {                                                                                                        \
         (void)table;                                                                                         \
         const struct change *change = row->item;                                                             \
@@ -123,9 +129,9 @@ void describe_change(const struct table *table, const struct row *row, struct sh
 struct route open_change(const struct table *table, const struct row *row)
 {
     const struct change *change = row->item;
-    return !change->below && on_screen(table->scene) && text_equals(change->topic, "symbol")
+    return !change->below.type && on_screen(table->scene) && text_equals(change->topic, "symbol")
                ? listing_of_change(table->scene->diff, change)
-               : route_to(change->below, change->index, change->detail);
+               : change->below;
 }
 
 struct route show_change_elsewhere(const struct table *table, const struct row *row)

@@ -15,17 +15,18 @@ struct change {
     const char *remark;
     enum style style;
     struct diff_owner owner;
-    const char *output;             /* with it, the row shows its section and its owner, as in a flat list */
-    const char *owner_label;        /* add_change() sets it */
-    bool is_saving;                 /* so more is better */
-    const struct table_type *below; /* the table that it opens, with its index and detail */
-    uint32_t index, detail;
+    const char *output;      /* with it, the row shows its section and its owner, as in a flat list */
+    const char *owner_label; /* add_change() sets it */
+    bool is_saving;          /* so more is better */
+    struct route below;
 };
 
 struct change change_of(const char *topic, const char *name, const uint64_t size[DIFF_SIDES],
                         enum diff_status status);
 struct row *add_change(struct table *table, struct change change);
 const char *owner_label(struct scene *scene, struct diff_owner owner);
+/* What to say of builds that are not known to differ. */
+const char *sameness_text(struct arena *arena, const struct diff *diff);
 /* False, with the table left to say so, if there is no diff. */
 bool start_diff_table(struct table *table, const char *title);
 
@@ -33,6 +34,7 @@ enum {
     CHANGE_COLUMNS = 8
 };
 
+row_value growth_value, subject_value, old_value, new_value, status_value, section_value, owner_value;
 extern const struct column change_columns[CHANGE_COLUMNS];
 void describe_change(const struct table *table, const struct row *row, struct sheet *sheet);
 struct route open_change(const struct table *table, const struct row *row);

@@ -90,7 +90,7 @@ static void describe_output(struct scene *scene, uint32_t row, struct sheet *she
         sheet_fact(sheet, "holds", "%s", "");
     for (enum span_kind kind = SPAN_INPUT; kind < SPAN_KINDS; kind++)
         append_bytes(sheet, output->bytes[kind], parts[kind]);
-    add_prefixed_bytes(sheet, &scene->contributions.outputs[row]);
+    add_prefixed_bytes(sheet, &scene->contributions->outputs[row]);
     if (output->bytes[SPAN_UNKNOWN] && !scene->link->inputs.count)
         sheet_fact(sheet, "note", "Give the objects that were linked to see where these bytes came from.")
             ->style = STYLE_WARNING;

@@ -46,6 +46,8 @@ const char *place_text(struct arena *arena, const struct link *link, uint32_t ou
 /* "lib.a(a.o):(.text.f)", and how many copies it has, if several. */
 const char *owner_text(struct sheet *sheet, struct owner owner);
 
+/* "lld 22.1.8". */
+const char *linker_phrase(struct arena *arena, const struct output *output);
 const char *symbol_type_word(const struct symbol *symbol);
 const char *symbol_binding_word(const struct symbol *symbol);
 

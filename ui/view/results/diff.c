@@ -117,12 +117,6 @@ static void add_tree(struct sheet *sheet, bool has_limit)
     sheet_add_tree(sheet, &table, levels);
 }
 
-static const char *linker_phrase(struct arena *arena, const struct output *output)
-{
-    const char *name = linker_words[output->linker];
-    return output->linker_version ? arena_format(arena, "%s %s", name, output->linker_version) : name;
-}
-
 static void add_remarks(struct sheet *sheet, const struct diff *diff)
 {
     if (diff->linker_changed)
@@ -172,13 +166,8 @@ void describe_diff(struct sheet *sheet, struct diff_options options)
         add_listings(sheet, &options.symbols, options.shows_code);
 
     sheet->wants_gap = true;
-    if (diff->doubt)
-        sheet_line(sheet, STYLE_PLAIN, "Cannot tell whether the builds differ. %s", diff->doubt);
-    else if (!diff->differs)
-        sheet_line(sheet, STYLE_PLAIN, "%s",
-                   diff->is_strict        ? "Every byte is the same."
-                   : diff->sections.count ? "Only tables of names and paths changed."
-                                          : "No change.");
+    if (diff->doubt || !diff->differs)
+        sheet_line(sheet, STYLE_PLAIN, "%s", sameness_text(&sheet->arena, diff));
     else if (options.symbols.count && sheet->blocks.count == before_listings)
         sheet_line(sheet, STYLE_PLAIN, "The builds differ, %s.",
                    diff->has_pairs ? "but not in that symbol" : "and no listing can be made");

@@ -13,10 +13,10 @@ enum input_section_event {
 
 static const uint64_t no_size[DIFF_SIDES] = {0};
 
-static const struct change *add_event(struct table *table, struct change change, const char *event)
+static void add_event(struct table *table, struct change change, const char *event)
 {
     change.event = event;
-    return add_change(table, change)->item;
+    add_change(table, change);
 }
 
 static const char *arrow(const struct table *table, const char *from, const char *to)
@@ -61,9 +61,9 @@ static void fill_findings(struct table *table)
 }
 
 static const struct column prefix_columns[] = {
-    {"Old", COLUMN_WORD, 0, NULL},   {"New", COLUMN_WORD, 0, NULL},
-    {"Size", COLUMN_SIZE, 0, NULL},  {"Now in", COLUMN_TEXT, 0, NULL},
-    {"Owner", COLUMN_PATH, 0, NULL}, {"Symbol", COLUMN_NAME, 0, label_value}};
+    {"Old", COLUMN_WORD, 0, NULL},          {"New", COLUMN_WORD, 0, NULL},
+    {"Size", COLUMN_SIZE, 0, new_value},    {"Now in", COLUMN_TEXT, 0, section_value},
+    {"Owner", COLUMN_PATH, 0, owner_value}, {"Symbol", COLUMN_NAME, 0, label_value}};
 
 static void fill_prefix_moves(struct table *table)
 {
@@ -74,19 +74,16 @@ static void fill_prefix_moves(struct table *table)
         struct change change = change_of("symbol", move->name, move->size, DIFF_CHANGED);
         change.owner = move->owner;
         change.output = move->output[DIFF_NEW];
-        const char *owner =
-            add_event(table, change, arrow(table, prefix_label(was), prefix_label(is)))->owner_label;
+        add_event(table, change, arrow(table, prefix_label(was), prefix_label(is)));
         table_store(table, text_value(prefix_label(was), prefix_style(was)),
-                    text_value(prefix_label(is), prefix_style(is)), plain_number(move->size[DIFF_NEW]),
-                    plain_text(change.output),
-                    text_value(owner, move->owner.input ? STYLE_PLAIN : STYLE_FAINT));
+                    text_value(prefix_label(is), prefix_style(is)));
     }
 }
 
 static const struct column input_section_columns[] = {
     {"Was in", COLUMN_TEXT, 0, NULL},
-    {"In", COLUMN_TEXT, 0, NULL},
-    {"Size", COLUMN_SIZE, 0, NULL},
+    {"In", COLUMN_TEXT, 0, section_value},
+    {"Size", COLUMN_SIZE, 0, new_value},
     {"Owner", COLUMN_PATH, 0, NULL},
     {"Symbol or input section", COLUMN_NAME, 0, label_value}};
 
@@ -109,15 +106,14 @@ static void fill_input_sections(struct table *table)
                       section->symbol ? section->symbol : section->name, section->size, DIFF_CHANGED);
         change.owner = (struct diff_owner){section->input ? OWNER_INPUT : OWNER_UNKNOWN, section->input};
         change.output = output[DIFF_NEW];
-        change.below = section->pair == NO_ROW ? NULL : &diff_listing_table;
-        change.index = section->pair;
+        change.below = route_to(section->pair == NO_ROW ? NULL : &diff_listing_table, section->pair, NO_ROW);
         const char *owner = section->input ? owner_label(table->scene, change.owner) : NULL;
         add_event(table, change,
                   table->index == MOVED ? arrow(table, output[DIFF_OLD], output[DIFF_NEW])
                                         : events[table->index]);
         table_store(table,
                     plain_text(strcmp(output[DIFF_OLD], output[DIFF_NEW]) != 0 ? output[DIFF_OLD] : NULL),
-                    plain_text(output[DIFF_NEW]), plain_number(section->size[DIFF_NEW]), plain_text(owner));
+                    plain_text(owner));
     }
 }
 
@@ -189,11 +185,11 @@ static void fill_members(struct table *table)
     }
 }
 
-static const struct column merging_columns[] = {{"Change", COLUMN_CHANGE, 0, NULL},
-                                                {"Old", COLUMN_SIZE, 0, NULL},
-                                                {"New", COLUMN_SIZE, 0, NULL},
+static const struct column merging_columns[] = {{"Change", COLUMN_CHANGE, 0, growth_value},
+                                                {"Old", COLUMN_SIZE, 0, old_value},
+                                                {"New", COLUMN_SIZE, 0, new_value},
                                                 {"Of", COLUMN_WORD, 0, NULL},
-                                                {"Section", COLUMN_TEXT, 0, NULL}};
+                                                {"Section", COLUMN_TEXT, 0, section_value}};
 
 static void fill_merging(struct table *table)
 {
@@ -205,9 +201,7 @@ static void fill_merging(struct table *table)
         change.output = merging->pool->name;
         change.is_saving = true;
         add_event(table, change, "merging");
-        table_store(table, plain_number((uint64_t)diff_delta(merging->saved)),
-                    plain_number(merging->saved[DIFF_OLD]), plain_number(merging->saved[DIFF_NEW]),
-                    plain_text(contents), plain_text(change.output));
+        table_store(table, plain_text(contents));
     }
 }
 

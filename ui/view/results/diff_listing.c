@@ -17,23 +17,15 @@ static void fill_listing(struct table *table)
     table->when_empty = listing.obstacle;
     for (uint32_t at = 0; at < listing.line_count; at++) {
         const struct listed_line *line = &listing.lines[at];
-        table_add(table, ROW_OTHER, line->change, line->text, 0);
+        table_add(table, ROW_OTHER, at, line->text, 0);
         table_store(table, worded_value(at, line_marks[line->change], STYLE_STRONG),
                     text_value(line->text, line_styles[line->change]));
     }
 }
 
-static void describe_line(const struct table *table, const struct row *row, struct sheet *sheet)
-{
-    static const char *const words[LINE_CHANGES] = {"in both", "old", "new"};
-    (void)table;
-    sheet_fact(sheet, words[row->index], "%s", row->label);
-}
-
 static const struct column columns[] = {{"", COLUMN_ADDRESS, 0, NULL}, {"Listing", COLUMN_TEXT, 0, NULL}};
 
-const struct table_type diff_listing_table = {COLUMNS(columns), .fill = fill_listing,
-                                              .describe = describe_line};
+const struct table_type diff_listing_table = {COLUMNS(columns), .fill = fill_listing};
 
 struct route listing_of_change(const struct diff *diff, const struct change *change)
 {

@@ -10,13 +10,6 @@ enum {
 static const struct table_type parts_table, details_table, part_strings_table, archive_table,
     owner_sections_table;
 
-static void lead_to(struct change *change, const struct table_type *below, uint32_t index, uint32_t detail)
-{
-    change->below = below;
-    change->index = index;
-    change->detail = detail;
-}
-
 static const char *side_name(const struct link *link)
 {
     return link->has_output ? link->output.path : "inputs";
@@ -35,7 +28,8 @@ static void fill_sections(struct table *table)
         change.style = on_screen(table->scene) ? STYLE_PLAIN : STYLE_STRONG;
         /* Where owners are not compared, the one part would be a step that tells nothing. */
         if (section->part_count)
-            lead_to(&change, diff->compared.owners ? &parts_table : &details_table, row, section->first_part);
+            change.below =
+                route_to(diff->compared.owners ? &parts_table : &details_table, row, section->first_part);
         add_change(table, change);
     }
 }
@@ -57,7 +51,7 @@ static struct change change_of_part(struct scene *scene, uint32_t section, uint3
 {
     const struct diff_part *part = &scene->diff->parts.items[row];
     struct change change = change_of_owner(scene, part->owner, part->size, part->status);
-    lead_to(&change, part->detail_count ? &details_table : NULL, section, row);
+    change.below = route_to(part->detail_count ? &details_table : NULL, section, row);
     return change;
 }
 
@@ -104,7 +98,7 @@ static void fill_details(struct table *table)
                 change.name =
                     arena_format(table->arena, "%s, such as %s",
                                  count_phrase(table->arena, detail->string_count, "string"), change.name);
-            lead_to(&change, &part_strings_table, table->index, row);
+            change.below = route_to(&part_strings_table, table->index, row);
         }
         add_change(table, change);
     }
@@ -176,7 +170,7 @@ static void add_owner(struct table *table, uint32_t row)
 {
     const struct diff_owner_row *owner = &table->scene->diff->owners.items[row];
     struct change change = change_of_owner(table->scene, owner->owner, owner->size, owner->status);
-    lead_to(&change, &owner_sections_table, row, NO_ROW);
+    change.below = route_to(&owner_sections_table, row, NO_ROW);
     add_change(table, change);
 }
 
@@ -191,7 +185,7 @@ static void fill_owners(struct table *table)
         const struct diff_archive *archive = &diff->archives.items[row];
         struct change change =
             change_of("archive", path_base_name(archive->file), archive->size, DIFF_CHANGED);
-        lead_to(&change, &archive_table, row, NO_ROW);
+        change.below = route_to(&archive_table, row, NO_ROW);
         add_change(table, change);
         *number_table_slot(&listed, (uintptr_t)archive->file) = row;
     }

@@ -10,14 +10,35 @@ static uint32_t end_of(const struct link *link, const struct row *row)
     return row->kind == ROW_ARCHIVE ? link_end_of_file(link, row->index) : row->index + 1;
 }
 
+static enum mark file_mark(const struct link *link, const struct row *row, bool in_doubt)
+{
+    for (uint32_t i = row->index, end = end_of(link, row); i < end; i++) {
+        const struct input *input = &link->inputs.items[i];
+        if (input->rebuilt || input->kind == INPUT_MISSING)
+            return MARK_STALE;
+        in_doubt |= input->used == USAGE_UNKNOWN;
+    }
+    return row->gone ? MARK_LEFT_OUT : in_doubt && link->has_output ? MARK_UNKNOWN : MARK_NONE;
+}
+
 static void add_file(struct table *table, enum row_kind kind, uint32_t input, const char *label)
 {
     const struct link *link = table->scene->link;
     struct row *row = table_add(table, kind, input, label, 0);
-    row->size = row_contribution(table, row).kept;
+    const struct contribution brought = row_contribution(table, row);
+    row->size = brought.kept;
     row->gone = true;
     for (uint32_t i = input, end = end_of(link, row); i < end; i++)
         row->gone &= link->inputs.items[i].used == USAGE_UNUSED;
+    table_store(table, row->gone ? text_value("unused", STYLE_FAINT) : plain_number(row->size),
+                value_of_mark(file_mark(link, row, brought.by_fate[FATE_UNKNOWN])),
+                text_value(label, kind == ROW_ARCHIVE ? STYLE_STRONG : STYLE_PLAIN),
+                value_if(kind == ROW_ARCHIVE, plain_number(brought.used_inputs)),
+                nonzero_value(brought.kept_sections, STYLE_PLAIN),
+                nonzero_value(brought.by_prefix[PREFIX_HOT], STYLE_HOT),
+                nonzero_value(brought.by_prefix[PREFIX_UNLIKELY], STYLE_UNLIKELY),
+                nonzero_value(brought.by_fate[FATE_DISCARDED], STYLE_FAINT),
+                nonzero_value(link->has_output ? brought.by_fate[FATE_UNKNOWN] : 0, STYLE_WARNING));
 }
 
 static void fill_files(struct table *table)
@@ -46,76 +67,11 @@ static void fill_members(struct table *table)
         add_file(table, ROW_INPUT, row, member_label(table, &link->inputs.items[row]));
 }
 
-static struct value file_mark_value(const struct table *table, const struct row *row)
-{
-    const struct link *link = table->scene->link;
-    bool in_doubt = row_contribution(table, row).by_fate[FATE_UNKNOWN];
-    for (uint32_t i = row->index, end = end_of(link, row); i < end; i++) {
-        const struct input *input = &link->inputs.items[i];
-        if (input->rebuilt || input->kind == INPUT_MISSING)
-            return value_of_mark(MARK_STALE);
-        in_doubt |= input->used == USAGE_UNKNOWN;
-    }
-    return value_of_mark(row->gone ? MARK_LEFT_OUT : in_doubt && link->has_output ? MARK_UNKNOWN : MARK_NONE);
-}
-
-static struct value kept_value(const struct table *table, const struct row *row)
-{
-    return row->gone ? text_value("unused", STYLE_FAINT) : size_value(table, row);
-}
-
-static struct value file_name_value(const struct table *table, const struct row *row)
-{
-    (void)table;
-    return text_value(row->label, row->kind == ROW_ARCHIVE ? STYLE_STRONG : STYLE_PLAIN);
-}
-
-static struct value members_value(const struct table *table, const struct row *row)
-{
-    return row->kind == ROW_ARCHIVE ? number_value(row_contribution(table, row).used_inputs, STYLE_PLAIN)
-                                    : BLANK;
-}
-
-static struct value sections_value(const struct table *table, const struct row *row)
-{
-    return nonzero_value(row_contribution(table, row).kept_sections, STYLE_PLAIN);
-}
-
-static struct value hot_value(const struct table *table, const struct row *row)
-{
-    return nonzero_value(row_contribution(table, row).by_prefix[PREFIX_HOT], STYLE_HOT);
-}
-
-static struct value unlikely_value(const struct table *table, const struct row *row)
-{
-    return nonzero_value(row_contribution(table, row).by_prefix[PREFIX_UNLIKELY], STYLE_UNLIKELY);
-}
-
-static struct value discarded_value(const struct table *table, const struct row *row)
-{
-    return nonzero_value(row_contribution(table, row).by_fate[FATE_DISCARDED], STYLE_FAINT);
-}
-
-static struct value unknown_value(const struct table *table, const struct row *row)
-{
-    return nonzero_value(table->scene->link->has_output ? row_contribution(table, row).by_fate[FATE_UNKNOWN]
-                                                        : 0,
-                         STYLE_WARNING);
-}
-
 static const struct column file_columns[] = {
-    {"Size", COLUMN_SIZE, 0, kept_value},
-    {"", COLUMN_SHARE, 7, NULL},
-    {"", COLUMN_BAR, 1, bar_value},
-    {"", COLUMN_MARK, 0, file_mark_value},
-    {"File", COLUMN_PATH, 0, file_name_value},
-    {"Members", COLUMN_COUNT, 2, members_value},
-    {"Sections", COLUMN_COUNT, 6, sections_value},
-    {"Hot", COLUMN_SIZE, 3, hot_value},
-    {"Unlikely", COLUMN_SIZE, 5, unlikely_value},
-    {"Discarded", COLUMN_SIZE, 4, discarded_value},
-    {"Unknown", COLUMN_SIZE, 8, unknown_value},
-};
+    {"Size", COLUMN_SIZE, 0, NULL},      {"", COLUMN_SHARE, 7, NULL},      {"", COLUMN_BAR, 1, NULL},
+    {"", COLUMN_MARK, 0, NULL},          {"File", COLUMN_PATH, 0, NULL},   {"Members", COLUMN_COUNT, 2, NULL},
+    {"Sections", COLUMN_COUNT, 6, NULL}, {"Hot", COLUMN_SIZE, 3, NULL},    {"Unlikely", COLUMN_SIZE, 5, NULL},
+    {"Discarded", COLUMN_SIZE, 4, NULL}, {"Unknown", COLUMN_SIZE, 8, NULL}};
 
 const struct table_type files_table = {COLUMNS(file_columns), .fill = fill_files, .describe = describe_row,
                                        .open = open_row};
@@ -168,35 +124,21 @@ static void fill_all_sections(struct table *table)
 
 static const struct column section_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 3, bar_value},
-    {"", COLUMN_MARK, 0, mark_value},
-    {"Section", COLUMN_NAME, 0, name_value},
-    {"Fate", COLUMN_WORD, 2, fate_value},
-    {"Output", COLUMN_PATH, 1, output_value},
-    {"Prefix", COLUMN_WORD, 5, prefix_value},
-    {"Address", COLUMN_ADDRESS, 4, address_value},
-    {"Align", COLUMN_COUNT, 7, alignment_value},
-    {"Evidence", COLUMN_WORD, 6, evidence_value},
-};
-
-static const struct column section_list_columns[] = {
-    {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 4, bar_value},
+    {"", COLUMN_BAR, 4, name_value},
     {"", COLUMN_MARK, 0, mark_value},
     {"Section", COLUMN_NAME, 0, name_value},
     {"File", COLUMN_PATH, 2, file_value},
     {"Fate", COLUMN_WORD, 3, fate_value},
     {"Output", COLUMN_PATH, 1, output_value},
+    {"Prefix", COLUMN_WORD, 6, prefix_value},
     {"Address", COLUMN_ADDRESS, 5, address_value},
-    {"Evidence", COLUMN_WORD, 6, evidence_value},
+    {"Align", COLUMN_COUNT, 8, alignment_value},
+    {"Evidence", COLUMN_WORD, 7, evidence_value},
 };
 
-#define SECTIONS_TABLE(column_array, filler)                                                                 \
-    {                                                                                                        \
-        COLUMNS(column_array), .fill = (filler), LINK_ROWS, .related = show_in_sections,                     \
-                               .related_label = "in Sections"                                                \
-    }
+#define SECTION_ROWS                                                                                         \
+    COLUMNS(section_columns), LINK_ROWS, .related = show_in_sections, .related_label = "in Sections"
 
-const struct table_type input_sections_table = SECTIONS_TABLE(section_columns, fill_input_sections);
-const struct table_type all_sections_table = SECTIONS_TABLE(section_list_columns, fill_all_sections);
-const struct table_type cell_sections_table = SECTIONS_TABLE(section_list_columns, fill_cell_sections);
+const struct table_type input_sections_table = {SECTION_ROWS, .fill = fill_input_sections};
+const struct table_type all_sections_table = {SECTION_ROWS, .fill = fill_all_sections};
+const struct table_type cell_sections_table = {SECTION_ROWS, .fill = fill_cell_sections};

@@ -53,6 +53,12 @@ static void fill_pieces(struct table *table)
     const struct pool *pool = &link->pools.items[table->index];
     table->sizes_overlap = true;
     table->when_empty = pools_limit(link, &(row_list){&table->index, 1, 1}, true);
+    if (table->item) {
+        const struct input *input = table->item;
+        table->title = scene_input(table->scene, (uint32_t)(input - link->inputs.items));
+        add_pieces_from(table, input->first_section, input->first_section + input->section_count);
+        return;
+    }
     if (table->detail != NO_ROW) {
         table->title = link->sections.items[table->detail].name;
         add_pieces_from(table, table->detail, table->detail + 1);
@@ -62,14 +68,6 @@ static void fill_pieces(struct table *table)
         arena_format(&table->scene->arena, "%s in %s", pool_contents(table->arena, pool), pool->name);
     for (uint32_t i = 0; i < pool->piece_count; i++)
         add_piece(table, pool->first_piece + i);
-}
-
-static void fill_input_pieces(struct table *table)
-{
-    const struct input *input = &table->scene->link->inputs.items[table->detail];
-    table->title = table->scene->inputs[table->detail].label;
-    table->sizes_overlap = true;
-    add_pieces_from(table, input->first_section, input->first_section + input->section_count);
 }
 
 static struct value copies_value(const struct table *table, const struct row *row)
@@ -83,12 +81,6 @@ static struct value piece_fate_value(const struct table *table, const struct row
     return text_value(fate == PIECE_STORED ? NULL : piece_fate_words[fate], STYLE_MERGED);
 }
 
-static struct value piece_mark_value(const struct table *table, const struct row *row)
-{
-    (void)table;
-    return value_of_mark(row->gone ? MARK_LEFT_OUT : MARK_NONE);
-}
-
 static struct route open_piece(const struct table *table, const struct row *row)
 {
     return route_to(pool_has_owners(&table->scene->link->pools.items[table->index]) ? &owners_table : NULL,
@@ -97,15 +89,12 @@ static struct route open_piece(const struct table *table, const struct row *row)
 
 static const struct column piece_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},       {"Copies", COLUMN_COUNT, 0, copies_value},
-    {"", COLUMN_MARK, 0, piece_mark_value},     {"Piece", COLUMN_TEXT, 0, label_value},
+    {"", COLUMN_MARK, 0, mark_value},           {"Piece", COLUMN_TEXT, 0, label_value},
     {"Fate", COLUMN_WORD, 1, piece_fate_value}, {"Address", COLUMN_ADDRESS, 2, address_value},
 };
 
 const struct table_type pieces_table = {COLUMNS(piece_columns), .fill = fill_pieces, .describe = describe_row,
                                         .open = open_piece, .extent = row_extent};
-const struct table_type input_pieces_table = {COLUMNS(piece_columns), .fill = fill_input_pieces,
-                                              .describe = describe_row, .open = open_piece,
-                                              .extent = row_extent};
 
 /* The size of these rows is a number of copies. */
 static void fill_owners(struct table *table)

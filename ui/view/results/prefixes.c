@@ -125,7 +125,7 @@ static void fill_cells(struct table *table)
                                                         : STYLE_STRONG;
         table_add(table, ROW_OTHER, row, prefix_label(cell->prefix), cell_bytes(scene, cell))->item = cell;
         table_store(table, text_value(table->index ? NULL : family_words[cell->family], style),
-                    text_value(prefix_label(cell->prefix), prefix_style(cell->prefix)),
+
                     nonzero_value(cell->input_sections, STYLE_PLAIN),
                     cell->destination_count
                         ? output_name_value(scene->link, destination_of(scene, cell, 0)->output)
@@ -137,10 +137,9 @@ static void fill_cells(struct table *table)
     }
 }
 
-static struct value cell_bar_value(const struct table *table, const struct row *row)
+static struct value cell_prefix_value(const struct table *table, const struct row *row)
 {
-    const enum style style = prefix_style(table->scene->prefixes->cells.items[row->index].prefix);
-    return text_value(NULL, style == STYLE_PLAIN ? STYLE_ACCENT : style);
+    return text_value(row->label, prefix_style(table->scene->prefixes->cells.items[row->index].prefix));
 }
 
 static struct extent cell_extent(const struct table *table, const struct row *row)
@@ -167,25 +166,6 @@ static void describe_cell(const struct table *table, const struct row *row, stru
         sheet_fact(sheet, "went to", "%s", destinations_text(table->scene, &sheet->arena, cell));
 }
 
-static void fill_cell_outputs(struct table *table)
-{
-    const struct prefix_cell *cell = &table->scene->prefixes->cells.items[table->index];
-    table->title = prefix_label(cell->prefix);
-    for (uint32_t i = 0; i < cell->destination_count; i++) {
-        const struct prefix_destination *destination = destination_of(table->scene, cell, i);
-        table_add(table, ROW_OUTPUT, destination->output,
-                  table->scene->link->output_sections.items[destination->output].name, destination->bytes);
-    }
-}
-
-static const struct column output_columns[] = {{"Size", COLUMN_SIZE, 0, size_value},
-                                               {"", COLUMN_BAR, 1, bar_value},
-                                               {"Output section", COLUMN_NAME, 0, name_value},
-                                               {"Address", COLUMN_ADDRESS, 2, address_value}};
-
-static const struct table_type cell_outputs_table = {COLUMNS(output_columns), .fill = fill_cell_outputs,
-                                                     LINK_ROWS};
-
 static struct route open_cell(const struct table *table, const struct row *row)
 {
     const bool has_inputs = table->scene->prefixes->cells.items[row->index].input_sections;
@@ -193,8 +173,8 @@ static struct route open_cell(const struct table *table, const struct row *row)
 }
 
 static const struct column cell_columns[] = {
-    {"Size", COLUMN_SIZE, 0, bytes_value},     {"", COLUMN_BAR, 5, cell_bar_value},
-    {"Family", COLUMN_WORD, 0, NULL},          {"Prefix", COLUMN_WORD, 0, NULL},
+    {"Size", COLUMN_SIZE, 0, bytes_value},     {"", COLUMN_BAR, 5, cell_prefix_value},
+    {"Family", COLUMN_WORD, 0, NULL},          {"Prefix", COLUMN_WORD, 0, cell_prefix_value},
     {"Inputs", COLUMN_COUNT, 4, NULL},         {"Mostly in", COLUMN_PATH, 1, NULL},
     {"Pages", COLUMN_COUNT, 2, NULL},          {"Fewest", COLUMN_COUNT, 3, NULL},
     {"Went to", COLUMN_WORD, PRINT_ONLY, NULL}};

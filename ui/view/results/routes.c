@@ -56,8 +56,8 @@ struct route jump_to_row(enum view view, const struct table_type *type, uint32_t
                           .detail = NO_ROW,
                           .jumps = true,
                           .view = view,
-                          .selects = true,
-                          .selected = {.index = row, .kind = (uint8_t)kind}};
+                          .selected_kind = (uint8_t)kind,
+                          .selected = row};
 }
 
 static struct route jump_to_input_of(const struct link *link, uint32_t section)

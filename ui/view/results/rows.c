@@ -1,5 +1,6 @@
 #include "ui/view/results/rows.h"
 
+#include "ui/view/results/strip.h"
 #include "ui/view/views.h"
 
 const struct mark_look mark_looks[MARKS] = {
@@ -128,19 +129,6 @@ static enum span_kind row_span_kind(const struct table *table, const struct row 
     return row->kind == ROW_SPAN_KIND ? row->index : row->kind == ROW_POOL ? SPAN_MERGED : SPAN_INPUT;
 }
 
-static enum style row_style(const struct table *table, const struct row *row)
-{
-    static const enum style styles[SPAN_KINDS] = {[SPAN_MERGED] = STYLE_MERGED,
-                                                  [SPAN_LINKER] = STYLE_GOOD,
-                                                  [SPAN_PADDING] = STYLE_FAINT,
-                                                  [SPAN_UNKNOWN] = STYLE_WARNING};
-    const enum span_kind kind = row_span_kind(table, row);
-    if (row->kind == ROW_OUTPUT &&
-        !(table->scene->link->output_sections.items[row->index].flags & FLAG_LOADED))
-        return STYLE_FAINT;
-    return kind == SPAN_INPUT ? prefix_style(row_prefix(table, row)) : styles[kind];
-}
-
 /* A section whose bytes another row counts has no bar, and shows its size faintly. Symbol
  * tables and relocations show none, or they would crowd the top of every list. */
 struct value size_value(const struct table *table, const struct row *row)
@@ -150,12 +138,6 @@ struct value size_value(const struct table *table, const struct row *row)
     const struct input_section *section = row_section(table, row);
     return section->reason == REASON_METADATA ? BLANK
                                               : number_value(section_output_size(section), STYLE_FAINT);
-}
-
-struct value bar_value(const struct table *table, const struct row *row)
-{
-    const enum style style = row_style(table, row);
-    return text_value(NULL, style == STYLE_PLAIN ? STYLE_ACCENT : style);
 }
 
 static enum mark section_mark(const struct link *link, const struct input_section *section)
@@ -177,6 +159,8 @@ struct value mark_value(const struct table *table, const struct row *row)
     const struct input_section *section = row_section(table, row);
     if (section)
         return value_of_mark(section_mark(link, section));
+    if (row->kind == ROW_PIECE)
+        return value_of_mark(row->gone ? MARK_LEFT_OUT : MARK_NONE);
     const bool in_doubt =
         row->kind == ROW_OUTPUT
             ? link->inputs.count && link->output_sections.items[row->index].bytes[SPAN_UNKNOWN]
@@ -186,7 +170,12 @@ struct value mark_value(const struct table *table, const struct row *row)
 
 struct value name_value(const struct table *table, const struct row *row)
 {
-    return text_value(row->label, row_style(table, row));
+    const enum span_kind kind = row_span_kind(table, row);
+    if (row->kind == ROW_OUTPUT &&
+        !(table->scene->link->output_sections.items[row->index].flags & FLAG_LOADED))
+        return text_value(row->label, STYLE_FAINT);
+    return text_value(row->label, kind == SPAN_INPUT ? prefix_style(row_prefix(table, row))
+                                                     : shade_looks[span_shades[kind]].style);
 }
 
 struct value address_value(const struct table *table, const struct row *row)
@@ -204,8 +193,6 @@ struct value alignment_value(const struct table *table, const struct row *row)
 {
     if (row->kind == ROW_OUTPUT)
         return number_value(table->scene->link->output_sections.items[row->index].alignment, STYLE_FAINT);
-    if (row->kind == ROW_POOL)
-        return number_value(table->scene->link->pools.items[row->index].alignment, STYLE_FAINT);
     return nonzero_value(row->kind == ROW_SECTION ? section_alignment(row_section(table, row)) : 0,
                          STYLE_FAINT);
 }
@@ -213,7 +200,8 @@ struct value alignment_value(const struct table *table, const struct row *row)
 struct value file_value(const struct table *table, const struct row *row)
 {
     const struct input_section *section = row_section(table, row);
-    return text_value(section ? table->scene->inputs[section->input].label : NULL, STYLE_PLAIN);
+    return plain_text(
+        section && table->type != &input_sections_table ? table->scene->inputs[section->input].label : NULL);
 }
 
 struct value prefix_value(const struct table *table, const struct row *row)
@@ -254,6 +242,6 @@ struct value evidence_value(const struct table *table, const struct row *row)
 struct contribution row_contribution(const struct table *table, const struct row *row)
 {
     const struct scene *scene = table->scene;
-    return row->kind == ROW_ARCHIVE ? archive_contribution(&scene->contributions, scene->link, row->index)
-                                    : scene->contributions.inputs[row->index];
+    return row->kind == ROW_ARCHIVE ? archive_contribution(scene->contributions, scene->link, row->index)
+                                    : scene->contributions->inputs[row->index];
 }

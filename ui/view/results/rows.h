@@ -51,8 +51,8 @@ const struct symbol *row_symbol(const struct table *table, const struct row *row
 /* Its size is 0 unless the row's place is known. */
 struct extent row_extent(const struct table *table, const struct row *row);
 
-row_value size_value, bar_value, mark_value, name_value, address_value, alignment_value, file_value,
-    prefix_value, fate_value, output_value, evidence_value;
+row_value size_value, mark_value, name_value, address_value, alignment_value, file_value, prefix_value,
+    fate_value, output_value, evidence_value;
 
 /* Of a ROW_INPUT or a ROW_ARCHIVE. */
 struct contribution row_contribution(const struct table *table, const struct row *row);

@@ -3,6 +3,12 @@
 #include "ui/view/results/details.h"
 #include "ui/view/views.h"
 
+static void add_output(struct table *table, uint32_t row)
+{
+    const struct output_section *output = &table->scene->link->output_sections.items[row];
+    table_add(table, ROW_OUTPUT, row, output->name, output->size);
+}
+
 static void fill_outputs(struct table *table)
 {
     const struct link *link = table->scene->link;
@@ -12,23 +18,31 @@ static void fill_outputs(struct table *table)
                             : "Only inputs were given. Add the linked file to see where they went: "
                               "secmap app *.o";
     for (uint32_t row = 0; row < link->output_sections.count; row++)
-        table_add(table, ROW_OUTPUT, row, link->output_sections.items[row].name,
-                  link->output_sections.items[row].size);
+        add_output(table, row);
+}
+
+static void fill_cell_outputs(struct table *table)
+{
+    const struct prefixes *prefixes = table->scene->prefixes;
+    const struct prefix_cell *cell = &prefixes->cells.items[table->index];
+    table->title = prefix_label(cell->prefix);
+    for (uint32_t i = 0; i < cell->destination_count; i++)
+        add_output(table, prefixes->destinations.items[cell->first_destination + i].output);
 }
 
 static struct value inputs_value(const struct table *table, const struct row *row)
 {
-    return nonzero_value(table->scene->contributions.outputs[row->index].kept_sections, STYLE_PLAIN);
+    return nonzero_value(table->scene->contributions->outputs[row->index].kept_sections, STYLE_PLAIN);
 }
 
 static struct value hot_value(const struct table *table, const struct row *row)
 {
-    return nonzero_value(table->scene->contributions.outputs[row->index].by_prefix[PREFIX_HOT], STYLE_HOT);
+    return nonzero_value(table->scene->contributions->outputs[row->index].by_prefix[PREFIX_HOT], STYLE_HOT);
 }
 
 static struct value unlikely_value(const struct table *table, const struct row *row)
 {
-    return nonzero_value(table->scene->contributions.outputs[row->index].by_prefix[PREFIX_UNLIKELY],
+    return nonzero_value(table->scene->contributions->outputs[row->index].by_prefix[PREFIX_UNLIKELY],
                          STYLE_UNLIKELY);
 }
 
@@ -42,7 +56,7 @@ static struct value unknown_value(const struct table *table, const struct row *r
 static const struct column output_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
     {"", COLUMN_SHARE, 6, NULL},
-    {"", COLUMN_BAR, 1, bar_value},
+    {"", COLUMN_BAR, 1, name_value},
     {"", COLUMN_MARK, 0, mark_value},
     {"Section", COLUMN_NAME, 0, name_value},
     {"Hot", COLUMN_SIZE, 2, hot_value},
@@ -54,6 +68,7 @@ static const struct column output_columns[] = {
 };
 
 const struct table_type outputs_table = {COLUMNS(output_columns), .fill = fill_outputs, LINK_ROWS};
+const struct table_type cell_outputs_table = {COLUMNS(output_columns), .fill = fill_cell_outputs, LINK_ROWS};
 
 static void add_pools(struct table *table, const struct output_section *output)
 {
@@ -104,7 +119,7 @@ static struct value unusual_fate_value(const struct table *table, const struct r
 static const struct column content_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
     {"", COLUMN_SHARE, 7, NULL},
-    {"", COLUMN_BAR, 2, bar_value},
+    {"", COLUMN_BAR, 2, name_value},
     {"", COLUMN_MARK, 0, mark_value},
     {"Input section", COLUMN_NAME, 0, name_value},
     {"File", COLUMN_PATH, 1, file_value},
@@ -145,7 +160,7 @@ static void fill_stretches(struct table *table)
 
 static const struct column stretch_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 1, bar_value},
+    {"", COLUMN_BAR, 1, name_value},
     {"Address", COLUMN_ADDRESS, 0, address_value},
     {"Comes before", COLUMN_NAME, 0, label_value},
 };

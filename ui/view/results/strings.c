@@ -116,7 +116,8 @@ static void describe_share(const struct table *table, const struct row *row, str
 
 static struct route open_share(const struct table *table, const struct row *row)
 {
-    return route_to(&input_pieces_table, table->index, row->index);
+    return (struct route){
+        .type = &pieces_table, .index = table->index, .item = &table->scene->link->inputs.items[row->index]};
 }
 
 static const struct column share_columns[] = {{"Exclusive", COLUMN_SIZE, 0, bytes_value},
@@ -137,7 +138,7 @@ static struct route list_shares(const struct table *table, const struct row *row
 }
 
 static const struct column pool_columns[] = {
-    {"Output", COLUMN_SIZE, 0, bytes_value}, {"", COLUMN_BAR, 4, bar_value},
+    {"Output", COLUMN_SIZE, 0, bytes_value}, {"", COLUMN_BAR, 4, name_value},
     {"Section", COLUMN_TEXT, 0, NULL},       {"Pool", COLUMN_WORD, 1, NULL},
     {"Input", COLUMN_SIZE, 2, NULL},         {"Saved", COLUMN_SIZE, 0, NULL},
     {"%", COLUMN_PERCENT, 3, NULL},          {"Pieces", COLUMN_COUNT, 7, NULL},

@@ -14,6 +14,9 @@ const struct shade_look shade_looks[SHADES] = {
     [SHADE_UNKNOWN] = {"?", "?", "unknown", STYLE_WARNING},
 };
 
+const enum shade span_shades[SPAN_KINDS] = {SHADE_PLAIN, SHADE_MERGED, SHADE_LINKER, SHADE_PADDING,
+                                            SHADE_UNKNOWN};
+
 /* Positions and amounts are in cells, and fractions of them. */
 struct tally {
     double (*amounts)[SHADES];
@@ -31,21 +34,13 @@ static void tally_range(struct tally *tally, uint64_t offset, uint64_t size, enu
             sign * ((end < cell + 1 ? end : cell + 1) - (from > cell ? from : cell));
 }
 
-static enum shade shade_of_prefix(enum prefix prefix)
-{
-    return prefix == PREFIX_HOT                     ? SHADE_HOT
-           : prefix_heat(prefix) == PREFIX_UNLIKELY ? SHADE_UNLIKELY
-                                                    : SHADE_PLAIN;
-}
-
 static enum shade shade_of_span(const struct link *link, const struct span *span)
 {
-    static const enum shade shades[SPAN_KINDS] = {[SPAN_MERGED] = SHADE_MERGED,
-                                                  [SPAN_LINKER] = SHADE_LINKER,
-                                                  [SPAN_PADDING] = SHADE_PADDING,
-                                                  [SPAN_UNKNOWN] = SHADE_UNKNOWN};
-    return span->kind == SPAN_INPUT ? shade_of_prefix(link->sections.items[span->row].prefix)
-                                    : shades[span->kind];
+    const enum prefix prefix =
+        span->kind == SPAN_INPUT ? link->sections.items[span->row].prefix : PREFIX_NONE;
+    return prefix == PREFIX_HOT                     ? SHADE_HOT
+           : prefix_heat(prefix) == PREFIX_UNLIKELY ? SHADE_UNLIKELY
+                                                    : span_shades[span->kind];
 }
 
 /* Hot strings lie scattered in a pool, among the others. */

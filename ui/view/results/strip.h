@@ -27,6 +27,7 @@ struct shade_look {
 };
 
 extern const struct shade_look shade_looks[SHADES];
+extern const enum shade span_shades[SPAN_KINDS];
 
 /* Kept from one screen to the next, since a section may have a million spans. A zeroed strip is empty. */
 struct strip {

@@ -22,109 +22,93 @@ static const char *describe_machine(struct sheet *sheet, const struct output *ou
     return arena_format(&sheet->arena, "machine %u", output->machine);
 }
 
-static const char *describe_output(struct sheet *sheet, const struct output *output)
+const char *linker_phrase(struct arena *arena, const struct output *output)
+{
+    const char *name = output->linker == LINKER_BFD ? "GNU ld" : linker_words[output->linker];
+    return output->linker_version ? arena_format(arena, "%s %s", name, output->linker_version) : name;
+}
+
+static void append_output(struct sheet *sheet, const struct output *output)
 {
     static const char *const kinds[OUTPUT_KINDS] = {"executable", "PIE",           "static executable",
                                                     "static PIE", "shared object", "relocatable object",
                                                     "file"};
-    static const char *const linkers[LINKERS] = {NULL, "GNU ld", "gold", "lld", "mold"};
-    struct arena *arena = &sheet->arena;
-    const char *version = output->linker_version ? arena_format(arena, " %s", output->linker_version) : "";
-    const char *const parts[] = {
-        arena_format(arena, "%s %s", describe_machine(sheet, output), kinds[output->kind]),
-        output->from_map ? "known by its map alone" : size_phrase(sheet, output->file_size),
-        output->from_map || (output->has_symbol_table && !output->symbol_file) ? NULL : "stripped",
-        output->linker ? arena_format(arena, "linked by %s%s", linkers[output->linker], version) : NULL};
-    return list_phrase(&sheet->arena, parts, COUNT_OF(parts));
+    sheet_append(sheet, "%s %s, %s", describe_machine(sheet, output), kinds[output->kind],
+                 output->from_map ? "known by its map alone" : size_phrase(sheet, output->file_size));
+    if (!output->from_map && (!output->has_symbol_table || output->symbol_file))
+        sheet_list(sheet, "stripped");
+    if (output->linker)
+        sheet_list(sheet, "linked by %s", linker_phrase(&sheet->arena, output));
 }
 
-static const char *describe_inputs(struct sheet *sheet, const struct link *link,
-                                   const struct summary *summary)
+static void start_fact(struct sheet *sheet, const char *label)
+{
+    sheet_name(sheet, BLOCK_FACT, label, NULL)->label_style = STYLE_STRONG;
+}
+
+static void add_inputs(struct sheet *sheet, const struct link *link, const struct summary *summary)
 {
     struct arena *arena = &sheet->arena;
+    const char *used =
+        link->has_output ? arena_format(arena, "%s of ", format_count(summary->used_members).text) : "";
+    start_fact(sheet, "Inputs");
     if (!link->inputs.count)
-        return "none given; add the objects and archives to see what came from where";
-    const char *members = count_phrase(&sheet->arena, summary->members, "member");
-    if (link->has_output)
-        members = arena_format(arena, "%s of %s", format_count(summary->used_members).text, members);
-    const char *const parts[] = {
-        summary->objects ? count_phrase(&sheet->arena, summary->objects, "object") : NULL,
-        summary->archives ? arena_format(arena, "%s of %s", members,
-                                         count_phrase(&sheet->arena, summary->archives, "archive"))
-                          : NULL,
-        summary->unused_objects ? arena_format(arena, "%s not in this link",
-                                               count_phrase(&sheet->arena, summary->unused_objects, "object"))
-                                : NULL};
-    return list_phrase(&sheet->arena, parts, COUNT_OF(parts));
+        sheet_list(sheet, "none given; add the objects and archives to see what came from where");
+    if (summary->objects)
+        sheet_list(sheet, "%s", count_phrase(arena, summary->objects, "object"));
+    if (summary->archives)
+        sheet_list(sheet, "%s%s of %s", used, count_phrase(arena, summary->members, "member"),
+                   count_phrase(arena, summary->archives, "archive"));
+    if (summary->unused_objects)
+        sheet_list(sheet, "%s not in this link", count_phrase(arena, summary->unused_objects, "object"));
 }
 
-static const char *describe_fates(struct sheet *sheet, const struct link *link, const struct summary *summary)
+static void add_fates(struct sheet *sheet, const struct link *link, const struct summary *summary)
 {
-    if (!summary->sections)
-        return NULL;
+    start_fact(sheet, "Sections");
     if (!link->has_output)
-        return arena_format(&sheet->arena, "%s; add the linked file to see where they went",
-                            format_count(summary->sections).text);
-    const char *parts[FATES] = {0};
-    for (unsigned i = 0; i < FATES; i++) {
+        sheet_list(sheet, "%s; add the linked file to see where they went",
+                   format_count(summary->sections).text);
+    for (unsigned i = 0; i < FATES && link->has_output; i++) {
         const enum fate fate = (i + FATE_PLACED) % FATES; /* unknown comes last, and is never left out */
         if (summary->fates[fate] || fate == FATE_UNKNOWN)
-            parts[i] = arena_format(&sheet->arena, "%s %s", format_count(summary->fates[fate]).text,
-                                    fate_words[fate]);
+            sheet_list(sheet, "%s %s", format_count(summary->fates[fate]).text, fate_words[fate]);
     }
-    return list_phrase(&sheet->arena, parts, FATES);
 }
 
-static const char *describe_bytes(struct sheet *sheet, const struct link *link, const struct summary *summary)
+static void add_bytes(struct sheet *sheet, const struct link *link, const struct summary *summary)
 {
     static const char *const words[SPAN_KINDS] = {"placed", "merged", "linker", "padding", "unknown"};
     const uint64_t total = summary->loaded_bytes + summary->unloaded_bytes;
-    if (!link->has_output || !link->inputs.count)
-        return NULL;
-    const char *parts[SPAN_KINDS] = {0};
+    start_fact(sheet, "Bytes");
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++) {
         const uint64_t bytes = summary->bytes[kind];
         if (bytes || kind == SPAN_UNKNOWN)
-            parts[kind] = arena_format(&sheet->arena, "%s %s",
-                                       sheet->scene->exact_sizes ? format_size(bytes, true).text
-                                                                 : format_percent(bytes, total).text,
-                                       words[kind]);
+            sheet_list(
+                sheet, "%s %s",
+                (sheet->scene->exact_sizes ? format_size(bytes, true) : format_percent(bytes, total)).text,
+                words[kind]);
     }
-    const bool lacks_inputs = summary->bytes[SPAN_UNKNOWN] > total / 4 && !link->linker_named_inputs;
-    return arena_format(&sheet->arena, "%s%s", list_phrase(&sheet->arena, parts, SPAN_KINDS),
-                        lacks_inputs ? "; inputs seem to be missing, and --deps would name them all" : "");
+    if (summary->bytes[SPAN_UNKNOWN] > total / 4 && !link->linker_named_inputs)
+        sheet_append(sheet, "; inputs seem to be missing, and --deps would name them all");
 }
 
-static const char *describe_layouts(struct sheet *sheet, const struct link *link,
-                                    const struct summary *summary)
-{
-    const char *words[DOMAINS];
-    for (unsigned domain = 0; domain < DOMAINS; domain++)
-        words[domain] = summary->layouts[domain] == FOUND_UNKNOWN && !link->has_output
-                            ? "has prefixes"
-                            : found_layout_words[summary->layouts[domain]];
-    return arena_format(&sheet->arena, "data: %s; text: %s%s", words[DOMAIN_DATA], words[DOMAIN_TEXT],
-                        link->inputs.count ? "" : " (as far as the output shows)");
-}
-
-static const char *describe_merging(struct sheet *sheet, const struct pool_totals *totals)
+static void add_merging(struct sheet *sheet, const struct pool_totals *totals)
 {
     const struct pool_figures *figures = &totals->figures;
-    if (!totals->pools)
-        return NULL;
-    const char *pools = count_phrase(&sheet->arena, totals->pools, "pool");
+    start_fact(sheet, "Merging");
     if (totals->basis == POOL_OUTPUT_ONLY)
-        return arena_format(&sheet->arena, "%s in %s", size_phrase(sheet, figures->output_bytes), pools);
-    return arena_format(
-        &sheet->arena, "%s %s of %s (%s) in %s", totals->basis == POOL_PREDICTED ? "would save" : "saved",
-        size_phrase(sheet, pool_saved_bytes(figures)), size_phrase(sheet, figures->input_bytes),
-        format_percent(pool_saved_bytes(figures), figures->input_bytes).text, pools);
+        sheet_append(sheet, "%s", size_phrase(sheet, figures->output_bytes));
+    else
+        sheet_append(sheet, "%s %s of %s (%s)", totals->basis == POOL_PREDICTED ? "would save" : "saved",
+                     size_phrase(sheet, pool_saved_bytes(figures)), size_phrase(sheet, figures->input_bytes),
+                     format_percent(pool_saved_bytes(figures), figures->input_bytes).text);
+    sheet_append(sheet, " in %s", count_phrase(&sheet->arena, totals->pools, "pool"));
 }
 
-static void add_fact(struct sheet *sheet, const char *label, const char *text)
+static const char *layout_word(const struct link *link, enum found_layout layout)
 {
-    if (text)
-        sheet_fact(sheet, label, "%s", text)->label_style = STYLE_STRONG;
+    return layout == FOUND_UNKNOWN && !link->has_output ? "has prefixes" : found_layout_words[layout];
 }
 
 /* The largest sections beside the largest owners. */
@@ -154,10 +138,10 @@ static void add_ranks(struct sheet *sheet, const struct summary *summary)
 static void add_findings(struct sheet *sheet, const struct gate *gate)
 {
     const struct findings *findings = &gate->findings;
-    add_fact(sheet, "Check", "");
+    start_fact(sheet, "Check");
     append_verdict(sheet);
     vector_each (doubt, &gate->doubts)
-        add_fact(sheet, "", *doubt);
+        sheet_fact(sheet, "", "%s", *doubt);
     sheet->depth++;
     for (uint32_t i = 0; i < findings->list.count && i < SHOWN_FINDINGS; i++)
         add_headline(sheet, &findings->list.items[i]);
@@ -177,19 +161,25 @@ void describe_summary(struct sheet *sheet, const struct summary *summary)
         sheet_name(sheet, BLOCK_TITLE, NULL, link->output.path)->text = is_document ? "" : ": ";
         if (is_document)
             sheet_name(sheet, BLOCK_LINE, NULL, NULL);
-        sheet_append(sheet, "%s", describe_output(sheet, &link->output));
+        append_output(sheet, &link->output);
     } else if (is_document) {
         sheet_name(sheet, BLOCK_TITLE, "The inputs", NULL);
     }
     sheet->wants_gap = true;
-    add_fact(sheet, "Inputs", describe_inputs(sheet, link, summary));
-    add_fact(sheet, "Sections", describe_fates(sheet, link, summary));
-    add_fact(sheet, "Size", size_phrase(sheet, summary->loaded_bytes));
-    sheet_append(sheet, " in memory, and %s of debug info, symbols and the like",
-                 size_phrase(sheet, summary->unloaded_bytes));
-    add_fact(sheet, "Bytes", describe_bytes(sheet, link, summary));
-    add_fact(sheet, "Merging", describe_merging(sheet, &summary->pools));
-    add_fact(sheet, "Layout", describe_layouts(sheet, link, summary));
+    add_inputs(sheet, link, summary);
+    if (summary->sections)
+        add_fates(sheet, link, summary);
+    start_fact(sheet, "Size");
+    sheet_append(sheet, "%s in memory, and %s of debug info, symbols and the like",
+                 size_phrase(sheet, summary->loaded_bytes), size_phrase(sheet, summary->unloaded_bytes));
+    if (link->has_output && link->inputs.count)
+        add_bytes(sheet, link, summary);
+    if (summary->pools.pools)
+        add_merging(sheet, &summary->pools);
+    start_fact(sheet, "Layout");
+    sheet_append(sheet, "data: %s; text: %s%s", layout_word(link, summary->layouts[DOMAIN_DATA]),
+                 layout_word(link, summary->layouts[DOMAIN_TEXT]),
+                 link->inputs.count ? "" : " (as far as the output shows)");
     add_ranks(sheet, summary);
     add_findings(sheet, sheet->scene->gate);
 }

@@ -85,7 +85,7 @@ static struct value binding_value(const struct table *table, const struct row *r
 
 static const struct column symbol_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 1, bar_value},
+    {"", COLUMN_BAR, 1, name_value},
     {"", COLUMN_MARK, 0, mark_value},
     {"Symbol", COLUMN_NAME, 0, name_value},
     {"Samples", COLUMN_COUNT, 0, samples_value},
@@ -94,16 +94,16 @@ static const struct column symbol_columns[] = {
     {"Binding", COLUMN_WORD, 3, binding_value},
 };
 
-const struct table_type section_symbols_table = {COLUMNS(symbol_columns),   .fill = fill_section_symbols,
-                                                 .describe = describe_row,  .extent = row_extent,
-                                                 .related = show_in_inputs, .related_label = "in Inputs"};
+const struct table_type section_symbols_table = {COLUMNS(symbol_columns), .fill = fill_section_symbols,
+                                                 LINK_ROWS, .related = show_in_inputs,
+                                                 .related_label = "in Inputs"};
 
 const struct table_type output_symbols_table = {COLUMNS(symbol_columns), .fill = fill_output_symbols,
-                                                .describe = describe_row, .extent = row_extent};
+                                                LINK_ROWS};
 
 static const struct column all_symbol_columns[] = {
     {"Size", COLUMN_SIZE, 0, size_value},
-    {"", COLUMN_BAR, 3, bar_value},
+    {"", COLUMN_BAR, 3, name_value},
     {"", COLUMN_MARK, 0, mark_value},
     {"Symbol", COLUMN_NAME, 0, name_value},
     {"Samples", COLUMN_COUNT, 0, samples_value},
@@ -114,6 +114,5 @@ static const struct column all_symbol_columns[] = {
     {"Binding", COLUMN_WORD, 6, binding_value},
 };
 
-const struct table_type all_symbols_table = {COLUMNS(all_symbol_columns), .fill = fill_all_symbols,
-                                             .describe = describe_row,    .extent = row_extent,
-                                             .related = show_in_inputs,   .related_label = "in Inputs"};
+const struct table_type all_symbols_table = {COLUMNS(all_symbol_columns), .fill = fill_all_symbols, LINK_ROWS,
+                                             .related = show_in_inputs, .related_label = "in Inputs"};
