@@ -1,6 +1,6 @@
 #include "core/analyze/layout.h"
 
-#include "core/analyze/sight.h"
+#include "core/analyze/lacking_inputs.h"
 
 const char *const domain_words[DOMAINS] = {"data", "text"};
 const char *const layout_words[LAYOUTS] = {"no-hot", "merged", "cold", "split", "any"};

@@ -1,6 +1,6 @@
 #include "core/analyze/prefixes.h"
 
-#include "core/analyze/places.h"
+#include "core/analyze/offsets.h"
 #include "core/analyze/rollup/rollup.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "ui/json/places.h"
 
-#include "core/analyze/places.h"
+#include "core/analyze/offsets.h"
 
 void json_section_name(struct json *json, const struct link *link, uint32_t row)
 {

@@ -57,7 +57,7 @@ struct closer_look {
     struct number_table symbols[DIFF_SIDES]; /* of a saved link: those with a digest, by their place */
 };
 
-static uint64_t place_key(uint32_t section, uint64_t offset, uint64_t size)
+static uint64_t offset_key(uint32_t section, uint64_t offset, uint64_t size)
 {
     return hash_combine(hash_combine(section, offset), size);
 }
@@ -72,11 +72,11 @@ static uint64_t own_bytes_digest(const struct link *link, const struct body *bod
         *number_table_slot(symbols, 0) = NO_ROW; /* so that it is filled once */
         vector_each (symbol, &link->symbols)
             if (symbol_digest(link, (uint32_t)(symbol - link->symbols.items)))
-                *number_table_slot(symbols, place_key(symbol->section, symbol->value, symbol->size)) =
+                *number_table_slot(symbols, offset_key(symbol->section, symbol->value, symbol->size)) =
                     (uint32_t)(symbol - link->symbols.items);
     }
     return symbol_digest(link,
-                         number_table_find(symbols, place_key(body->section, body->offset, body->size)));
+                         number_table_find(symbols, offset_key(body->section, body->offset, body->size)));
 }
 
 /* Where a snapshot lacks one of the bodies. The other can still be hashed as if nothing had been renamed. */

@@ -51,7 +51,7 @@ static const char *symbol_at(const struct search *search, uint32_t section, uint
 /* The string that holds the offset, if it is short and reads as text. */
 static const char *text_at(struct arena *arena, struct bytes bytes, uint64_t offset)
 {
-    if (!bytes_at(bytes, offset, 1))
+    if (!bytes.data || !bytes_at(bytes, offset, 1))
         return NULL;
     uint64_t start = offset;
     while (start && offset - start < LONGEST_TEXT && bytes.data[start - 1])

@@ -284,7 +284,8 @@ void compare_strings(struct comparison *comparison)
     each_side (side) {
         uint32_t *owners = comparison->sides[side].piece_owners = texts.of_piece[side];
         for (uint32_t row = 0; row < diff->links[side]->pieces.count; row++)
-            owners[row] = owners[row] == NO_ROW ? OWNER_PADDING : texts.rows.items[owners[row]].owner;
+            owners[row] =
+                owners[row] >= texts.rows.count ? OWNER_PADDING : texts.rows.items[owners[row]].owner;
         free(texts.hiding_places[side]);
     }
     free(texts.skipped_groups);

@@ -1,7 +1,7 @@
 #include "core/analyze/profile/audit.h"
 
+#include "core/analyze/lacking_inputs.h"
 #include "core/analyze/profile/gather.h"
-#include "core/analyze/sight.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
 

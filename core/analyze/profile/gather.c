@@ -8,7 +8,7 @@ uint32_t gather_datum(struct gathering *gathering, struct datum datum)
     datum.entry = NO_ROW;
     vector_push(&gathering->audit->data, datum);
     if (datum.located && !datum.is_literal)
-        *number_table_slot(&gathering->located, place_key(datum.output, datum.offset)) = row;
+        *number_table_slot(&gathering->located, offset_key(datum.output, datum.offset)) = row;
     return row;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SECMAP_ANALYZE_PROFILE_GATHER_H
 #define SECMAP_ANALYZE_PROFILE_GATHER_H
 
-#include "core/analyze/places.h"
+#include "core/analyze/offsets.h"
 #include "core/analyze/profile/audit.h"
 
 /* The profile's entry names this datum, perhaps through an alias. */
@@ -26,7 +26,7 @@ struct gathering {
     const struct profile *profile;
     VECTOR(struct match) matches;
     struct tally *tallies;       /* by entry */
-    struct number_table located; /* see place_key() */
+    struct number_table located; /* see offset_key() */
 };
 
 /* Adds a datum that no entry names yet, and gives its row. */

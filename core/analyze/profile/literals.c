@@ -51,7 +51,7 @@ static struct datum literal_at(const uint8_t *text, uint64_t size, uint32_t outp
 static uint32_t entry_of_bare_text(const struct gathering *gathering, const struct datum *text)
 {
     if (text->size <= SHORTEST_TEXT_WITHOUT_POOL ||
-        number_table_find(&gathering->located, place_key(text->output, text->offset)) != NO_ROW)
+        number_table_find(&gathering->located, offset_key(text->output, text->offset)) != NO_ROW)
         return NO_ROW;
     return profile_find_literal(gathering->profile, text->hash);
 }

@@ -159,7 +159,7 @@ static void gather_output(struct search *search)
         if (!is_output_variable(search->link, symbol) || !symbol->size)
             continue;
         const uint32_t entry = profile_find_symbol(gathering->profile, symbol->name);
-        uint32_t row = number_table_find(&gathering->located, place_key(symbol->section, symbol->value));
+        uint32_t row = number_table_find(&gathering->located, offset_key(symbol->section, symbol->value));
         if (row == NO_ROW)
             row = gather_datum(gathering, (struct datum){.name = symbol->name,
                                                          .size = symbol->size,

@@ -1,6 +1,6 @@
 #include "core/analyze/strings/pools.h"
 
-#include "core/analyze/sight.h"
+#include "core/analyze/lacking_inputs.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/base/hash.h"
 #include "core/base/sort.h"

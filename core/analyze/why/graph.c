@@ -1,6 +1,6 @@
 #include "core/analyze/why/graph.h"
 
-#include "core/analyze/sight.h"
+#include "core/analyze/lacking_inputs.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
@@ -48,7 +48,7 @@ static void index_symbols(struct link_graph *graph)
             continue;
         if (symbol->section != NO_ROW)
             vector_push(&graph->output_offsets,
-                        (struct keyed_row){place_key(symbol->section, symbol->value), row});
+                        (struct keyed_row){offset_key(symbol->section, symbol->value), row});
         if (symbol->binding != BINDING_LOCAL)
             slot_keep_first(text_table_slot(&graph->globals, 0, symbol->name, strlen(symbol->name)), row);
     }
@@ -202,7 +202,8 @@ struct keyed_range sections_folded_onto(const struct link_graph *graph, uint32_t
 struct keyed_range output_symbols_in(const struct link_graph *graph, uint32_t output, uint64_t offset,
                                      uint64_t size)
 {
-    return keys_between(&graph->output_offsets, place_key(output, offset), place_key(output, offset + size));
+    return keys_between(&graph->output_offsets, offset_key(output, offset),
+                        offset_key(output, offset + size));
 }
 
 uint32_t output_symbol_at(const struct link_graph *graph, uint32_t output, uint64_t offset)

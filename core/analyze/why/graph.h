@@ -3,7 +3,7 @@
 #ifndef SECMAP_ANALYZE_WHY_GRAPH_H
 #define SECMAP_ANALYZE_WHY_GRAPH_H
 
-#include "core/analyze/places.h"
+#include "core/analyze/offsets.h"
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 
@@ -34,7 +34,7 @@ struct link_graph {
     struct arrival *arrivals;  /* by input section */
     keyed_list incoming;       /* references, by target_key() */
     keyed_list folded;         /* folded sections, by twin */
-    keyed_list output_offsets; /* the output's named symbols, by place_key() */
+    keyed_list output_offsets; /* the output's named symbols, by offset_key() */
     struct text_table globals; /* rows of the output's symbols that are not local */
     struct text_table strong;  /* rows of the global definitions in the inputs that were linked */
 };

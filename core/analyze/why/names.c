@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "core/analyze/places.h"
+#include "core/analyze/offsets.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/model/demangle.h"
@@ -48,7 +48,7 @@ static bool name_matches(const struct name_search *search, const struct symbol *
 
 static uint64_t claim_key(const char *name, uint32_t output, uint64_t offset)
 {
-    return hash_combine(hash_bytes(name, strcspn(name, "@")), place_key(output, offset));
+    return hash_combine(hash_bytes(name, strcspn(name, "@")), offset_key(output, offset));
 }
 
 /* True the first time. */

@@ -1,5 +1,5 @@
 /* Families by prefixes: the table, its cells, and what they mean for the pages that hot bytes touch. */
-#include "core/analyze/sight.h"
+#include "core/analyze/lacking_inputs.h"
 #include "ui/view/results/details.h"
 #include "ui/view/results/results.h"
 #include "ui/view/views.h"

@@ -1,11 +1,11 @@
-/* Places in the output. */
-#ifndef SECMAP_ANALYZE_PLACES_H
-#define SECMAP_ANALYZE_PLACES_H
+/* Where things lie in the output. */
+#ifndef SECMAP_ANALYZE_OFFSETS_H
+#define SECMAP_ANALYZE_OFFSETS_H
 
 #include "core/model/link.h"
 
-/* One number for a place, for tables and for sorting. */
-static inline uint64_t place_key(uint32_t output, uint64_t offset)
+/* One number for an output section and an offset, for tables and for sorting. */
+static inline uint64_t offset_key(uint32_t output, uint64_t offset)
 {
     return offset ^ (uint64_t)output << 44;
 }

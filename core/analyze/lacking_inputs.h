@@ -1,6 +1,6 @@
 /* Whether the objects at hand show the whole link. */
-#ifndef SECMAP_ANALYZE_SIGHT_H
-#define SECMAP_ANALYZE_SIGHT_H
+#ifndef SECMAP_ANALYZE_LACKING_INPUTS_H
+#define SECMAP_ANALYZE_LACKING_INPUTS_H
 
 #include "core/model/link.h"
 

@@ -1,4 +1,4 @@
-#include "core/analyze/sight.h"
+#include "core/analyze/lacking_inputs.h"
 
 const char *lacking_inputs(const struct link *link)
 {
