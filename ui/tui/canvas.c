@@ -1,7 +1,6 @@
 #include "ui/tui/canvas.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/memory.h"
 

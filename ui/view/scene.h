@@ -61,7 +61,8 @@ void scene_free(struct scene *scene);
 /* After that, the base name of an absolute path, if no other input has it. Otherwise the path as typed. */
 const char *scene_path(const struct scene *scene, const char *path);
 const char *scene_input(struct scene *scene, uint32_t input);
-/* Demangled, unless the reader turned that off. `raw` must last as long as the scene. */
+/* Demangled, unless the reader turned that off; on a screen, within a section's name too. `raw` must last as
+ * long as the scene. */
 const char *scene_name(struct scene *scene, const char *raw);
 
 static inline bool on_screen(const struct scene *scene)

@@ -1,7 +1,5 @@
 /* What changed other than in size. In print each kind has a table with its own columns; the browser lists the
  * same rows together, as changes. */
-#include <inttypes.h>
-
 #include "ui/view/results/changes.h"
 #include "ui/view/views.h"
 

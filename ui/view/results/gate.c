@@ -69,7 +69,9 @@ static const char *cause_symbols(struct scene *scene, struct arena *arena, const
 void add_cause(struct sheet *sheet, const char *label, const struct cause *cause)
 {
     struct arena *arena = &sheet->arena;
-    const char *const facts[] = {cause_owner(sheet->scene, arena, cause), cause_section(sheet->scene, cause),
+    const char *section = cause_section(sheet->scene, cause);
+    const char *const facts[] = {cause_owner(sheet->scene, arena, cause),
+                                 section ? scene_name(sheet->scene, section) : NULL,
                                  cause->bytes ? size_phrase(sheet, cause->bytes) : NULL};
     const char *origin = list_phrase(arena, facts, COUNT_OF(facts));
     const char *lead = arena_format(arena, "%s%s", origin, *origin && cause->symbol_count ? ": " : "");

@@ -18,8 +18,7 @@ const char *owner_text(struct sheet *sheet, struct owner owner)
     if (owner.section == NO_ROW)
         return input;
     const char *name = sheet->scene->link->sections.items[owner.section].name;
-    const char *label = arena_format(&sheet->arena, "%s:(%s)", input,
-                                     on_screen(sheet->scene) ? scene_name(sheet->scene, name) : name);
+    const char *label = arena_format(&sheet->arena, "%s:(%s)", input, scene_name(sheet->scene, name));
     return owner.copies > 1 ? arena_format(&sheet->arena, "%s, %u copies", label, owner.copies) : label;
 }
 
@@ -218,7 +217,10 @@ void describe_subject(struct sheet *sheet, struct subject subject)
         add_place(sheet, &why, section);
     if (scene->profile && why.topic == TOPIC_SYMBOL)
         add_heat(sheet, profile_symbol_heat(scene->profile, why.symbol));
-    add_origin(sheet, &why);
+    if (section)
+        sheet_name(sheet, BLOCK_FACT, "from", scene_input(scene, section->input));
+    else
+        add_origin(sheet, &why);
     if (section && section->index != COMMON_INDEX)
         sheet_list(sheet, "section %u", section->index);
     const bool place_says_all = why.fate == FATE_PLACED && holder && !holder->shrunk_by &&
