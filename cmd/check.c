@@ -2,7 +2,7 @@
 #include "cmd/gate.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
-#include "ui/json/gate.h"
+#include "ui/json/results.h"
 
 enum {
     DEFAULT_ROWS = 10

@@ -1,5 +1,3 @@
-#include "ui/json/diff.h"
-
 #include "cmd/gate.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
@@ -7,6 +5,7 @@
 #include "core/analyze/diff/findings.h"
 #include "core/analyze/listing/listing.h"
 #include "core/base/parallel.h"
+#include "ui/json/results.h"
 
 static const struct option_spec options[] = {
     {"by", "WHAT", "one flat list: by section, owner, archive, symbol or string", 0},

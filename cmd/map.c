@@ -1,7 +1,7 @@
-#include "ui/json/map.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
+#include "ui/json/results.h"
 
 static const struct option_spec options[] = {
     {"section", "GLOB", "only these input or output sections; repeatable", 0},

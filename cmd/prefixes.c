@@ -1,7 +1,7 @@
-#include "ui/json/prefixes.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
+#include "ui/json/results.h"
 
 enum {
     SHOWN_DESTINATIONS = 3

@@ -1,10 +1,9 @@
-#include "ui/json/profile.h"
-
 #include "cmd/failure.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
 #include "core/analyze/footprint.h"
+#include "ui/json/results.h"
 
 enum {
     DEFAULT_ROWS = 20

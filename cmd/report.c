@@ -1,16 +1,10 @@
-#include "ui/json/report.h"
-
 #include "cmd/gate.h"
-#include "ui/json/gate.h"
-#include "ui/json/map.h"
-#include "ui/json/prefixes.h"
-#include "ui/json/strings.h"
-#include "ui/json/summary.h"
+#include "ui/json/results.h"
 
-static void write_overview(struct json *json, const struct link *link)
+static void write_overview(struct json *json, const struct link *link, unsigned jobs)
 {
     struct summary summary;
-    summary_make(&summary, link);
+    summary_make(&summary, link, jobs);
     json_summary(json, &summary);
     summary_free(&summary);
 
@@ -30,7 +24,7 @@ static enum status run(struct invocation *invocation)
     selection_make(&everything, link, &(struct filter){0});
     json_open_report(json, link);
     json_map(json, link, &everything);
-    write_overview(json, link);
+    write_overview(json, link, invocation->jobs);
     json_pools(json, link);
     json_gate(json, link, &invocation->gate);
     json_model(json, link);

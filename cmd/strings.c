@@ -1,8 +1,7 @@
-#include "ui/json/strings.h"
-
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
+#include "ui/json/results.h"
 
 enum {
     DEFAULT_ROWS = 20

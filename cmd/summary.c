@@ -1,8 +1,6 @@
-#include "ui/json/summary.h"
 #include "cmd/gate.h"
 #include "cmd/show.h"
-#include "ui/json/gate.h"
-#include "ui/json/strings.h"
+#include "ui/json/results.h"
 
 static enum status run(struct invocation *invocation)
 {
@@ -10,7 +8,7 @@ static enum status run(struct invocation *invocation)
     if (!link)
         return STATUS_ERROR;
     struct summary summary;
-    summary_make(&summary, link);
+    summary_make(&summary, link, invocation->jobs);
     if (invocation->format == FORMAT_JSON) {
         json_open_report(&invocation->json, link);
         json_summary(&invocation->json, &summary);

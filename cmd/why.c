@@ -1,9 +1,8 @@
-#include "ui/json/why.h"
-
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
-#include "core/analyze/why/lookup.h"
+#include "core/analyze/why/explain.h"
+#include "ui/json/results.h"
 
 enum {
     DEFAULT_ROWS = 10

@@ -1,6 +1,7 @@
 #include "core/analyze/summary.h"
 
 #include "core/analyze/tree.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 
 static int compare_ranked(const void *first, const void *second)
@@ -42,8 +43,16 @@ static void count_inputs(struct summary *summary, const struct link *link)
     }
 }
 
-static void rank_sections(struct summary *summary, const struct link *link)
+struct making {
+    struct summary *summary;
+    const struct link *link;
+};
+
+static void count_and_rank_sections(void *context)
 {
+    struct summary *summary = ((struct making *)context)->summary;
+    const struct link *link = ((struct making *)context)->link;
+    count_inputs(summary, link);
     struct tree tree = {0};
     rollup(&(struct rollup){.tree = &tree,
                             .link = link,
@@ -59,8 +68,12 @@ static void rank_sections(struct summary *summary, const struct link *link)
     tree_free(&tree);
 }
 
-static void rank_owners(struct summary *summary, const struct link *link)
+static void rank_owners_and_find_layouts(void *context)
 {
+    struct summary *summary = ((struct making *)context)->summary;
+    const struct link *link = ((struct making *)context)->link;
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        summary->layouts[domain] = layout_find(link, domain);
     struct tree tree = {0};
     rollup(&(struct rollup){
         .tree = &tree, .link = link, .by = DIMENSION_LIST(DIMENSION_FILE), .measure = MEASURE_MEMORY});
@@ -68,14 +81,11 @@ static void rank_owners(struct summary *summary, const struct link *link)
     tree_free(&tree);
 }
 
-void summary_make(struct summary *summary, const struct link *link)
+void summary_make(struct summary *summary, const struct link *link, unsigned jobs)
 {
     *summary = (struct summary){.pools = pools_total(link, NULL)};
-    count_inputs(summary, link);
-    for (unsigned domain = 0; domain < DOMAINS; domain++)
-        summary->layouts[domain] = layout_find(link, domain);
-    rank_sections(summary, link);
-    rank_owners(summary, link);
+    parallel_both(jobs, count_and_rank_sections, rank_owners_and_find_layouts,
+                  &(struct making){summary, link});
 }
 
 void summary_free(struct summary *summary)

@@ -33,7 +33,7 @@ struct summary {
     struct arena arena;
 };
 
-void summary_make(struct summary *summary, const struct link *link);
+void summary_make(struct summary *summary, const struct link *link, unsigned jobs);
 void summary_free(struct summary *summary);
 
 #endif

@@ -12,7 +12,9 @@ struct linker_traits {
     bool keeps_all_macro_groups; /* every copy of those that gcc makes for .debug_macro */
     /* --gc-sections and ICF. */
     bool keeps_exception_tables;
-    bool keeps_overridden_weak; /* if it met the weak definition first */
+    bool keeps_overridden_weak;  /* if it met the weak definition first */
+    bool collects_pieces;        /* one by one, and not with their sections */
+    bool collects_whole_objects; /* of one that keeps nothing loaded, the debug sections too */
     bool lacks_icf;
     bool keeps_most_aligned_twin;
     bool drops_folded_symbols;
@@ -22,6 +24,11 @@ struct linker_traits {
     bool can_shuffle;
     bool ends_without_padding;
     bool keeps_relocated_ctors_order; /* it reverses the words of .ctors, and not their dynamic relocations */
+    /* Merging. */
+    bool always_merges;                                      /* as lld does not at -O0 */
+    bool keeps_pools_whole;                                  /* each is one block of the output */
+    bool mixes_string_alignments, mixes_constant_alignments; /* in one pool */
+    bool never_merges_tails;
     /* Code. */
     bool skips_lone_jumps;  /* it may send a call of a function that only jumps to where that leads */
     bool bases_on_got;      /* off x86, GOT-relative fields count from .got */

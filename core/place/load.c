@@ -5,9 +5,7 @@
 #include "core/place/digests.h"
 #include "core/place/pools/pools.h"
 #include "core/place/reconstruct.h"
-#include "core/place/references.h"
-#include "core/place/review/fates.h"
-#include "core/place/spans.h"
+#include "core/place/review/review.h"
 #include "core/read/read.h"
 #include "core/read/snapshot/snapshot.h"
 

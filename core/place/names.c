@@ -232,3 +232,22 @@ void global_names_free(struct names *names)
     free(names->next_definition);
     free(names->next_group);
 }
+
+static const char *without_wrapping(const char *name)
+{
+    return text_starts_with(name, "__wrap_") || text_starts_with(name, "__real_") ? name + strlen("__wrap_")
+                                                                                  : name;
+}
+
+/* The linkers' own helpers come in variants. */
+bool names_are_akin(const char *a, const char *b)
+{
+    if (text_equals(a, b))
+        return true;
+    a = without_wrapping(a);
+    b = without_wrapping(b);
+    const size_t length = strcspn(a, "@");
+    return (length == strcspn(b, "@") && memcmp(a, b, length) == 0) ||
+           (strstr(a, "__morestack") && strstr(b, "__morestack")) ||
+           (strstr(a, "__tls_get_addr") && strstr(b, "__tls_get_addr"));
+}

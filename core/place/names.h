@@ -47,6 +47,9 @@ void global_names_free(struct names *names);
 /* Null if no input has that global name. */
 struct name *names_find(const struct names *names, const char *text);
 
+/* Whether a linker could put one name for the other, as it does __wrap_f, f@@V2 or __morestack_non_split. */
+bool names_are_akin(const char *a, const char *b);
+
 static inline struct name *name_at(const struct names *names, uint32_t id)
 {
     return &names->shards[id % NAME_SHARDS].names.items[id / NAME_SHARDS];

@@ -94,7 +94,7 @@ struct section_state {
     bool is_mismatched : 1; /* its own symbol is in the output, and its bytes are not there */
     bool is_in_map : 1;     /* the map lists it, or may mean it */
     bool is_absent : 1;     /* a search of all unexplained bytes did not find it */
-    bool may_be_live : 1;   /* see liveness.h */
+    bool may_be_live : 1;   /* see review.h */
     bool has_twin : 1;      /* its bytes are in the output, as those of another section */
     bool
         was_contradicted : 1; /* its bytes were found, with relocations that disagree with other placements */
@@ -107,7 +107,7 @@ struct input_state {
     bool may_be_linked; /* see usage.h */
     bool is_of_whole_archive;
     bool is_named_in_output;             /* by a SYMBOL_FILE symbol that no other input could have brought */
-    bool is_set_aside;                   /* see copies.h */
+    bool is_set_aside;                   /* see review.h */
     bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
 };
@@ -152,7 +152,7 @@ struct placer {
     uint64_t changes_since_order;
 
     row_list vacated;        /* claims that lost their places, whose bytes the searches passed over */
-    row_list likely_members; /* see extraction.h */
+    row_list likely_members; /* see usage.h */
     VECTOR(struct piece_reference) piece_references;
     bool *starts_with_fde; /* by section */
     VECTOR(struct unwind_entry) unwind_entries;

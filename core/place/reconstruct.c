@@ -5,12 +5,8 @@
 #include "core/base/parallel.h"
 #include "core/place/order/usage.h"
 #include "core/place/pools/pools.h"
-#include "core/place/review/copies.h"
-#include "core/place/review/fates.h"
-#include "core/place/review/liveness.h"
 #include "core/place/review/review.h"
 #include "core/place/solve/solver.h"
-#include "core/place/spans.h"
 
 enum {
     /* With this much unexplained, a quick search for large, aligned sections comes before the full one. */

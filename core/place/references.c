@@ -1,9 +1,8 @@
-#include "core/place/references.h"
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/pools/split.h"
+#include "core/place/reconstruct.h"
 #include "core/place/verify/section_buffer.h"
 
 typedef VECTOR(struct reference) reference_list;

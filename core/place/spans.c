@@ -1,7 +1,6 @@
-#include "core/place/spans.h"
-
 #include "core/base/sort.h"
 #include "core/place/image/padding.h"
+#include "core/place/reconstruct.h"
 
 enum {
     LONGEST_THUNK = 24

@@ -2,8 +2,8 @@
 #include "tests/unit/support.h"
 #include "ui/markdown/markdown.h"
 #include "ui/text/sheet.h"
+#include "ui/tui/screen.h"
 #include "ui/tui/sheet.h"
-#include "ui/tui/table.h"
 
 static const struct part {
     const char *symbol;

@@ -1,9 +1,7 @@
-#include "ui/json/diff.h"
-
 #include "core/analyze/listing/listing.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/analyze/strings/pools.h"
-#include "ui/json/gate.h"
+#include "ui/json/results.h"
 
 static void write_sizes(struct json *json, const uint64_t size[DIFF_SIDES])
 {

@@ -1,6 +1,5 @@
-#include "ui/json/gate.h"
-
 #include "core/model/demangle.h"
+#include "ui/json/results.h"
 
 static void write_symbols(struct json *json, const struct findings *findings, const struct cause *cause)
 {

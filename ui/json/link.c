@@ -1,6 +1,5 @@
-#include "ui/json/link.h"
-
 #include "core/read/report/report.h"
+#include "ui/json/results.h"
 
 void json_output(struct json *json, const char *key, const struct link *link)
 {

@@ -1,4 +1,4 @@
-#include "ui/json/map.h"
+#include "ui/json/results.h"
 
 static void write_input(struct json *json, const struct link *link, uint32_t row)
 {

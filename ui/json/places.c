@@ -1,6 +1,5 @@
-#include "ui/json/places.h"
-
 #include "core/analyze/offsets.h"
+#include "ui/json/results.h"
 
 void json_section_name(struct json *json, const struct link *link, uint32_t row)
 {

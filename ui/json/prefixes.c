@@ -1,6 +1,5 @@
-#include "ui/json/prefixes.h"
-
 #include "core/analyze/strings/pools.h"
+#include "ui/json/results.h"
 
 static void write_cell(struct json *json, const struct link *link, const struct prefixes *prefixes,
                        const struct prefix_cell *cell)

@@ -1,9 +1,7 @@
-#include "ui/json/profile.h"
+#include "ui/json/results.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-#include "ui/json/places.h"
 
 static void write_percent(struct json *json, const char *key, uint64_t part, uint64_t whole)
 {

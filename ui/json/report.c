@@ -1,7 +1,6 @@
 /* There are millions of these rows, so a key that is 0, false or null is left out. */
-#include "ui/json/report.h"
-
 #include "core/base/memory.h"
+#include "ui/json/results.h"
 
 /* jq and JavaScript round integers past this. */
 #define LARGEST_EXACT_NUMBER (UINT64_C(1) << 53)

@@ -1,6 +1,4 @@
-#include "ui/json/strings.h"
-
-#include "ui/json/places.h"
+#include "ui/json/results.h"
 
 static void write_figures(struct json *json, const struct pool_figures *figures, enum pool_basis basis)
 {

@@ -1,4 +1,4 @@
-#include "ui/json/summary.h"
+#include "ui/json/results.h"
 
 static void write_ranks(struct json *json, const char *key, const char *name_key, const ranked_list *ranks)
 {

@@ -1,7 +1,4 @@
-#include "ui/json/why.h"
-
-#include "ui/json/places.h"
-#include "ui/json/strings.h"
+#include "ui/json/results.h"
 
 static void write_hops(struct json *json, const char *key, const struct link *link, const hop_list *hops)
 {

@@ -3,7 +3,7 @@
 #define SECMAP_TUI_BROWSER_H
 
 #include "ui/tui/page.h"
-#include "ui/tui/strip.h"
+#include "ui/view/results/strip.h"
 
 enum panel {
     PANEL_NONE,

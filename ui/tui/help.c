@@ -1,5 +1,4 @@
-#include "ui/tui/help.h"
-
+#include "ui/tui/screen.h"
 #include "ui/view/results/rows.h"
 #include "ui/view/views.h"
 

@@ -1,8 +1,6 @@
 #include "ui/tui/screen.h"
 
-#include "ui/tui/help.h"
 #include "ui/tui/sheet.h"
-#include "ui/tui/table.h"
 #include "ui/view/views.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "ui/tui/strip.h"
+#include "ui/tui/screen.h"
 
 static void draw_shade(struct pen *pen, enum shade shade)
 {

@@ -1,4 +1,4 @@
-#include "ui/tui/table.h"
+#include "ui/tui/screen.h"
 
 enum {
     GUTTER = 1, /* for the cursor, which thus shows without any attribute */

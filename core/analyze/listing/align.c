@@ -1,5 +1,4 @@
-#include "core/analyze/listing/align.h"
-
+#include "core/analyze/listing/lines.h"
 #include "core/base/bytes.h"
 #include "core/base/memory.h"
 #include "core/base/vector.h"

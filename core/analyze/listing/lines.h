@@ -2,6 +2,8 @@
 #ifndef SECMAP_ANALYZE_LISTING_LINES_H
 #define SECMAP_ANALYZE_LISTING_LINES_H
 
+#include <stdint.h>
+
 #include "core/place/bodies/reading.h"
 
 struct line {
@@ -23,5 +25,15 @@ void lines_of_data(struct arena *arena, const struct body_reading *reading, line
 
 const char *referent_text(struct arena *arena, const struct referent *referent);
 const char *hex_text(struct arena *arena, struct bytes bytes);
+
+/* The longest common subsequence of two sequences, by Myers's algorithm. */
+struct sequence {
+    const uint64_t *keys;
+    uint32_t count;
+};
+
+/* Sets partners[i] = base + j for each item i of `a` that stands for item j of `b`. Sequences that are very
+ * unlike are aligned in windows, which keeps the cost linear, and may miss matches. */
+void align_sequences(struct sequence a, struct sequence b, uint32_t base, uint32_t *partners);
 
 #endif

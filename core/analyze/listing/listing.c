@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "core/analyze/diff/match.h"
-#include "core/analyze/listing/align.h"
 #include "core/analyze/listing/lines.h"
 #include "core/base/hash.h"
 #include "core/base/memory.h"

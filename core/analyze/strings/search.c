@@ -1,5 +1,4 @@
-#include "core/analyze/strings/search.h"
-
+#include "core/analyze/strings/study.h"
 #include "core/base/sort.h"
 
 bool piece_pattern_compile(regex_t *pattern, const char *text, bool ignore_case, struct error *error)

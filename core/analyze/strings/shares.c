@@ -1,11 +1,10 @@
 /* Tail merging makes "what removing an object would save" more than a sum. If a.o alone brings "error\0" and
  * b.o brings "or\0", the pool holds six bytes, and without a.o it holds three: a.o's exclusive bytes are 3.
  */
-#include "core/analyze/strings/shares.h"
-
 #include "core/analyze/strings/pieces.h"
+#include "core/analyze/strings/study.h"
 #include "core/base/text.h"
-#include "core/place/pools/tails.h"
+#include "core/place/pools/passes.h"
 
 /* In place of an input. */
 static const uint32_t SEVERAL = NO_ROW - 1;

@@ -61,4 +61,12 @@ void explanation_free(struct explanation *explanation);
 /* The function or variable that fills a section, or NO_ROW. */
 uint32_t section_sole_symbol(const struct link *link, uint32_t section);
 
+/* Finds what a user's word means in a link. */
+
+/* Fills an empty list with every subject that `what` names, those that reached the output first. With TOPICS
+ * it tries each topic, and debug strings and text outside the pools only if nothing else matches. With no
+ * match, the error suggests near ones. */
+bool subjects_find(subject_list *found, const struct link *link, const char *what, enum topic topic,
+                   struct error *error);
+
 #endif

@@ -1,4 +1,4 @@
-#include "core/analyze/why/lookup.h"
+#include "core/analyze/why/explain.h"
 
 #include <ctype.h>
 #include <inttypes.h>

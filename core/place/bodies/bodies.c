@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/model/identity.h"
 #include "core/place/bodies/input_source.h"
-#include "core/place/bodies/named_headers.h"
+#include "core/place/bodies/output_source.h"
 #include "core/place/roles.h"
 
 struct body_reader {

@@ -1,4 +1,4 @@
-#include "core/place/bodies/named_headers.h"
+#include "core/place/bodies/output_source.h"
 
 #include <inttypes.h>
 

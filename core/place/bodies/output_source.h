@@ -32,4 +32,11 @@ struct part output_source_range(const struct output_source *source, const struct
 bool output_source_referent(const struct output_source *source, const struct part *range, uint64_t address,
                             struct referent *referent);
 
+/* The headers that take more than reading. */
+
+/* Names the addresses among the headers, and adds the constructors and the attributes of sections. */
+void headers_of_output(struct link *link, const struct output_source *source);
+/* Without an output: what the objects tell the linker beside their bytes. */
+void headers_of_inputs(struct link *link);
+
 #endif

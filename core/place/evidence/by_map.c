@@ -3,8 +3,8 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/place/evidence/evidence.h"
-#include "core/place/solve/checks.h"
 #include "core/place/solve/claims.h"
+#include "core/place/solve/solver.h"
 #include "core/place/verify/verify.h"
 
 enum {

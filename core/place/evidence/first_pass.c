@@ -3,7 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/image/unwind_table.h"
-#include "core/place/solve/checks.h"
+#include "core/place/solve/solver.h"
 
 struct first_pass {
     struct placer *placer;

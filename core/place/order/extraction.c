@@ -1,9 +1,8 @@
 /* GNU ld and gold go through an archive again and again until it gives nothing more. lld remembers every
  * member that it has passed, and takes it the moment something needs it. mold takes the same members, and
  * lays them out in the order of their archives. */
-#include "core/place/order/extraction.h"
-
 #include "core/base/memory.h"
+#include "core/place/order/usage.h"
 
 enum {
     MAX_PASSES = 64
@@ -132,12 +131,9 @@ row_list extraction_replay(const struct placer *placer)
     size_t most_names = 0;
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         most_names = (size_t)larger_of(most_names, placer->names.shards[shard].names.count);
-    struct replay replay = {placer,
-                            memory_zeroed(most_names, NAME_SHARDS),
-                            memory_zeroed(link->inputs.count, sizeof(bool)),
-                            0,
-                            {0},
-                            {0}};
+    struct replay replay = {.placer = placer,
+                            .states = memory_zeroed(most_names, NAME_SHARDS),
+                            .is_taken = memory_zeroed(link->inputs.count, sizeof(bool))};
     define_imports(&replay);
     for (uint32_t row = 0; row < link->inputs.count; row++)
         if (!link->inputs.items[row].optional)

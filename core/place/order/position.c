@@ -1,4 +1,4 @@
-#include "core/place/order/position.h"
+#include "core/place/order/link_order.h"
 
 static bool steps_back(const struct link_order *order, uint32_t a, uint32_t b)
 {

@@ -3,7 +3,7 @@
 #ifndef SECMAP_PLACE_ORDER_PROVEN_ORDER_H
 #define SECMAP_PLACE_ORDER_PROVEN_ORDER_H
 
-#include "core/place/order/position.h"
+#include "core/place/order/link_order.h"
 
 struct proven_order {
     const struct placer *placer;

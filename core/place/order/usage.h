@@ -29,4 +29,11 @@ static inline bool symbol_is_strong(const struct link *link, const struct symbol
            link->sections.items[symbol->section].index != COMMON_INDEX;
 }
 
+/* The order in which a linker would take archive members, if it was given the objects and then the archives
+ * in the order that secmap was. It is a hypothesis: link_order.c believes it only if the output bears it out.
+ */
+
+/* Returns rows of inputs. */
+row_list extraction_replay(const struct placer *placer);
+
 #endif

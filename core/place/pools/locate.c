@@ -1,10 +1,9 @@
 /* Linkers differ in the order, padding and position of pieces, so nothing is predicted. The gaps between
  * placed sections are read front to back as *runs* of one pool's pieces. Relocations give many pieces their
  * locations; a run that holds none must show in another way that it is no chance likeness. */
-#include "core/place/pools/passes.h"
-
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
+#include "core/place/pools/passes.h"
 #include "core/place/pools/split.h"
 
 enum {
@@ -39,8 +38,8 @@ static bool is_zeros(const struct reader *reader, struct located_piece located)
  * something else. */
 static bool is_one_referenced_block(const struct reader *reader, uint32_t builder)
 {
-    const enum linker linker = reader->placer->link->output.linker;
-    return (linker == LINKER_LLD || linker == LINKER_GOLD) && reader->builders->items[builder].is_referenced;
+    return traits_of(reader->placer->link)->keeps_pools_whole &&
+           reader->builders->items[builder].is_referenced;
 }
 
 static bool run_is_convincing(const struct reader *reader)
@@ -182,9 +181,8 @@ static bool try_pool(const struct reader *reader, uint32_t index, uint64_t locat
  * repeated is an ordinary section with the same bytes. */
 static bool may_hold_repeat(const struct reader *reader, uint64_t location)
 {
-    const struct output *file = &reader->placer->link->output;
-    const bool may_not_merge =
-        file->linker == LINKER_LLD || file->linker == LINKER_UNKNOWN || file->kind == OUTPUT_RELOCATABLE;
+    const struct link *link = reader->placer->link;
+    const bool may_not_merge = !traits_of(link)->always_merges || link->output.kind == OUTPUT_RELOCATABLE;
     return reader->is_pure ||
            (may_not_merge && number_table_find(&reader->placer->place_at, location) == NO_ROW);
 }

@@ -1,8 +1,7 @@
 /* A relocation against a piece shows its section's output. A section that nothing was seen to refer to is
  * looked for where others of its kind went, or else by its longest piece. */
-#include "core/place/pools/passes.h"
-
 #include "core/model/section_name.h"
+#include "core/place/pools/passes.h"
 #include "core/place/pools/split.h"
 
 enum {
@@ -122,7 +121,7 @@ static bool gave_unallocated_pieces(const struct placer *placer, uint32_t index)
          row < input->first_section + input->section_count && !placer->inputs[index].contributes; row++) {
         const struct input_section *section = placer_section(placer, row);
         if (placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent &&
-            (!(section->flags & FLAG_LOADED) || placer->link->output.linker == LINKER_BFD))
+            (!(section->flags & FLAG_LOADED) || traits_of(placer->link)->collects_whole_objects))
             return false;
     }
     return true;

@@ -1,12 +1,10 @@
 #include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
-#include "core/place/pools/tails.h"
 
-/* Pieces of unequal alignment share a pool under mold, and under lld if they are constants. */
 static bool alignment_parts_pools(const struct link *link, const struct input_section *section)
 {
-    const enum linker linker = link->output.linker;
-    return linker != LINKER_MOLD && (linker != LINKER_LLD || (section->flags & FLAG_STRINGS));
+    return section->flags & FLAG_STRINGS ? !traits_of(link)->mixes_string_alignments
+                                         : !traits_of(link)->mixes_constant_alignments;
 }
 
 static builder_list make_builders(struct link *link, const row_list *members)
@@ -41,7 +39,7 @@ static builder_list make_builders(struct link *link, const row_list *members)
  * the others whole sections. mold never merges tails. */
 static void drop_false_tails(const struct placer *placer, struct pool_builder *builder)
 {
-    const enum linker linker = placer->link->output.linker;
+    const struct linker_traits *traits = traits_of(placer->link);
     if (!builder->pool.allocated || !placer->follows_relocations)
         return;
     bool saw_tail = false;
@@ -50,8 +48,8 @@ static void drop_false_tails(const struct placer *placer, struct pool_builder *b
         saw_tail |= builder->pieces.items[row].fate == PIECE_TAIL && (builder->marks[row] & MARK_REFERENCED);
         saw_collection |= builder->pieces.items[row].fate == PIECE_DROPPED;
     }
-    const bool by_piece = linker == LINKER_LLD || linker == LINKER_MOLD;
-    const bool merges_tails = linker != LINKER_MOLD && (saw_tail || !builder->pool.possible_tail_bytes);
+    const bool by_piece = traits->collects_pieces;
+    const bool merges_tails = !traits->never_merges_tails && (saw_tail || !builder->pool.possible_tail_bytes);
     vector_each (copy, &builder->copies)
         if (!by_piece && placer->sections[copy->section].is_referenced)
             builder->marks[copy->piece] |= MARK_IN_LIVE_SECTION;

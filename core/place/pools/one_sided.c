@@ -4,7 +4,6 @@
 #include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
 #include "core/place/pools/split.h"
-#include "core/place/pools/tails.h"
 
 /* Only the first copy of a COMDAT group would be linked. */
 static bool is_first_copy(const struct link *link, struct text_table *groups,

@@ -2,6 +2,7 @@
 #ifndef SECMAP_PLACE_POOLS_PASSES_H
 #define SECMAP_PLACE_POOLS_PASSES_H
 
+#include "core/base/sort.h"
 #include "core/place/pools/builder.h"
 #include "core/place/solve/layout.h"
 
@@ -30,5 +31,16 @@ located_list locate_referenced_pieces(const struct placer *placer, builder_list 
  * piece that is stored, or seen as a tail, and each pool's extent. Adds the stretches in address order. */
 void locate_pieces(const struct placer *placer, const struct layout *layout, builder_list *builders,
                    stretch_list *stretches);
+
+/* Tail merging: "b\0" can be stored as the end of "ab\0". */
+
+/* The rows of distinct strings, each just before those that end in it. Release them with free(). */
+struct keyed_row *sort_by_ending(const struct piece *strings, uint32_t count, uint32_t entsize,
+                                 unsigned jobs);
+bool piece_ends_in(const struct piece *host, const struct piece *tail);
+
+/* Makes a tail of each dropped piece that a stored string ends in, and sums up what stored strings could
+ * have been tails. */
+void tails_find(struct pool_builder *builder, unsigned jobs);
 
 #endif

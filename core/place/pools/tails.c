@@ -1,9 +1,8 @@
 /* Sorted from their last byte back, the strings that end in a given one follow it directly. The sort takes
  * eight bytes at a time, and goes deeper only into runs that tie. */
-#include "core/place/pools/tails.h"
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/place/pools/passes.h"
 
 enum {
     KEY_BYTES = 8,

@@ -1,11 +1,7 @@
 /* Two equal objects that define a strong symbol cannot both have been linked, and nothing in the output shows
  * which was. Left as rivals, they would make each other unknown. */
-#include "core/place/review/copies.h"
-
 #include "core/place/order/usage.h"
-#include "core/place/review/missing.h"
-#include "core/place/review/stale.h"
-#include "core/place/review/unseen_inputs.h"
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
 #include "core/read/lto.h"
 

@@ -1,12 +1,9 @@
 /* `discarded` is a claim like any other, and needs proof that the section is nowhere in the output. */
-#include "core/place/review/fates.h"
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/order/usage.h"
-#include "core/place/review/liveness.h"
-#include "core/place/review/stale.h"
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
 
 struct judge {

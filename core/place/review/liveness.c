@@ -1,9 +1,7 @@
-#include "core/place/review/liveness.h"
-
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
-#include "core/place/solve/twins.h"
 #include "core/place/verify/verify.h"
 
 enum {

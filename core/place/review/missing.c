@@ -1,8 +1,7 @@
-#include "core/place/review/missing.h"
-
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
+#include "core/place/review/review.h"
 #include "core/place/verify/verify.h"
 
 enum {

@@ -1,12 +1,5 @@
 #include "core/place/review/review.h"
 
-#include "core/place/review/liveness.h"
-#include "core/place/review/missing.h"
-#include "core/place/review/rivals.h"
-#include "core/place/review/stale.h"
-#include "core/place/review/unseen_inputs.h"
-#include "core/place/solve/twins.h"
-
 /* Each doubt may raise another. The last round takes back every guess that its bytes alone do not bear out.
  */
 enum {

@@ -1,11 +1,8 @@
-#include "core/place/review/rivals.h"
-
 #include "core/base/memory.h"
 #include "core/place/image/padding.h"
 #include "core/place/order/proven_order.h"
-#include "core/place/review/liveness.h"
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
-#include "core/place/solve/twins.h"
 #include "core/place/verify/verify.h"
 
 enum {

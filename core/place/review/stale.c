@@ -1,31 +1,11 @@
-#include "core/place/review/stale.h"
-
 #include "core/base/text.h"
 #include "core/place/order/usage.h"
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
 
 enum {
     MAX_JUMPS = 8
 };
-
-static const char *without_wrapping(const char *name)
-{
-    return text_starts_with(name, "__wrap_") || text_starts_with(name, "__real_") ? name + strlen("__wrap_")
-                                                                                  : name;
-}
-
-/* The linkers' own helpers come in variants. */
-bool names_are_akin(const char *a, const char *b)
-{
-    if (text_equals(a, b))
-        return true;
-    a = without_wrapping(a);
-    b = without_wrapping(b);
-    const size_t length = strcspn(a, "@");
-    return (length == strcspn(b, "@") && memcmp(a, b, length) == 0) ||
-           (strstr(a, "__morestack") && strstr(b, "__morestack")) ||
-           (strstr(a, "__tls_get_addr") && strstr(b, "__tls_get_addr"));
-}
 
 static bool leads_to(const struct image *image, uint64_t from, uint64_t to)
 {

@@ -1,5 +1,4 @@
-#include "core/place/review/unseen_inputs.h"
-
+#include "core/place/review/review.h"
 #include "core/place/solve/claims.h"
 
 enum {

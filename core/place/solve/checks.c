@@ -1,8 +1,7 @@
-#include "core/place/solve/checks.h"
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/place/solve/claims.h"
+#include "core/place/solve/solver.h"
 #include "core/place/verify/verify.h"
 
 enum {

@@ -1,10 +1,9 @@
-#include "core/place/solve/contests.h"
-
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/order/usage.h"
 #include "core/place/solve/claims.h"
+#include "core/place/solve/solver.h"
 #include "core/place/solve/winner.h"
 
 enum {

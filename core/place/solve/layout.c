@@ -5,7 +5,7 @@
 #include "core/place/image/padding.h"
 #include "core/place/order/link_order.h"
 #include "core/place/solve/claims.h"
-#include "core/place/verify/fields.h"
+#include "core/place/verify/verify.h"
 
 enum {
     LONGEST_GUARDED_PIECE = 4096,

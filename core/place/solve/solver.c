@@ -1,12 +1,8 @@
 #include "core/place/solve/solver.h"
 
 #include "core/base/parallel.h"
-#include "core/place/order/extraction.h"
 #include "core/place/order/usage.h"
-#include "core/place/review/liveness.h"
-#include "core/place/solve/checks.h"
-#include "core/place/solve/contests.h"
-#include "core/place/solve/twins.h"
+#include "core/place/review/review.h"
 
 enum {
     EXTENTS_PER_REORDER = 256

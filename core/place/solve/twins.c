@@ -1,8 +1,7 @@
-#include "core/place/solve/twins.h"
-
 #include "core/base/memory.h"
-#include "core/place/order/position.h"
+#include "core/place/order/link_order.h"
 #include "core/place/solve/claims.h"
+#include "core/place/solve/solver.h"
 #include "core/place/verify/verify.h"
 
 enum {

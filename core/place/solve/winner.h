@@ -3,7 +3,7 @@
 #ifndef SECMAP_PLACE_SOLVE_WINNER_H
 #define SECMAP_PLACE_SOLVE_WINNER_H
 
-#include "core/place/order/position.h"
+#include "core/place/order/link_order.h"
 
 struct contender {
     const struct input_section *section;
@@ -18,7 +18,7 @@ struct contest {
     const struct placer *placer;
     const struct layout *layout;
     const struct link_order *order;
-    bool trusts_first; /* see contests.h */
+    bool trusts_first; /* see solver.h */
     struct window window;
     VECTOR(struct contender) contenders;
 };

@@ -1,4 +1,4 @@
-#include "core/place/verify/edits.h"
+#include "core/place/verify/verify.h"
 
 enum {
     LONGEST_INSTRUCTION = 15,

@@ -1,7 +1,5 @@
-#include "core/place/verify/fields.h"
-
 #include "core/place/pools/split.h"
-#include "core/place/review/stale.h"
+#include "core/place/verify/verify.h"
 
 enum {
     COMPARED_PIECE_BYTES = 64,
@@ -198,7 +196,7 @@ static void read_local(struct reading *reading, const struct relocation *relocat
     }
 }
 
-/* With a symbol at its place, a field adds nothing unless it leads elsewhere: see stale.h. */
+/* With a symbol at its place, a field adds nothing unless it leads elsewhere: see review.h. */
 static void check_target(struct reading *reading, const struct relocation *relocation,
                          const struct name *name)
 {

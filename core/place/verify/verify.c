@@ -1,8 +1,6 @@
 #include "core/place/verify/verify.h"
 
 #include "core/base/text.h"
-#include "core/place/verify/edits.h"
-#include "core/place/verify/fields.h"
 
 enum {
     DISTINCTIVE_SCORE = 16,
@@ -62,8 +60,7 @@ static bool bytes_match(const struct section_buffer *buffer, bool lacks_bytes)
         return true;
     if (!view->input.data) {
         const uint8_t *now = bytes_at(view->output, 0, view->input.size);
-        return !now || buffer->section->kind != SECTION_ZEROS ||
-               (!now[0] && memcmp(now, now + 1, (size_t)view->input.size - 1) == 0);
+        return !now || buffer->section->kind != SECTION_ZEROS || is_all_zero(now, view->input.size);
     }
     for (struct plain_stretch stretch = {0}; section_buffer_next_plain(buffer, &stretch);)
         if (!stretch_matches(buffer, stretch))

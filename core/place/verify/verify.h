@@ -15,8 +15,9 @@ struct trial {
     uint32_t slack;               /* see struct claim */
     bool is_strict;               /* every relocation must also lead to where its symbol is known to be */
     resolution_list *resolutions; /* if not null, receives what the relocations say that is new */
-    bool allows_edits;    /* the section is known to be here, so it need not match in full: see edits.h */
-    bool is_stated;       /* by the map */
+    bool
+        allows_edits; /* the section is known to be here, so it need not match in full: see edits_explain() */
+    bool is_stated;   /* by the map */
     bool reads_fields;    /* verify() sets this */
     uint64_t stated_size; /* in the output, as the map or a symbol gives it; 0 if unknown */
 };
@@ -40,5 +41,29 @@ struct verdict {
 };
 
 struct verdict verify(const struct placer *placer, struct section_buffer *buffer, struct trial trial);
+
+/* Reads a section's relocated fields from the output, and holds them against what is known. */
+struct field_findings {
+    bool contradicted;
+    bool reaches_own_input, calls_other_import;
+    uint32_t agreements;
+    uint32_t references;
+};
+
+/* The section buffer holds the section, aimed at the trial's location. */
+struct field_findings fields_read(const struct placer *placer, const struct section_buffer *buffer,
+                                  struct trial trial);
+
+/* The bytes from `offset` of a merge section to the end of their piece, or `limit` of them if that is less.
+ */
+struct bytes rest_of_piece(const struct input_section *section, uint64_t offset, uint64_t limit);
+
+/* Tells what a linker changed in code from what a compiler did. Linkers have more edits than a table can
+ * list, but they are all of two kinds. Where there is no relocation, a linker writes only nops and jumps out
+ * of the section, as for errata, endbr64 and split stacks. And it removes bytes only at a relocation. */
+
+/* Whether such edits turn the section buffer's section into the output's bytes. If so, `size` becomes what it
+ * takes there, or 0 if that is open. It comes in as the size that the linker stated, or 0. */
+bool edits_explain(const struct section_buffer *buffer, bool splits_stack, uint64_t *size);
 
 #endif

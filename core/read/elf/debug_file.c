@@ -1,11 +1,9 @@
-#include "core/read/elf/debug_file.h"
+#include "core/read/elf/output.h"
 
 #include <zlib.h>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/read/elf/marks.h"
-#include "core/read/elf/output.h"
 #include "core/read/file.h"
 #include "core/read/format.h"
 

@@ -1,4 +1,4 @@
-#include "core/read/elf/headers.h"
+#include "core/read/elf/output.h"
 
 #include <inttypes.h>
 

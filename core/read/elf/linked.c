@@ -1,8 +1,6 @@
 /* What kind of ELF file it is, and how much of a linked one is read. */
 #include "core/base/memory.h"
 #include "core/model/hotness.h"
-#include "core/read/elf/debug_file.h"
-#include "core/read/elf/headers.h"
 #include "core/read/elf/output.h"
 
 enum format elf_format_of(struct bytes file, const char **other)

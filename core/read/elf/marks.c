@@ -1,6 +1,5 @@
-#include "core/read/elf/marks.h"
-
 #include "core/base/text.h"
+#include "core/read/elf/output.h"
 
 enum {
     MAX_BUILD_ID_SIZE = 256,

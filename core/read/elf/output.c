@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/read/compression.h"
-#include "core/read/elf/marks.h"
 #include "core/read/elf/relocation_table.h"
 #include "core/read/elf/section_types.h"
 

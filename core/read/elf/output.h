@@ -19,4 +19,28 @@ bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_
 /* Needs .dynsym, which starts at the row `first_symbol`. */
 bool output_read_relocations(struct link *link, const struct elf_file *file, uint32_t first_symbol);
 
+/* What the loader is told, apart from bytes and symbols. */
+
+/* Fills `headers` and `symbol_versions`. A table that is damaged is read as far as it goes. */
+void headers_read(struct link *link, const struct elf_file *file, uint32_t first_dynamic_symbol);
+
+/* The marks that tools leave in a linked file. */
+
+/* In hex, or null. */
+const char *marks_build_id(const struct elf_file *file, struct arena *arena);
+
+/* Sets the linker and its version where the file shows them. */
+void marks_find_linker(const struct elf_file *file, struct output *output, struct arena *arena);
+
+/* The tool that moved parts of the file after the link, or null. */
+const char *marks_rewriter(const struct elf_file *file);
+
+/* The separate file that holds a stripped output's symbols. */
+
+/* Reads the symbols of `path`, and refuses it unless it belongs to the output. */
+bool debug_file_read(struct link *link, const struct elf_file *output, const char *path);
+
+/* Looks where debuggers do, by build ID and by .gnu_debuglink. A file that does not belong gets a warning. */
+void debug_file_search(struct link *link, const struct elf_file *output);
+
 #endif

@@ -1,5 +1,5 @@
 /* The bodies and the headers. */
-#include "core/read/report/tables.h"
+#include "core/read/report/reader.h"
 
 void read_body(struct reader *reader)
 {

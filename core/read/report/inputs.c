@@ -1,6 +1,6 @@
 /* The inputs and their sections. */
 #include "core/read/elf/section_types.h"
-#include "core/read/report/tables.h"
+#include "core/read/report/reader.h"
 
 void read_input(struct reader *reader)
 {

@@ -1,6 +1,6 @@
 /* The output, its sections, and the spans that tile them. */
 #include "core/read/elf/section_types.h"
-#include "core/read/report/tables.h"
+#include "core/read/report/reader.h"
 
 void read_output(struct reader *reader)
 {

@@ -1,5 +1,5 @@
 /* The pools, and the pieces of those that a report lists. */
-#include "core/read/report/tables.h"
+#include "core/read/report/reader.h"
 
 static uint64_t figure_at(struct reader *reader, const char *key)
 {

@@ -66,4 +66,15 @@ struct bytes text_of_value(struct reader *reader, const char *key, const json_t 
 /* The same for a string of hex digits, two a byte. */
 struct bytes hex_at(struct reader *reader, const char *key);
 
+/* One reader for each kind of row, in the order in which they must run. Those named _model read the row of
+ * the `model` key that completes a public row of the same position. */
+row_reader read_output, read_link_model, read_warning;
+row_reader read_output_section, read_output_section_model;
+row_reader read_input, read_input_model;
+row_reader read_pool;
+row_reader read_input_section_model, read_input_section;
+row_reader read_symbol, read_output_symbol;
+row_reader read_piece, read_span;
+row_reader read_body, read_header;
+
 #endif

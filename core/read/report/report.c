@@ -6,8 +6,8 @@
 
 #include "core/base/text.h"
 #include "core/model/request.h"
+#include "core/read/report/reader.h"
 #include "core/read/report/scan.h"
-#include "core/read/report/tables.h"
 #include "core/read/saved.h"
 
 enum key {

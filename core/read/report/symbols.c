@@ -1,5 +1,5 @@
 /* The symbols of the inputs and of the output. */
-#include "core/read/report/tables.h"
+#include "core/read/report/reader.h"
 
 static struct symbol symbol_at_hand(struct reader *reader)
 {

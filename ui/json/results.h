@@ -1,0 +1,72 @@
+/* The keys that each result adds to a JSON report. */
+#ifndef SECMAP_UI_JSON_RESULTS_H
+#define SECMAP_UI_JSON_RESULTS_H
+
+#include "core/analyze/diff/diff.h"
+#include "core/analyze/gate/gate.h"
+#include "core/analyze/prefixes.h"
+#include "core/analyze/profile/audit.h"
+#include "core/analyze/selection.h"
+#include "core/analyze/strings/study.h"
+#include "core/analyze/summary.h"
+#include "core/analyze/why/explain.h"
+#include "core/model/link.h"
+#include "ui/json/writer.h"
+
+/* Opens the outermost object, with `schema`, `output` and `warnings`. End it with json_close_object(). */
+void json_open_report(struct json *json, const struct link *link);
+/* The link's output as an object, or null. */
+void json_output(struct json *json, const char *key, const struct link *link);
+
+/* `file` and `member`, which are null without an input, and `namesake` where it tells two members apart. */
+void json_input(struct json *json, const struct input *input);
+void json_input_name(struct json *json, const struct link *link, uint32_t input);
+/* The name of an output section, or null for NO_ROW. */
+void json_output_name(struct json *json, const char *key, const struct link *link, uint32_t output);
+
+/* `file`, `member`, `section` and `index` of an input section; null for NO_ROW. */
+void json_section_name(struct json *json, const struct link *link, uint32_t row);
+/* `offset` and `address` of a place in the output; null if it has none. */
+void json_place(struct json *json, const struct link *link, bool located, uint32_t output, uint64_t offset);
+
+void json_summary(struct json *json, const struct summary *summary);
+
+/* `inputs`, `output_sections` and `input_sections`. */
+void json_map(struct json *json, const struct link *link, const struct selection *selection);
+
+/* `page_size`, `prefixes` and `mixed_pools`. */
+void json_prefixes(struct json *json, const struct link *link, const struct prefixes *prefixes);
+
+/* `pools`, `pool_totals` and `missed_savings`, for every pool of the link. */
+void json_pools(struct json *json, const struct link *link);
+/* Those, and the lists that the study's question asks for. */
+void json_pool_study(struct json *json, const struct pool_study *study);
+
+/* `owners`: the objects that bring a piece, or that use an undefined symbol. */
+void json_owners(struct json *json, const struct link *link, const owner_list *owners);
+
+/* An array of the findings, one a line. */
+void json_findings(struct json *json, const char *key, const struct link *link,
+                   const struct findings *findings);
+/* `passed`, `layouts`, `doubts`, `budgets` and `findings`. */
+void json_gate(struct json *json, const struct link *link, const struct gate *gate);
+
+/* `output` and `warnings` are the new side's; the old side's are inside `diff`. */
+/* `listed` has the rows of `pairs` whose listings are wanted, and may be null. */
+void json_diff(struct json *json, const struct diff *diff, const row_list *listed);
+
+void json_profile(struct json *json, const struct profile_audit *audit);
+
+void json_why(struct json *json, const struct link_graph *graph, const char *what,
+              const subject_list *subjects);
+
+/* What makes the whole report a saved one: the `model` key, with all of the link that the other keys leave
+ * out. core/read/report reads it back. */
+
+/* What to load the link with. */
+#define REPORT_NEEDS DIFF_NEEDS
+
+/* It completes the rows of json_map() by position, so those must be written without a filter. */
+void json_model(struct json *json, const struct link *link);
+
+#endif
