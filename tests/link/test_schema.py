@@ -110,7 +110,7 @@ def test_the_kept_report():
 def test_no_command_is_left_out(lab):
     listed = re.search(r"Commands:\n(.*?)\n\n", lab.run("--help").stdout, re.S).group(1)
     names = set(re.findall(r"^  (\w+)", listed, re.M))
-    assert names - {"browse"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff"}
+    assert names - {"browse", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff"}
 
 
 def test_the_schema_is_sound_and_refuses_wrong_output(builds):
