@@ -104,6 +104,10 @@ def test_a_small_file_cannot_ask_for_much_memory(linked, snapshot):
         assert "expands past the limit" in refusal(linked, snapshots.seal(body))
 
     snapshot.heap += bytes(1 << 20)
+    nested = copy.deepcopy(snapshot)
+    nested.tables["libraries"] = {"path": [1, 1], "size": [1 << 20] * 2, "snapshot": [1, 1]}
+    assert "expands past the limit" in refusal(linked, snapshots.unparse(nested))
+
     pieces = snapshot.tables["pieces"] = {name: cells[:1] * 1000 for name, cells in snapshot.tables["pieces"].items()}
     pieces["size"] = [1 << 20] * 1000
     assert "expands past the limit" in refusal(linked, snapshots.unparse(snapshot))

@@ -313,6 +313,15 @@ static bool read_columns(struct reader *reader)
     return run_round(reader, ROUND_WITH_BASES);
 }
 
+/* A library's snapshot may expand as much again. */
+static bool weigh_libraries(struct reader *reader)
+{
+    vector_each (library, &reader->link->other_libraries)
+        if (!directory_weigh(&reader->directory, library->snapshot.size, MAX_EXPANSION))
+            return false;
+    return true;
+}
+
 static bool complete(const struct reader *reader)
 {
     const struct flaw flaw = saved_link_complete(reader->link, reader->needs, reader->jobs);
@@ -328,7 +337,7 @@ bool snapshot_read(struct link *link, const char *path, struct bytes file, const
                             .needs = request->needs,
                             .jobs = request->jobs};
     link->is_saved = true;
-    const bool sound = directory_read(&reader.directory, file) && read_columns(&reader) && complete(&reader);
+    const bool sound = directory_read(&reader.directory, file) && read_columns(&reader) && weigh_libraries(&reader) && complete(&reader);
     for (unsigned worker = 0; worker < reader.jobs; worker++)
         ZSTD_freeDCtx(reader.contexts[worker]);
     vector_free(&reader.tasks);

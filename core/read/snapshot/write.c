@@ -195,7 +195,9 @@ static void put_table(struct writer *writer, const struct saved_table *table)
 static uint64_t put_contents(struct writer *writer)
 {
     uint64_t weight = writer->strings.size + writer->bytes.size + writer->bytes.referred_bytes;
-    writer->size = HEADER_SIZE;
+    vector_each (library, &writer->link->other_libraries)
+ weight += library->snapshot.size * MAX_EXPANSION;
+ writer->size = HEADER_SIZE;
     writer->next = writer->tasks.items;
     put_heap(writer, &writer->strings);
     put_heap(writer, &writer->bytes);
