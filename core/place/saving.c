@@ -1,6 +1,6 @@
 /* Code that came from a given object is known by the hashes of its bodies and by its references, and is left
- * out. Without relocations a hash cannot tell an address from a number, so where much of the code has no
- * object, as after LTO or in a linked file alone, it is kept. */
+ * out. But a hash cannot tell an address from a number. So the code is kept where much of it has no object,
+ * as after LTO or in a linked file alone, and where no relocation of the output marks its addresses. */
 #include "core/place/saving.h"
 
 #include "core/base/text.h"
@@ -23,7 +23,9 @@ static bool needs_code(const struct link *link)
     vector_each (body, &link->contents.bodies)
         if (body->section == NO_ROW && (link->output_sections.items[body->output].flags & FLAG_CODE))
             untraced += body->size;
-    return !link->inputs.count || untraced > code / UNTRACED_CODE_SHARE;
+    const bool has_fixed_addresses =
+        link->has_output && (link->output.kind == OUTPUT_EXECUTABLE || link->output.kind == OUTPUT_STATIC);
+    return !link->inputs.count || has_fixed_addresses || untraced > code / UNTRACED_CODE_SHARE;
 }
 
 /* The gate judges each of these by itself. One that does not load gets no snapshot, and does not pass. */

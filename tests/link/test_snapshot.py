@@ -186,6 +186,17 @@ def test_it_stands_in_on_either_side_of_a_diff_and_as_a_baseline(older, change):
     assert outcome(lab, *gate, *save(lab, old)) == outcome(lab, *gate, "old.json")
 
 
+def test_with_fixed_addresses_it_stands_in_against_a_linked_file_alone(lab):
+    source = 'int cell; long address(void) { return (long)&cell + NUMBER; }'
+    old, new = (
+        build(lab, folder, SOURCES | {"address.c": source}, flags=f"-fno-pie -DNUMBER={number}", link="-no-pie")
+        for folder, number in (("old", 0), ("new", 2))
+    )
+    expected = lab.json("diff", *old, "--vs", new[0])
+    assert lab.json("diff", *save(lab, old), new[0]) == expected
+    assert symbols(expected["diff"]["changed"]) == ["address"]
+
+
 def symbols(rows):
     return [row["symbol"] for row in rows]
 

@@ -337,7 +337,8 @@ bool snapshot_read(struct link *link, const char *path, struct bytes file, const
                             .needs = request->needs,
                             .jobs = request->jobs};
     link->is_saved = true;
-    const bool sound = directory_read(&reader.directory, file) && read_columns(&reader) && weigh_libraries(&reader) && complete(&reader);
+    const bool sound = directory_read(&reader.directory, file) && read_columns(&reader) &&
+                       weigh_libraries(&reader) && complete(&reader);
     for (unsigned worker = 0; worker < reader.jobs; worker++)
         ZSTD_freeDCtx(reader.contexts[worker]);
     vector_free(&reader.tasks);

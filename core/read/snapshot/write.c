@@ -196,8 +196,8 @@ static uint64_t put_contents(struct writer *writer)
 {
     uint64_t weight = writer->strings.size + writer->bytes.size + writer->bytes.referred_bytes;
     vector_each (library, &writer->link->other_libraries)
- weight += library->snapshot.size * MAX_EXPANSION;
- writer->size = HEADER_SIZE;
+        weight += library->snapshot.size * MAX_EXPANSION;
+    writer->size = HEADER_SIZE;
     writer->next = writer->tasks.items;
     put_heap(writer, &writer->strings);
     put_heap(writer, &writer->bytes);
