@@ -282,27 +282,25 @@ static const char *check_reference(const struct check *check, uint32_t row)
     return row && reference->from < reference[-1].from ? "it is out of order" : NULL;
 }
 
-static const char *check_body(const struct link *link, const struct body *body)
+/* The three lists of bodies count as one table. */
+static const struct body *body_at(const struct link *link, uint32_t row)
 {
+    if (row < link->contents.bodies.count)
+        return &link->contents.bodies.items[row];
+    row -= link->contents.bodies.count;
+    const body_list *alone = &link->saved.output_alone.bodies;
+    return row < alone->count ? &alone->items[row] : &link->saved.stripped.bodies.items[row - alone->count];
+}
+
+static const char *check_body(const struct check *check, uint32_t row)
+{
+    const struct link *link = check->link;
+    const struct body *body = body_at(link, row);
     if (body->section == NO_ROW && body->output == NO_ROW)
         return "it needs one of `section` and `output`";
     const uint64_t room = body->section == NO_ROW ? link->output_sections.items[body->output].size
                                                   : link->sections.items[body->section].size;
     return body->size && range_fits(body->offset, body->size, room) ? NULL : "it lies outside its section";
-}
-
-static struct flaw check_bodies(const struct link *link)
-{
-    const struct contents *const lists[] = {&link->contents, &link->saved.output_alone,
-                                            &link->saved.stripped};
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (uint32_t row = 0; row < lists[list]->bodies.count; row++) {
-            const char *complaint = check_body(link, &lists[list]->bodies.items[row]);
-            if (complaint)
-                return (struct flaw){complaint, "bodies", row};
-        }
-    }
-    return (struct flaw){0};
 }
 
 static struct flaw check_inputs_in_parallel(struct check *check, unsigned jobs)
@@ -320,6 +318,8 @@ static struct flaw check_inputs_in_parallel(struct check *check, unsigned jobs)
 struct flaw saved_link_complete(struct link *link, unsigned needs, unsigned jobs)
 {
     struct check check = {.link = link, .hashes_names = needs & NEED_SAVED_DIGESTS};
+    const uint32_t bodies = link->contents.bodies.count + link->saved.output_alone.bodies.count +
+                            link->saved.stripped.bodies.count;
     const struct {
         const char *table;
         uint32_t count;
@@ -332,7 +332,8 @@ struct flaw saved_link_complete(struct link *link, unsigned needs, unsigned jobs
                  {"pools", link->pools.count, check_pool},
                  {"pools", link->pools.count, check_pieces_of},
                  {"output_sections", link->output_sections.count, check_spans_of},
-                 {"references", link->references.count, check_reference}};
+                 {"references", link->references.count, check_reference},
+                 {"bodies", bodies, check_body}};
     for (size_t step = 0; step < COUNT_OF(steps); step++) {
         struct flaw flaw = steps[step].run ? (struct flaw){0} : check_inputs_in_parallel(&check, jobs);
         for (uint32_t row = 0; row < steps[step].count && !flaw.complaint; row++)
@@ -340,5 +341,5 @@ struct flaw saved_link_complete(struct link *link, unsigned needs, unsigned jobs
         if (flaw.complaint)
             return flaw;
     }
-    return check_bodies(link);
+    return (struct flaw){0};
 }

@@ -46,7 +46,8 @@ COMMANDS = (
 
 
 def outcome(lab, *arguments):
-    done = subprocess.run([SECMAP, *arguments], cwd=lab.folder, capture_output=True, errors="surrogateescape", timeout=300)
+    call = [SECMAP, *arguments]
+    done = subprocess.run(call, cwd=lab.folder, capture_output=True, errors="surrogateescape", timeout=300)
     assert done.returncode in (0, 1, 2), done.stderr
     return done.returncode, done.stdout, done.stderr
 
@@ -60,7 +61,8 @@ def write_profile(lab):
     hashes = [int.from_bytes(hashlib.md5(text).digest()[:8], "little") for text in (b"one\0", b"an array of text\0")]
     records = [{"Symbol": name, "AccessCount": 9} for name in ("counter", "stdout")]
     records += [{"Hash": value, "AccessCount": 5} for value in hashes]
-    lab.write("p.yaml", f"DataAccessProfiles: {json.dumps({'SampledRecords': records, 'KnownColdSymbols': ['banner']})}\n")
+    part = {"SampledRecords": records, "KnownColdSymbols": ["banner"]}
+    lab.write("p.yaml", f"DataAccessProfiles: {json.dumps(part)}\n")
 
 
 def assert_stands_in(lab, files, commands=COMMANDS):
@@ -139,7 +141,8 @@ def test_it_knows_references_and_debug_strings(built):
 
 def test_other_libraries_are_judged_as_they_were_when_it_was_saved(lab):
     lab.write("leak.ld", LEAK)
-    for name, source, flags in (("a", "int a = 1;", ""), ("b", SOURCES["hot.c"], "-Wl,-T,leak.ld"), ("c", "char c[9000] = {1};", "")):
+    libraries = ("a", "int a = 1;", ""), ("b", SOURCES["hot.c"], "-Wl,-T,leak.ld"), ("c", "char c[9000] = {1};", "")
+    for name, source, flags in libraries:
         lab.compile(f"a/{name}.c", source, "-fPIC")
         lab.link(f"-shared a/{name}.o {flags}", output=f"a/lib{name}.so")
     lab.write("list", "a/a.o\na/libb.so\na/libc.so\n")

@@ -51,7 +51,7 @@ def test_a_reader_written_from_the_page_finds_the_sections(linked, snapshot):
 
 def test_the_page_names_every_column(snapshot):
     rows = [line.split("|")[1:3] for line in PAGE.read_text().splitlines() if line.startswith("| `")]
-    named = {table: set(re.findall(r"`(\w+)`", columns)) for tables, columns in rows for table in re.findall(r"\w+", tables)}
+    named = {table: set(re.findall(r"`(\w+)`", text)) for heads, text in rows for table in re.findall(r"\w+", heads)}
     for table, columns in snapshot.tables.items():
         assert set(columns) <= named[table], table
 
@@ -116,7 +116,8 @@ def test_a_small_file_cannot_ask_for_much_memory(linked, snapshot):
 def test_a_block_must_have_its_size(linked):
     number, text = snapshots.number, snapshots.text
     link = text("link") + number(1) + text("") * 2
-    assert "does not decompress" in refusal(linked, snapshots.seal(number(9) + snapshots.block(b"short") + number(0) + link))
+    short_strings = number(9) + snapshots.block(b"short")
+    assert "does not decompress" in refusal(linked, snapshots.seal(short_strings + number(0) + link))
     assert "malformed" in refusal(linked, snapshots.seal(number(0) * 2 + link[:-1] * 2 + text("")))
     assert "malformed" in refusal(linked, snapshots.seal(number(0) * 2 + text("")))
 
@@ -141,7 +142,7 @@ TAMPERINGS = {
     "do not follow": ("inputs", "first_section", 1, 0),
     "there is no output": ("link", "has_output", 0, 0),
     "warnings that it lacks": ("link", "symbol_warnings", 0, 1),
-    "do not add up to `size`": ("output_sections", "size", 0, 1000),
+    "do not add up to `size`": ("output_sections", "padding_bytes", 0, 1000),
     "no power of two": ("pools", "alignment", 0, 3),
     "lies elsewhere": ("spans", "section", 0, 1),
     "figures do not add up": ("pools", "tail_bytes", 0, 12345),
@@ -168,7 +169,8 @@ def test_no_edit_of_one_number_crashes_a_command(linked, snapshot):
         cells[rng.randrange(len(cells))] = rng.choice([0, 1, 2, 3, 17, 1 << 31, (1 << 64) - 1])
         linked.write("edited.secmap", snapshots.unparse(edited))
         for command in (("diff", "--all", "--strict", "app.secmap"), ("why", "helper")):
-            done = subprocess.run([SECMAP, *command, "edited.secmap"], cwd=linked.folder, capture_output=True, timeout=60)
+            call = [SECMAP, *command, "edited.secmap"]
+            done = subprocess.run(call, cwd=linked.folder, capture_output=True, timeout=60)
             assert done.returncode in (0, 2), (table, column, cells, done.stderr)
 
 

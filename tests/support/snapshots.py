@@ -36,7 +36,7 @@ class Snapshot:
         """The first row whose name or word in that column is `text`."""
         words = self.words[table, column]
         cells = self.tables[table][column]
-        return next(row for row, cell in enumerate(cells) if cell and (words[cell] if words else self.name(cell)) == text)
+        return [words[cell] if words else self.name(cell) for cell in cells].index(text)
 
 
 def shares(count, per_block):
@@ -118,7 +118,8 @@ def unparse(snapshot):
             for first in range(0, len(cells), BLOCK_ROWS):
                 some = cells[first : first + BLOCK_ROWS]
                 width = max(1, (max(some).bit_length() + 7) // 8)
-                parts += [number(width), block(bytes(cell >> 8 * plane & 255 for plane in range(width) for cell in some))]
+                planes = bytes(cell >> 8 * plane & 255 for plane in range(width) for cell in some)
+                parts += [number(width), block(planes)]
         parts.append(text(""))
     return seal(b"".join(parts) + text(""))
 

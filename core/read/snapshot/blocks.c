@@ -65,7 +65,9 @@ static struct block pack(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t 
         bits |= numbers[at];
     if (!bits)
         return (struct block){.packing = 0};
-    const unsigned width = 8 - (unsigned)__builtin_clzll(bits) / 8;
+    unsigned width = 1;
+    while (bits >>= 8)
+        width++;
     uint8_t *planes = memory_resize(NULL, count, width);
     for (unsigned plane = 0; plane < width; plane++)
         for (uint32_t at = 0; at < count; at++)

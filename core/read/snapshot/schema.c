@@ -204,7 +204,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(output_sections, padding_bytes, .bytes[SPAN_PADDING], NUMBER, ) \
     X(output_sections, unknown_bytes, .bytes[SPAN_UNKNOWN], NUMBER, ) \
     X(output_sections, digest,        .digest,      NUMBER, ) \
-    X(output_sections, data,          .data,        BYTES, .needs = NEED_BYTES, .size = get_output_sections_size) \
+    X(output_sections, data,          .data,        BYTES, .needs = NEED_BYTES, \
+                                                           .size = get_output_sections_size) \
     \
     X(spans, kind,    .kind,   WORD, WORDS(span_kind_words)) \
     X(spans, size,    .size,   NUMBER, ) \
@@ -340,7 +341,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(table, ends_in_padding, .ends_in_padding, NUMBER, ) \
     X(table, derived,         .is_derived,      NUMBER, )
 
-/* The rest of this file turns the lists into code. Bit-fields have no offset, so each column gets two loops. */
+/* The rest of this file turns the lists into code. Bit-fields have no offset, so a column is two loops. */
 
 #define DECLARE_TABLE(table, vector, ...) typedef __typeof__(*((struct link *)0)->vector.items) table##_row;
 #define TABLE_INDEX(table, ...) table##_index,

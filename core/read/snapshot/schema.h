@@ -38,13 +38,13 @@ struct saved_column {
 
     const struct saved_table *target; /* of a row */
     const char *const *words;         /* by the values of an enumeration */
-    unsigned word_count;
-    column_getter *size; /* of bytes */
+    column_getter *size;              /* of bytes */
     /* A field that this one is mostly equal or close to. The file holds the XOR of their numbers. */
     uint64_t (*base)(const struct link *link, const void *row);
     bool (*applies)(const void *row); /* from earlier columns; if set, it is 0 in all other rows */
-    bool shares_field;                /* with an earlier column, whose value stays where this one is 0 */
-    bool is_required;                 /* never 0 */
+    unsigned word_count;
+    bool shares_field; /* with an earlier column, whose value stays where this one is 0 */
+    bool is_required;  /* never 0 */
 };
 
 /* The columns of one table are neighbours. */

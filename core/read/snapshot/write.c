@@ -125,12 +125,16 @@ static void pack_block(void *context, uint32_t index, unsigned worker)
     free(cells.values);
 }
 
+static void add_heap_tasks(struct writer *writer, const struct heap *heap)
+{
+    for (uint32_t index = 0; index < blocks_for(heap->size, HEAP_BLOCK_BYTES); index++)
+        vector_push(&writer->tasks, (struct task){.heap = heap, .index = index});
+}
+
 static void list_tasks(struct writer *writer)
 {
-    const struct heap *const heaps[] = {&writer->strings, &writer->bytes};
-    for (size_t i = 0; i < COUNT_OF(heaps); i++)
-        for (uint32_t index = 0; index < blocks_for(heaps[i]->size, HEAP_BLOCK_BYTES); index++)
-            vector_push(&writer->tasks, (struct task){.heap = heaps[i], .index = index});
+    add_heap_tasks(writer, &writer->strings);
+    add_heap_tasks(writer, &writer->bytes);
     for (const struct saved_column *column = saved_columns; column < saved_columns + saved_column_count;
          column++)
         for (uint32_t index = 0; index < block_count(writer, column); index++)
