@@ -200,6 +200,17 @@ def test_with_fixed_addresses_it_stands_in_against_a_linked_file_alone(lab):
     assert symbols(expected["diff"]["changed"]) == ["address"]
 
 
+def test_it_counts_what_moved_as_the_files_do(lab):
+    for name in "ab":
+        cases = "".join(f"case {n}: return rand() + {n * n};" for n in range(9))
+        lab.compile(f"{name}.c", f"int rand(void); int {name}(int n) {{ switch (n) {{ {cases} }} return 0; }}", "-O1")
+    lab.link("-shared a.o b.o", output="old")
+    lab.link("-shared b.o a.o", output="new")
+    old, new = ["old", "a.o", "b.o"], ["new", "a.o", "b.o"]
+    for side in (old, save(lab, old)):
+        assert lab.json("diff", *side, "--vs", *new)["diff"]["reordered"] == 1  # a function, without its jump table
+
+
 def symbols(rows):
     return [row["symbol"] for row in rows]
 

@@ -40,7 +40,7 @@ static void add_pair(struct positions *positions, const struct body *was, uint32
     vector_push(&positions->old, old_position);
 }
 
-static void add_unchanged_inputs(struct positions *positions)
+static void add_unchanged_inputs(struct positions *positions, bool is_exact)
 {
     const struct comparison *comparison = positions->comparison;
     body_list bodies = {0};
@@ -48,7 +48,7 @@ static void add_unchanged_inputs(struct positions *positions)
         if (!owner_is_on_both_sides(owner) ||
             !comparison->sides[DIFF_NEW].unchanged_inputs[owner->inputs[DIFF_NEW]])
             continue;
-        body_reader_list(comparison->diff->readers[DIFF_NEW], owner->inputs[DIFF_NEW], &bodies);
+        body_reader_list(comparison->diff->readers[DIFF_NEW], owner->inputs[DIFF_NEW], is_exact, &bodies);
         for (uint32_t rank = 0; rank < bodies.count; rank++) {
             struct body was = bodies.items[rank];
             was.section += owner_input(comparison, owner, DIFF_OLD)->first_section -
@@ -59,11 +59,11 @@ static void add_unchanged_inputs(struct positions *positions)
     vector_free(&bodies);
 }
 
-/* All but the longest run that kept its order. */
-static uint32_t count_moved(const struct comparison *comparison)
+/* All but the longest run that kept its order. Unless it is exact, it counts some derived constants too. */
+static uint32_t count_moved(const struct comparison *comparison, bool is_exact)
 {
     struct positions positions = {.comparison = comparison};
-    add_unchanged_inputs(&positions);
+    add_unchanged_inputs(&positions, is_exact);
     for (uint32_t row = 0; row < comparison->contents[DIFF_NEW].bodies.count; row++) {
         const uint32_t partner = comparison->body_partners[DIFF_NEW][row];
         if (partner != NO_ROW)
@@ -96,7 +96,7 @@ static bool has_hot_sections(const struct link *link)
 void compare_order(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    diff->reordered = count_moved(comparison);
+    diff->reordered = count_moved(comparison, false) ? count_moved(comparison, true) : 0;
     if (diff->basis != DIFF_OF_OUTPUTS ||
         !diff->links[DIFF_OLD]->inputs.count != !diff->links[DIFF_NEW]->inputs.count)
         return;

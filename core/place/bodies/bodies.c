@@ -147,10 +147,18 @@ static struct output_source *output_of(struct body_reader *reader)
     return &reader->output;
 }
 
-void body_reader_list(struct body_reader *reader, uint32_t input, body_list *bodies)
+void body_reader_list(struct body_reader *reader, uint32_t input, bool is_exact, body_list *bodies)
 {
     bodies->count = 0;
     input_source_list(&reader->input, input, bodies);
+    bool may_be_derived = false;
+    for (uint32_t at = 0; at < bodies->count; at++)
+        may_be_derived |= !bodies->items[at].name && !bodies->items[at].is_derived &&
+                          reader->input.ranges.items[at].is_constant;
+    if (is_exact && may_be_derived) {
+        bodies->count = 0;
+        input_source_open(&reader->input, input, bodies);
+    }
     reader->input.input = NULL;
 }
 

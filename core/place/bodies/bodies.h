@@ -17,8 +17,9 @@ void body_reader_close(struct body_reader *reader);
 
 /* The contents as the linked file alone gives them, to hold against a side that has no more. */
 struct contents body_reader_output_alone(struct body_reader *reader, bool as_stripped);
-/* Replaces the list with the bodies of one input, without their digests. */
-void body_reader_list(struct body_reader *reader, uint32_t input, body_list *bodies);
+/* Replaces the list with the bodies of one input. To be exact in which constants are derived, it may have to
+ * hash them. */
+void body_reader_list(struct body_reader *reader, uint32_t input, bool is_exact, body_list *bodies);
 /* Turns bodies of inputs into those of the output, where they are in it. */
 void body_reader_move_to_output(struct body_reader *reader, struct body *bodies, uint32_t count);
 /* From now on a reference to the one name counts as one to the other. */
