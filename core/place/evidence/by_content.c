@@ -34,8 +34,7 @@ struct search {
     VECTOR(struct gap) chunks;
     keyed_list *hits_of_chunk; /* the key is a location, the row an anchor */
     uint8_t **hits_seen;       /* by worker, then by anchor */
-    uint64_t *hits;
-    uint32_t *first_hit; /* by anchor, and one more */
+    keyed_list hits;           /* by anchor */
 };
 
 static unsigned variety(const uint8_t *bytes)
@@ -140,18 +139,12 @@ static void scan_chunk(void *context, uint32_t index, unsigned worker)
 
 static void sort_hits_by_anchor(struct search *search)
 {
-    uint32_t *first = search->first_hit = memory_zeroed((size_t)search->anchor_count + 2, sizeof *first);
-    for (uint32_t chunk = 0; chunk < search->chunks.count; chunk++)
-        vector_each (hit, &search->hits_of_chunk[chunk])
-            first[hit->row + 2]++;
-    for (uint32_t anchor = 0; anchor < search->anchor_count; anchor++)
-        first[anchor + 2] += first[anchor + 1];
-    search->hits = memory_resize(NULL, first[search->anchor_count + 1], sizeof *search->hits);
     for (uint32_t chunk = 0; chunk < search->chunks.count; chunk++) {
         vector_each (hit, &search->hits_of_chunk[chunk])
-            search->hits[first[hit->row + 1]++] = hit->key;
+            vector_push(&search->hits, *hit);
         vector_free(&search->hits_of_chunk[chunk]);
     }
+    sort_largest_first(hit, &search->hits, ~(uint64_t)hit->row);
 }
 
 static void try_hits(const void *context, uint32_t index, struct section_buffer *buffer,
@@ -164,14 +157,15 @@ static void try_hits(const void *context, uint32_t index, struct section_buffer 
     const struct placer *placer = search->placer;
     const struct input_section *section = placer_section(placer, sought->section);
     const bool may_shrink = placer_may_shrink(placer, section);
-    const uint32_t first = search->first_hit[sought->anchor];
-    const uint32_t end = search->first_hit[sought->anchor + 1];
+    const uint32_t first = count_below(search->hits.items, search->hits.count, row, sought->anchor);
+    const uint32_t end = count_through(search->hits.items, search->hits.count, row, sought->anchor);
     if (end - first > MAX_HITS)
         return;
     const uint32_t old_count = proposals->count;
     bool is_present = false;
     for (uint32_t at = first; at < end; at++) {
-        const uint64_t location = location_before(search->hits[at], may_shrink ? 0 : sought->offset);
+        const uint64_t location =
+            location_before(search->hits.items[at].key, may_shrink ? 0 : sought->offset);
         if (!location ||
             (!may_shrink && image_address(&placer->image, location) % section_alignment(section)))
             continue;
@@ -251,8 +245,7 @@ static void run_search(struct search *search, struct placer *placer)
     free(search->hits_seen);
     free(search->hits_of_chunk);
     free(search->filter);
-    free(search->hits);
-    free(search->first_hit);
+    vector_free(&search->hits);
 }
 
 void propose_by_content(struct placer *placer, const struct layout *layout, uint64_t min_size,

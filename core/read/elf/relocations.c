@@ -5,20 +5,6 @@
 #include "core/read/compression.h"
 #include "core/read/elf/relocation_table.h"
 
-static void sort_by_offset(struct relocation_list *list)
-{
-    struct keyed_row *order = memory_resize(NULL, list->count, sizeof *order);
-    for (uint32_t i = 0; i < list->count; i++)
-        order[i] = (struct keyed_row){list->items[i].offset, i};
-    sort_keyed_rows(order, list->count);
-    struct relocation *sorted = memory_resize(NULL, list->capacity, sizeof *sorted);
-    for (uint32_t i = 0; i < list->count; i++)
-        sorted[i] = list->items[order[i].row];
-    free(order);
-    free(list->items);
-    list->items = sorted;
-}
-
 static bool decode(const struct input *input, const struct input_section *table, struct relocation_list *list)
 {
     struct relocation_table encoded = {section_bytes(table), table->native_type, input->machine, input->is_64,
@@ -48,7 +34,7 @@ static bool resolve(const struct input *input, uint64_t section_size, struct rel
         previous = entry->offset;
     }
     if (!sorted)
-        sort_by_offset(list);
+        sort_largest_first(entry, list, ~entry->offset);
     return true;
 }
 
