@@ -25,6 +25,36 @@ secmap_SOURCES = $(cmd_sources)
 secmap_CFLAGS = $(program_cflags)
 secmap_LDADD = $(libraries)
 
+# The libraries that `secmap record` brings into other programs, where CFLAGS such as a sanitizer's have no place.
+# secmap finds them from its own path, and loads them through the symbolic links that cmd/record/hooks.c explains.
+
+hookdir = $(bindir)/../lib/secmap
+hook_DATA = hooks/catch.so hooks/keep.so
+native_platforms = any
+if X86_64
+hook_DATA += hooks/catch32.so
+native_platforms += x86_64 haswell xeon_phi
+narrow_platforms = i586 i686
+endif
+
+link_hook = $(AM_V_CCLD)$(MKDIR_P) hooks && $(CC) -I$(top_srcdir) $(program_cflags) -O2 -fPIC -shared -o $@
+freestanding = -ffreestanding -fno-stack-protector -nostdlib -Wl,-z,initfirst
+name_hooks = for p in $(native_platforms); do ln -sf catch.so before-libasan.so.$$p && ln -sf keep.so keep.so.$$p; done && \
+	for p in $(narrow_platforms); do ln -sf catch32.so before-libasan.so.$$p && ln -sf catch32.so keep.so.$$p; done
+CLEANFILES = $(hook_DATA) hooks/*.so.*
+
+hooks/catch.so: hooks/catch.c cmd/record/protocol.h
+	$(link_hook) $(freestanding) $(srcdir)/hooks/catch.c && cd hooks && $(name_hooks)
+hooks/catch32.so: hooks/catch.c cmd/record/protocol.h
+	$(link_hook) $(freestanding) -m32 -march=i586 $(srcdir)/hooks/catch.c
+hooks/keep.so: hooks/keep.c cmd/record/protocol.h
+	$(link_hook) -D_GNU_SOURCE $(srcdir)/hooks/keep.c -Wl,--as-needed -ldl
+
+install-data-hook:
+	cd '$(DESTDIR)$(hookdir)' && $(name_hooks)
+uninstall-local:
+	rm -f '$(DESTDIR)$(hookdir)'/*.so.*
+
 # What is installed beside it.
 
 dist_doc_DATA = README CHANGELOG.md
@@ -37,7 +67,7 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = cmd/completion/_secmap
 
 demo_files = docs/demo/cache.c docs/demo/firmware.ld docs/demo/main.c docs/demo/run
-EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy $(demo_files) $(test_files) \
+EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy hooks/catch.c hooks/keep.c $(demo_files) $(test_files) \
 	$(unit_support_sources)
 
 # Tests. `make check PYTEST_FLAGS='-k strings'` runs some of the link tests.
@@ -56,9 +86,9 @@ tests/unit/packages.stamp: config.status
 	@test -z '$(missing_for_check)' || \
 	{ echo 'make check needs these packages, and then configure again:' $(missing_for_check) >&2; exit 1; }
 	@$(MKDIR_P) tests/unit && touch $@
-CLEANFILES = tests/unit/packages.stamp
+CLEANFILES += tests/unit/packages.stamp
 
-check-local: secmap$(EXEEXT)
+check-local: secmap$(EXEEXT) $(hook_DATA)
 	SECMAP='$(abs_builddir)/secmap$(EXEEXT)' MAKEFLAGS= MAKELEVEL= $(PYTHON) -B -m pytest -q -rfEs -p no:cacheprovider \
 		$(PYTEST_JOBS) $(left_out_tests) $(PYTEST_FLAGS) '$(abs_srcdir)/tests'
 
@@ -89,6 +119,6 @@ tests_bench_splitter_LDADD = libcore.a
 CLEANFILES += $(EXTRA_PROGRAMS)
 
 .PHONY: bench
-bench: secmap$(EXEEXT) tests/bench/splitter$(EXEEXT)
+bench: secmap$(EXEEXT) $(hook_DATA) tests/bench/splitter$(EXEEXT)
 	$(PYTHON) -B '$(srcdir)/tests/bench/bench.py' --secmap secmap$(EXEEXT) --splitter tests/bench/splitter$(EXEEXT) \
 		$(BENCH_FLAGS)

@@ -37,6 +37,10 @@ AC_SEARCH_LIBS([cplus_demangle], [iberty], [],
     [AC_MSG_ERROR([libiberty was not found: install the package libiberty-dev])])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([log2], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+AC_CHECK_DECL([__x86_64__], [is_x86_64=yes])
+AM_CONDITIONAL([X86_64], [test "$is_x86_64" = yes])
 
 AC_ARG_WITH([ncurses], [AS_HELP_STRING([--without-ncurses], [leave out the browser])], [], [with_ncurses=yes])
 AS_IF([test "$with_ncurses" != no], [

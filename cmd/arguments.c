@@ -25,6 +25,8 @@ const struct option_spec shared_options[] = {
 const struct option_spec versus_options[] = {
     {"vs", NULL, "end the old build's files and start the new one's", 0}, {0}};
 
+const struct option_spec help_options[] = {{"help", NULL, "print this help", 'h'}, {0}};
+
 static const char *const format_words[FORMATS] = {"text", "json", "markdown"};
 
 const struct option_spec *find_option(const struct option_spec *table, const char *name, size_t length)
@@ -47,6 +49,8 @@ static const struct option_spec *match_word(const struct option_spec *table, con
 
 static const struct option_spec *match_for_command(const struct command *command, const char *word)
 {
+    if (command && command->sides == SIDES_NONE)
+        return match_word(help_options, word);
     /* Without a command, the summary, the browser or the whole report runs. */
     const enum gate_use gate_use = command ? command->gate_use : GATE_WHOLE;
     const struct option_spec *const tables[] = {command ? command->options : NULL,
@@ -182,12 +186,14 @@ bool arguments_parse(struct invocation *invocation, char *const *words)
     for (char *const *at = words; *at; at++) {
         if (at == name && invocation->command)
             continue;
-        if (options_ended || !is_option(*at))
+        if (options_ended || !is_option(*at)) {
             record_operand(invocation, *at);
-        else if (text_equals(*at, "--"))
+            options_ended |= invocation->command && invocation->command->sides == SIDES_NONE;
+        } else if (text_equals(*at, "--")) {
             options_ended = true;
-        else if (!parse_option(invocation, &at))
+        } else if (!parse_option(invocation, &at)) {
             return false;
+        }
     }
     return true;
 }
@@ -222,7 +228,8 @@ static bool check_files(struct invocation *invocation)
             continue;
         if (invocation->side_count == 2)
             return error_set(&invocation->error, "no file stands %s --vs", i ? "after" : "before");
-        return error_set(&invocation->error, "no file was given; usage: secmap %s %.*s", command->name,
+        return error_set(&invocation->error, "no %s was given; usage: secmap %s %.*s",
+                         command->sides == SIDES_NONE ? "command" : "file", command->name,
                          (int)strcspn(command->usage, "\n"), command->usage);
     }
     return !command->operand || invocation->operand ||

@@ -4,8 +4,8 @@
 
 #include "cmd/command.h"
 
-/* Those that name the files of a side, those that all commands take, and --vs. */
-extern const struct option_spec side_options[], shared_options[], versus_options[];
+/* Those that name the files of a side, those that all commands with files take, --vs, and --help alone. */
+extern const struct option_spec side_options[], shared_options[], versus_options[], help_options[];
 
 /* The option whose name is the first `length` bytes of `name`, or null. The table may be null. */
 const struct option_spec *find_option(const struct option_spec *table, const char *name, size_t length);

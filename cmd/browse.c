@@ -31,7 +31,7 @@ static bool can_browse(struct invocation *invocation)
 static bool load_with_progress(struct invocation *invocation, unsigned side, unsigned needs)
 {
     static char side_words[DIFF_SIDES][4] = {"old", "new"};
-    struct link_request request = side_request(invocation, side, needs);
+    struct link_request request = request_for(invocation, &invocation->sides[side], needs);
     request.progress = session_progress;
     request.progress_context = invocation->side_count == DIFF_SIDES ? side_words[side] : NULL;
     return link_load(&invocation->links[side], &request, &invocation->error);

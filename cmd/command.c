@@ -2,17 +2,9 @@
 
 #include <stdio.h>
 
-const struct command *const commands[] = {&summary_command,
-                                          &map_command,
-                                          &prefixes_command,
-                                          &strings_command,
-                                          &check_command,
-                                          &why_command,
-                                          &diff_command,
-                                          &profile_command,
-                                          &browse_command,
-                                          &save_command,
-                                          NULL};
+const struct command *const commands[] = {
+    &record_command, &summary_command, &map_command,     &prefixes_command, &strings_command, &check_command,
+    &why_command,    &diff_command,    &profile_command, &browse_command,   &save_command,    NULL};
 
 enum status command_error(struct invocation *invocation, const char *format, ...)
 {

@@ -45,7 +45,8 @@ struct side {
 enum sides {
     SIDES_ONE,
     SIDES_ONE_OR_TWO, /* split by --vs */
-    SIDES_TWO         /* split by --vs, or two files */
+    SIDES_TWO,        /* split by --vs, or two files */
+    SIDES_NONE        /* its words are another command, with that one's options */
 };
 
 /* Which of the gate's options a command takes: see gate.h. */
@@ -91,7 +92,7 @@ struct command {
 };
 
 extern const struct command summary_command, map_command, prefixes_command, strings_command, check_command,
-    why_command, diff_command, profile_command, browse_command, save_command, report_command;
+    why_command, diff_command, profile_command, browse_command, save_command, record_command, report_command;
 
 /* In the order of the help. Ends with null. */
 extern const struct command *const commands[];

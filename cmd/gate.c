@@ -79,9 +79,9 @@ static bool load_baseline(struct invocation *invocation, struct policy *policy)
     if (!path)
         return true;
     policy->baseline = &invocation->baseline;
-    const struct link_request request = {
-        .files = &path, .file_count = 1, .needs = policy_needs(policy), .jobs = invocation->jobs};
-    return load_request(invocation, &invocation->baseline, request);
+    const struct side side = {.files = {.items = &path, .count = 1}};
+    return load_request(invocation, &invocation->baseline,
+                        request_for(invocation, &side, policy_needs(policy)));
 }
 
 bool policy_load(struct invocation *invocation, struct policy *policy)

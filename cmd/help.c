@@ -58,7 +58,7 @@ static void print_shared_options(struct printer *printer, bool has_two_sides)
                 "one name a line");
     print_options(printer, side_options);
     print_options(printer, has_two_sides ? versus_options : NULL);
-    print_heading(printer, "Options of every command:");
+    print_heading(printer, "Options of every command but record:");
     print_options(printer, shared_options);
 }
 
@@ -76,7 +76,7 @@ static void print_program_help(struct printer *printer)
     print_shared_options(printer, true);
     print_heading(printer, "Examples:");
     print_lines(printer, "  ", "  ",
-                "secmap check app build/*.o libfoo.a\nsecmap save app --deps app.d -o app.secmap");
+                "secmap record -- make -j8 && secmap check app\nsecmap check app build/*.o libfoo.a");
     print_paragraph(printer, "Exit status: 0 done or passed, 1 the gate failed, 2 could not do the job. "
                              "'secmap COMMAND --help' has a command's own options.");
 }
@@ -95,7 +95,12 @@ static void print_command_help(struct printer *printer, const struct command *co
         print_options(printer, layout_options);
         print_options(printer, command->gate_use == GATE_WHOLE ? limit_options : NULL);
     }
-    print_shared_options(printer, command->sides != SIDES_ONE);
+    if (command->sides == SIDES_NONE) {
+        print_heading(printer, "Options:");
+        print_options(printer, help_options);
+    } else {
+        print_shared_options(printer, command->sides != SIDES_ONE);
+    }
     print_heading(printer, strchr(command->example, '\n') ? "Examples:" : "Example:");
     print_lines(printer, "  ", "  ", command->example);
 }

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "cmd/failure.h"
+#include "cmd/options.h"
+#include "cmd/record/protocol.h"
 #include "core/base/parallel.h"
 #include "core/place/load.h"
 
@@ -54,9 +56,12 @@ static void print_warnings(struct invocation *invocation, const struct link *lin
                                    link->warnings.count - MOST_WARNINGS));
 }
 
-struct link_request side_request(const struct invocation *invocation, unsigned side, unsigned needs)
+struct link_request request_for(const struct invocation *invocation, const struct side *named, unsigned needs)
 {
-    const struct side *named = &invocation->sides[side];
+    /* These show the bytes of the files, which a record does not keep. */
+    const bool reads_code = invocation->command == &diff_command &&
+                            (option_given(invocation, "code") || option_given(invocation, "symbol") ||
+                             option_given(invocation, "strict"));
     return (struct link_request){.files = named->files.items,
                                  .file_count = named->files.count,
                                  .map = named->map,
@@ -64,7 +69,9 @@ struct link_request side_request(const struct invocation *invocation, unsigned s
                                  .linked = named->linked,
                                  .debug_file = named->debug_file,
                                  .needs = needs,
-                                 .jobs = invocation->jobs};
+                                 .jobs = invocation->jobs,
+                                 .uses_record = !reads_code,
+                                 .pending_records = getenv(SESSION_VARIABLE)};
 }
 
 static bool load_with_progress(struct link *link, struct link_request request, struct error *error)
@@ -98,7 +105,8 @@ static void load_one_of_two(void *context, uint32_t side, unsigned worker)
     (void)worker;
     struct two_loads *loads = context;
     struct link *link = &loads->invocation->links[side];
-    const struct link_request request = side_request(loads->invocation, side, loads->needs);
+    const struct link_request request =
+        request_for(loads->invocation, &loads->invocation->sides[side], loads->needs);
     loads->loaded[side] = side ? load_with_progress(link, request, &loads->errors[side])
                                : link_load(link, &request, &loads->errors[side]);
     link_release_files(link);
@@ -121,5 +129,6 @@ bool load_both_sides(struct invocation *invocation, unsigned needs)
 struct link *load_side(struct invocation *invocation, unsigned side, unsigned needs)
 {
     struct link *link = &invocation->links[side];
-    return load_request(invocation, link, side_request(invocation, side, needs)) ? link : NULL;
+    return load_request(invocation, link, request_for(invocation, &invocation->sides[side], needs)) ? link
+                                                                                                    : NULL;
 }

@@ -5,7 +5,8 @@
 #include "cmd/command.h"
 
 /* A request without a progress callback, for a command that shows progress in its own way. */
-struct link_request side_request(const struct invocation *invocation, unsigned side, unsigned needs);
+struct link_request request_for(const struct invocation *invocation, const struct side *named,
+                                unsigned needs);
 
 /* Loads into invocation->links[side], shows progress on a terminal, and prints the link's warnings. `needs`
  * is of enum need. Null, with the error set, on failure. */

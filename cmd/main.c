@@ -8,6 +8,9 @@
 #include "cmd/failure.h"
 #include "cmd/help.h"
 #include "cmd/options.h"
+#include "cmd/record/hooks.h"
+#include "cmd/record/linker.h"
+#include "cmd/record/protocol.h"
 #include "core/read/file.h"
 
 static const struct command *default_command(const struct invocation *invocation)
@@ -84,7 +87,8 @@ static enum status run(struct invocation *invocation, struct destination *destin
 static void occupy_closed_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY | O_CLOEXEC : O_RDONLY | O_CLOEXEC) < 0)
             _exit(STATUS_ERROR);
 }
 
@@ -95,10 +99,15 @@ int main(int count, char **words)
     static struct destination destination;
 
     occupy_closed_streams();
-    failure_install_handlers(&invocation);
+    if (count > 3 && strcmp(words[0], RECORDER_NAME) == 0) {
+        hooks_restore_environment();
+        record_link(words[1], words + 2);
+    }
     (void)setlocale(LC_CTYPE, "");
     const bool ready =
         prepare(&invocation, words + (count > 0)) && destination_open(&destination, &invocation);
+    if (invocation.command != &record_command) /* a build would inherit what is ignored */
+        failure_install_handlers(&invocation);
     const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;
     if (status == STATUS_ERROR && invocation.error.message[0])
         print_error(invocation.error.message);

@@ -12,6 +12,7 @@ static enum status run(struct invocation *invocation)
     if (invocation->format == FORMAT_JSON) {
         json_open_report(&invocation->json, link);
         json_summary(&invocation->json, &summary);
+        json_record(&invocation->json, link);
         json_pools(&invocation->json, link);
         json_gate(&invocation->json, link, &invocation->gate);
         json_close_object(&invocation->json);

@@ -4,8 +4,6 @@
 
 #include "core/model/link.h"
 
-typedef VECTOR(const char *) text_list;
-
 /* A star crosses dots and slashes. A pattern also matches itself, so `operator[]` needs no escapes. */
 bool pattern_matches(const char *pattern, const char *name);
 bool patterns_match(const text_list *patterns, const char *name);

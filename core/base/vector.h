@@ -44,6 +44,7 @@
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 typedef VECTOR(uint32_t) row_list;
+typedef VECTOR(const char *) text_list;
 
 __attribute__((returns_nonnull)) void *vector_grow(void *items, uint32_t *capacity, uint64_t needed,
                                                    size_t item_size);

@@ -37,6 +37,8 @@ void link_free(struct link *link)
     vector_free(&link->headers);
     vector_free(&link->symbol_versions);
     vector_free(&link->other_libraries);
+    vector_free(&link->command);
+    vector_free(&link->regions);
     vector_free(&link->warnings);
     arena_free(&link->arena);
     *link = (struct link){0};
@@ -103,6 +105,13 @@ uint64_t link_files_digest(const struct link *link)
     vector_each (file, &link->mapped_files)
         digest += hash_bytes(file->start, file->size);
     return digest;
+}
+
+uint64_t output_section_digest(const struct output_section *section)
+{
+    if (section->digest || !section->data)
+        return section->digest;
+    return hash_combine(hash_bytes(section->data, (size_t)section->size), 0);
 }
 
 const struct span *link_span_at(const struct link *link, const struct output_section *section,

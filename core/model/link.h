@@ -182,9 +182,16 @@ struct other_library {
     struct bytes snapshot; /* of it alone, where the link is saved */
 };
 
+/* A memory region of a linker script. */
+struct region {
+    const char *name;
+    uint64_t origin, length;
+};
+
 /* What a saved link holds in place of its files. */
 struct stand_ins {
     uint64_t files_digest;
+    uint64_t program_digest;                /* of a record: see elf_program_digest(). Else 0. */
     bool has_code;                          /* every loaded byte of the output */
     bool is_read_closely;                   /* any command may look at its symbols and bytes */
     struct contents output_alone, stripped; /* as the linked file gives them without the inputs */
@@ -239,6 +246,8 @@ struct link {
     VECTOR(const char *) symbol_versions; /* by row of `output_symbols`: "@V", "@@V" or null */
 
     struct stand_ins saved;
+    text_list command;             /* of a record: the linker's words, with response files in their places */
+    VECTOR(struct region) regions; /* from GNU ld's map or, in a record, from the script */
 
     VECTOR(struct other_library) other_libraries;
     VECTOR(const char *) warnings;
@@ -260,6 +269,8 @@ uint32_t link_find_output_section(const struct link *link, const char *name);
 
 /* A hash of every byte of the output or, without one, of all the files. 0 if they are not known. */
 uint64_t link_files_digest(const struct link *link);
+/* 0 if it is not known. It hashes the bytes unless the link holds the digest. */
+uint64_t output_section_digest(const struct output_section *section);
 /* The span that holds the offset, or null if the section has none. */
 const struct span *link_span_at(const struct link *link, const struct output_section *section,
                                 uint64_t offset);

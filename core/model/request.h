@@ -26,12 +26,21 @@ enum need {
     NEED_ALL = (1 << 9) - 1
 };
 
+/* An input that is not where the linker's map says. */
+struct moved_file {
+    const char *name, *path;
+};
+
 struct link_request {
     const char *const *files; /* files of any kind, directories and @lists */
     size_t file_count;
     const char *map, *deps, *linked, *debug_file; /* each may be null */
     unsigned needs;                               /* enum need */
     unsigned jobs;                                /* from 1 to MAX_JOBS */
+    const struct moved_file *moved_files;
+    size_t moved_file_count;
+    bool uses_record;            /* of a linked file that is given alone */
+    const char *pending_records; /* the folder where they wait while a build is being recorded, or null */
     /* May be null. Called often, on the caller's thread, with a phrase such as "reading inputs" and the
      * share of the whole load that is done, from 0 to 100. Returning false stops the load. */
     bool (*progress)(void *context, const char *stage, unsigned percent);

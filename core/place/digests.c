@@ -96,13 +96,6 @@ struct input_digests inputs_digest(const struct link *link, const bool *skipped,
     return hashing.digests;
 }
 
-uint64_t output_section_digest(const struct output_section *section)
-{
-    if (section->digest || !section->data)
-        return section->digest;
-    return hash_combine(hash_bytes(section->data, (size_t)section->size), 0);
-}
-
 void link_store_digests(struct link *link, bool with_contents, unsigned jobs)
 {
     with_contents &= !link->has_output || !output_lacks_bytes(&link->output);

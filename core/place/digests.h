@@ -14,9 +14,6 @@ struct input_digests {
 struct input_digests inputs_digest(const struct link *link, const bool *skipped, body_list *bodies,
                                    unsigned jobs);
 
-/* 0 if it is not known. It hashes the bytes unless the link holds the digest. */
-uint64_t output_section_digest(const struct output_section *section);
-
 /* Stores all of these in the link, as a saved one needs them. Call it before link_find_contents(). */
 void link_store_digests(struct link *link, bool with_contents, unsigned jobs);
 

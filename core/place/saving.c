@@ -5,7 +5,6 @@
 
 #include "core/base/text.h"
 #include "core/place/bodies/bodies.h"
-#include "core/place/digests.h"
 #include "core/place/load.h"
 #include "core/read/snapshot/snapshot.h"
 #include "core/target/arch.h"
@@ -135,7 +134,8 @@ struct bytes link_save(struct arena *arena, struct link *link, unsigned jobs)
     if (!link->is_saved) {
         link->saved.files_digest = link_files_digest(link);
         save_libraries(link, jobs);
-        link->saved.has_code = needs_code(link);
+        /* A build waits for its record, and storing the code is much quicker than reading it twice. */
+        link->saved.has_code = link->command.count || needs_code(link);
         if (!link->saved.has_code) {
             read_lesser_contents(link, jobs);
             keep_copy_relocations(link);

@@ -1,5 +1,6 @@
 #include "core/read/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -106,6 +107,20 @@ bool file_is_same(const char *path, const char *other_path)
     struct stat other;
     return path && stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
            one.st_ino == other.st_ino;
+}
+
+text_list files_ending_in(struct arena *arena, const char *folder, const char *ending)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
+    text_list paths = {.items = arena_allocate(arena, count > 0 ? (size_t)count : 1, sizeof(char *))};
+    for (int i = 0; i < count; i++) {
+        if (text_ends_with(entries[i]->d_name, ending))
+            paths.items[paths.count++] = arena_format(arena, "%s%s", folder, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return paths;
 }
 
 const char *path_beside(struct arena *arena, const char *neighbour, const char *name)

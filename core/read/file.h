@@ -13,6 +13,9 @@ bool file_exists(const char *path);
 /* `path` may be null. */
 bool file_is_same(const char *path, const char *other_path);
 
+/* The paths of such files in a folder, sorted, in the arena. `folder` is empty, or ends with a slash. */
+text_list files_ending_in(struct arena *arena, const char *folder, const char *ending);
+
 /* `name` as seen from the folder that holds `neighbour`. */
 const char *path_beside(struct arena *arena, const char *neighbour, const char *name);
 

@@ -4,6 +4,7 @@
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
+#include "core/read/record.h"
 #include "core/read/report/report.h"
 #include "core/read/snapshot/snapshot.h"
 
@@ -78,14 +79,31 @@ static bool read_inputs_with_map(struct sources *sources)
         map_make_rows(&map, sources);
     if (done && !link->has_output)
         map_finish_outputs(&map, link);
+    vector_each (region, &map.regions)
+        vector_push(&link->regions, (struct region){.name = arena_copy_string(&link->arena, region->name),
+                                                    .origin = region->address,
+                                                    .length = region->size});
     map_free(&map);
     return done;
+}
+
+static bool add_moved_files(struct sources *sources)
+{
+    const struct link_request *request = sources->request;
+    for (size_t i = 0; i < request->moved_file_count; i++) {
+        const struct moved_file *file = &request->moved_files[i];
+        if (!sources_add_path(sources, file->path, file->name, ORIGIN_RECORD))
+            return false;
+        *text_table_slot(&sources->moved_files, 0, file->name, strlen(file->name)) =
+            sources_find(sources, file->path);
+    }
+    return true;
 }
 
 static bool read_inputs(struct sources *sources)
 {
     const struct link_request *request = sources->request;
-    if ((request->deps && !sources_add_dependencies(sources, request->deps)) ||
+    if ((request->deps && !sources_add_dependencies(sources, request->deps)) || !add_moved_files(sources) ||
         !(request->map ? read_inputs_with_map(sources) : inputs_read(sources)))
         return false;
     sources->link->linker_named_inputs = request->deps || request->map;
@@ -144,6 +162,8 @@ static bool read_sources(struct sources *sources)
 bool link_read(struct link *link, const struct link_request *request, struct error *error)
 {
     elf_library_start();
+    if (request->uses_record && record_read(link, request))
+        return true;
     struct sources sources = {.link = link,
                               .request = request,
                               .error = error,

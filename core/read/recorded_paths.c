@@ -155,8 +155,8 @@ bool recorded_paths_add(struct recorded_paths *recorded, struct sources *sources
     recorded->folder = choose_folder(recorded, sources);
     vector_each (path, &recorded->paths) {
         const char *located = recorded_paths_locate(recorded, &sources->scratch, path->written);
-        path->file = NO_ROW;
-        if (file_exists(located) && !sources_identify(sources, located, &path->file))
+        path->file = text_table_find(&sources->moved_files, 0, path->written, strlen(path->written));
+        if (path->file == NO_ROW && file_exists(located) && !sources_identify(sources, located, &path->file))
             return false;
     }
     prefer_given_files(recorded, sources, given_count);

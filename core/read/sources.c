@@ -186,5 +186,6 @@ void sources_free(struct sources *sources)
     vector_free(&sources->files);
     vector_free(&sources->linked_files);
     text_table_free(&sources->files_by_identity);
+    text_table_free(&sources->moved_files);
     arena_free(&sources->scratch);
 }

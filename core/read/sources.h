@@ -42,9 +42,10 @@ struct sources {
     VECTOR(struct source) objects;
     VECTOR(struct known_file) files;
     struct text_table files_by_identity;
-    row_list linked_files;  /* executables and shared objects that the user named */
-    const char *debug_file; /* or null */
-    uint32_t report;        /* the row of a saved report, or NO_ROW */
+    struct text_table moved_files; /* by the linker's name for them */
+    row_list linked_files;         /* executables and shared objects that the user named */
+    const char *debug_file;        /* or null */
+    uint32_t report;               /* the row of a saved report, or NO_ROW */
     unsigned nesting;
     struct arena scratch;
 };

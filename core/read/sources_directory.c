@@ -9,8 +9,6 @@
 #include "core/read/limits.h"
 #include "core/read/sources.h"
 
-typedef VECTOR(const char *) path_list;
-
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -24,7 +22,7 @@ static bool cannot_read(struct sources *sources, const char *path)
 }
 
 /* The directory is closed before any below it is opened, so depth costs no descriptors. */
-static bool list_directory(struct sources *sources, const char *path, struct arena *arena, path_list *paths)
+static bool list_directory(struct sources *sources, const char *path, struct arena *arena, text_list *paths)
 {
     DIR *directory = opendir(path);
     if (!directory)
@@ -80,7 +78,7 @@ static bool walk(struct sources *sources, const char *path, unsigned depth)
         return error_set(sources->error, "directories are nested past the limit of %d: %s",
                          MAX_DIRECTORY_DEPTH, path);
     struct arena arena = {0};
-    path_list paths = {0};
+    text_list paths = {0};
     bool done = list_directory(sources, path, &arena, &paths);
     /* Links come second, so that a file is shown under its own name. */
     for (int links = 0; links < 2; links++)

@@ -123,7 +123,12 @@ def llvm_part(options: argparse.Namespace) -> None:
         ("summary app.secmap", "lld", "0.25", ""),
         ("diff old @old.txt --vs app @app.txt", "lld", "3", "2"),
     ]
-    costs = compare({**peers, **{case[0]: [options.secmap, *case[0].split()] for case in cases}}, folder, options.runs)
+    commands = {case[0]: [options.secmap, *case[0].split()] for case in cases}
+    # This row holds the link too, so its goal is the link's time twice.
+    cases.append(("record -- LINK", "lld", "2", ""))
+    commands["record -- LINK"] = [options.secmap, "record", "--", *llvm_command("app.o", archives, "recorded/app")]
+    (folder / "recorded").mkdir(exist_ok=True)
+    costs = compare({**peers, **commands}, folder, options.runs)
     rows = [[name, *costs[name].cells(), "", "", "", "", ""] for name in peers]
     for arguments, peer, time_goal, memory_goal in cases:
         cost = costs[arguments]

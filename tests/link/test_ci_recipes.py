@@ -14,9 +14,8 @@ PAGE = (pathlib.Path(__file__).parents[2] / "docs" / "ci.md").read_text()
 GROWTH = "const char table[5000] = {1};\n"
 
 
-def recipe(language):
-    (text,) = re.findall(rf"^```{language}\n(.*?)^```$", PAGE, re.S | re.M)
-    return text
+def recipe(language, index=0):
+    return re.findall(rf"^```{language}\n(.*?)^```$", PAGE, re.S | re.M)[index]
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def project(lab, monkeypatch):
     for name in ("CC", "CFLAGS", "CPPFLAGS", "LDFLAGS"):
         monkeypatch.delenv(name, raising=False)
     lab.write("secmap.conf", recipe("conf"))
-    lab.write("Makefile", recipe("make"))
+    lab.write("Makefile", "app: main.o util.o\n\t$(CC) -o $@ $^\n")
     lab.write("main.c", MAIN)
     lab.write("util.c", messages(["one"]))
     return lab
@@ -41,20 +40,27 @@ def failure_of(lab, command):
     return lab.sh(f"if {command} 2>&1; then exit 1; fi")
 
 
+def make_baseline(lab):
+    lab.sh("secmap record -- make && secmap save app -o baseline.secmap")
+
+
 def test_make(project):
-    project.sh("make size-baseline && make size-check")
+    make_baseline(project)
+    project.sh(recipe("sh"))
     grow(project)
-    complaint = failure_of(project, "make size-check")
+    record, check, diff = recipe("sh").splitlines()
+    project.sh(record)
+    complaint = failure_of(project, check)
     assert "budget" in complaint and "util.o" in complaint and "table" in complaint
-    assert re.search(r"\+5,000 .* table", project.sh("make size-diff"))
+    assert re.search(r"\+5,000 .* table", project.sh(diff))
 
 
 @pytest.mark.parametrize("generator, tool", [("Unix Makefiles", "make"), ("Ninja", "ninja")])
 def test_cmake(project, generator, tool):
     need("cmake", tool)
-    project.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.18)\nproject(p C)\n{recipe('cmake')}add_subdirectory(src)\n")
-    project.write("src/CMakeLists.txt", "add_executable(app ../main.c ../util.c)\nadd_size_targets(app)\n")
-    project.sh(f"cmake -G '{generator}' -B build && cmake --build build --target size-baseline")
+    project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(p C)\nadd_subdirectory(src)\n")
+    project.write("src/CMakeLists.txt", f"add_executable(app ../main.c ../util.c)\n{recipe('cmake')}")
+    project.sh(f"cmake -G '{generator}' -B build && cmake --build build && secmap save build/src/app -o baseline.secmap")
     project.sh("cmake --build build --target size-check")
     grow(project)
     complaint = failure_of(project, "cmake --build build --target size-check")
@@ -80,13 +86,13 @@ def test_the_local_steps_of_the_github_job(project, monkeypatch):
 
 def test_the_jq_lines(project):
     need("jq")
-    project.sh("make size-baseline")
+    make_baseline(project)
     before = section_sizes(project, "app")
     grow(project)
-    project.sh("make app.secmap")
+    project.sh("secmap record -- make")
     after = section_sizes(project, "app")
     _, total, sections, owners, hot, growth = (
-        project.sh(line) for line in recipe("sh").splitlines() if not line.startswith("#")
+        project.sh(line) for line in recipe("sh", 1).splitlines() if not line.startswith("#")
     )
     unloaded = (".comment", ".symtab", ".strtab", ".shstrtab")
     loaded = {name: size for name, size in after.items() if name not in unloaded}

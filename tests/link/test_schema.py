@@ -107,10 +107,19 @@ def test_the_kept_report():
     VALIDATOR.validate(json.loads((ROOT / "tests" / "reports" / "schema-1.json").read_text()))
 
 
+def test_the_keys_of_a_record(lab):
+    lab.compile("main.c", "int main(void) { return 0; }")
+    lab.write("chip.ld", "MEMORY { ALL (rwx) : ORIGIN = 0x1000, LENGTH = 4K }")
+    lab.run("record", "ld", "-T", "chip.ld", "-e", "main", "main.o", "-o", "app")
+    summary = lab.json("summary", "app")
+    VALIDATOR.validate(summary)
+    assert summary["command"] and summary["regions"]
+
+
 def test_no_command_is_left_out(lab):
     listed = re.search(r"Commands:\n(.*?)\n\n", lab.run("--help").stdout, re.S).group(1)
     names = set(re.findall(r"^  (\w+)", listed, re.M))
-    assert names - {"browse", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff"}
+    assert names - {"browse", "record", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff"}
 
 
 def test_the_schema_is_sound_and_refuses_wrong_output(builds):

@@ -66,7 +66,7 @@ def test_the_man_page_gives_each_command_its_options():
     sections = man_sections()
     assert [title for title in sections if " " not in title] == commands()
     for command in commands():
-        titles = [title for title in sections if "every command" in title or command in re.findall(r"\w+", title)]
+        titles = [title for title in sections if ("every command but" in title) != (command in re.findall(r"\w+", title))]
         assert set().union(*(sections[title] for title in titles)) == options(command), command
 
 
@@ -160,8 +160,12 @@ def test_commands_are_completed(complete, lab):
 
 
 def test_options_are_completed(complete):
-    expected = {f"{command} app --": long_names(command) for command in commands()}
+    expected = {f"{command} {'' if command == 'record' else 'app '}--": long_names(command) for command in commands()}
     assert complete(expected) == expected
+
+
+def test_the_command_to_record_is_completed(complete):
+    assert all("readelf" in offered for offered in complete(["record readel", "record -- readel"]).values())
 
 
 def test_choices_are_completed(complete, lab):

@@ -29,6 +29,8 @@ void json_section_name(struct json *json, const struct link *link, uint32_t row)
 /* `offset` and `address` of a place in the output; null if it has none. */
 void json_place(struct json *json, const struct link *link, bool located, uint32_t output, uint64_t offset);
 
+/* The keys that only a record has. */
+void json_record(struct json *json, const struct link *link);
 void json_summary(struct json *json, const struct summary *summary);
 
 /* `inputs`, `output_sections` and `input_sections`. */

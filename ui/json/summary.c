@@ -22,6 +22,21 @@ static void write_counts(struct json *json, const struct summary *summary)
     json_close_object(json);
 }
 
+void json_record(struct json *json, const struct link *link)
+{
+    if (!link->command.count)
+        return;
+    json_open_array(json, "command");
+    vector_each (word, &link->command)
+        json_string(json, NULL, *word);
+    json_close_array(json);
+    json_each_object (region, json, "regions", &link->regions) {
+        json_string(json, "name", region->name);
+        json_address(json, "origin", region->origin);
+        json_unsigned(json, "length", region->length);
+    }
+}
+
 void json_summary(struct json *json, const struct summary *summary)
 {
     json_open_object(json, "summary");

@@ -20,6 +20,9 @@ bool elf_measure_object(struct input *input, struct bytes bytes, struct error *e
 bool elf_read_object(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,
                      struct error *error);
 
+/* The name of the source file, for an object whose symbols were not read. Null if it has none. */
+const char *elf_source_of(struct bytes bytes);
+
 enum linked_role {
     LINKED_LIBRARY,
     LINKED_PROGRAM,
@@ -27,6 +30,8 @@ enum linked_role {
 };
 
 enum linked_role elf_role_of(struct bytes bytes, const char *path);
+/* A hash of what is loaded, which stripping does not change. Never 0. Records hold it, so it must stay. */
+uint64_t elf_program_digest(struct bytes bytes);
 
 /* Fills `output` and `output_sections`, which costs almost nothing. Close the file whatever the result. Later
  * failures are reported to the same `error`. */

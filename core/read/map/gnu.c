@@ -42,6 +42,12 @@ static bool is_data_statement(const char *text)
     return false;
 }
 
+/* With LTO, GNU ld may credit what it makes to its stand-in for a file of bytecode. */
+static bool is_linkers_own(const char *file)
+{
+    return text_equals(file, "linker stubs") || text_ends_with(file, " (symbol from plugin)");
+}
+
 /* GNU ld gives a merge section that added nothing a false size, which runs into whatever follows. */
 static void end_last_entry(struct map *map, uint64_t address)
 {
@@ -62,6 +68,8 @@ static void end_output(struct map *map)
 static void add_row(struct map *map, const struct row *row)
 {
     if (text_equals(row->name, "*default*")) { /* it closes the memory regions, which look like sections */
+        vector_each (region, &map->outputs)
+            vector_push(&map->regions, *region);
         map->outputs.count = map->entries.count = 0;
     } else if (row->name[0] != ' ') {
         end_output(map);
@@ -72,7 +80,7 @@ static void add_row(struct map *map, const struct row *row)
             end_last_entry(map, row->address);
         const struct map_entry entry = {.name = row->name + 1, .address = row->address, .size = row->size};
         if (entry.name[0] != '*' && row->rest[0] && !is_data_statement(row->rest) &&
-            !text_equals(row->rest, "linker stubs"))
+            !is_linkers_own(row->rest))
             map_add_entry(map, entry, row->rest);
     }
 }

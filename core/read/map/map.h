@@ -34,7 +34,7 @@ struct map {
     struct lines lines; /* holds every name */
     enum linker linker;
     const char *output_name; /* or null */
-    VECTOR(struct map_output) outputs;
+    VECTOR(struct map_output) outputs, regions;
     VECTOR(struct map_entry) entries;
     VECTOR(struct map_file) files;
     struct text_table files_by_name;

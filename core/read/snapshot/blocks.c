@@ -4,6 +4,10 @@
 
 #include "core/base/memory.h"
 
+enum {
+    HURRIED_TRIAL_ROWS = 2048
+};
+
 struct effort {
     int level, strategy, shortest_match, search_log, long_enough; /* 0 leaves it to the level */
 };
@@ -15,33 +19,33 @@ static const struct effort usual = {.level = 9};
 static const struct effort for_tables = {
     .level = 5, .strategy = ZSTD_btopt, .shortest_match = 3, .search_log = 2, .long_enough = 16};
 
-static ZSTD_CCtx *prepared(ZSTD_CCtx **context, const struct effort *effort, uint64_t size)
+static ZSTD_CCtx *prepared(struct packer *packer, const struct effort *effort, uint64_t size)
 {
-    if (!*context)
-        *context = ZSTD_createCCtx();
-    if (!*context)
+    ZSTD_CCtx *context = packer->context = packer->context ? packer->context : ZSTD_createCCtx();
+    if (!context)
         memory_exhausted();
-    ZSTD_CCtx_setParameter(*context, ZSTD_c_compressionLevel, effort->level);
-    ZSTD_CCtx_setParameter(*context, ZSTD_c_strategy, effort->strategy);
-    ZSTD_CCtx_setParameter(*context, ZSTD_c_minMatch, effort->shortest_match);
-    ZSTD_CCtx_setParameter(*context, ZSTD_c_searchLog, effort->search_log);
-    ZSTD_CCtx_setParameter(*context, ZSTD_c_targetLength, effort->long_enough);
-    ZSTD_CCtx_setPledgedSrcSize(*context, size);
-    return *context;
+    effort = packer->hurries ? &trial : effort;
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, effort->level);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_strategy, effort->strategy);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, effort->shortest_match);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_searchLog, effort->search_log);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_targetLength, effort->long_enough);
+    ZSTD_CCtx_setPledgedSrcSize(context, size);
+    return context;
 }
 
 /* Each of the equal `parts` gets entropy tables of its own. */
-static struct block compress(ZSTD_CCtx **context, struct bytes bytes, unsigned parts,
+static struct block compress(struct packer *packer, struct bytes bytes, unsigned parts,
                              const struct effort *effort)
 {
-    ZSTD_CCtx *packer = prepared(context, effort, bytes.size);
+    ZSTD_CCtx *context = prepared(packer, effort, bytes.size);
     const size_t part_size = (size_t)bytes.size / parts;
     const size_t room = parts * ZSTD_compressBound(part_size);
     uint8_t *frame = memory_resize(NULL, room, 1);
     ZSTD_outBuffer output = {frame, room, 0};
     for (unsigned part = 0; part < parts; part++) {
         ZSTD_inBuffer input = {bytes.data + part * part_size, part_size, 0};
-        if (ZSTD_compressStream2(packer, &output, &input, part + 1 < parts ? ZSTD_e_flush : ZSTD_e_end))
+        if (ZSTD_compressStream2(context, &output, &input, part + 1 < parts ? ZSTD_e_flush : ZSTD_e_end))
             memory_exhausted();
     }
     size_t size = output.pos;
@@ -52,12 +56,12 @@ static struct block compress(ZSTD_CCtx **context, struct bytes bytes, unsigned p
     return (struct block){.stored = {memory_resize(frame, size, 1), size}};
 }
 
-struct block block_of_bytes(ZSTD_CCtx **context, struct bytes bytes, bool is_text)
+struct block block_of_bytes(struct packer *packer, struct bytes bytes, bool is_text)
 {
-    return compress(context, bytes, 1, is_text ? &usual : &for_tables);
+    return compress(packer, bytes, 1, is_text ? &usual : &for_tables);
 }
 
-static struct block pack(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t count,
+static struct block pack(struct packer *packer, const uint64_t *numbers, uint32_t count,
                          const struct effort *effort)
 {
     uint64_t bits = 0;
@@ -72,7 +76,7 @@ static struct block pack(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t 
     for (unsigned plane = 0; plane < width; plane++)
         for (uint32_t at = 0; at < count; at++)
             planes[plane * count + at] = (uint8_t)(numbers[at] >> 8 * plane);
-    struct block block = compress(context, (struct bytes){planes, (uint64_t)count * width}, width, effort);
+    struct block block = compress(packer, (struct bytes){planes, (uint64_t)count * width}, width, effort);
     block.packing = (uint8_t)width;
     free(planes);
     return block;
@@ -95,19 +99,20 @@ static bool find_steps(const uint64_t *numbers, uint32_t count, uint64_t *steps)
     return true;
 }
 
-static uint64_t trial_size(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t count)
+static uint64_t trial_size(struct packer *packer, const uint64_t *numbers, uint32_t count)
 {
-    const struct block block = pack(context, numbers, count, &trial);
+    const struct block block = pack(packer, numbers, count, &trial);
     free((void *)block.stored.data);
     return block.stored.size;
 }
 
-struct block block_of_numbers(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t count)
+struct block block_of_numbers(struct packer *packer, const uint64_t *numbers, uint32_t count)
 {
     uint64_t *steps = memory_zeroed(count, sizeof *steps);
+    const uint32_t tried = packer->hurries ? (uint32_t)smaller_of(count, HURRIED_TRIAL_ROWS) : count;
     const bool as_steps = find_steps(numbers, count, steps) &&
-                          trial_size(context, steps, count) < trial_size(context, numbers, count);
-    struct block block = pack(context, as_steps ? steps : numbers, count, &usual);
+                          trial_size(packer, steps, tried) < trial_size(packer, numbers, tried);
+    struct block block = pack(packer, as_steps ? steps : numbers, count, &usual);
     if (as_steps)
         block.packing |= AS_STEPS;
     free(steps);

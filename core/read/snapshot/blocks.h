@@ -45,9 +45,14 @@ static inline uint32_t block_share(uint64_t count, uint32_t per_block, uint32_t 
     return (uint32_t)smaller_of(count - (uint64_t)index * per_block, per_block);
 }
 
-/* Release the data of these two with free(). Each makes its context on first use. */
-struct block block_of_bytes(ZSTD_CCtx **context, struct bytes bytes, bool is_text);
-struct block block_of_numbers(ZSTD_CCtx **context, const uint64_t *numbers, uint32_t count);
+struct packer {
+    ZSTD_CCtx *context; /* made on first use */
+    bool hurries;       /* at the cost of a larger file */
+};
+
+/* Release the data of these two with free(). */
+struct block block_of_bytes(struct packer *packer, struct bytes bytes, bool is_text);
+struct block block_of_numbers(struct packer *packer, const uint64_t *numbers, uint32_t count);
 
 /* False unless the block holds exactly `size` bytes. */
 bool block_expand(ZSTD_DCtx **context, struct block block, uint8_t *bytes, size_t size);

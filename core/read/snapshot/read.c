@@ -288,7 +288,7 @@ static void settle_needs(struct reader *reader)
             pool->copy_count = 0;
 }
 
-static bool read_columns(struct reader *reader)
+static bool read_first_tables(struct reader *reader)
 {
     const struct found_heap *strings = &reader->directory.strings;
     const struct found_heap *bytes = &reader->directory.bytes;
@@ -297,9 +297,13 @@ static bool read_columns(struct reader *reader)
     reader->bytes = arena_allocate(&reader->link->arena, (size_t)bytes->size + 1, 1);
     reader->is_wanted = memory_zeroed(blocks_for(bytes->size, HEAP_BLOCK_BYTES), sizeof *reader->is_wanted);
     allocate_tables(reader, true);
-    if (!run_round(reader, ROUND_FIRST_TABLES))
-        return false;
+    return run_round(reader, ROUND_FIRST_TABLES);
+}
 
+static bool read_other_tables(struct reader *reader)
+{
+    const struct found_heap *strings = &reader->directory.strings;
+    const struct found_heap *bytes = &reader->directory.bytes;
     settle_needs(reader);
     allocate_tables(reader, false);
     for (uint32_t index = 0; index < blocks_for(strings->size, HEAP_BLOCK_BYTES); index++)
@@ -329,20 +333,32 @@ static bool complete(const struct reader *reader)
            snapshot_damaged(&reader->directory, "%s[%u]: %s", flaw.table, flaw.row, flaw.complaint);
 }
 
-bool snapshot_read(struct link *link, const char *path, struct bytes file, const struct link_request *request,
-                   struct error *error)
+static bool read_snapshot(struct link *link, const char *path, struct bytes file,
+                          const struct link_request *request, bool is_whole, struct error *error)
 {
     struct reader reader = {.link = link,
                             .directory = {.path = path, .error = error},
                             .needs = request->needs,
                             .jobs = request->jobs};
     link->is_saved = true;
-    const bool sound = directory_read(&reader.directory, file) && read_columns(&reader) &&
-                       weigh_libraries(&reader) && complete(&reader);
+    const bool sound =
+        directory_read(&reader.directory, file) && read_first_tables(&reader) &&
+        (!is_whole || (read_other_tables(&reader) && weigh_libraries(&reader) && complete(&reader)));
     for (unsigned worker = 0; worker < reader.jobs; worker++)
         ZSTD_freeDCtx(reader.contexts[worker]);
     vector_free(&reader.tasks);
     free(reader.is_wanted);
     directory_free(&reader.directory);
     return sound;
+}
+
+bool snapshot_read(struct link *link, const char *path, struct bytes file, const struct link_request *request,
+                   struct error *error)
+{
+    return read_snapshot(link, path, file, request, true, error);
+}
+
+bool snapshot_peek(struct link *link, const char *path, struct bytes file, struct error *error)
+{
+    return read_snapshot(link, path, file, &(struct link_request){.jobs = 1}, false, error);
 }

@@ -108,6 +108,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
 /* The name, the vector of struct link, and the rest of its struct saved_table. */
 #define TABLES(X) \
     X(warnings,            warnings, ) \
+    X(command,             command, ) \
+    X(regions,             regions, ) \
     X(libraries,           other_libraries, ) \
     X(output_sections,     output_sections, ) \
     X(spans,               spans, ) \
@@ -144,6 +146,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, map,                  .map_path,                NAME, ) \
     X(link, files_digest,         .saved.files_digest,      NUMBER, ) \
     X(link, has_code,             .saved.has_code,          NUMBER, ) \
+    X(link, program_digest,       .saved.program_digest,    NUMBER, ) \
     X(link, is_read_closely,      .saved.is_read_closely,   NUMBER, ) \
     X(link, optional_symbols,     .has_optional_symbols,    NUMBER, ) \
     X(link, symbol_warnings,      .symbol_warning_count,    NUMBER, ) \
@@ -178,6 +181,11 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, from_map,             .output.from_map,         NUMBER, ) \
     \
     X(warnings, text, , NAME, REQUIRED) \
+    X(command,  word, , NAME, REQUIRED) \
+    \
+    X(regions, name,   .name,   NAME, REQUIRED) \
+    X(regions, origin, .origin, NUMBER, ) \
+    X(regions, length, .length, NUMBER, ) \
     \
     X(libraries, path,     .path,          NAME, REQUIRED) \
     X(libraries, listed,   .is_listed,     NUMBER, ) \

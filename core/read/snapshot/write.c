@@ -17,7 +17,7 @@ struct writer {
     const struct link *link;
     struct heap strings, bytes;
     VECTOR(struct task) tasks;
-    ZSTD_CCtx *contexts[MAX_JOBS];
+    struct packer packers[MAX_JOBS];
 
     uint8_t *file; /* null while the size is being measured */
     uint64_t size;
@@ -115,13 +115,13 @@ static void pack_block(void *context, uint32_t index, unsigned worker)
     if (task->heap) {
         const struct bytes bytes = {task->heap->data + (size_t)task->index * HEAP_BLOCK_BYTES,
                                     block_share(task->heap->size, HEAP_BLOCK_BYTES, task->index)};
-        task->block = block_of_bytes(&writer->contexts[worker], bytes, task->heap == &writer->strings);
+        task->block = block_of_bytes(&writer->packers[worker], bytes, task->heap == &writer->strings);
         return;
     }
     const struct cells cells = cells_get(writer->link, task->column, task->index);
     for (uint32_t at = 0; at < cells.count; at++)
         cells.values[at] = stored_number(writer, &cells, at);
-    task->block = block_of_numbers(&writer->contexts[worker], cells.values, cells.count);
+    task->block = block_of_numbers(&writer->packers[worker], cells.values, cells.count);
     free(cells.values);
 }
 
@@ -227,6 +227,8 @@ static void put_header(uint8_t *file, uint64_t size)
 struct bytes snapshot_write(struct arena *arena, const struct link *link, unsigned jobs)
 {
     struct writer writer = {.link = link};
+    for (unsigned worker = 0; worker < jobs; worker++) /* a build waits for its record */
+        writer.packers[worker].hurries = link->command.count && !link->is_saved;
     parallel_both(jobs, gather_strings, gather_bytes, &writer);
     list_tasks(&writer);
     parallel_for(jobs, writer.tasks.count, pack_block, &writer);
@@ -240,7 +242,7 @@ struct bytes snapshot_write(struct arena *arena, const struct link *link, unsign
         free((void *)task->block.stored.data);
     vector_free(&writer.tasks);
     for (unsigned worker = 0; worker < jobs; worker++)
-        ZSTD_freeCCtx(writer.contexts[worker]);
+        ZSTD_freeCCtx(writer.packers[worker].context);
     heap_free(&writer.strings);
     heap_free(&writer.bytes);
     return (struct bytes){writer.file, size};

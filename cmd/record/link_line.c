@@ -1,0 +1,105 @@
+#include "cmd/record/link_line.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
+#include <libiberty/libiberty.h>
+
+#include "cmd/record/protocol.h"
+#include "core/base/text.h"
+#include "core/read/limits.h"
+#include "core/read/lines.h"
+
+static void add_words(struct link_line *line, struct arena *arena, char *const *words, unsigned depth);
+
+/* libiberty's expandargv() would open a pipe, and exits on an error. */
+static void add_response_file(struct link_line *line, struct arena *arena, const char *path, unsigned depth)
+{
+    struct lines lines = {0};
+    struct error ignored;
+    if (depth < MAX_NESTING && lines_open(&lines, path, "a response file", &ignored)) {
+        char **words = buildargv(lines.text);
+        if (lines.text[strspn(lines.text, " \t\r\n")])
+            add_words(line, arena, words, depth + 1);
+        freeargv(words);
+    } else {
+        line->unread = path;
+    }
+    lines_close(&lines);
+}
+
+static void add_words(struct link_line *line, struct arena *arena, char *const *words, unsigned depth)
+{
+    for (; *words && !line->unread; words++) {
+        const char *word = arena_copy_string(arena, *words);
+        struct stat status;
+        if (word[0] != '@' || stat(word + 1, &status) != 0)
+            vector_push(&line->words, word);
+        else if (S_ISREG(status.st_mode))
+            add_response_file(line, arena, word + 1, depth);
+        else
+            line->unread = word + 1;
+    }
+}
+
+/* Linkers take a long option with one dash or two. */
+static const char *without_dashes(const char *word)
+{
+    return word[0] != '-' ? "" : word + 1 + (word[1] == '-');
+}
+
+static bool take_value(const text_list *words, uint32_t *at, const char *name, const char **value)
+{
+    const char *rest = text_after(without_dashes(words->items[*at]), name);
+    if (!rest || (*rest ? *rest != '=' : *at + 1 == words->count))
+        return false;
+    *value = *rest ? rest + 1 : words->items[++*at];
+    return true;
+}
+
+static bool matches(const char *text, const char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, text, 0) == 0)
+            return true;
+    return false;
+}
+
+#define MATCHES(text, ...) matches(text, (const char *const[]){__VA_ARGS__, NULL})
+
+struct link_line link_line_read(struct arena *arena, char *const *words)
+{
+    struct link_line line = {0};
+    add_words(&line, arena, words, 0);
+    const char *joined_output = NULL; /* -oapp, which may also be one of lld's long options */
+    bool only_asks = false;
+    bool wants_cross_references = false;
+    for (uint32_t at = 1; at < line.words.count; at++) {
+        const char *word = line.words.items[at];
+        const char *name = without_dashes(word);
+        if (take_value(&line.words, &at, "o", &line.output) ||
+            take_value(&line.words, &at, "output", &line.output) ||
+            take_value(&line.words, &at, "Map", &line.map) ||
+            take_value(&line.words, &at, "dependency-file", &line.deps))
+            continue;
+        joined_output = text_starts_with(word, "-o") ? word + 2 : joined_output;
+        only_asks |= MATCHES(name, "version", "help", "target-help");
+        wants_cross_references |= text_equals(name, "cref");
+        line.is_link |= MATCHES(word, "*.o", "*.a");
+        line.prints_map |= MATCHES(name, "M", "print-map");
+        line.is_incremental |= MATCHES(name, "incremental", "incremental-full", "incremental-update");
+        line.directs_lto |= MATCHES(name, "*save-temps*", "*obj-path*", "*emit-llvm", "*emit-asm",
+                                    "*thinlto-index-only*", "thinlto-distributor*");
+    }
+    line.prints_map |= wants_cross_references && !line.map;
+    line.is_link = (line.is_link || line.output || joined_output || line.unread) && !only_asks;
+    line.output = line.output ? line.output : joined_output ? joined_output : "a.out";
+    return line;
+}
+
+bool link_line_is_trial(const struct link_line *line, const char *absolute_output)
+{
+    return MATCHES(path_base_name(line->output), "conftest", "conftest.*", "libconftest.*", "cmTC_*") ||
+           MATCHES(absolute_output, "/dev/null", "*/CMakeFiles/*/CompilerId*/*", "*/meson-private/*");
+}

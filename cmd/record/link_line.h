@@ -1,0 +1,24 @@
+/* What a linker's command line says, as far as it bears on recording. */
+#ifndef SECMAP_CMD_RECORD_LINK_LINE_H
+#define SECMAP_CMD_RECORD_LINK_LINE_H
+
+#include "cmd/command.h"
+
+struct link_line {
+    text_list words; /* with each response file in its place */
+    const char *output;
+    const char *map, *deps; /* the files that the build itself asks for, or null */
+    const char *unread;     /* a response file that only the linker may read, such as a pipe; or null */
+    bool is_link;           /* it names an output or an object, and asks for no help or version */
+    bool prints_map;        /* or a part of it, which a map file would take from standard output */
+    bool is_incremental;    /* gold then writes its options into the output */
+    bool directs_lto;       /* it says itself what is to become of the LTO objects */
+};
+
+/* `words` ends with null, and starts with the linker's name. */
+struct link_line link_line_read(struct arena *arena, char *const *words);
+
+/* Whether it is a build system's test of the toolchain, which must see the linker as it is. */
+bool link_line_is_trial(const struct link_line *line, const char *absolute_output);
+
+#endif
