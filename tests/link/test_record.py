@@ -302,7 +302,7 @@ def test_a_failure_to_record_only_warns(lab, command, cause):
 def test_without_its_libraries_or_a_temporary_folder_the_build_still_runs(lab):
     shutil.copy(SECMAP, lab.folder / "lone")
     assert "nothing will be recorded" in lab.sh(f"./lone record {LINK} 2>&1 && rm app")
-    assert "nothing will be recorded" in lab.sh(f"TMPDIR=/proc secmap record ld -e main main.o busy.o -o app 2>&1 && rm app")
+    assert "nothing will be recorded" in lab.sh("TMPDIR=/proc secmap record ld -e main main.o busy.o -o app 2>&1 && rm app")
 
 
 def test_an_installed_copy_in_a_folder_with_a_space(lab):
