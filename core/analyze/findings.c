@@ -1,6 +1,7 @@
 #include "core/analyze/findings.h"
 
 #include "core/base/sort.h"
+#include "core/model/origin.h"
 
 const char *const rule_words[RULES] = {
     "hot-leak", "unlikely-leak",    "misplaced",       "orphan",         "relro-escape",
@@ -36,14 +37,25 @@ void findings_add_symbol(struct findings *findings, const char *name)
 
 void findings_add_section(struct findings *findings, const struct link *link, uint32_t row)
 {
-    const struct input_section *section = &link->sections.items[row];
-    findings_add_cause(findings, section->input, row, section_output_size(section));
     row_list symbols = {0};
-    each_defined_symbol (symbol, link, section)
+    each_defined_symbol (symbol, link, &link->sections.items[row])
         vector_push(&symbols, symbol);
     sort_largest_first(symbol, &symbols, link->symbols.items[*symbol].size);
-    vector_each (symbol, &symbols)
-        findings_add_symbol(findings, link->symbols.items[*symbol].name);
+    sort_largest_first(symbol, &symbols, symbol_owner(link, &link->symbols.items[*symbol]));
+    owner_share_list shares = section_shares(link, row, true);
+    sort_largest_first(share, &shares, share->input);
+    uint32_t next = 0;
+    vector_each (share, &shares) {
+        findings_add_cause(findings, share->input, row, share->bytes);
+        for (; next < symbols.count; next++) {
+            const struct symbol *symbol = &link->symbols.items[symbols.items[next]];
+            if (symbol_owner(link, symbol) < share->input)
+                break;
+            if (symbol_owner(link, symbol) == share->input) /* a label at the very end may have no share */
+                findings_add_symbol(findings, symbol->name);
+        }
+    }
+    vector_free(&shares);
     vector_free(&symbols);
 }
 

@@ -40,7 +40,7 @@ extern const char *const acceptance_words[ACCEPTANCES];
 
 /* An input section, a whole input, or only symbols. */
 struct cause {
-    uint32_t input;   /* or NO_ROW */
+    uint32_t input;   /* the owner, or NO_ROW */
     uint32_t section; /* or NO_ROW */
     uint64_t bytes;
     uint32_t first_symbol, symbol_count; /* in the list's `symbols` */
@@ -74,7 +74,7 @@ void findings_add_cause(struct findings *findings, uint32_t input, uint32_t sect
 void findings_add_symbol(struct findings *findings, const char *name);
 /* Adds a cause for bytes that no input owns. */
 void findings_add_part(struct findings *findings, const char *part, uint64_t bytes);
-/* Adds an input section as a cause, with the symbols that it defines, largest first. */
+/* Adds each owner's part of an input section as a cause, with the symbols in it, largest first. */
 void findings_add_section(struct findings *findings, const struct link *link, uint32_t row);
 
 /* Gravest first, and each finding's causes largest first. Ties keep their order. */

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/model/demangle.h"
+#include "core/model/identity.h"
 
 bool pattern_matches(const char *pattern, const char *name)
 {
@@ -22,6 +23,14 @@ bool patterns_match_symbol(const text_list *patterns, const char *name)
 {
     if (patterns_match(patterns, name))
         return true;
+    const size_t length = patterns->count ? name_length_before_lto(name) : strlen(name);
+    if (name[length]) {
+        struct arena scratch = {0};
+        const bool matched_before = patterns_match_symbol(patterns, arena_copy(&scratch, name, length));
+        arena_free(&scratch);
+        if (matched_before)
+            return true;
+    }
     char *demangled = patterns->count ? demangle_copy(name) : NULL;
     if (!demangled)
         return false;

@@ -1,6 +1,7 @@
 #include "core/analyze/selection.h"
 
 #include "core/base/memory.h"
+#include "core/model/origin.h"
 
 static bool accepts_section(const struct filter *filter, const bool *named_outputs,
                             const struct input_section *section)
@@ -11,20 +12,43 @@ static bool accepts_section(const struct filter *filter, const bool *named_outpu
            patterns_match(&filter->sections, section->name);
 }
 
-static void select_input(struct selection *selection, const struct link *link, const struct filter *filter,
-                         const bool *named_outputs, uint32_t index)
+/* Whether an accepted input holds or owns some of the section. Those that do are marked. */
+static bool take_section(const struct selection *selection, const struct link *link, uint32_t row,
+                         bool *has_rows)
 {
-    const struct input *input = &link->inputs.items[index];
-    if (filter->files.count && !patterns_match_input(&filter->files, input))
-        return;
-    const uint32_t count_before = selection->sections.count;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        const struct input_section *section = &link->sections.items[row];
-        if (section_is_listed(link, section) && accepts_section(filter, named_outputs, section))
-            vector_push(&selection->sections, row);
+    const uint32_t holder = link->sections.items[row].input;
+    const struct origin_runs runs = section_origin_runs(link, row);
+    bool is_taken = selection->owners[holder];
+    for (uint32_t at = 0; at < runs.count; at++)
+        if (selection_has_part(selection, link, row, runs.items[at].input))
+            is_taken = has_rows[runs.items[at].input] = true;
+    has_rows[holder] |= is_taken;
+    return is_taken;
+}
+
+static void select_inputs(struct selection *selection, const struct link *link, const struct filter *filter,
+                          const bool *named_outputs)
+{
+    selection->owners = memory_zeroed(link->inputs.count, sizeof(bool));
+    bool *has_rows = memory_zeroed(link->inputs.count, sizeof(bool));
+    for (uint32_t index = 0; index < link->inputs.count; index++)
+        selection->owners[index] =
+            !filter->files.count || patterns_match_input(&filter->files, &link->inputs.items[index]);
+    for (uint32_t index = 0; index < link->inputs.count; index++) {
+        const struct input *input = &link->inputs.items[index];
+        if (!selection->owners[index] && !input->made_by_lto)
+            continue;
+        each_section_of (row, input) {
+            const struct input_section *section = &link->sections.items[row];
+            if (section_is_listed(link, section) && accepts_section(filter, named_outputs, section) &&
+                take_section(selection, link, row, has_rows))
+                vector_push(&selection->sections, row);
+        }
     }
-    if (selection->sections.count > count_before || (!filter->sections.count && !filter->fates))
-        vector_push(&selection->inputs, index);
+    for (uint32_t index = 0; index < link->inputs.count; index++)
+        if (has_rows[index] || (selection->owners[index] && !filter->sections.count && !filter->fates))
+            vector_push(&selection->inputs, index);
+    free(has_rows);
 }
 
 void selection_make(struct selection *selection, const struct link *link, const struct filter *filter)
@@ -39,8 +63,7 @@ void selection_make(struct selection *selection, const struct link *link, const 
                      patterns_match(&filter->sections, link->output_sections.items[row].name);
         selection->whole_outputs[row] = named[row] && takes_whole_outputs;
     }
-    for (uint32_t index = 0; index < link->inputs.count; index++)
-        select_input(selection, link, filter, named, index);
+    select_inputs(selection, link, filter, named);
 
     bool *reached = memory_zeroed(output_count, sizeof *reached);
     vector_each (row, &selection->sections)
@@ -58,5 +81,6 @@ void selection_free(struct selection *selection)
     vector_free(&selection->inputs);
     vector_free(&selection->output_sections);
     vector_free(&selection->sections);
+    free(selection->owners);
     free(selection->whole_outputs);
 }

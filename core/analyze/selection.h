@@ -13,11 +13,19 @@ struct filter {
 
 struct selection {
     row_list inputs, output_sections, sections; /* each in the link's order */
+    bool *owners;                               /* by input: whether the filter accepts its files */
     bool is_partial;                            /* a filter applied */
     bool *whole_outputs; /* by output section: picked with its padding and the linker's bytes */
 };
 
 void selection_make(struct selection *selection, const struct link *link, const struct filter *filter);
+/* Of a selected section, the part that LTO made from another object may be left out. */
+static inline bool selection_has_part(const struct selection *selection, const struct link *link,
+                                      uint32_t section, uint32_t owner)
+{
+    return selection->owners[owner] || selection->owners[link->sections.items[section].input];
+}
+
 void selection_free(struct selection *selection);
 
 #endif

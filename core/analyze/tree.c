@@ -22,18 +22,25 @@ static void show_whole_outputs(struct tree *tree, const struct link *link, const
     }
 }
 
+static void add_if_selected(const void *context, struct portion *portion)
+{
+    const struct rollup *map = context;
+    if (selection_has_part(map->context, map->link, portion->section, portion->input))
+        rollup_add(map, portion);
+}
+
 void tree_make(struct tree *tree, const struct link *link, const struct selection *selection,
                bool with_trivial)
 {
     const struct rollup map = {
         .tree = tree,
         .link = link,
+        .context = &(struct selection){.owners = selection->owners},
         .by = DIMENSION_LIST(DIMENSION_OUTPUT, DIMENSION_PART, DIMENSION_OWNER, DIMENSION_SECTION)};
     *tree = (struct tree){0};
     vector_each (row, &selection->sections) {
-        const struct portion portion = section_portion(link, *row);
         if (with_trivial || !section_is_trivial(&link->sections.items[*row]))
-            rollup_add(&map, &portion);
+            portions_visit_section(link, *row, add_if_selected, &map);
         else
             tree->trivial_count++;
     }

@@ -91,6 +91,18 @@ uint64_t name_loose_identity(const char *name, const char *label)
     return hash_parts(name, true, label);
 }
 
+size_t name_length_before_lto(const char *name)
+{
+    size_t kept = part_length(name);
+    for (const char *dot = name + kept; *dot;) {
+        const size_t length = part_length(dot + 1);
+        const size_t ending = dot[1] == '_' ? 0 : numbered_ending_length(dot + 1, length);
+        dot += 1 + (ending ? ending : length);
+        kept = ending ? kept : (size_t)(dot - name);
+    }
+    return kept;
+}
+
 bool name_has_rust_hash(const char *name)
 {
     const size_t length = part_length(name);

@@ -27,6 +27,8 @@ void link_free(struct link *link)
     vector_free(&link->pools);
     vector_free(&link->pieces);
     vector_free(&link->piece_copies);
+    vector_free(&link->origins);
+    vector_free(&link->piece_origins);
     vector_free(&link->references);
     vector_free(&link->roots);
     vector_free(&link->digests);

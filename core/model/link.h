@@ -75,8 +75,9 @@ struct input {
     const char *member; /* null for a plain object */
     const char *source; /* its first SYMBOL_FILE name, or null */
     struct bytes bytes; /* the whole object, if it is at hand */
-    uint64_t origin;    /* with `bytes`: a hash of where on disk they lie, and since when */
+    uint64_t disk_key;  /* with `bytes`: a hash of where on disk they lie, and since when */
     uint32_t namesake;  /* 0, or n for the n-th of several members of one name in an archive */
+    uint32_t rank;      /* of its file in the linker's dependency file, from 1; else 0 */
     uint32_t first_section,
         section_count;                   /* row = first_section + index in its file; COMMON rows come last */
     uint32_t first_symbol, symbol_count; /* row = first_symbol + index in its file */
@@ -85,9 +86,12 @@ struct input {
     enum machine machine;
     bool is_64, big_endian;
     bool optional; /* a member, or found below a directory: that it was given does not say it was linked */
-    bool splits_stack; /* compiled with -fsplit-stack */
-    bool rebuilt;      /* its symbols are in the output and its bytes are not */
-    enum usage used;   /* without an output, every input counts as used */
+    bool splits_stack;    /* compiled with -fsplit-stack */
+    bool rebuilt;         /* its symbols are in the output and its bytes are not */
+    bool embeds_bitcode;  /* as rustc's objects do, for its own LTO */
+    bool made_by_lto;     /* a temporary */
+    bool has_temporaries; /* of bytecode: all that LTO made of it is among the inputs */
+    enum usage used;      /* without an output, every input counts as used */
 };
 
 enum compression {
@@ -128,6 +132,13 @@ struct input_section {
     enum fate fate : 8;
     enum reason reason : 8;
     enum evidence evidence : 8;
+};
+
+/* A stretch of a section that LTO made, and the input that it was compiled from. See origin.h. */
+struct origin_run {
+    uint32_t section, input;
+    uint64_t offset, size;
+    uint64_t shrunk_by; /* how much of it is not known to be left after linker relaxation */
 };
 
 /* A symbol of an input, or of the output. */
@@ -232,6 +243,9 @@ struct link {
     VECTOR(struct pool) pools;
     VECTOR(struct piece) pieces;
     VECTOR(struct piece_copy) piece_copies;
+
+    VECTOR(struct origin_run) origins; /* sorted by section, then by offset; they do not overlap */
+    row_list piece_origins;            /* by piece, as far as any has one: see copy_owner() */
 
     VECTOR(struct reference) references; /* with NEED_REFERENCES; sorted by `from`, each once */
     row_list roots; /* with NEED_REFERENCES: the entry point's section, then those of exported symbols */

@@ -3,6 +3,7 @@
 #include "core/model/hotness.h"
 #include "core/place/bodies/bodies.h"
 #include "core/place/digests.h"
+#include "core/place/origins/origins.h"
 #include "core/place/pools/pools.h"
 #include "core/place/reconstruct.h"
 #include "core/place/review/review.h"
@@ -72,6 +73,8 @@ static bool place_inputs(struct link *link, const struct link_request *request, 
     if (done && (request->needs & NEED_REFERENCES))
         references_gather(&placer);
     placer_free(&placer);
+    if (done)
+        link_find_origins(link, request->jobs);
     return done;
 }
 

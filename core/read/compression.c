@@ -11,6 +11,7 @@
 enum {
     TRUSTED_RATIO = 64,
     TRUSTED_SIZE = 4096,
+    LARGEST_RATIO = 4096,
     SCRATCH_SIZE = 64 * 1024
 };
 
@@ -77,6 +78,29 @@ bool decompress(enum compression compression, struct bytes stream, uint8_t *to, 
         return inflate_into(stream, to, size, size);
     const size_t made = ZSTD_decompress(to, (size_t)size, stream.data, (size_t)stream.size);
     return !zstd_failed(made) && made == size;
+}
+
+bool decompress_unsized(struct bytes stream, byte_list *to)
+{
+    const uint8_t *magic = bytes_at(stream, 0, 4);
+    const bool is_zstd = magic && load_unsigned(magic, 4, false) == ZSTD_MAGICNUMBER;
+    const uint64_t limit = smaller_of(stream.size * LARGEST_RATIO, INT32_MAX);
+    to->count = 0;
+    for (uint64_t room = stream.size * 8; magic && room <= limit; room *= 2) {
+        vector_reserve(to, room);
+        uLongf inflated = (uLongf)room;
+        const int status = is_zstd ? Z_OK : uncompress(to->items, &inflated, stream.data, (uLong)stream.size);
+        const size_t made =
+            is_zstd ? ZSTD_decompress(to->items, (size_t)room, stream.data, (size_t)stream.size) : inflated;
+        if (status == Z_MEM_ERROR)
+            memory_exhausted();
+        if (status == Z_BUF_ERROR || ZSTD_getErrorCode(made) == ZSTD_error_dstSize_tooSmall)
+            continue;
+        const bool is_sound = status == Z_OK && !zstd_failed(made);
+        to->count = is_sound ? (uint32_t)made : 0;
+        return is_sound;
+    }
+    return false;
 }
 
 bool compressed_size_is_plausible(enum compression compression, struct bytes stream, uint64_t size)

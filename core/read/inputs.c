@@ -106,7 +106,7 @@ static bool refuse_machine(const struct sources *sources, const struct input *in
 
 static bool assign_rows(struct sources *sources)
 {
-    lto_set_fat_objects_aside(sources);
+    lto_sort_inputs(sources);
     struct link *link = sources->link;
     uint64_t sections = 0;
     uint64_t symbols = 0;
@@ -129,7 +129,8 @@ static bool assign_rows(struct sources *sources)
         if (source->bytes.data) {
             const struct known_file *file = &sources->files.items[source->file];
             input->bytes = source->bytes;
-            input->origin = hash_combine(file->identity, (uint64_t)(source->bytes.data - file->bytes.data));
+            input->rank = file->rank;
+            input->disk_key = hash_combine(file->identity, (uint64_t)(source->bytes.data - file->bytes.data));
         }
         source->row = link->inputs.count;
         vector_push(&link->inputs, *input);

@@ -74,7 +74,7 @@ static bool read_inputs_with_map(struct sources *sources)
     const bool done =
         map_parse(&map, link->map_path, sources->error) &&
         (link->has_output ? map_match_outputs(&map, link, sources->error) : map_make_outputs(&map, link)) &&
-        map_add_inputs(&map, sources) && inputs_read(sources);
+        map_add_inputs(&map, sources) && lto_add_originals(sources) && inputs_read(sources);
     if (done)
         map_make_rows(&map, sources);
     if (done && !link->has_output)
@@ -104,7 +104,7 @@ static bool read_inputs(struct sources *sources)
 {
     const struct link_request *request = sources->request;
     if ((request->deps && !sources_add_dependencies(sources, request->deps)) || !add_moved_files(sources) ||
-        !(request->map ? read_inputs_with_map(sources) : inputs_read(sources)))
+        !(request->map ? read_inputs_with_map(sources) : lto_add_originals(sources) && inputs_read(sources)))
         return false;
     sources->link->linker_named_inputs = request->deps || request->map;
     lto_warn(sources->link);

@@ -163,6 +163,7 @@ bool recorded_paths_add(struct recorded_paths *recorded, struct sources *sources
     vector_each (path, &recorded->paths) {
         if (path->file == NO_ROW)
             continue;
+        sources->files.items[path->file].is_recorded = true;
         const struct known_file known = sources->files.items[path->file];
         const char *name = path->file < given_count ? known.name : path->written;
         if (!sources_add_path(sources, known.path, name, ORIGIN_RECORD))

@@ -1,5 +1,7 @@
 #include "core/read/saved.h"
 
+#include "core/model/origin.h"
+
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
@@ -273,6 +275,22 @@ static const char *check_pieces_of(const struct check *check, uint32_t owner)
     return NULL;
 }
 
+static const char *check_origin(const struct check *check, uint32_t row)
+{
+    const struct link *link = check->link;
+    const struct origin_run *run = &link->origins.items[row];
+    if (!range_fits(run->offset, run->size, link->sections.items[run->section].size) ||
+        run->shrunk_by > run->size)
+        return "it lies outside its section";
+    if (!input_is_bytecode(&link->inputs.items[run->input]) ||
+        !link->inputs.items[link->sections.items[run->section].input].made_by_lto)
+        return "it does not lead from a temporary to bytecode";
+    const bool is_in_order =
+        !row || run[-1].section < run->section ||
+        (run[-1].section == run->section && run[-1].offset + run[-1].size <= run->offset);
+    return is_in_order ? NULL : "it is out of order";
+}
+
 static const char *check_reference(const struct check *check, uint32_t row)
 {
     struct reference *reference = &check->link->references.items[row];
@@ -332,6 +350,7 @@ struct flaw saved_link_complete(struct link *link, unsigned needs, unsigned jobs
                  {"pools", link->pools.count, check_pool},
                  {"pools", link->pools.count, check_pieces_of},
                  {"output_sections", link->output_sections.count, check_spans_of},
+                 {"origins", link->origins.count, check_origin},
                  {"references", link->references.count, check_reference},
                  {"bodies", bodies, check_body}};
     for (size_t step = 0; step < COUNT_OF(steps); step++) {

@@ -31,7 +31,9 @@ struct known_file {
     uint64_t identity; /* a hash of its device, inode and time of change */
     enum origin origin;
     uint32_t first_source, source_count; /* the object itself, or an archive's members */
+    uint32_t rank;                       /* in the linker's dependency file, from 1; else 0 */
     bool added, being_added;
+    bool is_recorded; /* a map or a dependency file names it */
 };
 
 struct sources {

@@ -184,6 +184,9 @@ bool sources_add_dependencies(struct sources *sources, const char *path)
         record_rules(&recorded, &rules, &sources->scratch);
         done = recorded_paths_add(&recorded, sources) && check_found(&recorded, sources);
     }
+    for (uint32_t at = done ? recorded.paths.count : 0; at--;)
+        if (recorded.paths.items[at].file != NO_ROW)
+            sources->files.items[recorded.paths.items[at].file].rank = at + 1;
     if (done)
         warn_of_other_link(&recorded, sources);
     vector_free(&recorded.paths);

@@ -194,3 +194,18 @@ def test_the_diff_leads_through_an_archive_to_a_new_string(build, terminal):
     terminal.wait_match(r'› strings(.|\n)*^> +\+22 B .*"now a longer farewell"')
     terminal.press("v", "v")
     terminal.wait_match(r'strings added and removed(.|\n)* -14 B .*"only in greet"')
+
+
+def test_an_lto_object_shows_what_was_made_of_it(lab):
+    lab.compile("main.c", "extern volatile char table[]; volatile char own[64] = {1}; int main(int n) { return table[n] + own[n]; }", "-flto")
+    lab.compile("tables.c", "volatile char table[4000] = {2};", "-flto")
+    lab.link("-O2 -flto -save-temps main.o tables.o")
+    terminal = Terminal(lab.folder)
+    try:
+        terminal.open("app --deps app.d")
+        terminal.press("b", "2")
+        terminal.wait_match(r"^> +4000 .*tables\.o")
+        terminal.press("Enter")
+        terminal.wait_match(r"^> +4000 .*\.data +placed")
+    finally:
+        terminal.close()

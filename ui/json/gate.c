@@ -40,7 +40,7 @@ static void write_finding(struct json *json, const struct link *link, const stru
     for (uint32_t i = 0; i < finding->cause_count; i++) {
         const struct cause *cause = &findings->causes.items[finding->first_cause + i];
         json_open_object(json, NULL);
-        json_input_name(json, link, cause->input);
+        json_holder_name(json, link, cause->section, cause->input);
         json_string(json, "section",
                     cause->section == NO_ROW ? NULL : link->sections.items[cause->section].name);
         if (cause->part)

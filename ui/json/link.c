@@ -49,6 +49,17 @@ void json_input_name(struct json *json, const struct link *link, uint32_t input)
     json_input(json, input == NO_ROW ? NULL : &link->inputs.items[input]);
 }
 
+void json_holder_name(struct json *json, const struct link *link, uint32_t section, uint32_t owner)
+{
+    const uint32_t holder = section == NO_ROW ? owner : link->sections.items[section].input;
+    json_input_name(json, link, holder);
+    if (holder == owner)
+        return;
+    json_open_object(json, "origin");
+    json_input_name(json, link, owner);
+    json_close_object(json);
+}
+
 void json_output_name(struct json *json, const char *key, const struct link *link, uint32_t output)
 {
     json_string(json, key, output == NO_ROW ? NULL : link->output_sections.items[output].name);

@@ -1,3 +1,4 @@
+#include "core/model/origin.h"
 #include "ui/json/results.h"
 
 static void write_input(struct json *json, const struct link *link, uint32_t row)
@@ -26,10 +27,19 @@ static void write_output_section(struct json *json, const struct link *link, uin
     json_close_object(json);
 }
 
+static void write_origins(struct json *json, const struct link *link, struct origin_runs runs)
+{
+    json_each_object (run, json, "origins", &runs) {
+        json_input_name(json, link, run->input);
+        json_unsigned(json, "offset", run->offset);
+        json_unsigned(json, "size", run->size);
+    }
+}
+
 static void write_input_section(struct json *json, const struct link *link, uint32_t row)
 {
     const struct input_section *section = &link->sections.items[row];
-    json_input_name(json, link, section->input);
+    json_holder_name(json, link, row, section_owner(link, row));
     json_unsigned(json, "index", section->index);
     json_string(json, "name", section->name);
     json_unsigned(json, "size", section->size);
@@ -42,6 +52,8 @@ static void write_input_section(struct json *json, const struct link *link, uint
     json_string(json, "evidence", evidence_words[section->evidence]);
     if (section->shrunk_by)
         json_unsigned(json, "shrunk_by", section->shrunk_by);
+    if (section_is_mixed(link, row))
+        write_origins(json, link, section_origin_runs(link, row));
 }
 
 void json_map(struct json *json, const struct link *link, const struct selection *selection)

@@ -1,11 +1,11 @@
 #include "core/analyze/offsets.h"
 #include "ui/json/results.h"
 
-void json_section_name(struct json *json, const struct link *link, uint32_t row)
+void json_section_name(struct json *json, const struct link *link, uint32_t row, uint32_t owner)
 {
     const struct input_section *section =
         row == NO_ROW ? &(const struct input_section){.input = NO_ROW} : &link->sections.items[row];
-    json_input_name(json, link, section->input);
+    json_holder_name(json, link, row, owner);
     json_string(json, "section", section->name);
     json_unsigned_if(json, "index", row != NO_ROW, section->index);
 }

@@ -58,7 +58,7 @@ static void write_datum(struct json *json, const struct link *link, const struct
     json_string(json, "heat", heat_words[datum->heat]);
     json_unsigned(json, "samples", datum->samples);
     json_unsigned(json, "definitions", datum->definitions);
-    json_section_name(json, link, datum->section);
+    json_section_name(json, link, datum->section, datum_owner(link, datum));
     json_string(json, "prefix",
                 datum->section == NO_ROW ? NULL : prefix_words[link->sections.items[datum->section].prefix]);
     json_output_name(json, "output", link, datum->output);

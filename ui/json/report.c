@@ -1,5 +1,6 @@
 /* There are millions of these rows, so a key that is 0, false or null is left out. */
 #include "core/base/memory.h"
+#include "core/model/origin.h"
 #include "ui/json/results.h"
 
 /* jq and JavaScript round integers past this. */
@@ -112,6 +113,8 @@ static void write_input(const struct model *model, const struct input *input)
     json_unsigned(json, "bits", input->is_64 ? 64 : 32);
     write_flag(json, "big_endian", input->big_endian);
     write_flag(json, "optional", input->optional);
+    write_flag(json, "made_by_lto", input->made_by_lto);
+    write_flag(json, "has_temporaries", input->has_temporaries);
     write_number(json, "sections",
                  count_kept(model->section_positions, input->first_section, input->section_count));
     write_number(json, "symbols",
@@ -263,6 +266,7 @@ static void write_pieces(const struct model *model, const struct pool *pool)
                      piece->fate == PIECE_DROPPED || pool->output == NO_ROW ? 0 : piece->offset);
         write_number(json, "copies", piece->copies);
         write_number(json, "times_stored", piece->times_stored);
+        write_index(json, "origin", piece_origin(link, row));
         json_open_array(json, "sections");
         for (; copy < copies_end && link->piece_copies.items[copy].piece == row; copy++)
             write_section_index(model, NULL, link->piece_copies.items[copy].section);
@@ -306,6 +310,18 @@ static void write_sections(const struct model *model)
     vector_each (section, &link->output_sections)
         write_spans(model, section);
     json_close_array(json);
+}
+
+static void write_origins(const struct model *model)
+{
+    struct json *json = model->json;
+    json_each_row (run, json, "origins", &model->link->origins) {
+        write_section_index(model, "section", run->section);
+        write_index(json, "input", run->input);
+        write_number(json, "offset", run->offset);
+        write_number(json, "size", run->size);
+        write_number(json, "shrunk_by", run->shrunk_by);
+    }
 }
 
 static void write_pools(const struct model *model)
@@ -355,6 +371,8 @@ void json_model(struct json *json, const struct link *link)
     write_link(json, link);
     write_sections(&model);
     write_symbols(&model);
+    if (link->origins.count)
+        write_origins(&model);
     write_pools(&model);
     write_contents(&model);
     json_close_object(json);

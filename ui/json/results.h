@@ -21,11 +21,14 @@ void json_output(struct json *json, const char *key, const struct link *link);
 /* `file` and `member`, which are null without an input, and `namesake` where it tells two members apart. */
 void json_input(struct json *json, const struct input *input);
 void json_input_name(struct json *json, const struct link *link, uint32_t input);
+/* The same for the input that holds a section, and `origin` if another owns it. `section` may be NO_ROW. */
+void json_holder_name(struct json *json, const struct link *link, uint32_t section, uint32_t owner);
 /* The name of an output section, or null for NO_ROW. */
 void json_output_name(struct json *json, const char *key, const struct link *link, uint32_t output);
 
-/* `file`, `member`, `section` and `index` of an input section; null for NO_ROW. */
-void json_section_name(struct json *json, const struct link *link, uint32_t row);
+/* `file`, `member`, `section` and `index` of an input section; null for NO_ROW. `owner` is that of the part
+ * that is meant. */
+void json_section_name(struct json *json, const struct link *link, uint32_t row, uint32_t owner);
 /* `offset` and `address` of a place in the output; null if it has none. */
 void json_place(struct json *json, const struct link *link, bool located, uint32_t output, uint64_t offset);
 

@@ -80,7 +80,7 @@ static void write_shares(struct json *json, const struct pool_study *study)
 void json_owners(struct json *json, const struct link *link, const owner_list *owners)
 {
     json_each_object (owner, json, "owners", owners) {
-        json_input_name(json, link, owner->input);
+        json_holder_name(json, link, owner->section, owner->input);
         json_string(json, "section",
                     owner->section == NO_ROW ? NULL : link->sections.items[owner->section].name);
         json_unsigned(json, "copies", owner->copies);

@@ -1,9 +1,10 @@
+#include "core/model/origin.h"
 #include "ui/json/results.h"
 
 static void write_hops(struct json *json, const char *key, const struct link *link, const hop_list *hops)
 {
     json_each_object (hop, json, key, hops) {
-        json_section_name(json, link, hop->section);
+        json_section_name(json, link, hop->section, section_owner(link, hop->section));
         json_symbol(json, "symbol", hop->symbol == NO_ROW ? NULL : link->symbols.items[hop->symbol].name);
         if (hop->is_twin)
             json_boolean(json, "twin", true);
@@ -21,7 +22,7 @@ static void write_explanation(struct json *json, const struct link *link,
     json_symbol(json, "symbol", explanation->symbol ? explanation->symbol->name : NULL);
     json_unsigned_if(json, "symbol_offset", explanation->symbol, explanation->symbol_offset);
     json_string(json, "text", explanation->text);
-    json_section_name(json, link, explanation->section);
+    json_section_name(json, link, explanation->section, explanation->owner);
     json_owners(json, link, &explanation->owners);
     json_string(json, "prefix", prefix_words[explanation->prefix]);
     json_string(json, "fate", fate_words[explanation->fate]);

@@ -17,8 +17,9 @@ static void list_pair(struct comparison *comparison, uint32_t row, diff_input_se
     const struct link *link = comparison->sides[newest].link;
     const struct body *body = &pair->bodies[newest];
     struct diff_input_section listed = {
-        .input =
-            body->section == NO_ROW ? NULL : &link->inputs.items[link->sections.items[body->section].input],
+        .input = body->section == NO_ROW
+                     ? NULL
+                     : &link->inputs.items[section_owner_at(link, body->section, body->offset)],
         .name = body_section_name(link, body),
         .symbol = body->name,
         .pair = row};

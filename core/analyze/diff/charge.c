@@ -60,8 +60,10 @@ static bool admit_section(const struct rollup *rollup, struct portion *portion)
     } else if (portion->kind != SPAN_INPUT) {
         portion->input = is_itemized(rollup, portion) ? OWNER_PADDING : owner_of_span(portion->kind);
     } else {
-        const bool may_be_relaxed_otherwise = of_outputs && !own->unchanged_inputs[portion->input];
-        portion->input = own->section_owners[portion->section];
+        const bool may_be_relaxed_otherwise =
+            of_outputs && !own->unchanged_inputs[rollup->link->sections.items[portion->section].input] &&
+            !section_is_mixed(rollup->link, portion->section);
+        portion->input = charged_owner(own, portion->section, portion->input);
         if (may_be_relaxed_otherwise)
             split_off_relaxation(rollup, portion);
     }

@@ -7,6 +7,7 @@
 
 #include "core/analyze/diff/diff.h"
 #include "core/analyze/rollup/rollup.h"
+#include "core/model/origin.h"
 #include "core/place/digests.h"
 
 struct group {
@@ -125,6 +126,13 @@ static inline const struct input *owner_input(const struct comparison *compariso
 static inline uint64_t side_section_digest(const struct side *side, uint32_t row)
 {
     return side->digests.sections ? side->digests.sections[row] : section_digest(side->link, row);
+}
+
+/* Who is charged for the part of a section that an input owns. */
+static inline uint32_t charged_owner(const struct side *side, uint32_t section, uint32_t input)
+{
+    return side->section_owners[section] < OWNER_INPUT ? side->section_owners[section]
+                                                       : side->input_owners[input];
 }
 
 static inline uint32_t body_group(const struct side *side, const struct body *body)

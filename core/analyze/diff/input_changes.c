@@ -1,28 +1,42 @@
 /* What happened to inputs, apart from growing: members that came or went, and sections that moved to another
  * output section or changed their bytes. */
 #include "core/analyze/diff/comparison.h"
+#include "core/base/memory.h"
 #include "core/model/identity.h"
 
-static uint64_t linked_bytes(const struct comparison *comparison, enum diff_side side,
-                             const struct input *input)
+static void add_linked_bytes(const struct comparison *comparison, enum diff_side side, uint32_t row,
+                             uint64_t *by_input)
 {
     const struct side *own = &comparison->sides[side];
-    uint64_t bytes = 0;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
-        const struct input_section *section = &own->link->sections.items[row];
-        if (own->section_groups[row] == NO_ROW)
-            continue;
-        if (comparison->diff->basis == DIFF_OF_INPUTS)
-            bytes += section->size;
-        else if (section->fate == FATE_PLACED)
-            bytes += section_output_size(section);
+    const bool of_inputs = comparison->diff->basis == DIFF_OF_INPUTS;
+    if (own->section_groups[row] == NO_ROW ||
+        (!of_inputs && own->link->sections.items[row].fate != FATE_PLACED))
+        return;
+    owner_share_list shares = section_shares(own->link, row, !of_inputs);
+    vector_each (share, &shares)
+        by_input[share->input] += share->bytes;
+    vector_free(&shares);
+}
+
+/* Of the inputs that one side alone has linked. To be freed. */
+static uint64_t *linked_bytes(const struct comparison *comparison, enum diff_side side)
+{
+    const struct side *own = &comparison->sides[side];
+    uint64_t *by_input = memory_zeroed(own->link->inputs.count, sizeof *by_input);
+    for (uint32_t index = 0; index < own->link->inputs.count; index++) {
+        const struct input *input = &own->link->inputs.items[index];
+        if (input->made_by_lto ||
+            status_is_one_sided(comparison->owners.items[own->input_owners[index]].status))
+            each_section_of (row, input)
+                add_linked_bytes(comparison, side, row, by_input);
     }
-    return bytes;
+    return by_input;
 }
 
 static void list_members(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
+    uint64_t *bytes[DIFF_SIDES] = {linked_bytes(comparison, DIFF_OLD), linked_bytes(comparison, DIFF_NEW)};
     vector_each (owner, &comparison->owners) {
         if (!status_is_one_sided(owner->status) || owner->unseen)
             continue;
@@ -32,8 +46,10 @@ static void list_members(struct comparison *comparison)
             diff->basis == DIFF_OF_INPUTS && owner->inputs[other_side(side)] != NO_ROW;
         if (input->member && input->used == USAGE_USED && !only_assumed_used)
             vector_push(side == DIFF_NEW ? &diff->members_added : &diff->members_removed,
-                        (struct diff_member){input, linked_bytes(comparison, side, input)});
+                        (struct diff_member){input, bytes[side][owner->inputs[side]]});
     }
+    each_side (side)
+        free(bytes[side]);
     sort_largest_first(member, &diff->members_added, member->bytes);
     sort_largest_first(member, &diff->members_removed, member->bytes);
 }
@@ -56,7 +72,7 @@ static struct diff_input_section describe(const struct comparison *comparison,
 {
     const struct link *link = comparison->sides[DIFF_NEW].link;
     const struct input_section *section = &link->sections.items[rows[DIFF_NEW]];
-    struct diff_input_section described = {.input = &link->inputs.items[section->input],
+    struct diff_input_section described = {.input = &link->inputs.items[section_owner(link, rows[DIFF_NEW])],
                                            .name = section->name,
                                            .symbol = sole_name(link, section),
                                            .pair = NO_ROW};

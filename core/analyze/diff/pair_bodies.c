@@ -18,8 +18,9 @@ enum body_pass {
 static uint64_t file_key(const struct comparison *comparison, enum diff_side side, const struct body *body)
 {
     const struct side *own = &comparison->sides[side];
-    return body->section == NO_ROW ? body->source
-                                   : own->input_owners[own->link->sections.items[body->section].input];
+    return body->section == NO_ROW
+               ? body->source
+               : own->input_owners[section_owner_at(own->link, body->section, body->offset)];
 }
 
 static uint64_t body_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)

@@ -92,6 +92,27 @@ static void list_sections(const struct link *link, uint32_t input_row, row_list 
             vector_push(rows, row);
 }
 
+static uint64_t owned_section_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
+{
+    const struct side *own = &((const struct comparison *)context)->sides[side];
+    return hash_combine(section_key(context, pass, side, row),
+                        own->input_owners[section_owner(own->link, row)]);
+}
+
+/* With LTO an object's section may lie in the object on one side, and in any temporary on the other. */
+static void pair_by_origin(struct comparison *comparison, struct matching *matching)
+{
+    each_side (side) {
+        const struct side *own = &comparison->sides[side];
+        matching->waiting[side].count = 0;
+        vector_each (row, &own->other_sections)
+            if (own->section_partners[*row] == NO_ROW &&
+                section_has_content(own->link, &own->link->sections.items[*row]))
+                vector_push(&matching->waiting[side], *row);
+    }
+    match_rows(matching, SECTION_PASSES, owned_section_key, comparison);
+}
+
 void pair_sections(struct comparison *comparison)
 {
     struct matching matching = {.partners = {comparison->sides[DIFF_OLD].section_partners,
@@ -107,5 +128,7 @@ void pair_sections(struct comparison *comparison)
             partner_has_it_all(comparison, DIFF_NEW, owner->inputs[DIFF_NEW]))
             owner->status = DIFF_RELINKED;
     }
+    if (comparison->sides[DIFF_OLD].link->origins.count || comparison->sides[DIFF_NEW].link->origins.count)
+        pair_by_origin(comparison, &matching);
     matching_free(&matching);
 }

@@ -68,12 +68,16 @@ static const struct input *owner_at(const struct link *link, bool of_output, uin
                                     uint64_t offset, uint64_t *end)
 {
     if (!of_output)
-        return &link->inputs.items[link->sections.items[section].input];
+        return &link->inputs.items[section_owner_at(link, section, offset)];
     const struct span *span = link_span_at(link, &link->output_sections.items[section], offset);
     if (span && offset < span->offset + span->size)
         *end = smaller_of(*end, span->offset + span->size);
-    return span && span->kind == SPAN_INPUT ? &link->inputs.items[link->sections.items[span->row].input]
-                                            : NULL;
+    if (!span || span->kind != SPAN_INPUT)
+        return NULL;
+    const struct input_section *holder = &link->sections.items[span->row];
+    return &link->inputs
+                .items[holder->shrunk_by ? section_owner(link, span->row)
+                                         : section_owner_at(link, span->row, offset - holder->offset)];
 }
 
 static struct diff_range range_at(const struct search *search, const struct section_pair *pair,

@@ -81,7 +81,7 @@ static void add_copies(struct texts *texts, enum diff_side side, uint32_t pool_r
         if (group == NO_ROW || (!of_inputs && texts->of_piece[side][copy->piece] == NO_ROW))
             continue;
         struct text *text = add_piece(texts, side, pool_row, copy->piece, group);
-        const uint32_t owner = own->section_owners[copy->section];
+        const uint32_t owner = charged_owner(own, copy->section, copy_owner(own->link, *copy));
         text->owner = text->owner == NO_ROW || text->owner == owner ? owner : OWNER_SHARED;
         text->doubtful |= owner == OWNER_UNKNOWN || !partner_shows_pieces(comparison, side, copy->section);
     }

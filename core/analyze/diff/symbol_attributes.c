@@ -71,6 +71,19 @@ static bool is_private(const struct diff *diff, const struct symbol *symbol)
             symbol->visibility == VISIBILITY_INTERNAL);
 }
 
+/* LTO makes local whatever no other module of the process can see. */
+static bool was_made_local(const struct diff *diff, const uint32_t rows[DIFF_SIDES])
+{
+    each_side (side) {
+        const struct symbol *symbol = symbol_at(diff, side, rows[side]);
+        const struct symbol *other = symbol_at(diff, other_side(side), rows[other_side(side)]);
+        if (diff->links[side]->origins.count && is_private(diff, symbol) && symbol->type == other->type &&
+            symbol->undefined == other->undefined && !other->absolute)
+            return true;
+    }
+    return false;
+}
+
 /* A name that is in both tables is told of once. Other symbols that come or go are listed with their sizes.
  */
 static void compare_pair(struct diff *diff, const uint32_t rows[DIFF_SIDES], struct number_table *told)
@@ -80,6 +93,8 @@ static void compare_pair(struct diff *diff, const uint32_t rows[DIFF_SIDES], str
     const uint32_t other = rows[other_side(newest)];
     if (other == NO_ROW ? !symbol->exported && !symbol->absolute
                         : is_private(diff, symbol) && is_private(diff, symbol_at(diff, DIFF_OLD, other)))
+        return;
+    if (other != NO_ROW && was_made_local(diff, rows))
         return;
     uint32_t *is_told = number_table_slot(told, name_identity(symbol->name));
     if (*is_told != NO_ROW && !symbol->exported)

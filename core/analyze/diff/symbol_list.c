@@ -41,9 +41,10 @@ static bool has_nothing_new(const struct comparison *comparison, enum diff_side 
            same_symbols(own->link, section, other->link, partner);
 }
 
-static void list_section(const struct link *link, uint32_t section_row, struct listed_symbol listed,
+static void list_section(const struct side *own, uint32_t section_row, struct listed_symbol listed,
                          symbol_list *list)
 {
+    const struct link *link = own->link;
     const struct input_section *section = &link->sections.items[section_row];
     listed.prefix = section->prefix;
     each_defined_symbol (row, link, section) {
@@ -55,6 +56,13 @@ static void list_section(const struct link *link, uint32_t section_row, struct l
         listed.size = symbol->size;
         listed.location = hash_combine(hash_combine(1, section_row), symbol->value);
         listed.local = symbol->binding == BINDING_LOCAL;
+        listed.after_lto = link->inputs.items[section->input].made_by_lto;
+        if (listed.after_lto && own->section_owners) {
+            const uint32_t owner = symbol_owner(link, symbol);
+            listed.lacks_origin = owner == section->input;
+            listed.scope = own->input_owners[owner];
+            listed.owner = charged_owner(own, section_row, owner);
+        }
         vector_push(list, listed);
     }
 }
@@ -82,7 +90,7 @@ static void list_paired_inputs(const struct comparison *comparison, enum diff_si
             .prefix_known = true,
             .doubtful = is_unplaced || (own->section_owners[row] == OWNER_UNKNOWN && !rest_is_listed),
             .weightless = in_output && section->fate != FATE_PLACED};
-        list_section(own->link, row, listed, list);
+        list_section(own, row, listed, list);
     }
 }
 
@@ -99,7 +107,7 @@ static void list_lone_inputs(struct comparison *comparison, enum diff_side side,
                                                  source_scope(own->link->inputs.items[section->input].source),
                                              .group = linked ? own->output_groups[section->output] : NO_ROW,
                                              .owner = OWNER_UNKNOWN};
-        list_section(own->link, row, listed, list);
+        list_section(own, row, listed, list);
     }
 }
 

@@ -21,6 +21,7 @@ struct listed_symbol {
     enum prefix prefix;
     bool prefix_known;
     bool local;
+    bool after_lto, lacks_origin;
     bool doubtful;   /* whether it is in the output is not known */
     bool weightless; /* folded or merged: its bytes count elsewhere */
 };

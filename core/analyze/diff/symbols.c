@@ -46,6 +46,48 @@ static uint64_t symbol_key(const void *context, unsigned pass, enum diff_side si
     }
 }
 
+enum lto_pass {
+    BY_FILE_AND_LOOSE_NAME, /* full LTO made f.8 of a static f */
+    BY_LOOSE_NAME_WITHOUT_ORIGIN,
+    LTO_PASSES
+};
+
+/* The keys that a symbol after LTO has. Other symbols are not paired so loosely among themselves. */
+struct lto_keys {
+    const struct symbols *symbols;
+    struct number_table wanted;
+};
+
+static uint64_t loose_key(const struct listed_symbol *symbol, unsigned pass)
+{
+    return hash_combine(name_loose_identity(symbol->name, NULL),
+                        pass == BY_FILE_AND_LOOSE_NAME ? symbol->scope + 1 : 0);
+}
+
+static uint64_t lto_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
+{
+    const struct lto_keys *keys = context;
+    const uint64_t key =
+        keys->wanted.count ? loose_key(&keys->symbols->lists[side].items[row], pass) : NO_KEY;
+    return number_table_find(&keys->wanted, key) == NO_ROW ? NO_KEY : key;
+}
+
+static void pair_across_lto(const struct symbols *symbols, struct matching *matching)
+{
+    struct lto_keys keys = {.symbols = symbols};
+    each_side (side) {
+        vector_each (row, &matching->waiting[side]) {
+            const struct listed_symbol *symbol = &symbols->lists[side].items[*row];
+            if (symbol->after_lto)
+                *number_table_slot(&keys.wanted, loose_key(symbol, BY_FILE_AND_LOOSE_NAME)) = *row;
+            if (symbol->lacks_origin)
+                *number_table_slot(&keys.wanted, loose_key(symbol, BY_LOOSE_NAME_WITHOUT_ORIGIN)) = *row;
+        }
+    }
+    match_rows(matching, LTO_PASSES, lto_key, &keys);
+    number_table_free(&keys.wanted);
+}
+
 static const char *group_name(const struct comparison *comparison, uint32_t group)
 {
     return group == NO_ROW ? NULL : comparison->groups.items[group].name;
@@ -184,6 +226,7 @@ void compare_symbols(struct comparison *comparison)
             symbol->identity = name_identity(diff->renames.items[rename].name[DIFF_NEW]);
     }
     match_rows(&matching, SYMBOL_PASSES, symbol_key, &symbols);
+    pair_across_lto(&symbols, &matching);
 
     const struct listed_symbol *old_symbols = symbols.lists[DIFF_OLD].items;
     for (uint32_t row = 0; row < symbols.lists[DIFF_NEW].count; row++) {

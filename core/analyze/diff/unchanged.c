@@ -11,7 +11,7 @@ static bool have_same_bytes(const struct comparison *comparison, const struct in
 {
     if (was->bytes.size != is->bytes.size)
         return false;
-    if (was->origin == is->origin)
+    if (was->disk_key == is->disk_key)
         return true;
     const bool are_equal = memcmp(was->bytes.data, is->bytes.data, (size_t)is->bytes.size) == 0;
     link_release_pages(comparison->sides[DIFF_OLD].link, was->bytes);

@@ -2,6 +2,7 @@
  * note with those, and the error or warning with the rest. */
 #include "core/analyze/gate/passes.h"
 #include "core/base/memory.h"
+#include "core/model/origin.h"
 
 /* What is accepted, by row of the list. A cause counts as accepted when all of its symbols are. */
 struct marks {
@@ -91,16 +92,20 @@ static bool place_is_allowed(const struct link *link, uint32_t input, const stru
                              const text_list *patterns)
 {
     return (section && patterns_match(patterns, section->name)) ||
+           (section && section->input != input &&
+            patterns_match_input(patterns, &link->inputs.items[section->input])) ||
            (input != NO_ROW && patterns_match_input(patterns, &link->inputs.items[input]));
 }
 
 bool section_is_allowed(const struct link *link, const struct input_section *section,
                         const text_list *patterns)
 {
-    if (place_is_allowed(link, section->input, section, patterns))
+    if (place_is_allowed(link, section_owner(link, (uint32_t)(section - link->sections.items)), section,
+                         patterns))
         return true;
     each_defined_symbol (row, link, section)
-        if (!patterns_match_symbol(patterns, link->symbols.items[row].name))
+        if (!patterns_match_symbol(patterns, link->symbols.items[row].name) &&
+            !place_is_allowed(link, symbol_owner(link, &link->symbols.items[row]), NULL, patterns))
             return false;
     return section->first_symbol != NO_ROW;
 }

@@ -6,6 +6,7 @@
 #include "core/analyze/rollup/rollup.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/model/origin.h"
 
 enum {
     MOST_OWNERS = 10,
@@ -127,7 +128,8 @@ static void blame_size(struct blame *blame, const struct budget *budget)
             continue;
         each_defined_symbol (row, link, section) {
             const struct symbol *symbol = &link->symbols.items[row];
-            vector_push(&blame->symbols, (struct blamed_symbol){symbol->name, symbol->size, section->input});
+            vector_push(&blame->symbols,
+                        (struct blamed_symbol){symbol->name, symbol->size, symbol_owner(link, symbol)});
         }
     }
     vector_each (symbol, &link->output_symbols)

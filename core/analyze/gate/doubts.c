@@ -1,5 +1,6 @@
 /* What the gate could not see. */
 #include "core/analyze/gate/passes.h"
+#include "core/model/origin.h"
 
 /* The first of some rows, and how many there are. */
 struct instances {
@@ -41,7 +42,7 @@ static void doubt_inputs(struct gate *gate, const struct link *link, const struc
         const struct input *input = &link->inputs.items[row];
         if (is_stale(input))
             note_instance(&rebuilt, row);
-        if ((input->kind == INPUT_BITCODE || input->kind == INPUT_SLIM_LTO) && input->used != USAGE_UNUSED &&
+        if (input_is_bytecode(input) && input_is_unseen(input) &&
             !patterns_match_input(&policy->allowed, input))
             note_instance(&unread, row);
     }
@@ -56,12 +57,10 @@ static void doubt_inputs(struct gate *gate, const struct link *link, const struc
         needs_sections |= link->has_output ? layout_follows_inputs(policy->layouts[domain])
                                            : policy->layouts[domain] != LAYOUT_ANY;
     if (unread.count && needs_sections)
-        gate_doubt(
-            gate,
-            "%s%s is an LTO object, which has no sections yet; give the linked file with the objects that "
-            "LTO made, "
-            "in place of it",
-            input_label(arena, &link->inputs.items[unread.first]), others(arena, unread));
+        gate_doubt(gate,
+                   "%s%s is an LTO object, which has no sections yet; give the linked file and all the "
+                   "temporaries that LTO made too",
+                   input_label(arena, &link->inputs.items[unread.first]), others(arena, unread));
 }
 
 static bool has_linked_input(const struct link *link)
@@ -107,7 +106,8 @@ static void doubt_layout(struct gate *gate, const struct link *link, const struc
                          : link->map_path  ? "accept it with --allow"
                                            : "give the linker's map with --map, or accept it with --allow";
     gate_doubt(gate, "%s needs to know where %s of %s%s went; %s", option, section->name,
-               input_label(arena, &link->inputs.items[section->input]), others(arena, unfollowed), remedy);
+               input_label(arena, &link->inputs.items[section_owner(link, unfollowed.first)]),
+               others(arena, unfollowed), remedy);
 }
 
 /* A variable of zeros looks like padding, and only its symbol or the linker's list of inputs would show it.

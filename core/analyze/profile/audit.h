@@ -4,6 +4,7 @@
 #define SECMAP_ANALYZE_PROFILE_AUDIT_H
 
 #include "core/model/link.h"
+#include "core/model/origin.h"
 #include "core/model/request.h"
 #include "core/read/profile/profile.h"
 
@@ -69,6 +70,16 @@ struct datum {
     enum step step;
     enum exemption exemption;
 };
+
+static inline uint32_t datum_owner(const struct link *link, const struct datum *datum)
+{
+    if (datum->section == NO_ROW)
+        return NO_ROW;
+    return datum->located && !datum->is_literal
+               ? section_owner_at(link, datum->section,
+                                  datum->offset - link->sections.items[datum->section].offset)
+               : section_owner(link, datum->section);
+}
 
 /* Without an output, these describe the input sections, and no pages are counted. */
 struct family_figures {

@@ -88,10 +88,10 @@ static void add_datum(struct findings *findings, const struct link *link, const 
                                                 .message = describe(&findings->arena, link, datum),
                                                 .hint = remedy(datum),
                                                 .output = datum->output});
-    if (!previous || previous->section != datum->section || datum->section == NO_ROW)
-        findings_add_cause(findings,
-                           datum->section == NO_ROW ? NO_ROW : link->sections.items[datum->section].input,
-                           datum->section, 0);
+    const uint32_t owner = datum_owner(link, datum);
+    if (!previous || previous->section != datum->section || datum->section == NO_ROW ||
+        datum_owner(link, previous) != owner)
+        findings_add_cause(findings, owner, datum->section, 0);
     findings->list.items[findings->list.count - 1].bytes += datum->size;
     findings->causes.items[findings->causes.count - 1].bytes += datum->size;
     findings_add_symbol(findings, datum->is_literal ? arena_format(&findings->arena, "\"%s\"", datum->name)

@@ -2,6 +2,7 @@
 
 #include "core/analyze/strings/pieces.h"
 #include "core/base/memory.h"
+#include "core/model/origin.h"
 
 enum {
     PREFETCH_DISTANCE = 16
@@ -26,13 +27,39 @@ static struct portion output_portion(const struct link *link, uint32_t output, e
                             NO_ROW,        NO_ROW, NO_ROW, section->flags & FLAG_LOADED};
 }
 
-struct portion section_portion(const struct link *link, uint32_t row)
+static struct portion section_portion(const struct link *link, uint32_t row)
 {
     const struct input_section *section = &link->sections.items[row];
     const uint32_t output = section->fate == FATE_DISCARDED ? NO_ROW : section->output;
     return (struct portion){
         section_output_size(section), SPAN_INPUT, output, section->input, row, NO_ROW, NO_ROW,
         section->flags & FLAG_LOADED};
+}
+
+/* Takes the portion of a whole section. */
+static void visit_owners(const struct walk *walk, struct portion *portion)
+{
+    if (!walk->link->origins.count) {
+        walk->visit(walk->context, portion);
+        return;
+    }
+    owner_share_list shares = section_shares(walk->link, portion->section, walk->measure != MEASURE_INPUTS);
+    uint64_t left = portion->bytes; /* a span is less than its section where sections overlap */
+    vector_each (share, &shares) {
+        struct portion part = *portion;
+        part.input = share->input;
+        part.bytes = share == &shares.items[shares.count - 1] ? left : smaller_of(left, share->bytes);
+        left -= part.bytes;
+        walk->visit(walk->context, &part);
+    }
+    vector_free(&shares);
+}
+
+void portions_visit_section(const struct link *link, uint32_t row, portion_visitor *visit,
+                            const void *context)
+{
+    struct portion portion = section_portion(link, row);
+    visit_owners(&(struct walk){link, MEASURE_RELAXED_INPUTS, visit, context}, &portion);
 }
 
 static void visit_inputs(const struct walk *walk)
@@ -43,7 +70,7 @@ static void visit_inputs(const struct walk *walk)
         portion.bytes += walk->measure == MEASURE_INPUTS ? section->shrunk_by : 0;
         if (section_is_listed(walk->link, section) && is_measured(walk, &portion) &&
             (walk->measure >= MEASURE_INPUTS || section->fate != FATE_DISCARDED))
-            walk->visit(walk->context, &portion);
+            visit_owners(walk, &portion);
     }
 }
 
@@ -65,7 +92,10 @@ static void visit_spans(const struct walk *walk, uint32_t output, uint64_t *piec
         if (span->kind == SPAN_INPUT) {
             portion.section = span->row;
             portion.input = walk->link->sections.items[span->row].input;
-        } else if (span->kind == SPAN_MERGED) {
+            visit_owners(walk, &portion);
+            continue;
+        }
+        if (span->kind == SPAN_MERGED) {
             portion.pool = span->row;
             portion.bytes -= smaller_of(span->size, piece_bytes[span->row]);
             piece_bytes[span->row] -= span->size - portion.bytes;
@@ -77,6 +107,16 @@ static void visit_spans(const struct walk *walk, uint32_t output, uint64_t *piec
 static uint32_t pieces_to_visit(const struct pool *pool)
 {
     return pool->basis == POOL_OBSERVED && (pool->allocated || pool_has_owners(pool)) ? pool->piece_count : 0;
+}
+
+/* They are sorted by section, so without origins the first and the last tell. */
+static bool have_one_owner(const struct link *link, const struct piece_copy *copies, uint32_t count)
+{
+    const uint32_t owner = copy_owner(link, copies[0]);
+    for (uint32_t at = link->origins.count ? 1 : count - 1; at < count; at++)
+        if (copy_owner(link, copies[at]) != owner)
+            return false;
+    return true;
 }
 
 /* `excess` is what the pieces of a damaged report claim beyond their pool's spans. */
@@ -96,10 +136,9 @@ static void visit_pieces(const struct walk *walk, uint32_t pool_row, uint64_t ex
         excess -= claimed - portion.bytes;
         portion.pool = pool_row;
         portion.piece = row;
-        if (first < end && link->sections.items[copies[first].section].input ==
-                               link->sections.items[copies[end - 1].section].input) {
+        if (first < end && have_one_owner(link, copies + first, end - first)) {
             portion.section = copies[first].section;
-            portion.input = link->sections.items[portion.section].input;
+            portion.input = copy_owner(link, copies[first]);
         }
         if (link->pieces.items[row].fate != PIECE_DROPPED && is_measured(walk, &portion))
             walk->visit(walk->context, &portion);

@@ -12,8 +12,8 @@ enum measure {
     MEASURE_RELAXED_INPUTS, /* the same, less what linker relaxation removed */
 };
 
-/* An input section, a piece of a pool, or bytes of the output that are neither. A piece belongs to an input
- * only if no other brings it. What does not apply is NO_ROW. */
+/* One owner's part of an input section, a piece of a pool, or bytes of the output that are neither. `input`
+ * is the owner, and a piece has one only if no other brings it. What does not apply is NO_ROW. */
 struct portion {
     uint64_t bytes;
     enum span_kind kind;
@@ -29,6 +29,7 @@ void portions_visit(const struct link *link, enum measure measure, portion_visit
                     const void *context);
 
 /* As MEASURE_RELAXED_INPUTS has it. */
-struct portion section_portion(const struct link *link, uint32_t row);
+void portions_visit_section(const struct link *link, uint32_t row, portion_visitor *visit,
+                            const void *context);
 
 #endif

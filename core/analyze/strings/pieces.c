@@ -1,6 +1,7 @@
 #include "core/analyze/strings/pieces.h"
 
 #include "core/base/search.h"
+#include "core/model/origin.h"
 
 bool pool_has_owners(const struct pool *pool)
 {
@@ -26,7 +27,7 @@ void piece_owners(const struct link *link, struct pooled_piece which, owner_list
     owners->count = 0;
     for (uint32_t i = 0; i < copies.count; i++) {
         const uint32_t section = copies.items[i].section;
-        const uint32_t input = link->sections.items[section].input;
+        const uint32_t input = copy_owner(link, copies.items[i]);
         if (owners->count && owners->items[owners->count - 1].input == input)
             owners->items[owners->count - 1].copies++;
         else

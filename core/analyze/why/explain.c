@@ -5,6 +5,7 @@
 #include "core/analyze/why/searches.h"
 #include "core/analyze/why/sentences.h"
 #include "core/base/text.h"
+#include "core/model/origin.h"
 
 const char *const topic_words[TOPICS] = {"symbol", "address", "section", "string"};
 
@@ -20,6 +21,7 @@ static void describe_section(struct explanation *explanation, const struct link_
     const struct link *link = graph->link;
     const struct input_section *section = &link->sections.items[row];
     explanation->section = row;
+    explanation->owner = section_owner(link, row);
     explanation->outcome = section_outcome(&explanation->arena, graph, row);
     if (link->inputs.items[section->input].used == USAGE_UNUSED) {
         explanation->fate = FATE_DISCARDED;
@@ -115,8 +117,7 @@ static void note_override(struct explanation *explanation, const struct link_gra
     const struct symbol *linked = find_name(&graph->globals, link->output_symbols.items, explanation->name);
     const char *winner = NULL;
     if (strong)
-        winner = input_label(&explanation->arena,
-                             &link->inputs.items[link->sections.items[strong->section].input]);
+        winner = input_label(&explanation->arena, &link->inputs.items[symbol_owner(link, strong)]);
     else if (linked && linked->section != NO_ROW && explanation->located &&
              (linked->section != explanation->output || linked->value != explanation->offset))
         winner = "another object";
@@ -161,6 +162,7 @@ static void describe_symbol(struct explanation *explanation, const struct link_g
         return;
     const struct input_section *section = &link->sections.items[symbol->section];
     describe_part(explanation, graph, symbol->section, symbol->value);
+    explanation->owner = symbol_owner(link, symbol);
     if (section_has_offset(section) && !explanation->located)
         locate_by_name(explanation, graph, section);
     const uint32_t piece = piece_of_section(link, section, symbol->value);
@@ -195,6 +197,7 @@ static struct pooled_piece piece_covering(const struct link *link, uint32_t outp
 static void name_part(struct explanation *explanation, const struct link *link, uint32_t section,
                       uint64_t offset)
 {
+    explanation->owner = section_owner_at(link, section, offset);
     explanation->symbol = symbol_covering(link, section, offset);
     explanation->symbol_offset = explanation->symbol ? offset - explanation->symbol->value : 0;
 }
@@ -366,6 +369,7 @@ void explain(struct explanation *explanation, const struct link_graph *graph, st
 {
     *explanation = (struct explanation){.topic = subject_topic(subject),
                                         .section = NO_ROW,
+                                        .owner = NO_ROW,
                                         .pool = NO_ROW,
                                         .piece = NO_ROW,
                                         .output = NO_ROW,

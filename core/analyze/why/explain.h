@@ -30,6 +30,7 @@ struct explanation {
     uint64_t symbol_offset;      /* of the subject, in that symbol */
 
     uint32_t section; /* the input section that holds it */
+    uint32_t owner;   /* of the subject's part of that section */
     uint32_t pool, piece;
     const char *text;   /* of the piece, or null */
     enum prefix prefix; /* of the input section; without one, the one that all owners have; without those, the

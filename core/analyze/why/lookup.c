@@ -8,6 +8,7 @@
 #include "core/analyze/why/searches.h"
 #include "core/base/sort.h"
 #include "core/base/text.h"
+#include "core/model/origin.h"
 
 struct lookup {
     const struct link *link;
@@ -152,6 +153,13 @@ static void find_names(subject_list *found, const struct link *link, const char 
         find_sections(found, link, name);
 }
 
+static bool is_named(struct lookup *lookup, const char *file, uint32_t row)
+{
+    const struct input *input = &lookup->link->inputs.items[row];
+    return patterns_match_input(&(text_list){&file, 1, 1}, input) ||
+           text_equals(input_label(&lookup->arena, input), file);
+}
+
 /* FILE:(NAME), as linkers and reports write it. */
 static void find_in_file(struct lookup *lookup, enum topic topic)
 {
@@ -166,9 +174,10 @@ static void find_in_file(struct lookup *lookup, enum topic topic)
         const uint32_t section = section_of(link, *subject);
         if (section == NO_ROW)
             continue;
-        const struct input *input = &link->inputs.items[link->sections.items[section].input];
-        if (patterns_match_input(&(text_list){&file, 1, 1}, input) ||
-            text_equals(input_label(&lookup->arena, input), file))
+        const uint32_t owner = subject->kind == SUBJECT_SYMBOL
+                                   ? symbol_owner(link, &link->symbols.items[subject->row])
+                                   : section_owner(link, section);
+        if (is_named(lookup, file, owner) || is_named(lookup, file, link->sections.items[section].input))
             vector_push(lookup->found, *subject);
     }
     vector_free(&named);

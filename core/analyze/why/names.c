@@ -5,8 +5,10 @@
 
 #include "core/analyze/offsets.h"
 #include "core/base/hash.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/model/demangle.h"
+#include "core/model/identity.h"
 
 struct name_search {
     const struct link *link;
@@ -30,9 +32,8 @@ static bool ends_with_name(const struct name_search *search, const char *demangl
                        !strstr(demangled, " for ") && !strstr(demangled, "thunk to "));
 }
 
-static bool name_matches(const struct name_search *search, const struct symbol *symbol)
+static bool spelling_matches(const struct name_search *search, const struct symbol *symbol, const char *name)
 {
-    const char *name = symbol->name;
     if (strncmp(name, search->what, search->length) == 0 &&
         (!name[search->length] || name[search->length] == '@'))
         return symbol->type != SYMBOL_SECTION && symbol->type != SYMBOL_FILE;
@@ -43,6 +44,35 @@ static bool name_matches(const struct name_search *search, const struct symbol *
     const bool matches = demangled && (ends_with_name(search, demangled, strlen(demangled)) ||
                                        ends_with_name(search, demangled, demangled_name_length(demangled)));
     free(demangled);
+    return matches;
+}
+
+/* LLVM's full LTO tells statics of one name apart by a bare number. */
+static size_t length_before_lto(const struct link *link, const struct symbol *symbol, bool is_of_input)
+{
+    const size_t length = name_length_before_lto(symbol->name);
+    const struct input *input = is_of_input && symbol->section != NO_ROW
+                                    ? &link->inputs.items[link->sections.items[symbol->section].input]
+                                    : NULL;
+    const char *dot = input && input->source && text_equals(input->source, "ld-temp.o")
+                          ? memrchr(symbol->name, '.', length)
+                          : NULL;
+    return dot && dot + 1 + strspn(dot + 1, "0123456789") == symbol->name + length
+               ? (size_t)(dot - symbol->name)
+               : length;
+}
+
+static bool name_matches(const struct name_search *search, const struct symbol *symbol, bool is_of_input)
+{
+    const char *name = symbol->name;
+    if (spelling_matches(search, symbol, name))
+        return true;
+    if ((name[0] != '_' && name[0] != search->what[0]) || !strchr(name, '.'))
+        return false;
+    const size_t length = length_before_lto(search->link, symbol, is_of_input);
+    char *before = name[length] ? memcpy(memory_zeroed(length + 1, 1), name, length) : NULL;
+    const bool matches = before && spelling_matches(search, symbol, before);
+    free(before);
     return matches;
 }
 
@@ -88,7 +118,7 @@ static void search_names(struct name_search *search)
     struct subject undefined = {.row = NO_ROW};
     for (uint32_t row = 0; row < link->symbols.count; row++) {
         const struct symbol *symbol = &link->symbols.items[row];
-        if ((symbol->undefined && undefined.row != NO_ROW) || !name_matches(search, symbol))
+        if ((symbol->undefined && undefined.row != NO_ROW) || !name_matches(search, symbol, true))
             continue;
         if (symbol->undefined)
             undefined = (struct subject){.kind = SUBJECT_SYMBOL, .row = row};
@@ -98,7 +128,7 @@ static void search_names(struct name_search *search)
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
         const struct subject subject = {.kind = SUBJECT_OUTPUT_SYMBOL, .row = row};
-        if (!name_matches(search, symbol))
+        if (!name_matches(search, symbol, false))
             continue;
         if (!symbol->undefined && !is_accounted_for(search, symbol))
             vector_push(search->found, subject);

@@ -1,11 +1,12 @@
 #include "core/analyze/why/sentences.h"
 
 #include "core/analyze/strings/pools.h"
+#include "core/model/origin.h"
 
 const char *section_label(struct arena *arena, const struct link *link, uint32_t row)
 {
     const struct input_section *section = &link->sections.items[row];
-    return arena_format(arena, "%s:(%s)", input_label(arena, &link->inputs.items[section->input]),
+    return arena_format(arena, "%s:(%s)", input_label(arena, &link->inputs.items[section_owner(link, row)]),
                         section->name);
 }
 

@@ -108,6 +108,8 @@ static void note_bytecode(struct elf_file *file, const char *name)
         file->lto_kind = INPUT_SLIM_LTO;
     else if (name && text_equals(name, ".llvm.lto") && file->lto_kind == INPUT_ELF)
         file->lto_kind = INPUT_BITCODE;
+    else if (name && text_equals(name, ".llvmbc"))
+        file->embeds_bitcode = true;
 }
 
 /* Returns how many bytes the sections claim. elf_scnshndx() does not find the extended indexes. */

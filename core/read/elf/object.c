@@ -46,6 +46,7 @@ bool elf_measure_object(struct input *input, struct bytes bytes, struct error *e
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
     input->lto_kind = sound ? file.lto_kind : INPUT_ELF;
+    input->embeds_bitcode = sound && file.embeds_bitcode;
     elf_file_close(&file);
     return sound;
 }

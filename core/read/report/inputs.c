@@ -41,6 +41,8 @@ void read_input_model(struct reader *reader)
     input->is_64 = number_at(reader, "bits", 64) == 64;
     input->big_endian = flag_at(reader, "big_endian");
     input->optional = flag_at(reader, "optional");
+    input->made_by_lto = flag_at(reader, "made_by_lto");
+    input->has_temporaries = flag_at(reader, "has_temporaries");
     input->symbol_count = small_number_at(reader, "symbols");
     input->first_symbol = claim_rows(reader, &reader->symbol_count, input->symbol_count);
     const uint32_t count = small_number_at(reader, "sections");
@@ -76,6 +78,17 @@ void read_input_section_model(struct reader *reader)
     const bool has_pool = has_key(reader, "pool");
     section->twin = has_pool ? index_at(reader, "pool", link->pools.count) : section_at(reader, "twin");
     section->fate = has_pool ? FATE_MERGED : FATE_FOLDED;
+}
+
+void read_origin(struct reader *reader)
+{
+    struct origin_run run = {.section = section_at(reader, "section")};
+    run.input = index_at(reader, "input", reader->link->inputs.count);
+    run.offset = number_at(reader, "offset", UINT64_MAX);
+    run.size = number_at(reader, "size", UINT64_MAX);
+    run.shrunk_by = number_at(reader, "shrunk_by", UINT64_MAX);
+    insist(reader, run.section != NO_ROW && run.input != NO_ROW, "`section` or `input` is missing");
+    vector_push(&reader->link->origins, run);
 }
 
 void read_input_section(struct reader *reader)

@@ -1,4 +1,5 @@
 /* The pools, and the pieces of those that a report lists. */
+#include "core/model/origin.h"
 #include "core/read/report/reader.h"
 
 static uint64_t figure_at(struct reader *reader, const char *key)
@@ -76,5 +77,7 @@ void read_piece(struct reader *reader)
     piece.fate = word_at(reader, "fate", piece_fate_words, PIECE_FATES);
     insist(reader, piece.size == bytes.size, "it is too large");
     read_copies(reader, pool);
+    if (has_key(reader, "origin"))
+        set_piece_origin(link, link->pieces.count, index_at(reader, "origin", link->inputs.count));
     vector_push(&link->pieces, piece);
 }

@@ -72,7 +72,7 @@ row_reader read_output, read_link_model, read_warning;
 row_reader read_output_section, read_output_section_model;
 row_reader read_input, read_input_model;
 row_reader read_pool;
-row_reader read_input_section_model, read_input_section;
+row_reader read_input_section_model, read_input_section, read_origin;
 row_reader read_symbol, read_output_symbol;
 row_reader read_piece, read_span;
 row_reader read_body, read_header;

@@ -29,6 +29,7 @@ enum key {
     MODEL_SPANS,
     MODEL_BODIES, /* from here on, a report may lack them */
     MODEL_HEADERS,
+    MODEL_ORIGINS,
     KEYS
 };
 
@@ -49,7 +50,8 @@ static const char *const key_paths[KEYS] = {"schema",
                                             "model.pieces",
                                             "model.spans",
                                             "model.bodies",
-                                            "model.headers"};
+                                            "model.headers",
+                                            "model.origins"};
 
 /* Finds the keys that are `parent` and one name more. */
 static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent,
@@ -139,6 +141,7 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
                   {MODEL_POOLS, read_pool, &any},
                   {MODEL_INPUT_SECTIONS, read_input_section_model, &reader->section_count},
                   {KEY_INPUT_SECTIONS, read_input_section, &reader->section_count},
+                  {MODEL_ORIGINS, read_origin, &any},
                   {MODEL_SYMBOLS, read_symbol, &reader->symbol_count},
                   {MODEL_OUTPUT_SYMBOLS, read_output_symbol, &any},
                   {MODEL_PIECES, read_piece, &reader->piece_count},
@@ -148,7 +151,8 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct bytes text = values[tables[i].key];
         reader->table = key_paths[tables[i].key];
-        if (tables[i].key >= MODEL_BODIES && !link->contents.is_known)
+        if (tables[i].key == MODEL_ORIGINS ? !text.data
+                                           : tables[i].key >= MODEL_BODIES && !link->contents.is_known)
             continue;
         if (!insist(reader, text.data, "the key is missing") ||
             !(tables[i].count ? read_rows(reader, text, *tables[i].count, tables[i].read)

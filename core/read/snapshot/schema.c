@@ -121,6 +121,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(pools,               pools,           .is_first = true) \
     X(pieces,              pieces, ) \
     X(copies,              piece_copies,    .wants = wants_copies) \
+    X(origins,             origins, ) \
+    X(piece_origins,       piece_origins, ) \
     X(references,          references,      .needs = NEED_REFERENCES) \
     X(roots,               roots,           .needs = NEED_REFERENCES) \
     X(section_digests,     digests,         .needs = NEED_SAVED_DIGESTS) \
@@ -242,6 +244,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(inputs, big_endian,    .big_endian,    NUMBER, ) \
     X(inputs, optional,      .optional,      NUMBER, ) \
     X(inputs, rebuilt,       .rebuilt,       NUMBER, ) \
+    X(inputs, made_by_lto,   .made_by_lto,   NUMBER, ) \
+    X(inputs, has_temporaries, .has_temporaries, NUMBER, ) \
     X(inputs, first_section, .first_section, NUMBER, ) \
     X(inputs, section_count, .section_count, NUMBER, ) \
     X(inputs, first_symbol,  .first_symbol,  NUMBER, .needs = WITH_SYMBOLS) \
@@ -309,6 +313,14 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     \
     X(copies, piece,   .piece,   ROW, OF(pieces), REQUIRED) \
     X(copies, section, .section, ROW, OF(sections), REQUIRED) \
+    \
+    X(origins, section,   .section,   ROW, OF(sections), REQUIRED) \
+    X(origins, input,     .input,     ROW, OF(inputs), REQUIRED) \
+    X(origins, offset,    .offset,    NUMBER, ) \
+    X(origins, size,      .size,      NUMBER, ) \
+    X(origins, shrunk_by, .shrunk_by, NUMBER, ) \
+    \
+    X(piece_origins, input, , ROW, OF(inputs)) \
     \
     X(references, from,   .from,   ROW, OF(sections), REQUIRED) \
     X(references, symbol, .symbol, ROW, OF(symbols), REQUIRED) \

@@ -1,4 +1,5 @@
 /* The Inputs view: files, the members of an archive, and the sections of an object. */
+#include "core/model/origin.h"
 #include "ui/view/results/details.h"
 #include "ui/view/views.h"
 
@@ -90,17 +91,35 @@ static void add_sections_of(struct table *table, const struct input *input)
     }
 }
 
+/* Each with the bytes that were compiled from the original. */
+static void add_sections_from(struct table *table, uint32_t original)
+{
+    const struct link *link = table->scene->link;
+    struct row *row = NULL;
+    vector_each (run, &link->origins) {
+        if (run->input != original)
+            continue;
+        if (!row || row->index != run->section) {
+            row = add_section_row(table, run->section);
+            row->size = 0;
+        }
+        row->size += row->gone ? 0 : run->size - run->shrunk_by;
+    }
+}
+
 static void fill_input_sections(struct table *table)
 {
     const struct input *input = &table->scene->link->inputs.items[table->index];
     table->title = input->member ? member_label(table, input) : table->scene->inputs[table->index].file;
-    if (input->kind == INPUT_BITCODE)
-        table->when_empty =
-            "This is LLVM bitcode. The sections that were linked are in the LTO temporaries: keep "
-            "those, and give them instead.";
+    if (input->has_temporaries)
+        table->when_empty = "Nothing that LTO made is known to come from this object.";
+    else if (input_is_bytecode(input))
+        table->when_empty = "This is an LTO object. The sections that were linked are in the LTO "
+                            "temporaries: keep those, and give them too.";
     else if (table->scene->link->from_report)
         table->when_empty = "A saved report has no sections of an unused member. Give the archive itself.";
     add_sections_of(table, input);
+    add_sections_from(table, table->index);
 }
 
 static void fill_cell_sections(struct table *table)

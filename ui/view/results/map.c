@@ -1,6 +1,7 @@
 /* The map of a link, as a tree. Each table holds the children of one node. */
 #include <inttypes.h>
 
+#include "core/model/origin.h"
 #include "ui/view/results/results.h"
 #include "ui/view/results/rows.h"
 
@@ -67,6 +68,9 @@ static struct line line_of(const struct table *table, const struct node *node)
     case NODE_INPUT:
         return (struct line){.name = plain_text(scene_input(table->scene, node->row))};
     default:
+        if (section_is_mixed(link, node->row))
+            return (struct line){.name = section_line(table, &link->sections.items[node->row]).name,
+                                 .remark = "part"};
         return section_line(table, &link->sections.items[node->row]);
     }
 }

@@ -1,6 +1,7 @@
 /* The pieces of a pool, and the objects that bring each. */
 #include <inttypes.h>
 
+#include "core/model/origin.h"
 #include "ui/view/escape.h"
 #include "ui/view/results/details.h"
 #include "ui/view/views.h"
@@ -34,15 +35,15 @@ static void add_piece(struct table *table, uint32_t row)
     table_add(table, ROW_PIECE, row, *text ? text : "\"\"", piece->size)->gone = piece->fate == PIECE_DROPPED;
 }
 
-/* Those that the input sections from `first` to before `end` bring. */
-static void add_pieces_from(struct table *table, uint32_t first, uint32_t end)
+/* Those that an input section or an owner brings. The other is NO_ROW. */
+static void add_pieces_from(struct table *table, uint32_t section, uint32_t owner)
 {
     const struct link *link = table->scene->link;
     const struct pool *pool = &link->pools.items[table->index];
     uint32_t added = NO_ROW;
     for (uint32_t i = 0; i < pool->copy_count; i++) {
         const struct piece_copy *copy = &link->piece_copies.items[pool->first_copy + i];
-        if (copy->section >= first && copy->section < end && copy->piece != added)
+        if ((copy->section == section || copy_owner(link, *copy) == owner) && copy->piece != added)
             add_piece(table, added = copy->piece);
     }
 }
@@ -56,12 +57,12 @@ static void fill_pieces(struct table *table)
     if (table->item) {
         const struct input *input = table->item;
         table->title = scene_input(table->scene, (uint32_t)(input - link->inputs.items));
-        add_pieces_from(table, input->first_section, input->first_section + input->section_count);
+        add_pieces_from(table, NO_ROW, (uint32_t)(input - link->inputs.items));
         return;
     }
     if (table->detail != NO_ROW) {
         table->title = link->sections.items[table->detail].name;
-        add_pieces_from(table, table->detail, table->detail + 1);
+        add_pieces_from(table, table->detail, NO_ROW);
         return;
     }
     table->title =

@@ -68,7 +68,8 @@ static void add_datum(struct table *table, const struct datum *datum)
         table, verdict_value(table->arena, datum), heat_value(table->arena, datum->heat, datum->samples),
         plain_text(section ? prefix_label(section->prefix) : NULL),
         plain_text(datum->output == NO_ROW ? NULL : link->output_sections.items[datum->output].name),
-        plain_number(datum->size), plain_text(section ? scene_input(table->scene, section->input) : NULL),
+        plain_number(datum->size),
+        plain_text(section ? scene_input(table->scene, datum_owner(table->scene->link, datum)) : NULL),
         plain_text(datum->is_literal ? quoted_text(table->arena, datum->name, LONGEST_QUOTED) : datum->name));
 }
 

@@ -1,5 +1,6 @@
 /* Where the rows of rows.h lead. */
 #include "core/base/text.h"
+#include "core/model/origin.h"
 #include "ui/view/results/rows.h"
 #include "ui/view/views.h"
 
@@ -62,7 +63,7 @@ struct route jump_to_row(enum view view, const struct table_type *type, uint32_t
 
 static struct route jump_to_input_of(const struct link *link, uint32_t section)
 {
-    return jump_to_row(VIEW_INPUTS, &input_sections_table, link->sections.items[section].input, ROW_SECTION,
+    return jump_to_row(VIEW_INPUTS, &input_sections_table, section_owner(link, section), ROW_SECTION,
                        section);
 }
 

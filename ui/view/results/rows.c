@@ -1,5 +1,6 @@
 #include "ui/view/results/rows.h"
 
+#include "core/model/origin.h"
 #include "ui/view/results/strip.h"
 #include "ui/view/views.h"
 
@@ -201,7 +202,12 @@ struct value file_value(const struct table *table, const struct row *row)
 {
     const struct input_section *section = row_section(table, row);
     return plain_text(
-        section && table->type != &input_sections_table ? table->scene->inputs[section->input].label : NULL);
+        section && table->type != &input_sections_table
+            ? table->scene
+                  ->inputs[section_owner(table->scene->link,
+                                         (uint32_t)(section - table->scene->link->sections.items))]
+                  .label
+            : NULL);
 }
 
 struct value prefix_value(const struct table *table, const struct row *row)

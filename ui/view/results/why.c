@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/model/demangle.h"
+#include "core/model/origin.h"
 #include "ui/view/escape.h"
 #include "ui/view/results/details.h"
 #include "ui/view/results/results.h"
@@ -24,7 +25,7 @@ const char *owner_text(struct sheet *sheet, struct owner owner)
 
 static const char *section_text(struct sheet *sheet, uint32_t section)
 {
-    return owner_text(sheet, (struct owner){sheet->scene->link->sections.items[section].input, section, 1});
+    return owner_text(sheet, (struct owner){section_owner(sheet->scene->link, section), section, 1});
 }
 
 static const char *symbol_kind(struct sheet *sheet, const struct symbol *symbol)
@@ -43,13 +44,14 @@ static void add_hop(struct sheet *sheet, const char *label, const char *lead, co
     struct scene *scene = sheet->scene;
     const struct link *link = scene->link;
     const struct input_section *section = &link->sections.items[hop->section];
-    const char *file = link->inputs.items[section->input].file;
+    const char *file = link->inputs.items[section_owner(link, hop->section)].file;
     const uint32_t sole = section_sole_symbol(link, hop->section);
     const char *name =
         sole == NO_ROW ? "" : escape_text(&sheet->arena, scene_name(scene, link->symbols.items[sole].name));
     /* A mangled name would only be said again as part of its section's. */
-    const char *place = *name && strstr(section->name, "._Z") ? scene_input(scene, section->input)
-                                                              : section_text(sheet, hop->section);
+    const char *place = *name && strstr(section->name, "._Z")
+                            ? scene_input(scene, section_owner(link, hop->section))
+                            : section_text(sheet, hop->section);
     const size_t room = scene->width ? scene->width - HOP_MARGIN : SIZE_MAX;
     if (text_width(name) + text_width(place) > room && text_starts_with(place, file))
         place += path_base_name(file) - file;
@@ -87,6 +89,14 @@ static void add_references(struct sheet *sheet, const struct explanation *why)
     sheet_add_rest(sheet, BLOCK_FACT, why->chain.count, steps);
 }
 
+static void add_temporary(struct sheet *sheet, const struct explanation *why)
+{
+    const uint32_t holder =
+        why->section == NO_ROW ? NO_ROW : sheet->scene->link->sections.items[why->section].input;
+    if (holder != why->owner)
+        sheet_name(sheet, BLOCK_FACT, "via", scene_input(sheet->scene, holder));
+}
+
 static void add_origin(struct sheet *sheet, const struct explanation *why)
 {
     const uint32_t limit = on_screen(sheet->scene) ? LISTED_ON_SCREEN : sheet->scene->limit;
@@ -99,7 +109,8 @@ static void add_origin(struct sheet *sheet, const struct explanation *why)
             sheet, BLOCK_FACT, "within",
             piece_label(&sheet->arena, sheet->scene->link, (struct pooled_piece){why->pool, why->piece}));
     if (why->section != NO_ROW)
-        sheet_name(sheet, BLOCK_FACT, "from", section_text(sheet, why->section));
+        sheet_name(sheet, BLOCK_FACT, "from", owner_text(sheet, (struct owner){why->owner, why->section, 1}));
+    add_temporary(sheet, why);
     const char *label = why->piece == NO_ROW ? "used in" : why->section == NO_ROW ? "from" : "copies";
     for (uint32_t i = 0; i < why->owners.count && i < limit; i++)
         sheet_name(sheet, BLOCK_FACT, i ? "" : label, owner_text(sheet, why->owners.items[i]));
@@ -218,11 +229,13 @@ void describe_subject(struct sheet *sheet, struct subject subject)
     if (scene->profile && why.topic == TOPIC_SYMBOL)
         add_heat(sheet, profile_symbol_heat(scene->profile, why.symbol));
     if (section)
-        sheet_name(sheet, BLOCK_FACT, "from", scene_input(scene, section->input));
+        sheet_name(sheet, BLOCK_FACT, "from", scene_input(scene, why.owner));
     else
         add_origin(sheet, &why);
     if (section && section->index != COMMON_INDEX)
         sheet_list(sheet, "section %u", section->index);
+    if (section)
+        add_temporary(sheet, &why);
     const bool place_says_all = why.fate == FATE_PLACED && holder && !holder->shrunk_by &&
                                 !sections_folded_onto(scene->graph, why.section).count;
     if (!place_says_all)
@@ -237,7 +250,7 @@ void describe_subject(struct sheet *sheet, struct subject subject)
     add_references(sheet, &why);
     if (name)
         add_other_spelling(sheet, name);
-    if (holder && scene->inputs[holder->input].file != scene->link->inputs.items[holder->input].file)
-        sheet_fact(sheet, "file", "%s", scene->link->inputs.items[holder->input].file);
+    if (holder && scene->inputs[why.owner].file != scene->link->inputs.items[why.owner].file)
+        sheet_fact(sheet, "file", "%s", scene->link->inputs.items[why.owner].file);
     explanation_free(&why);
 }
