@@ -285,12 +285,16 @@ void lto_warn(struct link *link)
     if (first) {
         const bool is_gcc = first->kind == INPUT_SLIM_LTO;
         const char *others = count > 1 ? arena_format(&link->arena, " (as are %u more)", count - 1) : "";
-        link_warn(link, "%s: is %s%s, so the linker's real inputs were the LTO temporaries; %s",
+        link_warn(link,
+                  "%s: is %s%s, so the linker's real inputs were the LTO temporaries; build under 'secmap "
+                  "record', or %s",
                   input_label(&link->arena, first),
                   is_gcc ? "GCC LTO bytecode (a slim or fat object)" : "LLVM bitcode", others,
                   way_to_keep(link, is_gcc));
     } else if (gone) {
-        link_warn(link, "%s: is an LTO temporary that is gone, so only what the map says is known of it; %s",
+        link_warn(link,
+                  "%s: is an LTO temporary that is gone, so only what the map says is known of it; build "
+                  "under 'secmap record', or %s",
                   gone->file,
                   way_to_keep(link, strstr(gone->file, ".ltrans") || strstr(gone->file, "debug")));
     }

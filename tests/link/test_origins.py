@@ -101,6 +101,26 @@ def test_the_advice_leads_to_origins(lab, cc, flags, linker):
     assert lab.json("check", "--text=split", "app", *INPUTS, *words, status=1)["doubts"] == []
 
 
+@pytest.mark.parametrize("cc, flags, linker", BUILDS)
+def test_a_record_has_origins(lab, cc, flags, linker):
+    compile_sample(lab, cc, flags)
+    link_sample(lab, cc, flags, linker, "-Wl,--version")  # which puts that linker where -B finds it
+    lab.run("record", "--", cc, f"-B.{linker}", f"-fuse-ld={linker.rstrip('14')}", "-O2", *flags.split(), *INPUTS, "-o", "app")
+    lab.sh("rm -r main.o lib sub")
+    assert_traced(lab.json("app"), cc != "gcc" or " -g" in flags)
+    assert lab.json("check", "--text=split", "app", status=1)["doubts"] == []
+
+
+@pytest.mark.parametrize("cc, flags", [("gcc", "-flto"), FULL, THIN])
+def test_the_objects_of_one_command_go_by_their_sources(lab, cc, flags):
+    need(cc)
+    for name, source in SOURCES.items():
+        lab.write(name, source)
+    lab.run("record", "--", cc, "-O2", flags, *SOURCES, "-o", "app")
+    report = lab.json("app")
+    assert [origins_of(report, name) for name in ("greet", "table", "inner")] == [["main.c"], ["busy.c"], ["other.c"]]
+
+
 @pytest.fixture(scope="module", params=[("gcc", "-flto -g", "bfd"), (*FULL, "lld"), (*THIN, "lld")], ids=["gcc", "full", "thin"])
 def saved(request, tmp_path_factory):
     """A link with LTO, its snapshot and report, and the snapshot of the same link without LTO."""

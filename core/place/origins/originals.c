@@ -71,9 +71,10 @@ static void read_input(void *context, uint32_t row, unsigned worker)
 /* The first thing that an input says of a name holds: GCC's globals have bodies and identifiers too. */
 static void add_item(struct originals *originals, uint32_t input, const struct item *item)
 {
+    struct input *original = &originals->link->inputs.items[input];
     if (item->item == ITEM_SOURCE) {
-        originals->sources[input] =
-            originals->sources[input] ? originals->sources[input] : path_base_name(item->text);
+        if (!original->source)
+            original->source = arena_copy_string(&originals->link->arena, path_base_name(item->text));
         return;
     }
     const uint32_t text = intern(originals, scope_of(item->item), item->text, item->size);
@@ -97,7 +98,6 @@ void originals_read(struct originals *originals, unsigned jobs)
         readings.by_input[row].originals = originals;
     parallel_for(jobs, link->inputs.count, read_input, &readings);
 
-    originals->sources = arena_allocate(&originals->arena, link->inputs.count, sizeof *originals->sources);
     originals->are_all_read = true;
     originals->round = 1;
     for (uint32_t row = 0; row < link->inputs.count; row++) {

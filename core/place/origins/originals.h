@@ -30,7 +30,6 @@ struct originals {
     VECTOR(struct defined_text) texts;
     VECTOR(struct definition) definitions;
     struct number_table by_text_and_input; /* rows of `definitions` */
-    const char **sources;                  /* by input: the base name of its source file, or null */
     unsigned round;                        /* raise it after finding that more originals were linked */
     bool are_all_read;
     struct arena arena;
@@ -38,6 +37,7 @@ struct originals {
 
 /* Before reading: identifiers and strings are many, so only those that were asked for are kept. */
 void originals_ask_for(struct originals *originals, enum text_scope scope, const void *text, size_t size);
+/* This also gives each original its `source`. */
 void originals_read(struct originals *originals, unsigned jobs);
 void originals_free(struct originals *originals);
 

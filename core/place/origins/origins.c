@@ -33,8 +33,8 @@ static bool mixes_objects(const struct input *temporary)
 
 static bool has_source(const struct originals *originals, uint32_t input, const char *source)
 {
-    return source && originals->sources[input] &&
-           text_equals(originals->sources[input], path_base_name(source));
+    const char *own = originals->link->inputs.items[input].source;
+    return source && own && text_equals(path_base_name(own), path_base_name(source));
 }
 
 /* The original of the same source file that alone defines one of its symbols. A local variable shows
