@@ -48,12 +48,11 @@ static const char *steady_name(const struct input *input, struct arena *arena)
     const char *name = path_base_name(input->file);
     const char *folder = getenv("TMPDIR");
     const bool is_clangs = fnmatch("*-" HEX HEX HEX HEX HEX HEX ".o", name, 0) == 0;
-    if (input->member || input->file[0] != '/' || !(is_clangs || fnmatch("cc??????.o", name, 0) == 0) ||
+    if (input->member || !input->source || input->file[0] != '/' ||
+        !(is_clangs || fnmatch("cc??????.o", name, 0) == 0) ||
         !file_is_same(folder && *folder ? folder : "/tmp", path_beside(arena, input->file, ".")))
         return input->file;
-    if (input->source)
-        return input->source;
-    return is_clangs ? arena_format(arena, "%.*s.o", (int)(strrchr(name, '-') - name), name) : input->file;
+    return input->source;
 }
 
 /* Random names would mean nothing to a reader, and two builds would share none. */

@@ -15,7 +15,7 @@ struct search {
     const char *path;
     struct bytes bytes;
     uint64_t file_digest, program_digest; /* each 0 until there is a record to hold it against */
-    struct link holder;                   /* of the mapped files and their names */
+    struct link holder;                   /* of the program's bytes, and of paths */
 };
 
 void record_complete(struct link *link, const text_list *command)
@@ -24,9 +24,6 @@ void record_complete(struct link *link, const text_list *command)
         vector_push(&link->command, *word);
     link->saved.program_digest =
         elf_program_digest((struct bytes){link->output.data, link->output.file_size});
-    vector_each (input, &link->inputs)
-        if (input->kind == INPUT_SLIM_LTO && !input->member && !input->source)
-            input->source = elf_source_of(input->bytes);
     if (!link->regions.count)
         regions_read_scripts(link);
 }
@@ -115,13 +112,9 @@ static bool loads_alike(struct search *search, const struct mark *mark)
     return mark->program_digest == search->program_digest;
 }
 
-/* Sets the error if the file is a record, or may be one, and cannot be used. */
-static bool try_record(struct search *search, const char *path, struct error *error)
+static bool use_record(struct search *search, const char *path, struct mark mark, struct error *error)
 {
     struct link *link = search->link;
-    const struct mark mark = read_mark(&search->holder, path, error);
-    if (!mark.program_digest)
-        return false;
     error_set(error, "%s: is stale: %s has changed since it was recorded; link again under 'secmap record'",
               path, search->path);
     const bool is_exact = is_very_file(search, &mark);
@@ -139,6 +132,16 @@ static bool try_record(struct search *search, const char *path, struct error *er
         link_warn(link, "%s: was stripped or edited since its link; what is not loaded is shown as %s has it",
                   search->path, path);
     return true;
+}
+
+/* Sets the error if the file is a record, or may be one, and cannot be used. */
+static bool try_record(struct search *search, const char *path, struct error *error)
+{
+    struct link holder = {0};
+    const struct mark mark = read_mark(&holder, path, error);
+    const bool is_used = mark.program_digest && use_record(search, path, mark, error);
+    link_free(&holder);
+    return is_used;
 }
 
 /* `folder` is empty, or ends with a slash. */

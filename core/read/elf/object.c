@@ -182,20 +182,6 @@ static bool read_symbols(struct object *object)
     return last_common == object->file.section_count || changed_meanwhile(object);
 }
 
-/* Compilers put it first. */
-const char *elf_source_of(struct bytes bytes)
-{
-    struct error ignored;
-    struct elf_file file;
-    struct elf_symbols table;
-    struct elf_symbol first;
-    const bool has_one = elf_file_open(&file, bytes, "", NULL, &ignored) &&
-                         elf_file_symbols(&file, SHT_SYMTAB, &table) && table.count > 1 &&
-                         elf_file_symbol(&file, &table, 1, &first) && first.row.type == SYMBOL_FILE;
-    elf_file_close(&file);
-    return has_one ? first.row.name : NULL;
-}
-
 bool elf_read_object(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,
                      struct error *error)
 {

@@ -20,9 +20,6 @@ bool elf_measure_object(struct input *input, struct bytes bytes, struct error *e
 bool elf_read_object(struct link *link, uint32_t row, struct bytes bytes, struct arena *arena,
                      struct error *error);
 
-/* The name of the source file, for an object whose symbols were not read. Null if it has none. */
-const char *elf_source_of(struct bytes bytes);
-
 enum linked_role {
     LINKED_LIBRARY,
     LINKED_PROGRAM,

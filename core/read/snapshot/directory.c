@@ -34,7 +34,8 @@ static bool check_header(const struct directory *directory, struct bytes file)
     if (header.failed || file.size < size)
         return snapshot_damaged(directory, "it is cut short after %" PRIu64 " bytes", file.size);
     if (!version || file.size != size ||
-        hash_bytes(file.data + HEADER_SIZE, (size_t)size - HEADER_SIZE) != checksum)
+        (!directory->skips_checksum &&
+         hash_bytes(file.data + HEADER_SIZE, (size_t)size - HEADER_SIZE) != checksum))
         return snapshot_damaged(directory, "its checksum does not match");
     return true;
 }

@@ -19,6 +19,7 @@ struct found_column {
 struct directory {
     const char *path;
     struct error *error;
+    bool skips_checksum; /* for a look that must not cost the whole file */
     block_list blocks;
     struct found_heap strings, bytes;
     uint32_t *row_counts;         /* by saved_tables */
@@ -26,7 +27,7 @@ struct directory {
     uint64_t allowance;           /* the weight that is left for the ranges of bytes */
 };
 
-/* `directory` has its first two fields set. Free it whatever the result. */
+/* `directory` has its first three fields set. Free it whatever the result. */
 bool directory_read(struct directory *directory, struct bytes file);
 /* Takes `count` times `weight` from the allowance. False, with the error set, if too little is left. */
 bool directory_weigh(struct directory *directory, uint64_t count, uint64_t weight);

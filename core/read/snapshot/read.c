@@ -337,7 +337,7 @@ static bool read_snapshot(struct link *link, const char *path, struct bytes file
                           const struct link_request *request, bool is_whole, struct error *error)
 {
     struct reader reader = {.link = link,
-                            .directory = {.path = path, .error = error},
+                            .directory = {.path = path, .error = error, .skips_checksum = !is_whole},
                             .needs = request->needs,
                             .jobs = request->jobs};
     link->is_saved = true;

@@ -13,7 +13,7 @@
 bool snapshot_read(struct link *link, const char *path, struct bytes file, const struct link_request *request,
                    struct error *error);
 
-/* Reads only the numbers of the link's own row. Free the link whatever the result. */
+/* Reads only the numbers of the link's own row, without the checksum. Free the link whatever the result. */
 bool snapshot_peek(struct link *link, const char *path, struct bytes file, struct error *error);
 
 /* Writes all that the link holds, in the same bytes for any number of jobs. The result is in `arena`. */
