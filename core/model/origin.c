@@ -21,10 +21,11 @@ owner_share_list section_shares(const struct link *link, uint32_t section, bool 
     for (uint32_t at = 0; at < runs.count; at++) {
         const struct origin_run *run = &runs.items[at];
         const uint32_t row = slot_keep_first(number_table_slot(&by_input, run->input), shares.count);
-        if (row == shares.count)
-            vector_push(&shares, (struct owner_share){run->input, 0});
         const uint64_t bytes = smaller_of(left, run->size - (is_relaxed ? run->shrunk_by : 0));
-        shares.items[row].bytes += bytes;
+        if (row < shares.count && shares.items)
+            shares.items[row].bytes += bytes;
+        else
+            vector_push(&shares, (struct owner_share){run->input, bytes});
         left -= bytes;
     }
     if (left || !runs.count)

@@ -1,5 +1,7 @@
 #include "core/read/lto.h"
 
+#include <dirent.h>
+
 #include "core/base/text.h"
 #include "core/model/origin.h"
 #include "core/read/file.h"
@@ -99,8 +101,75 @@ static bool add_original(struct sources *sources, struct source temporary, struc
                             ORIGIN_DIRECTORY);
 }
 
+static bool is_rust_object(const struct input *input)
+{
+    return !input->member && input->kind == INPUT_ELF && text_ends_with(input->file, RUST_ENDING);
+}
+
+/* rustc does its own LTO, and then gives the linker neither the standard library nor any other rlib that it
+ * compiled again. A map leaves out what brought nothing, so only the dependency file shows that. */
+static bool rustc_used_lto(const struct sources *sources)
+{
+    bool has_objects = false;
+    vector_each (source, &sources->objects) {
+        if (!is_rust_object(&source->input) || source->input.optional)
+            continue;
+        if (text_ends_with(source->input.file, RUST_ENDING RUST_ENDING))
+            return true;
+        has_objects = true;
+    }
+    if (!has_objects || !sources->request->deps)
+        return false;
+    vector_each (file, &sources->files)
+        if (file->is_recorded && (text_starts_with(path_base_name(file->path), "libcore-") ||
+                                  text_starts_with(path_base_name(file->path), "libstd-")))
+            return false;
+    return true;
+}
+
+static int is_rlib(const struct dirent *entry)
+{
+    return text_ends_with(entry->d_name, ".rlib");
+}
+
+static bool add_rlibs_beside(struct sources *sources, const char *neighbour)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path_beside(&sources->scratch, neighbour, "."), &entries, is_rlib, alphasort);
+    bool done = true;
+    for (int at = 0; at < count; at++) {
+        const char *path = path_beside(&sources->scratch, neighbour, entries[at]->d_name);
+        const uint32_t row = sources->files.count;
+        done = done && (!file_exists(path) || sources_add_path(sources, path, path, ORIGIN_DIRECTORY));
+        if (row < sources->files.count)
+            sources->files.items[row].is_only_for_origins = true;
+        free(entries[at]);
+    }
+    free(entries);
+    return done;
+}
+
+/* Nothing names the rlibs of a fat LTO. Cargo keeps them beside the object, and the standard library lies
+ * beside compiler_builtins. The hashes in Rust's symbols tell which of them were used. */
+static bool add_rlibs(struct sources *sources)
+{
+    const char *neighbours[2] = {0};
+    vector_each (file, &sources->files) {
+        if (file->is_recorded && text_ends_with(file->path, RUST_ENDING RUST_ENDING))
+            return true;
+        if (file->is_recorded && text_ends_with(file->path, RUST_ENDING))
+            neighbours[0] = file->path;
+        else if (file->is_recorded && text_starts_with(path_base_name(file->path), "libcompiler_builtins-"))
+            neighbours[1] = file->path;
+    }
+    return !neighbours[0] || (add_rlibs_beside(sources, neighbours[0]) &&
+                              (!neighbours[1] || add_rlibs_beside(sources, neighbours[1])));
+}
+
 bool lto_add_originals(struct sources *sources)
 {
+    if (rustc_used_lto(sources) && !add_rlibs(sources))
+        return false;
     const uint32_t count = sources->objects.count;
     struct number_table known = {0};
     bool done = true;
@@ -170,40 +239,21 @@ static bool is_by_product(const struct input *input)
     return input->optional && strstr(name, ".rcgu.") && text_ends_with(name, ".bc");
 }
 
-static bool is_rust_object(const struct input *input)
-{
-    return !input->member && input->kind == INPUT_ELF && text_ends_with(input->file, RUST_ENDING);
-}
-
-/* rustc does its own LTO, and then gives the linker neither the standard library nor any other rlib that it
- * compiled again. */
 static void sort_rust_inputs(struct sources *sources)
 {
-    bool has_objects = false;
-    bool is_thin = false;
-    bool is_fat = sources->request->deps || sources->request->map;
-    vector_each (source, &sources->objects) {
-        has_objects |= is_rust_object(&source->input);
-        is_thin |= is_rust_object(&source->input) && !source->input.optional &&
-                   text_ends_with(source->input.file, RUST_ENDING RUST_ENDING);
-    }
-    if (!has_objects)
+    if (!rustc_used_lto(sources))
         return;
-    vector_each (file, &sources->files)
-        is_fat &= !file->is_recorded || (!text_starts_with(path_base_name(file->path), "libcore-") &&
-                                         !text_starts_with(path_base_name(file->path), "libstd-"));
-    bool has_bitcode = false;
     vector_each (source, &sources->objects) {
         struct input *input = &source->input;
-        if (!input->member || !text_ends_with(input->member, RUST_ENDING))
+        input->made_by_lto |= is_rust_object(input);
+        if (!input->member || source->file == NO_ROW)
             continue;
-        if ((is_thin || is_fat) && input->embeds_bitcode && !sources->files.items[source->file].is_recorded &&
+        const struct known_file *archive = &sources->files.items[source->file];
+        if (input->embeds_bitcode && !archive->is_recorded && text_ends_with(input->member, RUST_ENDING) &&
             !text_starts_with(input->member, "compiler_builtins"))
             set_code_aside(input, INPUT_BITCODE);
-        has_bitcode |= input->kind == INPUT_BITCODE;
+        source->left_out |= archive->is_only_for_origins && input->kind != INPUT_BITCODE;
     }
-    vector_each (source, &sources->objects)
-        source->input.made_by_lto |= has_bitcode && is_rust_object(&source->input);
 }
 
 void lto_sort_inputs(struct sources *sources)

@@ -33,7 +33,8 @@ struct known_file {
     uint32_t first_source, source_count; /* the object itself, or an archive's members */
     uint32_t rank;                       /* in the linker's dependency file, from 1; else 0 */
     bool added, being_added;
-    bool is_recorded; /* a map or a dependency file names it */
+    bool is_only_for_origins; /* nobody named it, so its machine code is no part of the link */
+    bool is_recorded;         /* a map or a dependency file names it */
 };
 
 struct sources {

@@ -303,7 +303,8 @@ def test_rust(lab, mode):
     rustc = "rustc --edition=2021 -O -Cpanic=abort"
     lab.sh(f"{rustc} --crate-type=rlib dep.rs")
     lab.sh(f"{rustc} -Clto={mode} -Csave-temps app.rs --extern dep=libdep.rlib -lc -Clink-arg=-Wl,--dependency-file=app.d")
+    lab.sh(f"{rustc} --crate-type=rlib --crate-name=bystander dep.rs")
     for given in (["libdep.rlib"], []):
         (match,) = lab.json("why", "dep::work", "app", "--deps", "app.d", *given)["why"]["matches"]
-        assert match.get("origin", {}).get("file") == ("libdep.rlib" if given or mode == "thin" else None)
+        assert match["origin"]["file"] == "libdep.rlib"
         assert "origin" not in lab.json("why", "main", "app", "--deps", "app.d", *given)["why"]["matches"][0]

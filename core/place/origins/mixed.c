@@ -276,6 +276,8 @@ static uint32_t origin_between(const struct state *state, uint32_t row, uint32_t
 {
     if (before == after && before != NO_ROW)
         return is_candidate(state, row, before) ? before : NO_ROW;
+    if (!state->tracing->knows_all_names)
+        return NO_ROW;
     const struct candidates candidates = find_candidates(state, row);
     uint32_t origin = NO_ROW;
     for (unsigned at = 0; at < candidates.count && candidates.count <= MAX_CANDIDATES; at++) {
@@ -390,7 +392,7 @@ void tracing_run(struct tracing *tracing)
     for (unsigned round = 0; round < ROUNDS; round++) {
         tracing->originals->round++;
         settle_by_name(&state);
-        if (tracing->knows_all_names && round)
+        if (round)
             settle_by_order(&state);
     }
     settle_cold_parts(&state);

@@ -105,7 +105,8 @@ static uint32_t original_of_whole(const struct originals *originals, const struc
 
 static void add_run(struct link *link, struct origin_run run)
 {
-    struct origin_run *last = link->origins.count ? &link->origins.items[link->origins.count - 1] : NULL;
+    struct origin_run *last =
+        link->origins.items && link->origins.count ? &link->origins.items[link->origins.count - 1] : NULL;
     if (last && last->section == run.section && last->input == run.input &&
         last->offset + last->size == run.offset) {
         last->size += run.size;
