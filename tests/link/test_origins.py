@@ -212,6 +212,16 @@ def test_a_report_with_a_false_origin_is_refused(saved):
     assert "out of order" in saved.run("map", "order.json", status=2).stderr
 
 
+def test_origins_on_one_side_only_are_no_change(saved):
+    kept = [str(path.relative_to(saved.folder)) for path in saved.folder.glob("**/*.o") if re.search(r"\.lt|\.temp", path.name)]
+    saved.sh("mkdir apart; cp app apart; cp " + " ".join(map(shlex.quote, kept)) + " apart")
+    runtime = [row["file"] for row in saved.json("map", "lto.json")["inputs"] if "crt" in row["file"]]
+    saved.run("save", "apart/app", "apart", *runtime, "-o", "apart.secmap")
+    for sides in (["lto.secmap", "apart.secmap"], ["apart.secmap", "lto.secmap"]):
+        diff = saved.json("diff", "--exit-code", *sides)["diff"]
+        assert diff["owners"] == diff["symbols"] == [] and "temporaries count as the owners" in diff["notes"][0]
+
+
 def test_a_change_is_charged_to_its_object(lab):
     build(lab, "gcc", "-flto")
     lab.run("save", "app", *LISTED, "-o", "old.secmap")

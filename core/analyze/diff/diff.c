@@ -108,6 +108,30 @@ static void compare_contents(void *context)
     compare_symbol_attributes(comparison);
 }
 
+static bool has_untraced_lto(const struct link *link)
+{
+    vector_each (input, &link->inputs)
+        if (input->made_by_lto && input->used != USAGE_UNUSED)
+            return !link->origins.count;
+    return false;
+}
+
+/* Against temporaries without origins, bytes would seem to move from those to the objects. */
+static void hide_one_sided_origins(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    each_side (side) {
+        if (!diff->links[side]->origins.count || !has_untraced_lto(diff->links[other_side(side)]))
+            continue;
+        struct link *untraced = arena_allocate(&diff->arena, 1, sizeof *untraced);
+        *untraced = *diff->links[side];
+        untraced->origins.count = untraced->piece_origins.count = 0;
+        comparison->sides[side].link = untraced;
+        vector_push(&diff->notes, "Only one side's LTO temporaries can be traced to objects, so the "
+                                  "temporaries count as the owners.");
+    }
+}
+
 void diff_links(struct diff *diff, const struct link *old_link, const struct link *new_link, unsigned jobs)
 {
     *diff = (struct diff){.links = {old_link, new_link}};
@@ -117,6 +141,7 @@ void diff_links(struct diff *diff, const struct link *old_link, const struct lin
         vector_push(&comparison.owners, (struct owner_pair){.inputs = {NO_ROW, NO_ROW}});
 
     choose_basis(diff);
+    hide_one_sided_origins(&comparison);
     group_outputs(&comparison);
     if (diff->compared.owners) {
         pair_inputs(&comparison);

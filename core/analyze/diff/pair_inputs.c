@@ -87,6 +87,12 @@ static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_
         linked[side] = comparison->sides[side].link->inputs.items[owner.inputs[side]].used != USAGE_UNUSED;
     }
     owner.status = status_of(linked[DIFF_OLD], linked[DIFF_NEW]);
+    each_side (side) { /* bytecode that owns nothing neither comes nor goes */
+        const struct link *link = comparison->sides[side].link;
+        if (linked[side] && input_is_bytecode(owner_input(comparison, &owner, side)) &&
+            !link->origins.count && comparison->diff->links[side]->origins.count)
+            owner.status = DIFF_CHANGED;
+    }
     vector_push(&comparison->owners, owner);
 }
 

@@ -105,14 +105,14 @@ static uint32_t original_of_whole(const struct originals *originals, const struc
 
 static void add_run(struct link *link, struct origin_run run)
 {
-    struct origin_run *last =
-        link->origins.items && link->origins.count ? &link->origins.items[link->origins.count - 1] : NULL;
-    if (last && last->section == run.section && last->input == run.input &&
-        last->offset + last->size == run.offset) {
+    vector_push(&link->origins, run);
+    if (link->origins.count < 2)
+        return;
+    struct origin_run *last = &link->origins.items[link->origins.count - 2];
+    if (last->section == run.section && last->input == run.input && last->offset + last->size == run.offset) {
         last->size += run.size;
         last->shrunk_by += run.shrunk_by;
-    } else {
-        vector_push(&link->origins, run);
+        link->origins.count--;
     }
 }
 
