@@ -245,9 +245,12 @@ def test_the_listing_of_data_and_in_markdown(lab):
 
 
 def test_strict_explains_each_range(lab):
+    # gcc orders these strings by their hashes, so compiling in another folder may move them all.
+    lab.write("old/a.c", "int main(void) { return 3; }")
+    lab.sh("cd old; gcc -g -S a.c")
+    lab.write("new/a.s", lab.read("old/a.s").decode().replace(f"{lab.folder}/old", f"{lab.folder}/new"))
     for side in ("old", "new"):
-        lab.write(f"{side}/a.c", "int main(void) { return 3; }")
-        lab.sh(f"cd {side}; gcc -g -c a.c; gcc a.o -o app")
+        lab.sh(f"cd {side}; gcc -c a.s; gcc a.o -o app")
     compare(lab, "links", 0)
     compare(lab, "old/app old/app", 0, "--strict")
     for given in ("links", "objects"):
