@@ -76,22 +76,37 @@ static void name_temporaries(struct link *link, const char *folder)
         link->map_path = "(recorded)";
 }
 
-static bool load(struct link *link, struct link_request request, struct error *error)
+/* Whether the map names an object that the dependency file does not. */
+static bool lists_disagree(const struct link *link)
+{
+    bool disagree = false;
+    vector_each (input, &link->inputs)
+        disagree |= input->bytes.data && !input->member && !input->rank && !input->made_by_lto;
+    return disagree;
+}
+
+static bool load(struct link *link, struct link_request request, const char *folder, struct error *error)
 {
     char magic[sizeof "\177ELF"] = {0};
     if (file_peek(request.linked, (uint8_t *)magic, sizeof magic - 1) > 0 && !text_equals(magic, "\177ELF"))
         return error_set(error, "it is not an ELF file");
     if (!request.map && !request.deps)
         return error_set(error, "this linker cannot list its inputs, and the build sends its map elsewhere");
-    if (link_load(link, &request, error))
-        return true;
+    const bool is_loaded = link_load(link, &request, error);
     if (!request.map || !request.deps)
-        return false;
-    /* The build's own map may be shared with a link that runs beside this one. */
-    struct error ignored;
+        return is_loaded;
+    /* A file that the build asks for may be shared with a link that runs beside this one. */
+    const bool owns_map = text_starts_with(request.map, folder);
+    const bool owns_both = owns_map && text_starts_with(request.deps, folder);
+    if (is_loaded && (owns_both || !lists_disagree(link)))
+        return true;
+    struct link_request by_map = request;
+    by_map.deps = request.map = NULL;
     link_free(link);
-    request.map = NULL;
-    return link_load(link, &request, &ignored);
+    if ((!owns_map || owns_both) && link_load(link, &request, error))
+        return true;
+    link_free(link);
+    return owns_map && link_load(link, &by_map, error);
 }
 
 bool analyse_link(const struct caught_link *caught, struct arena *arena, struct error *error)
@@ -104,7 +119,7 @@ bool analyse_link(const struct caught_link *caught, struct arena *arena, struct 
                                    .needs = NEED_ALL,
                                    .jobs = (unsigned)smaller_of(parallel_available_jobs(), MAX_JOBS)};
     add_diverted_objects(&request, arena, caught->folder);
-    if (!load(&link, request, error))
+    if (!load(&link, request, caught->folder, error))
         return false;
     record_complete(&link, &caught->line.words);
     name_temporaries(&link, caught->folder);

@@ -8,6 +8,8 @@
 
 #include "cmd/record/protocol.h"
 #include "core/base/text.h"
+#include "core/read/file.h"
+#include "core/read/format.h"
 #include "core/read/limits.h"
 #include "core/read/lines.h"
 
@@ -68,6 +70,26 @@ static bool matches(const char *text, const char *const *patterns)
 
 #define MATCHES(text, ...) matches(text, (const char *const[]){__VA_ARGS__, NULL})
 
+/* A tool of the build may have a name like a linker's, and must not be run once more to ask for its help. */
+static bool is_linker_input(const char *word)
+{
+    if (MATCHES(word, "*.o", "*.a", "*.so", "*.ld", "*.lds", "-l?*", "-T*", "--script*"))
+        return true;
+    struct stat status;
+    uint8_t head[FORMAT_HEAD_SIZE];
+    const long size =
+        stat(word, &status) == 0 && S_ISREG(status.st_mode) ? file_peek(word, head, sizeof head) : 0;
+    const enum format format = size > 0 ? format_of((struct bytes){head, (uint64_t)size}) : FORMAT_OTHER;
+    return format == FORMAT_OBJECT || format == FORMAT_ARCHIVE || format == FORMAT_BITCODE;
+}
+
+/* GNU ld takes any clear abbreviation, and gold takes letters in a bunch, as in -sM. */
+static bool is_print_map(const char *word)
+{
+    return MATCHES(without_dashes(word), "M", "print-ma", "print-map") ||
+           (word[0] == '-' && strchr(word, 'M') && !word[1 + strspn(word + 1, "dEgiMnNqrsStvVxX")]);
+}
+
 struct link_line link_line_read(struct arena *arena, char *const *words)
 {
     struct link_line line = {0};
@@ -85,15 +107,16 @@ struct link_line link_line_read(struct arena *arena, char *const *words)
             continue;
         joined_output = text_starts_with(word, "-o") ? word + 2 : joined_output;
         only_asks |= MATCHES(name, "version", "help", "target-help");
-        wants_cross_references |= text_equals(name, "cref");
-        line.is_link |= MATCHES(word, "*.o", "*.a");
-        line.prints_map |= MATCHES(name, "M", "print-map");
+        wants_cross_references |= MATCHES(name, "cr", "cre", "cref");
+        line.is_link = line.is_link || is_linker_input(word);
+        line.prints_map |= is_print_map(word);
+        line.packs_itself |= MATCHES(name, "repro", "reproduce", "reproduce=*");
         line.is_incremental |= MATCHES(name, "incremental", "incremental-full", "incremental-update");
         line.directs_lto |= MATCHES(name, "*save-temps*", "*obj-path*", "*emit-llvm", "*emit-asm",
                                     "*thinlto-index-only*", "thinlto-distributor*");
     }
     line.prints_map |= wants_cross_references && !line.map;
-    line.is_link = (line.is_link || line.output || joined_output || line.unread) && !only_asks;
+    line.is_link = (line.is_link || line.unread) && !only_asks;
     line.output = line.output ? line.output : joined_output ? joined_output : "a.out";
     return line;
 }

@@ -120,6 +120,8 @@ static bool choose_options(struct job *job)
     const bool is_mold = strstr(help, "--no-fork");
     if (line->is_incremental || (is_mold && getenv("MOLD_DEBUG")))
         return error_set(failure, "this link writes its options into the program, so none can be added");
+    if (line->packs_itself || getenv(is_mold ? "MOLD_REPRO" : "LLD_REPRODUCE"))
+        return error_set(failure, "this link writes its options into a reproducer, so none can be added");
     if (is_mold) /* its child would still be writing when it exits */
         vector_push(&job->added, "--no-fork");
     job->link.map = line->map || line->prints_map ? line->map : ask_for_file(job, "-Map", "map");
@@ -239,7 +241,7 @@ void record_link(const char *program, char *const *words)
         _exit(link_unchanged(&job));
     session_note_link(session, &job.arena);
     job.link.folder = folder;
-    job.link.snapshot = session_snapshot_path(session, &job.arena, job.outcome.output);
+    job.link.snapshot = session_name_snapshot(folder, &job.arena);
 
     relay_start(&job.relay);
     const int status = link_and_analyse(&job);
@@ -250,6 +252,6 @@ void record_link(const char *program, char *const *words)
     }
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
     if (!status)
-        session_store(session, &job.arena, &job.outcome);
+        session_store(job.link.snapshot, &job.arena, &job.outcome);
     relay_end(&job.relay, status);
 }

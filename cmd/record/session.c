@@ -1,12 +1,12 @@
 #include "cmd/record/session.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cmd/failure.h"
@@ -107,14 +107,22 @@ void session_note_link(const char *folder, struct arena *arena)
     (void)mkdir(seen_path(folder, arena), 0700);
 }
 
-const char *session_snapshot_path(const char *folder, struct arena *arena, const char *output)
+static uint64_t nanoseconds(struct timespec time)
 {
-    return arena_format(arena, "%s/%016" PRIx64 RECORD_ENDING, folder, hash_string(output));
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-void session_store(const char *folder, struct arena *arena, const struct link_outcome *outcome)
+const char *session_name_snapshot(const char *link_folder, struct arena *arena)
 {
-    const char *snapshot = session_snapshot_path(folder, arena, outcome->output);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return path_beside(arena, link_folder,
+                       arena_format(arena, "%016" PRIx64 "-%s" RECORD_ENDING, ~nanoseconds(now),
+                                    path_base_name(link_folder)));
+}
+
+void session_store(const char *snapshot, struct arena *arena, const struct link_outcome *outcome)
+{
     if (outcome->failure.message[0])
         unlink(snapshot);
     const size_t size = offsetof(struct link_outcome, output) + strlen(outcome->output) + 1;
@@ -122,28 +130,61 @@ void session_store(const char *folder, struct arena *arena, const struct link_ou
                            (struct bytes){(const uint8_t *)outcome, size}, 0600);
 }
 
-static bool is_as_linked(const char *path, const struct stat *linked)
+/* What a file is to a link. The further down, the better its claim to the record. */
+enum kinship {
+    UNRELATED,
+    CHANGED,      /* a later program, where the output was */
+    SAME_PROGRAM, /* a later copy, which may be stripped */
+    AS_LINKED
+};
+
+struct conclusion {
+    struct link_outcome outcome;
+    const char *snapshot;
+    struct number_table *taken; /* hashes of the paths that later links account for */
+    struct arena arena;
+};
+
+static enum kinship kinship_of(const struct conclusion *conclusion, const char *path)
 {
+    const struct stat *linked = &conclusion->outcome.status;
     struct stat status;
-    return lstat(path, &status) == 0 && status.st_ino == linked->st_ino &&
-           status.st_mtim.tv_sec == linked->st_mtim.tv_sec &&
-           status.st_mtim.tv_nsec == linked->st_mtim.tv_nsec;
+    if (number_table_find(conclusion->taken, hash_string(path)) != NO_ROW)
+        return UNRELATED;
+    const bool is_output = text_equals(path, conclusion->outcome.output);
+    if (!linked->st_ino)
+        return is_output ? AS_LINKED : UNRELATED;
+    if ((is_output ? stat(path, &status) : lstat(path, &status)) != 0)
+        return UNRELATED;
+    if (status.st_ino == linked->st_ino && nanoseconds(status.st_mtim) == nanoseconds(linked->st_mtim))
+        return AS_LINKED;
+    if (!S_ISREG(status.st_mode) || nanoseconds(status.st_ctim) < nanoseconds(linked->st_ctim))
+        return UNRELATED;
+    const enum likeness likeness = record_likeness(conclusion->snapshot, path);
+    if (likeness == LIKENESS_LOADS_ALIKE)
+        return SAME_PROGRAM;
+    const bool is_later = nanoseconds(status.st_mtim) >= nanoseconds(linked->st_mtim);
+    return is_output && is_later && likeness == LIKENESS_OTHER_PROGRAM ? CHANGED : UNRELATED;
 }
 
-/* A careful rule links under another name, and renames the file once it is whole. Null if it is gone. */
-static const char *find_output(struct arena *arena, const struct link_outcome *outcome)
+/* A careful rule links under another name, and renames the file once it is whole and stripped. When libtool
+ * links again to install, it renames the new file and puts the old one back. */
+static enum kinship find_output(struct conclusion *conclusion, const char **found)
 {
-    if (file_exists(outcome->output))
-        return outcome->output;
-    const char *found = NULL;
-    DIR *folder = opendir(path_beside(arena, outcome->output, "."));
-    for (const struct dirent *entry; folder && !found && (entry = readdir(folder));) {
-        const char *path = path_beside(arena, outcome->output, entry->d_name);
-        found = is_as_linked(path, &outcome->status) ? path : NULL;
+    const char *output = *found = conclusion->outcome.output;
+    enum kinship best = kinship_of(conclusion, output);
+    if (best >= SAME_PROGRAM)
+        return best;
+    const text_list paths =
+        files_ending_in(&conclusion->arena, path_beside(&conclusion->arena, output, ""), "");
+    vector_each (path, &paths) {
+        const enum kinship kinship = best == AS_LINKED ? UNRELATED : kinship_of(conclusion, *path);
+        if (kinship > best) {
+            best = kinship;
+            *found = *path;
+        }
     }
-    if (folder)
-        closedir(folder);
-    return found;
+    return best;
 }
 
 /* A record holds the program's data, so only those who may read the program may read it. */
@@ -164,35 +205,48 @@ static bool publish(struct arena *arena, struct link_outcome *outcome, const cha
 }
 
 /* False if the output is gone. */
-static bool conclude(const struct session *session, struct link_outcome *outcome)
+static bool conclude(struct conclusion *conclusion)
 {
-    struct arena arena = {0};
-    const char *output = outcome->status.st_ino ? find_output(&arena, outcome) : outcome->output;
-    if (output &&
-        (outcome->failure.message[0] ||
-         !publish(&arena, outcome, session_snapshot_path(session->folder, &arena, outcome->output), output)))
-        print_warning(arena_format(&arena, "%s: was not recorded: %s", output, outcome->failure.message));
-    arena_free(&arena);
-    return output;
+    struct arena *arena = &conclusion->arena;
+    struct link_outcome *outcome = &conclusion->outcome;
+    const char *output = NULL;
+    const enum kinship kinship = find_output(conclusion, &output);
+    if (kinship == UNRELATED)
+        return false;
+    *number_table_slot(conclusion->taken, hash_string(output)) = 0;
+    if (outcome->failure.message[0] || !publish(arena, outcome, conclusion->snapshot, output))
+        print_warning(arena_format(arena, "%s: was not recorded: %s", output, outcome->failure.message));
+    else if (kinship == CHANGED)
+        print_warning(
+            arena_format(arena,
+                         "%s: the build changed it after its link, so its record will be set aside; "
+                         "give %s" RECORD_ENDING " itself to see it as it was linked",
+                         output, output));
+    return true;
 }
 
 bool session_publish(const struct session *session, struct arena *arena)
 {
-    struct link_outcome outcome;
-    unsigned links = 0;
-    unsigned gone = 0;
+    struct number_table taken = {0};
+    struct conclusion conclusion = {.taken = &taken};
+    bool any_link = false;
+    bool any_output = false;
     const text_list paths =
         files_ending_in(arena, arena_format(arena, "%s/", session->folder), OUTCOME_ENDING);
     vector_each (path, &paths) {
-        if (file_peek(*path, (uint8_t *)&outcome, sizeof outcome) <= 0)
+        if (file_peek(*path, (uint8_t *)&conclusion.outcome, sizeof conclusion.outcome) <= 0)
             continue;
-        links++;
-        gone += !conclude(session, &outcome);
+        conclusion.snapshot = arena_copy(arena, *path, strlen(*path) - strlen(OUTCOME_ENDING));
+        any_link = true;
+        any_output |= conclude(&conclusion);
+        arena_free(&conclusion.arena);
     }
-    if (links && gone == links)
-        print_warning(arena_format(arena,
-                                   "nothing was recorded: the build deleted or moved away every file that it "
-                                   "linked, such as %s",
-                                   outcome.output));
+    number_table_free(&taken);
+    if (any_link && !any_output)
+        print_warning(
+            arena_format(arena,
+                         "nothing was recorded: the build deleted, replaced or moved away every file "
+                         "that it linked, such as %s",
+                         conclusion.outcome.output));
     return file_exists(seen_path(session->folder, arena));
 }

@@ -28,10 +28,11 @@ bool session_open(struct session *session, struct arena *arena, struct error *er
 bool session_publish(const struct session *session, struct arena *arena);
 void session_close(const struct session *session);
 
-/* For a link, in another process. A later one of the same output takes its place. */
+/* For a link, in another process. */
 void session_note_link(const char *folder, struct arena *arena);
-const char *session_snapshot_path(const char *folder, struct arena *arena, const char *output);
-void session_store(const char *folder, struct arena *arena, const struct link_outcome *outcome);
+/* A new name, which sorts before those of all earlier links. */
+const char *session_name_snapshot(const char *link_folder, struct arena *arena);
+void session_store(const char *snapshot, struct arena *arena, const struct link_outcome *outcome);
 
 /* Writes under another name first, so that a reader sees all of it or nothing. Sets errno on failure. */
 bool write_whole_file(struct arena *arena, const char *path, struct bytes bytes, mode_t mode);

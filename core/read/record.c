@@ -112,6 +112,22 @@ static bool loads_alike(struct search *search, const struct mark *mark)
     return mark->program_digest == search->program_digest;
 }
 
+enum likeness record_likeness(const char *record, const char *path)
+{
+    struct search search = {0};
+    struct error ignored;
+    enum likeness likeness = LIKENESS_NO_PROGRAM;
+    if (file_load(&search.holder, path, &search.bytes, &ignored)) {
+        const struct mark mark = read_mark(&search.holder, record, &ignored);
+        if (format_of(search.bytes) == FORMAT_LINKED)
+            likeness = loads_alike(&search, &mark) ? LIKENESS_LOADS_ALIKE : LIKENESS_OTHER_PROGRAM;
+        else if (mark.program_digest && is_very_file(&search, &mark))
+            likeness = LIKENESS_LOADS_ALIKE;
+    }
+    link_free(&search.holder);
+    return likeness;
+}
+
 static bool use_record(struct search *search, const char *path, struct mark mark, struct error *error)
 {
     struct link *link = search->link;

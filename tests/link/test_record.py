@@ -153,7 +153,7 @@ def test_the_builds_own_map_and_dependency_file(lab, linker):
     assert holder_of(lab, "busy", "app")["evidence"] == "map"
 
 
-@pytest.mark.parametrize("option", ["-M", "--cref", "-Map=/dev/stdout", "-Map=/dev/null", "-Map=."])
+@pytest.mark.parametrize("option", ["-M", "--cref", "--cre", "-XM -fuse-ld=gold", "-Map=/dev/stdout", "-Map=/dev/null", "-Map=."])
 def test_a_map_that_goes_elsewhere(lab, option):
     record_like_plain(lab, f"{LINK} -Wl,{option}", "app")
     assert holder_of(lab, "busy", "app")["file"] == "busy.o"
@@ -258,6 +258,82 @@ def test_outputs_that_are_deleted_or_renamed(lab):
     assert files(lab) == before | {"app", "app.secmap"}
 
 
+def objects_of(lab, program):
+    report = lab.json("map", program)
+    assert not any("stale" in warning for warning in report["warnings"])
+    return {row["file"] for row in report["inputs"] if not row["file"].startswith("/")}
+
+
+@pytest.mark.parametrize(
+    "command, programs",
+    [
+        ("$ONE -o new; strip new; mv new app", {"app": "busy.o"}),
+        ("$ONE -o full; strip full -o app; rm full", {"app": "busy.o"}),
+        ("$ONE; mv a.out first; $TWO; mv a.out second", {"first": "busy.o", "second": "other.o"}),
+        ("$ONE -o a; $TWO -o b; mv b a; $ONE -o d; $TWO -o c; mv d b; mv c d", {"a": "other.o", "b": "busy.o", "d": "other.o"}),
+        ("$ONE -o app; mv app app.real; echo script >app", {"app.real": "busy.o"}),
+        ("$ONE -o lib; mv lib libU; $TWO -o lib; mv lib libT; mv libU lib", {"lib": "busy.o", "libT": "other.o"}),
+    ],
+    ids=["stripped", "copied", "one name twice", "replaced", "wrapped", "as libtool installs"],
+)
+def test_a_record_goes_where_its_program_ends_up(lab, command, programs):
+    lab.compile("other.c", BUSY.replace("77", "78"))
+    assert record(lab, f"ONE='gcc main.o busy.o' TWO='gcc main.o other.o'; {command}").stderr == ""
+    assert records(lab) == {f"{name}.secmap" for name in programs}
+    for name, source in programs.items():
+        assert objects_of(lab, f"{name}.secmap") == objects_of(lab, name) == {"main.o", source}
+
+
+def test_a_program_that_the_build_patches(lab):
+    done = record(lab, f"{LINK}; printf sum >sum; objcopy --update-section .interp=sum app 2>/dev/null")
+    assert re.search("app: the build changed it after its link.*app.secmap itself", done.stderr)
+    assert objects_of(lab, "app.secmap") == {"main.o", "busy.o"}
+    assert lab.json("map", "app")["inputs"] == []
+
+
+def test_a_tool_with_a_name_like_a_linkers_runs_once(lab):
+    lab.compile("tool.c", '#include <stdio.h>\nint main() { fputs("x", fopen("runs", "a")); }')
+    assert record(lab, "gcc tool.o -o make-gold && ./make-gold -o expected.txt main.c").stderr == ""
+    assert lab.read("runs") == b"x"
+
+
+def test_an_object_is_known_by_its_bytes(lab):
+    lab.sh("cp main.o first && cp busy.o second")
+    record_like_plain(lab, "ld -e main first second -o app", "app")
+
+
+@pytest.mark.parametrize("option", ["-Map", "--dependency-file"])
+def test_a_file_that_another_link_overwrites(lab, option):
+    """The twin has the layout of busy.o. This linker plays a second link that ends right after the first."""
+    lab.sh(f"cp busy.o twin.o && ld -e main main.o twin.o -o rival {option}=rivals")
+    lab.write("racing-ld", '#!/bin/sh\nld "$@" && cp rivals shared\n')
+    lab.sh(f"chmod +x racing-ld && secmap record ./racing-ld -e main main.o busy.o -o app {option}=shared")
+    assert objects_of(lab, "app") == {"main.o", "busy.o"}
+
+
+@pytest.mark.parametrize("cc, flags, linker", [("gcc", "-flto", "bfd"), ("gcc", "-flto", "mold"), ("clang-22", "-flto=thin", "lld")])
+def test_the_builds_own_map_of_lto_and_a_thin_archive(lab, cc, flags, linker):
+    need(cc)
+    lab.compile("main.c", MAIN, flags, cc)
+    lab.sh("ar rcT thin.a busy.o")
+    record_like_plain(lab, f"{cc} {flags} {choose(lab, linker)} main.o thin.a -Wl,-Map=own.map -o app", "app")
+    assert holder_of(lab, "busy", "app")["evidence"] == holder_of(lab, "main", "app")["evidence"] == "map"
+
+
+def test_a_backslash_that_lld_lists_as_a_slash(lab):
+    lab.sh("mv busy.o 'bu\\sy.o'")
+    record_like_plain(lab, f"gcc {choose(lab, 'lld')} main.o bu*.o -o app", "app")
+    assert holder_of(lab, "busy", "app")["file"] == "bu\\sy.o"
+
+
+def test_a_reproducer_stays_as_it_was(lab):
+    link = f"{LINK} {choose(lab, 'lld')} -nostdlib -Wl,-e,main,--reproduce=link.tar -fno-use-linker-plugin"
+    lab.sh(link)
+    plain = lab.read("link.tar")
+    assert "into a reproducer" in record(lab, link).stderr
+    assert lab.read("link.tar") == plain
+
+
 def test_streams_status_and_environment_pass_through(lab):
     done = record(lab, f"cat; echo bad >&2; {LINK}; exit 7", status=7, input="typed")
     assert (done.stdout, done.stderr, records(lab)) == ("typed", "bad\n", {"app.secmap"})
@@ -318,7 +394,7 @@ def test_the_builds_libraries_reach_the_linker_and_not_secmap(lab):
     lab.write("broken/libyaml-0.so.2", "")
     lab.compile("spy.c", '#include <stdio.h>\n#include <stdlib.h>\nint main() { puts(getenv("LD_LIBRARY_PATH")); }')
     lab.sh("gcc spy.o -o spy-ld")
-    done = record(lab, "LD_LIBRARY_PATH=broken ./spy-ld -o spy-ld")
+    done = record(lab, "LD_LIBRARY_PATH=broken ./spy-ld spy.o -o spy-ld")
     assert done.stdout == "broken\n" and "is not GNU ld" in done.stderr
 
 
