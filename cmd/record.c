@@ -6,12 +6,20 @@
 #include "cmd/record/process.h"
 #include "cmd/record/protocol.h"
 #include "cmd/record/session.h"
+#include "core/read/file.h"
 
-/* A linker that is the command itself needs no hook, so it may be static. */
+static bool is_script(const char *command)
+{
+    uint8_t start[2];
+    return strchr(command, '/') && file_peek(command, start, sizeof start) == sizeof start &&
+           memcmp(start, "#!", sizeof start) == 0;
+}
+
+/* A linker that is the command itself needs no hook, so it may be static. ./build-with-lld.sh is none. */
 static int become_build(void *context)
 {
     char *const *words = context;
-    if (starts_linker(words))
+    if (starts_linker(words) && !is_script(words[0]))
         record_link(words[0], words);
     return execute_program(words[0], words);
 }

@@ -70,6 +70,11 @@ __attribute__((constructor)) static void catch_linker(int count, char **words, c
     if (!linker || !auxiliary_value(environment + variables + 1, LOADER_ADDRESS))
         return;
 
+    const char *exempt = variable(environment, EXEMPT_VARIABLE "=");
+    const char *rest = exempt ? text_after(linker, exempt) : NULL;
+    if (rest && !*rest)
+        return;
+
     const char *new_words[count + 3];
     new_words[0] = RECORDER_NAME;
     new_words[1] = linker;

@@ -106,14 +106,14 @@ struct link_line link_line_read(struct arena *arena, char *const *words)
             take_value(&line.words, &at, "dependency-file", &line.deps))
             continue;
         joined_output = text_starts_with(word, "-o") ? word + 2 : joined_output;
-        only_asks |= MATCHES(name, "version", "help", "target-help");
+        only_asks |= MATCHES(name, "version", "help", "target-help", "*thinlto-index-only*");
         wants_cross_references |= MATCHES(name, "cr", "cre", "cref");
         line.is_link = line.is_link || is_linker_input(word);
         line.prints_map |= is_print_map(word);
         line.packs_itself |= MATCHES(name, "repro", "reproduce", "reproduce=*");
         line.is_incremental |= MATCHES(name, "incremental", "incremental-full", "incremental-update");
-        line.directs_lto |= MATCHES(name, "*save-temps*", "*obj-path*", "*emit-llvm", "*emit-asm",
-                                    "*thinlto-index-only*", "thinlto-distributor*");
+        line.directs_lto |=
+            MATCHES(name, "*save-temps*", "*obj-path*", "*emit-llvm", "*emit-asm", "thinlto-distributor*");
     }
     line.prints_map |= wants_cross_references && !line.map;
     line.is_link = (line.is_link || line.unread) && !only_asks;

@@ -9,11 +9,11 @@ struct link_line {
     const char *output;
     const char *map, *deps; /* the files that the build itself asks for, or null */
     const char *unread;     /* a response file that only the linker may read, such as a pipe; or null */
-    bool is_link;           /* it names an object, a library or a script, and asks for no help or version */
-    bool prints_map;        /* or a part of it, which a map file would take from standard output */
-    bool is_incremental;    /* gold then writes its options into the output */
-    bool packs_itself;      /* into an archive from which to repeat the link */
-    bool directs_lto;       /* it says itself what is to become of the LTO objects */
+    bool is_link;    /* it names an object, a library or a script, and asks for more than help or an index */
+    bool prints_map; /* or a part of it, which a map file would take from standard output */
+    bool is_incremental; /* gold then writes its options into the output */
+    bool packs_itself;   /* into an archive from which to repeat the link */
+    bool directs_lto;    /* it says itself what is to become of the LTO objects */
 };
 
 /* `words` ends with null, and starts with the linker's name. */

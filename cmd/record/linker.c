@@ -169,7 +169,9 @@ static int analyse(void *context)
     struct error error;
     if (analyse_link(&job->link, &job->arena, &error))
         return STATUS_DONE;
-    (void)fputs(error.message, stderr);
+    const char *about_our_file = text_after(error.message, in_folder(job, ""));
+    (void)fprintf(stderr, "%s%s", about_our_file ? "the linker's " : "",
+                  about_our_file ? about_our_file : error.message);
     return STATUS_ERROR;
 }
 
@@ -232,12 +234,14 @@ void record_link(const char *program, char *const *words)
     job.words = words;
     job.leading_words = text_equals(words[1], "-flavor") && words[2] ? 3 : 1;
     job.link.line = link_line_read(&job.arena, words);
+    if (!job.link.line.is_link && setenv(EXEMPT_VARIABLE, program, 1) == 0)
+        _exit(link_unchanged(&job));
     unsetenv(RECORDER_VARIABLE); /* or the linker would be caught again */
 
     const char *session = getenv(SESSION_VARIABLE);
     char *folder = session ? arena_format(&job.arena, "%s/link-XXXXXX", session) : NULL;
-    if (!folder || !job.link.line.is_link || !locate_output(&job) ||
-        link_line_is_trial(&job.link.line, job.outcome.output) || !mkdtemp(folder))
+    if (!folder || !locate_output(&job) || link_line_is_trial(&job.link.line, job.outcome.output) ||
+        !mkdtemp(folder))
         _exit(link_unchanged(&job));
     session_note_link(session, &job.arena);
     job.link.folder = folder;

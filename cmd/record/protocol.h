@@ -9,6 +9,9 @@
 #define RECORDER_VARIABLE "SECMAP_RECORDER"
 /* The folder of one run of `secmap record`. */
 #define SESSION_VARIABLE "SECMAP_SESSION"
+/* The path of a program with a linker's name that was not asked to link. It is let be, but not its children.
+ */
+#define EXEMPT_VARIABLE "SECMAP_EXEMPT"
 /* secmap is started under this name for a link, then come the linker's path and its own words. */
 #define RECORDER_NAME "secmap-link"
 

@@ -204,6 +204,17 @@ static bool publish(struct arena *arena, struct link_outcome *outcome, const cha
     return done;
 }
 
+/* As when another `secmap record`, inside this one or beside it, saw a later link. */
+static bool has_better_record(struct conclusion *conclusion, const char *output, enum kinship kinship)
+{
+    const char *path = arena_format(&conclusion->arena, "%s" RECORD_ENDING, output);
+    struct stat status;
+    return kinship != AS_LINKED && stat(path, &status) == 0 &&
+           (kinship == CHANGED ||
+            nanoseconds(status.st_mtim) > nanoseconds(conclusion->outcome.status.st_mtim)) &&
+           record_likeness(path, output) == LIKENESS_LOADS_ALIKE;
+}
+
 /* False if the output is gone. */
 static bool conclude(struct conclusion *conclusion)
 {
@@ -214,6 +225,8 @@ static bool conclude(struct conclusion *conclusion)
     if (kinship == UNRELATED)
         return false;
     *number_table_slot(conclusion->taken, hash_string(output)) = 0;
+    if (has_better_record(conclusion, output, kinship))
+        return true;
     if (outcome->failure.message[0] || !publish(arena, outcome, conclusion->snapshot, output))
         print_warning(arena_format(arena, "%s: was not recorded: %s", output, outcome->failure.message));
     else if (kinship == CHANGED)

@@ -297,6 +297,21 @@ def test_a_tool_with_a_name_like_a_linkers_runs_once(lab):
     assert lab.read("runs") == b"x"
 
 
+def test_links_are_seen_below_a_tool_or_a_script_with_such_a_name(lab):
+    lab.compile("tool.c", f'#include <stdlib.h>\nint main() {{ return !!system("{LINK}"); }}')
+    lab.write("use-lld.sh", '#!/bin/sh\necho ran >>runs\ngcc "$@" -o second\n')
+    lab.sh("gcc tool.o -o make-gold && chmod +x use-lld.sh")
+    assert lab.sh("secmap record ./make-gold all 2>&1 && secmap record ./use-lld.sh main.o busy.o 2>&1") == ""
+    assert (records(lab), lab.read("runs")) == ({"app.secmap", "second.secmap"}, b"ran\n")
+
+
+@pytest.mark.parametrize("other", [BUSY, BUSY.replace("77", "78")], ids=["alike", "different"])
+def test_the_record_of_a_later_link_in_another_run_stays(lab, other):
+    lab.compile("other.c", other)
+    assert record(lab, f"{LINK}; secmap record gcc main.o other.o -o app").stderr == ""
+    assert objects_of(lab, "app") == {"main.o", "other.o"}
+
+
 def test_an_object_is_known_by_its_bytes(lab):
     lab.sh("cp main.o first && cp busy.o second")
     record_like_plain(lab, "ld -e main first second -o app", "app")
@@ -306,8 +321,9 @@ def test_an_object_is_known_by_its_bytes(lab):
 def test_a_file_that_another_link_overwrites(lab, option):
     """The twin has the layout of busy.o. This linker plays a second link that ends right after the first."""
     lab.sh(f"cp busy.o twin.o && ld -e main main.o twin.o -o rival {option}=rivals")
-    lab.write("racing-ld", '#!/bin/sh\nld "$@" && cp rivals shared\n')
-    lab.sh(f"chmod +x racing-ld && secmap record ./racing-ld -e main main.o busy.o -o app {option}=shared")
+    lab.write("race", '#!/bin/sh\nld "$@" && cp rivals shared\n')
+    lab.compile("relay.c", '#include <unistd.h>\nint main(int n, char **v) { return execv("race", v); }')
+    lab.sh(f"chmod +x race && gcc relay.o -o racing-ld && secmap record ./racing-ld -e main main.o busy.o -o app {option}=shared")
     assert objects_of(lab, "app") == {"main.o", "busy.o"}
 
 
