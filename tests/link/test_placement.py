@@ -231,6 +231,30 @@ def test_twins_of_unequal_alignment(lab, linker):
     both(truth.link(lab, f"{' '.join(compile_all(lab, sources, f'{EACH} -Os'))} -Wl,--icf=all", linker), floor=80)
 
 
+def function(name, body, alignment, binding="globl", prefix=""):
+    return (
+        f'.section .text.{prefix}{name},"ax"\n.p2align {alignment}\n.{binding} {name}\n.type {name},@function\n'
+        f"{name}: .cfi_startproc\n{body}\nret\n.cfi_endproc\n.size {name},.-{name}\n"
+    )
+
+
+def test_the_losing_weak_definition_does_not_survive_its_twin(lab):
+    first = function("main", "call twin; call user; call other", 4) + function("hook", "mov $7,%eax", 0, "weak")
+    first += function("other", "call twin", 4)
+    second = function("hook", "mov $7,%eax", 4, "weak") + function("twin", "mov $7,%eax", 4) + function("user", "call hook", 0)
+    objects = compile_all(lab, {"a.s": first, "b.s": second}, "-Wa,--noexecstack")
+    both(truth.link(lab, f"{' '.join(objects)} -Wl,--icf=all,--gc-sections", "gold"), floor=50)
+
+
+def test_a_script_does_not_make_the_less_aligned_twin_survive(lab):
+    first = function("_start", "call loose; call strict; call cold", 4) + function("loose", "", 0, "local", "hot.")
+    second = function("strict", "", 4) + function("dead", "nop", 0)
+    sources = {"a.s": first + function("gone", "int3", 0), "b.s": second, "c.s": function("cold", "call strict; mov $8,%eax", 4, prefix="unlikely.")}
+    objects = compile_all(lab, sources, "-Wa,--noexecstack")
+    lab.write("s.ld", "SECTIONS { . = 0x400000; .text : { *(.text.unlikely.*) *(.text.hot.*) *(SORT(.text.*)) } }")
+    both(truth.link(lab, f"{' '.join(objects)} -nostdlib -static -Wl,--icf=all,--gc-sections,-T,s.ld", "gold"), floor=30)
+
+
 def test_a_member_that_only_an_option_asked_for(lab, linker):
     sources = {"asked.c": "int main(void); int asked(void) { return main(); }", "main.c": "int main(void) { return 24680; }"}
     compile_all(lab, sources)

@@ -107,6 +107,19 @@ static bool may_be_survivor(struct review *review, uint32_t twin, const struct e
                               proven_order_in_link(&review->order, twin, extent->section));
 }
 
+/* Where ICF keeps the most aligned twin, no order speaks for an owner against a live one that is more so. */
+static bool order_excludes(struct review *review, uint32_t twin, uint32_t at)
+{
+    const struct placer *placer = review->placer;
+    const struct input_section *section = placer_section(placer, twin);
+    const struct input_section *owner = placer_section(placer, review->layout->extents.items[at].section);
+    const bool outranks = traits_of(placer->link)->keeps_most_aligned_twin &&
+                          section->alignment_log2 > owner->alignment_log2 &&
+                          placer->inputs[section->input].contributes &&
+                          !placer_may_be_collected(placer, twin) && placer_may_fold(placer, section);
+    return !outranks && proven_order_excludes(&review->order, twin, at);
+}
+
 static void try_unplaced_twin(struct review *review, uint32_t twin, bool judges)
 {
     struct placer *placer = review->placer;
@@ -120,8 +133,7 @@ static void try_unplaced_twin(struct review *review, uint32_t twin, bool judges)
         const bool is_rival = !review->has_rival[at] &&
                               ((is_guess(review, extent) && !proven_order_fixes(&review->order, at)) ||
                                may_be_survivor(review, twin, extent)) &&
-                              is_aligned(review, twin, extent) &&
-                              !proven_order_excludes(&review->order, twin, at);
+                              is_aligned(review, twin, extent) && !order_excludes(review, twin, at);
         const bool may_be_folded =
             !placer->sections[twin].has_twin && placer_may_fold(placer, placer_section(placer, twin));
         if ((is_rival || may_be_folded) && fits(review, twin, extent)) {
@@ -144,7 +156,7 @@ static void try_folded_twins(struct review *review, uint32_t at, bool judges)
             continue;
         review->order.is_disputed[at] = true;
         review->has_rival[at] = review->has_rival[at] || (judges && may_be_survivor(review, twin, extent) &&
-                                                          !proven_order_excludes(&review->order, twin, at));
+                                                          !order_excludes(review, twin, at));
     }
 }
 
@@ -184,11 +196,13 @@ static void try_turned_round(struct review *review, uint32_t at)
         proven_order_in_output(&review->order, first->section, second->section,
                                location_output(first->location)) == PRECEDES)
         return;
+    const uint64_t limit =
+        second->after == NO_ROW ? UINT64_MAX : review->layout->extents.items[second->after].location;
     const struct extent moved = {
         .location =
             aligned_location(&review->placer->image, first->location + (second->end - second->location),
                              section_alignment(placer_section(review->placer, first->section)))};
-    if (moved.location && moved.location + (first->end - first->location) <= second->end &&
+    if (moved.location && moved.location + (first->end - first->location) <= limit &&
         fits(review, second->section, first) && fits(review, first->section, &moved))
         review->has_rival[at] = review->has_rival[first->after] = true;
 }

@@ -235,6 +235,20 @@ static bool is_preceded(const struct contest *contest, const struct contender *w
     return false;
 }
 
+/* Beside a live twin, the definition that won the name may have been folded, and then its position says
+ * nothing. */
+static bool may_have_lost_name(const struct contest *contest, const struct contender *winner)
+{
+    bool has_twin = false;
+    bool has_earlier_rival = false;
+    vector_each (contender, &contest->contenders) {
+        has_twin |= contender->is_allowed && is_live_twin(contest, contender);
+        has_earlier_rival |= contender != winner && is_plain_rival(contender) &&
+                             order_here(contest, winner->row, contender->row) != PRECEDES;
+    }
+    return is_plain_rival(winner) && has_twin && has_earlier_rival;
+}
+
 uint32_t contest_winner(struct contest *contest)
 {
     const struct linker_traits *traits = traits_of(contest->placer->link);
@@ -246,5 +260,6 @@ uint32_t contest_winner(struct contest *contest)
     if (contest_count_allowed(contest) > 1 && !first_wins(contest))
         return NO_ROW;
     const struct contender *winner = first_of(contest, NULL);
-    return winner && !is_preceded(contest, winner) ? winner->claim : NO_ROW;
+    return winner && !is_preceded(contest, winner) && !may_have_lost_name(contest, winner) ? winner->claim
+                                                                                           : NO_ROW;
 }
