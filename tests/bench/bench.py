@@ -116,12 +116,12 @@ def llvm_part(options: argparse.Namespace) -> None:
     peers = {"lld": link, "lld `-Map`": [*link, "-Wl,-Map=again.map"]}
     # The arguments, the peer, and the most time and memory that we allow ourselves as multiples of the peer's.
     cases = [
-        ("summary app @app.txt", "lld", "1", "1"),
-        ("summary app.stripped @app.txt", "lld", "2", "1"),
+        ("summary app @app.txt", "lld", "0.5", "0.6"),
+        ("summary app.stripped @app.txt", "lld", "0.9", "1"),
         ("map --json app @app.txt", "lld `-Map`", "1", "1"),
         ("check app", "lld", "0.05", "50 MB"),
         ("summary app.secmap", "lld", "0.25", ""),
-        ("diff old @old.txt --vs app @app.txt", "lld", "3", "2"),
+        ("diff old @old.txt --vs app @app.txt", "lld", "1.2", "2"),
     ]
     commands = {case[0]: [options.secmap, *case[0].split()] for case in cases}
     # This row holds the link too, so its goal is the link's time twice.
