@@ -70,6 +70,12 @@ def test_spacing_order_of_keys_and_later_additions_do_not_matter(lab, saved):
         assert lab.run("--json", "other.json", "--jobs", jobs).stdout == saved
 
 
+@pytest.mark.parametrize("encoding", ("utf-8-sig", "utf-16"))
+def test_a_report_with_a_byte_order_mark(lab, saved, encoding):
+    lab.write("marked.json", saved.replace("\n", "\r\n").encode(encoding))
+    assert lab.run("--json", "marked.json").stdout == saved
+
+
 def test_a_failed_run_leaves_the_old_report(lab, saved):
     lab.write("saved.json", saved)
     lab.run("--json", "no-such-file", "-o", "saved.json", status=2)

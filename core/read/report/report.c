@@ -6,6 +6,8 @@
 
 #include "core/base/text.h"
 #include "core/model/request.h"
+#include "core/read/format.h"
+#include "core/read/lines.h"
 #include "core/read/report/reader.h"
 #include "core/read/report/scan.h"
 #include "core/read/saved.h"
@@ -178,8 +180,22 @@ static bool complete(struct reader *reader)
     return refuse(reader, "%s", flaw.complaint);
 }
 
+/* As PowerShell's > and some editors save it. */
+static bool decode_marked(struct link *link, const char *path, struct bytes *bytes, struct error *error)
+{
+    struct lines lines;
+    const bool sound = lines_open(&lines, path, "a JSON report", error);
+    if (sound)
+        *bytes =
+            (struct bytes){(const uint8_t *)arena_copy(&link->arena, lines.text, lines.size), lines.size};
+    lines_close(&lines);
+    return sound;
+}
+
 bool report_read(struct link *link, const char *path, struct bytes bytes, unsigned jobs, struct error *error)
 {
+    if (format_byte_order_mark(bytes) && !decode_marked(link, path, &bytes, error))
+        return false;
     struct reader reader = {
         .link = link, .path = path, .text = bytes, .jobs = jobs, .error = error, .position = NO_ROW};
     struct bytes values[KEYS] = {0};
