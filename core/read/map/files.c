@@ -161,7 +161,8 @@ static void warn_of_missing(const struct map *map, const struct sources *sources
     struct link *link = sources->link;
     const char *others = count > 1 ? arena_format(&link->arena, " and %u more", count - 1) : "";
     link_warn(link,
-              "%s: names %s%s, which cannot be found, so only what the map says is known of %s; give the "
+              "%s: names %s%s, which cannot be found as an object, so only what the map says is known of %s; "
+              "give the "
               "inputs, or the directory that holds them",
               map->lines.path, input_label(&link->arena, first), others, count > 1 ? "them" : "it");
 }
