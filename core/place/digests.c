@@ -59,7 +59,7 @@ static void hash_input(void *context, uint32_t index, unsigned worker)
     struct input_source *source = &hashing->sources[worker];
     if (input->used == USAGE_UNUSED || (hashing->skipped && hashing->skipped[index]))
         return;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         const struct input_section *section = &link->sections.items[row];
         if ((section->flags & FLAG_LOADED) && section_bytes(section).data && section->size &&
             section->reason != REASON_COMDAT)

@@ -10,13 +10,11 @@
 /* Arm's secure entry functions have two names, and the linker gives the plain one to a veneer. */
 #define SECURE_ENTRY_PREFIX "__acle_se_"
 
-typedef VECTOR(const char *) wrapper_list;
-
 struct building {
     struct names *names;
     const struct link *link;
     unsigned parts;
-    wrapper_list *wrappers; /* by part */
+    text_list *wrappers; /* by part */
     uint8_t part_of_shard[NAME_SHARDS];
 };
 
@@ -212,7 +210,7 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
                             .next_definition = memory_resize(NULL, link->symbols.count, sizeof(uint32_t)),
                             .next_group = memory_resize(NULL, link->sections.count, sizeof(uint32_t))};
     memset(names->of_symbol, 0xff, link->symbols.count * sizeof(uint32_t));
-    wrapper_list wrappers[NAME_SHARDS] = {0};
+    text_list wrappers[NAME_SHARDS] = {0};
     struct building building = {names, link, jobs < NAME_SHARDS ? jobs : NAME_SHARDS, wrappers, {0}};
     for (unsigned shard = 0; shard < NAME_SHARDS; shard++)
         building.part_of_shard[shard] = (uint8_t)(shard % building.parts);

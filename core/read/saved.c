@@ -152,7 +152,7 @@ static struct flaw check_rows_of(const struct check *check, uint32_t owner)
 {
     struct link *link = check->link;
     const struct input *input = &link->inputs.items[owner];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         const char *complaint = check_section(link, owner, &link->sections.items[row]);
         if (complaint)
             return (struct flaw){complaint, "sections", row};

@@ -28,7 +28,7 @@ static int64_t *unknown_surplus(const struct comparison *comparison, enum diff_s
 static bool fits_in_surplus(const struct side *side, const struct input *input, const int64_t *surplus)
 {
     bool any = false;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         const struct input_section *section = &side->link->sections.items[row];
         if (section->fate != FATE_PLACED || !(section->flags & FLAG_LOADED) || !section->size)
             continue;

@@ -67,7 +67,7 @@ static bool partner_has_it_all(const struct comparison *comparison, enum diff_si
 {
     const struct link *link = comparison->sides[side].link;
     const struct input *input = &link->inputs.items[input_row];
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         const struct input_section *section = &link->sections.items[row];
         if (!section_has_content(link, section) ||
             (!(section->flags & FLAG_LOADED) && holds_only_names(section->name)))
@@ -87,7 +87,7 @@ static void list_sections(const struct link *link, uint32_t input_row, row_list 
 {
     const struct input *input = &link->inputs.items[input_row];
     rows->count = 0;
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++)
+    each_section_of (row, input)
         if (section_has_content(link, &link->sections.items[row]))
             vector_push(rows, row);
 }

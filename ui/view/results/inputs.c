@@ -82,7 +82,7 @@ const struct table_type members_table = {COLUMNS(file_columns), .fill = fill_mem
 /* A section that was left out adds nothing to the total, unless all of its input was. */
 static void add_sections_of(struct table *table, const struct input *input)
 {
-    for (uint32_t row = input->first_section; row < input->first_section + input->section_count; row++) {
+    each_section_of (row, input) {
         if (table->scene->link->sections.items[row].kind == SECTION_NULL)
             continue;
         struct row *added = add_section_row(table, row);
