@@ -1,15 +1,15 @@
 include $(srcdir)/sources.am
 
-AM_CPPFLAGS = -I$(top_srcdir) -include config.h $(ELF_CFLAGS) $(JANSSON_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) \
-	$(XXHASH_CFLAGS) $(YAML_CFLAGS) $(MD_CFLAGS) $(CAPSTONE_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir) -include config.h $(DW_CFLAGS) $(ELF_CFLAGS) $(JANSSON_CFLAGS) $(LZMA_CFLAGS) $(ZLIB_CFLAGS) \
+	$(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(YAML_CFLAGS) $(MD_CFLAGS) $(CAPSTONE_CFLAGS) $(NCURSES_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Wstrict-prototypes
 ARFLAGS = cr
 
 # The program. --enable-werror covers it alone: the tests expand cmocka's macros, whose warnings are not ours.
 
 program_cflags = $(AM_CFLAGS) $(WERROR)
-libraries = libui.a libcore.a $(ELF_LIBS) $(JANSSON_LIBS) $(ZLIB_LIBS) $(ZSTD_LIBS) $(YAML_LIBS) $(MD_LIBS) \
-	$(CAPSTONE_LIBS) $(NCURSES_LIBS)
+libraries = libui.a libcore.a $(DW_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(LZMA_LIBS) $(ZLIB_LIBS) $(ZSTD_LIBS) \
+	$(YAML_LIBS) $(MD_LIBS) $(CAPSTONE_LIBS) $(NCURSES_LIBS)
 
 noinst_LIBRARIES = libcore.a libui.a
 libcore_a_SOURCES = $(core_sources)

@@ -26,6 +26,8 @@ dnl SECMAP_LIBRARY(VARIABLE, MODULE, DEBIAN-PACKAGE)
 AC_DEFUN([SECMAP_LIBRARY], [PKG_CHECK_MODULES([$1], [$2], [],
     [AC_MSG_ERROR([$2 was not found: install the package $3])])])
 SECMAP_LIBRARY([ELF], [libelf], [libelf-dev])
+SECMAP_LIBRARY([DW], [libdw], [libdw-dev])
+SECMAP_LIBRARY([LZMA], [liblzma], [liblzma-dev])
 SECMAP_LIBRARY([JANSSON], [jansson], [libjansson-dev])
 SECMAP_LIBRARY([ZLIB], [zlib], [zlib1g-dev])
 SECMAP_LIBRARY([ZSTD], [libzstd], [libzstd-dev])
