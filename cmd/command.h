@@ -14,7 +14,7 @@ enum status {
     STATUS_UNDECIDED /* the results stand, and the files cannot give the verdict; it exits as an error does */
 };
 
-enum format {
+enum report_format {
     FORMAT_TEXT,
     FORMAT_JSON,
     FORMAT_MARKDOWN,
@@ -63,7 +63,7 @@ struct invocation {
     struct side sides[2];
     unsigned side_count;
     option_list options;
-    enum format format;
+    enum report_format format;
     unsigned jobs;
 
     /* These last as long as the program. */

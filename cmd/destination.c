@@ -11,6 +11,7 @@
 #include "core/base/fatal.h"
 #include "core/base/text.h"
 #include "core/read/file.h"
+#include "core/read/format.h"
 
 static bool cannot_write(const struct destination *destination, int cause, struct error *error)
 {
@@ -51,10 +52,10 @@ static bool is_input(const struct invocation *invocation, const char *target)
 /* To a linker, -o names the program. Someone who means that here must not lose it. */
 static bool holds_code(const char *path)
 {
-    char magic[9] = {0};
-    return file_peek(path, (uint8_t *)magic, sizeof magic - 1) > 0 &&
-           (text_starts_with(magic, "\177ELF") || text_equals(magic, "!<arch>\n") ||
-            text_equals(magic, "!<thin>\n"));
+    uint8_t head[FILE_HEAD_SIZE];
+    const ssize_t size = file_peek(path, head, sizeof head);
+    const struct bytes start = {head, size > 0 ? (uint64_t)size : 0};
+    return format_of_file(start) || file_kind_of(start) == FILE_ARCHIVE;
 }
 
 static bool may_replace(const char *name, struct invocation *invocation)

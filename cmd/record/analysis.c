@@ -10,6 +10,7 @@
 #include "core/place/load.h"
 #include "core/place/saving.h"
 #include "core/read/file.h"
+#include "core/read/format.h"
 #include "core/read/record.h"
 
 #define HEX "[0-9a-f]"
@@ -87,9 +88,10 @@ static bool lists_disagree(const struct link *link)
 
 static bool load(struct link *link, struct link_request request, const char *folder, struct error *error)
 {
-    char magic[sizeof "\177ELF"] = {0};
-    if (file_peek(request.linked, (uint8_t *)magic, sizeof magic - 1) > 0 && !text_equals(magic, "\177ELF"))
-        return error_set(error, "it is not an ELF file");
+    uint8_t head[FILE_HEAD_SIZE];
+    const ssize_t size = file_peek(request.linked, head, sizeof head);
+    if (size > 0 && !format_of_file((struct bytes){head, (uint64_t)size}))
+        return error_set(error, "it is not an ELF, PE or Mach-O file");
     if (!request.map && !request.deps)
         return error_set(error, "this linker cannot list its inputs, and the build sends its map elsewhere");
     const bool is_loaded = link_load(link, &request, error);

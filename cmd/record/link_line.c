@@ -9,7 +9,7 @@
 #include "cmd/record/protocol.h"
 #include "core/base/text.h"
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/limits.h"
 #include "core/read/lines.h"
 
@@ -76,11 +76,11 @@ static bool is_linker_input(const char *word)
     if (MATCHES(word, "*.o", "*.a", "*.so", "*.ld", "*.lds", "-l?*", "-T*", "--script*"))
         return true;
     struct stat status;
-    uint8_t head[FORMAT_HEAD_SIZE];
+    uint8_t head[FILE_HEAD_SIZE];
     const long size =
         stat(word, &status) == 0 && S_ISREG(status.st_mode) ? file_peek(word, head, sizeof head) : 0;
-    const enum format format = size > 0 ? format_of((struct bytes){head, (uint64_t)size}) : FORMAT_OTHER;
-    return format == FORMAT_OBJECT || format == FORMAT_ARCHIVE || format == FORMAT_BITCODE;
+    const enum file_kind kind = size > 0 ? file_kind_of((struct bytes){head, (uint64_t)size}) : FILE_OTHER;
+    return kind == FILE_OBJECT || kind == FILE_ARCHIVE || kind == FILE_BITCODE;
 }
 
 /* GNU ld takes any clear abbreviation, and gold takes letters in a bunch, as in -sM. */

@@ -82,7 +82,7 @@ struct input {
         section_count;                   /* row = first_section + index in its file; COMMON rows come last */
     uint32_t first_symbol, symbol_count; /* row = first_symbol + index in its file */
     enum input_kind kind;
-    enum input_kind lto_kind; /* of a fat object, what it is to a link with LTO; else INPUT_ELF */
+    enum input_kind lto_kind; /* of a fat object, what it is to a link with LTO; else INPUT_OBJECT */
     enum machine machine;
     bool is_64, big_endian;
     bool optional; /* a member, or found below a directory: that it was given does not say it was linked */
@@ -202,7 +202,7 @@ struct region {
 /* What a saved link holds in place of its files. */
 struct stand_ins {
     uint64_t files_digest;
-    uint64_t program_digest;                /* of a record: see elf_program_digest(). Else 0. */
+    uint64_t program_digest;                /* of a record: see `struct format`. Else 0. */
     bool has_code;                          /* every loaded byte of the output */
     bool is_read_closely;                   /* any command may look at its symbols and bytes */
     struct contents output_alone, stripped; /* as the linked file gives them without the inputs */
@@ -215,6 +215,7 @@ struct mapped_file {
 };
 
 struct link {
+    enum binary_format format; /* of the output and of every object */
     bool has_output;
     bool is_saved;             /* loaded from a snapshot or a report */
     bool from_report;          /* no bytes, references or debug pieces */

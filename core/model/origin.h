@@ -84,7 +84,7 @@ static inline bool input_is_bytecode(const struct input *input)
 /* Whether it may have brought sections that are not among the link's. */
 static inline bool input_is_unseen(const struct input *input)
 {
-    return input->kind != INPUT_ELF && input->used != USAGE_UNUSED && !input->has_temporaries;
+    return input->kind != INPUT_OBJECT && input->used != USAGE_UNUSED && !input->has_temporaries;
 }
 
 #endif

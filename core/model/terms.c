@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/model/pool.h"
 
+const char *const binary_format_words[BINARY_FORMATS] = {"elf", "coff", "macho"};
+const char *const binary_format_names[BINARY_FORMATS] = {"ELF", "PE/COFF", "Mach-O"};
 const char *const output_kind_words[OUTPUT_KINDS] = {"executable", "pie",         "static", "static-pie",
                                                      "shared",     "relocatable", "unknown"};
 const char *const linker_words[LINKERS] = {NULL, "bfd", "gold", "lld", "mold"};

@@ -4,6 +4,13 @@
 
 #include <stdbool.h>
 
+enum binary_format {
+    BINARY_ELF,
+    BINARY_COFF,
+    BINARY_MACHO,
+    BINARY_FORMATS
+};
+
 enum output_kind {
     OUTPUT_EXECUTABLE,
     OUTPUT_PIE,
@@ -25,7 +32,7 @@ enum linker {
 };
 
 enum input_kind {
-    INPUT_ELF,
+    INPUT_OBJECT,   /* machine code. Reports call it by its format: see input_kind_word(). */
     INPUT_BITCODE,  /* LLVM LTO: no sections */
     INPUT_SLIM_LTO, /* GCC LTO: no sections that a linker copies */
     INPUT_MISSING,  /* a map names it and it is gone: only the map's rows are known */
@@ -121,6 +128,8 @@ enum span_kind {
 };
 
 /* Indexed by the enumerations. The word for a _NONE, and for LINKER_UNKNOWN, is null. */
+extern const char *const binary_format_words[BINARY_FORMATS];
+extern const char *const binary_format_names[BINARY_FORMATS]; /* for sentences */
 extern const char *const output_kind_words[OUTPUT_KINDS];
 extern const char *const linker_words[LINKERS];
 extern const char *const input_kind_words[INPUT_KINDS];
@@ -130,6 +139,11 @@ extern const char *const fate_words[FATES];
 extern const char *const reason_words[REASONS];
 extern const char *const evidence_words[EVIDENCES];
 extern const char *const span_kind_words[SPAN_KINDS];
+
+static inline const char *input_kind_word(enum input_kind kind, enum binary_format format)
+{
+    return kind == INPUT_OBJECT ? binary_format_words[format] : input_kind_words[kind];
+}
 
 /* Sets `index` to the place of `word` among `count` words, if it is there. */
 bool term_from_word(const char *const *words, unsigned count, const char *word, unsigned *index);

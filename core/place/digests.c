@@ -40,7 +40,7 @@ static uint64_t hash_section(const struct hashing *hashing, struct section_buffe
     const bool is_plain = relocations_are_explicit(link, section);
     if (!is_plain && !section_buffer_load(buffer, link, section))
         return 0;
-    if (is_plain || buffer->relocations.has_addends) {
+    if (is_plain || (buffer->relocations.has_addends && !buffer->relocations.fields_keep_addends)) {
         hash_symbols(link, section, hashing->digests.symbols);
         return hash_bytes(section->data, (size_t)section->size);
     }

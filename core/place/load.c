@@ -84,7 +84,7 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         return false;
     if (link->is_saved)
         return finish_saved(link, request);
-    link->has_relocation_table = link->has_output && arch_for_machine(link->output.machine)->rules;
+    link->has_relocation_table = link->has_output && arch_of(link)->rules;
     link_label_inputs(link, request->jobs);
     if (!link->inputs.count)
         describe_output_alone(link, request);

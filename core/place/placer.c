@@ -56,7 +56,7 @@ static void index_the_rest(void *context)
 
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request)
 {
-    const struct arch *arch = arch_for_machine(link->output.machine);
+    const struct arch *arch = arch_of(link);
     *placer = (struct placer){.link = link,
                               .request = request,
                               .arch = arch,

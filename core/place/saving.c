@@ -60,7 +60,7 @@ static void keep_copy_relocations(struct link *link)
 {
     uint32_t kept = 0;
     vector_each (relocation, &link->dynamic_relocations)
-        if (relocation->type == arch_for_machine(link->output.machine)->dynamic.copy)
+        if (relocation->type == arch_of(link)->dynamic.copy)
             link->dynamic_relocations.items[kept++] = *relocation;
     link->dynamic_relocations.count = kept;
 }

@@ -33,7 +33,7 @@ static void add_span(struct link *link, struct output_section *output, struct sp
 static bool holds_thunks(const struct link *link, const struct output_section *output, uint64_t start,
                          uint64_t end)
 {
-    const struct arch *arch = arch_for_machine(link->output.machine);
+    const struct arch *arch = arch_of(link);
     bool saw_long_thunk = false;
     if (!arch->read_thunk || !(output->flags & FLAG_CODE) || !output->data)
         return false;
@@ -78,7 +78,7 @@ static void add_between(struct link *link, const struct image *image, const stru
  */
 static stretch_list list_stretches(const struct link *link, const struct layout *layout)
 {
-    const uint32_t copy_type = arch_for_machine(link->output.machine)->dynamic.copy;
+    const uint32_t copy_type = arch_of(link)->dynamic.copy;
     stretch_list stretches = {0};
     vector_each (stretch, &layout->pool_stretches)
         vector_push(&stretches, *stretch);

@@ -2,122 +2,28 @@
 
 #include "core/read/elf/reader.h"
 
-#include "core/read/snapshot/snapshot.h"
-
-#define ELF_MAGIC "\177ELF"
-
-enum {
-    TEXT_SAMPLE_SIZE = 4096
+static const struct format *const formats[BINARY_FORMATS] = {
+    [BINARY_ELF] = &elf_format,
 };
 
-#define STARTS_WITH(file, magic) starts_with(file, magic, sizeof(magic) - 1)
-#define SIGNATURE(magic, description)                                                                        \
-    {                                                                                                        \
-        magic, sizeof(magic) - 1, description                                                                \
-    }
-
-static const struct signature {
-    const char *magic;
-    size_t size;
-    const char *description;
-} foreign_signatures[] = {
-    SIGNATURE("\xfe\xed\xfa\xce", "a Mach-O file"),
-    SIGNATURE("\xfe\xed\xfa\xcf", "a Mach-O file"),
-    SIGNATURE("\xce\xfa\xed\xfe", "a Mach-O file"),
-    SIGNATURE("\xcf\xfa\xed\xfe", "a Mach-O file"),
-    SIGNATURE("\xca\xfe\xba\xbe\0\0\0", "a universal Mach-O file"),
-    SIGNATURE("\xca\xfe\xba\xbf\0\0\0", "a universal Mach-O file"),
-    SIGNATURE("MZ", "a Windows PE file"),
-    SIGNATURE("\x64\x86", "a Windows PE/COFF object"),
-    SIGNATURE("\x64\xaa", "a Windows PE/COFF object"),
-    SIGNATURE("\x4c\x01", "a Windows PE/COFF object"),
-    SIGNATURE("\xc4\x01", "a Windows PE/COFF object"),
-    SIGNATURE("\0\0\xff\xff", "a Windows PE/COFF object"),
-    SIGNATURE("\0asm", "a WebAssembly module"),
-    SIGNATURE("\x01\xdf", "an XCOFF file"),
-    SIGNATURE("\x01\xf7", "an XCOFF file"),
-    SIGNATURE("<bigaf>\n", "an AIX archive"),
-    SIGNATURE("\x1f\x8b", "compressed with gzip"),
-    SIGNATURE("\x28\xb5\x2f\xfd", "compressed with zstd"),
-    SIGNATURE("\3757zXZ", "compressed with xz"),
-    SIGNATURE("PK\3\4", "a zip file"),
-    SIGNATURE("version https://git-lfs", "a Git LFS pointer"),
-    SIGNATURE("#!", "a script"),
-};
-
-static bool starts_with(struct bytes file, const char *magic, size_t size)
+void formats_start(void)
 {
-    return bytes_at(file, 0, size) && memcmp(file.data, magic, size) == 0;
+    elf_library_start();
 }
 
-const struct byte_order_mark *format_byte_order_mark(struct bytes file)
+const struct format *format_of_file(struct bytes file)
 {
-    static const struct byte_order_mark marks[] = {
-        {"\xef\xbb\xbf", 3, "UTF-8"}, {"\xff\xfe", 2, "UTF-16LE"}, {"\xfe\xff", 2, "UTF-16BE"}};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (starts_with(file, marks[i].bytes, marks[i].size))
-            return &marks[i];
+    const char *description = NULL;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i])
+            formats[i]->kind_of(file, &description);
+        if (description)
+            return formats[i];
+    }
     return NULL;
 }
 
-static bool is_text(struct bytes file)
+const struct format *format_of_link(const struct link *link)
 {
-    return format_byte_order_mark(file) ||
-           (file.size && !memchr(file.data, 0, (size_t)smaller_of(file.size, TEXT_SAMPLE_SIZE)));
-}
-
-/* A version script opens with a brace too, but no quote or closing brace follows it. */
-static bool is_json_object(struct bytes file)
-{
-    const struct byte_order_mark *mark = format_byte_order_mark(file);
-    uint64_t at = mark ? mark->size : 0;
-    for (bool opened = false; at < file.size; at++) {
-        const uint8_t c = file.data[at];
-        if (strchr(" \t\r\n", c)) /* and the NULs of UTF-16 */
-            continue;
-        if (opened || c != '{')
-            return opened && (c == '"' || c == '}');
-        opened = true;
-    }
-    return false;
-}
-
-enum format format_of(struct bytes file)
-{
-    const char *other = NULL;
-    if (STARTS_WITH(file, ELF_MAGIC))
-        return elf_format_of(file, &other);
-    if (STARTS_WITH(file, "!<arch>\n") || STARTS_WITH(file, "!<thin>\n"))
-        return FORMAT_ARCHIVE;
-    if (STARTS_WITH(file, "BC\xc0\xde") || STARTS_WITH(file, "\xde\xc0\x17\x0b"))
-        return FORMAT_BITCODE;
-    if (STARTS_WITH(file, SNAPSHOT_MAGIC))
-        return FORMAT_SNAPSHOT;
-    if (!is_text(file))
-        return FORMAT_OTHER;
-    return is_json_object(file) ? FORMAT_REPORT : FORMAT_TEXT;
-}
-
-const char *format_describe(struct bytes file)
-{
-    static const char *const descriptions[] = {
-        [FORMAT_OTHER] = ("of an unknown format: " BINARY_OR_UNMARKED),
-        [FORMAT_OBJECT] = "an ELF object",
-        [FORMAT_LINKED] = "a linked ELF file",
-        [FORMAT_ARCHIVE] = "an archive",
-        [FORMAT_BITCODE] = "LLVM bitcode",
-        [FORMAT_REPORT] = "a JSON file",
-        [FORMAT_SNAPSHOT] = "a snapshot",
-        [FORMAT_TEXT] = "a text file",
-    };
-    if (!file.size)
-        return "empty";
-    const char *other = NULL;
-    if (STARTS_WITH(file, ELF_MAGIC) && elf_format_of(file, &other) == FORMAT_OTHER)
-        return other;
-    for (const struct signature *known = foreign_signatures;
-         known < foreign_signatures + COUNT_OF(foreign_signatures); known++)
-        if (starts_with(file, known->magic, known->size))
-            return known->description;
-    return descriptions[format_of(file)];
+    return formats[link->format];
 }

@@ -27,13 +27,13 @@ struct pass {
 
 static bool measure_step(struct sources *sources, struct source *source, struct worker *worker)
 {
-    (void)sources;
-    return elf_measure_object(&source->input, source->bytes, &worker->attempt);
+    return format_of_link(sources->link)->measure_object(&source->input, source->bytes, &worker->attempt);
 }
 
 static bool read_step(struct sources *sources, struct source *source, struct worker *worker)
 {
-    return elf_read_object(sources->link, source->row, source->bytes, &worker->arena, &worker->attempt);
+    return format_of_link(sources->link)
+        ->read_object(sources->link, source->row, source->bytes, &worker->arena, &worker->attempt);
 }
 
 static void run_step(void *context, uint32_t index, unsigned worker_number)
@@ -42,7 +42,7 @@ static void run_step(void *context, uint32_t index, unsigned worker_number)
     struct worker *worker = &pass->workers[worker_number];
     index += pass->batch_start;
     struct source *source = &pass->sources->objects.items[index];
-    if (source->left_out || source->input.kind != INPUT_ELF || pass->step(pass->sources, source, worker))
+    if (source->left_out || source->input.kind != INPUT_OBJECT || pass->step(pass->sources, source, worker))
         return;
     if (index < worker->first_failure) {
         worker->first_failure = index;
@@ -96,12 +96,11 @@ static bool suits_output(const struct link *link, const struct input *input)
 static bool refuse_machine(const struct sources *sources, const struct input *input)
 {
     const struct output *output = &sources->link->output;
-    return error_set(
-        sources->error,
-        "%s: is for another machine (ELF machine %u, %d-bit) than %s (%u, %d-bit), so it was not "
-        "part of this link; leave it out",
-        input->file, input->machine, input->is_64 ? 64 : 32, output->path, output->machine,
-        output->is_64 ? 64 : 32);
+    return error_set(sources->error,
+                     "%s: is for another machine (machine %u, %d-bit) than %s (%u, %d-bit), so it was not "
+                     "part of this link; leave it out",
+                     input->file, input->machine, input->is_64 ? 64 : 32, output->path, output->machine,
+                     output->is_64 ? 64 : 32);
 }
 
 static bool assign_rows(struct sources *sources)
@@ -152,10 +151,53 @@ static void clear_missing_sections(struct link *link)
     }
 }
 
+static bool is_object(const struct source *source)
+{
+    return !source->left_out && source->input.kind == INPUT_OBJECT;
+}
+
+static bool was_only_found(const struct sources *sources, const struct source *source)
+{
+    return sources->files.items[source->file].origin == ORIGIN_DIRECTORY;
+}
+
+/* The output decides, or else the first object that was named. A build for another system also leaves
+ * objects for its own tools, so those of another format below a directory are passed over. */
+static bool settle_format(struct sources *sources)
+{
+    struct link *link = sources->link;
+    const struct source *first = NULL;
+    vector_each (source, &sources->objects)
+        if (is_object(source) && (!first || was_only_found(sources, first) > was_only_found(sources, source)))
+            first = source;
+    if (!first)
+        return true;
+    if (!sources->output)
+        link->format = format_of_file(first->bytes)->id;
+    const struct source *stranger = NULL;
+    bool has_own = false;
+    vector_each (source, &sources->objects) {
+        if (!is_object(source))
+            continue;
+        source->left_out = format_of_file(source->bytes) != format_of_link(link);
+        has_own |= !source->left_out;
+        if (source->left_out &&
+            (!stranger || was_only_found(sources, stranger) > was_only_found(sources, source)))
+            stranger = source;
+    }
+    const bool has_guide = sources->output || !was_only_found(sources, first);
+    return !stranger || (has_own && has_guide && was_only_found(sources, stranger)) ||
+           sources_refuse_format(sources, input_label(&sources->scratch, &stranger->input), stranger->bytes,
+                                 sources->output ? link->output.path : first->input.file,
+                                 format_of_link(link));
+}
+
 bool inputs_read(struct sources *sources)
 {
     if (!sources->objects.count)
         return true;
+    if (!settle_format(sources))
+        return false;
     const unsigned jobs = sources->request->jobs;
     struct worker *workers = memory_zeroed(jobs, sizeof *workers);
     for (unsigned i = 0; i < jobs; i++)

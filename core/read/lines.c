@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "core/base/memory.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/limits.h"
 
 enum {
@@ -17,7 +17,7 @@ enum {
 
 static const struct byte_order_mark *mark_of(const struct lines *lines)
 {
-    return format_byte_order_mark((struct bytes){(const uint8_t *)lines->text, lines->size});
+    return file_byte_order_mark((struct bytes){(const uint8_t *)lines->text, lines->size});
 }
 
 static bool refuse_binary(const struct lines *lines, const char *what, struct error *error)

@@ -103,7 +103,7 @@ static bool add_original(struct sources *sources, struct source temporary, struc
 
 static bool is_rust_object(const struct input *input)
 {
-    return !input->member && input->kind == INPUT_ELF && text_ends_with(input->file, RUST_ENDING);
+    return !input->member && input->kind == INPUT_OBJECT && text_ends_with(input->file, RUST_ENDING);
 }
 
 /* rustc does its own LTO, and then gives the linker neither the standard library nor any other rlib that it
@@ -194,10 +194,11 @@ static bool link_used_lto(const struct sources *sources, enum input_kind kind)
         const struct input *input = &source->input;
         if (!input->optional &&
             (kind == INPUT_SLIM_LTO ? !!strstr(path_base_name(input->file), ".ltrans")
-                                    : input->lto_kind == INPUT_ELF && lto_is_temporary(input->file)))
+                                    : input->lto_kind == INPUT_OBJECT && lto_is_temporary(input->file)))
             return true;
     }
-    return elf_shows_lto(sources->output, kind);
+    const struct format *format = format_of_link(sources->link);
+    return format->shows_lto && format->shows_lto(sources->output, kind);
 }
 
 static void set_code_aside(struct input *input, enum input_kind kind)
@@ -213,7 +214,7 @@ static void set_fat_objects_aside(struct sources *sources)
     vector_each (source, &sources->objects) {
         struct input *input = &source->input;
         const enum input_kind kind = source->input.lto_kind;
-        if (!sources->output || kind == INPUT_ELF || input->kind != INPUT_ELF ||
+        if (!sources->output || kind == INPUT_OBJECT || input->kind != INPUT_OBJECT ||
             (input->symbol_count && lto_is_temporary(input->file)))
             continue;
         if (!asked[kind])
@@ -325,7 +326,7 @@ void lto_warn(struct link *link)
     uint32_t count = 0;
     const struct input *gone = NULL;
     vector_each (input, &link->inputs) {
-        if (input->kind == INPUT_ELF && input->made_by_lto)
+        if (input->kind == INPUT_OBJECT && input->made_by_lto)
             return;
         if (input->kind == INPUT_MISSING && input->made_by_lto && !gone)
             gone = input;

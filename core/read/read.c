@@ -1,6 +1,6 @@
 #include "core/read/read.h"
 
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
@@ -14,9 +14,14 @@ static bool reserve_linked(struct sources *sources, uint32_t *output)
     if (!sources_reserve(sources, path, output))
         return false;
     const struct bytes bytes = sources->files.items[*output].bytes;
-    return format_of(bytes) == FORMAT_OBJECT || format_of(bytes) == FORMAT_LINKED ||
-           error_set(sources->error, "%s: is %s; --linked takes the ELF file that the link wrote", path,
-                     format_describe(bytes));
+    return file_kind_of(bytes) == FILE_OBJECT || file_kind_of(bytes) == FILE_LINKED ||
+           error_set(sources->error, "%s: is %s; --linked takes the file that the link wrote", path,
+                     file_describe(bytes));
+}
+
+static enum linked_role role_of(const struct known_file *file)
+{
+    return format_of_file(file->bytes)->role_of(file->bytes, file->name);
 }
 
 /* Shared libraries among the inputs bring no bytes. A second program is a mistake that must not pass. */
@@ -24,12 +29,14 @@ static bool check_other_linked_files(struct sources *sources, uint32_t *output)
 {
     const struct known_file *files = sources->files.items;
     vector_each (file, &sources->linked_files) {
-        const enum linked_role role =
-            *file == *output ? LINKED_LIBRARY : elf_role_of(files[*file].bytes, files[*file].name);
+        if (format_of_file(files[*file].bytes) != format_of_file(files[*output].bytes))
+            return sources_refuse_format(sources, files[*file].name, files[*file].bytes, files[*output].name,
+                                         format_of_file(files[*output].bytes));
+        const enum linked_role role = *file == *output ? LINKED_LIBRARY : role_of(&files[*file]);
         if (role == LINKED_DEBUG_FILE && !sources->debug_file) {
             sources->debug_file = files[*file].path;
         } else if (role == LINKED_PROGRAM && !sources->debug_file &&
-                   elf_role_of(files[*output].bytes, files[*output].name) == LINKED_DEBUG_FILE) {
+                   role_of(&files[*output]) == LINKED_DEBUG_FILE) {
             sources->debug_file = files[*output].path;
             *output = *file;
         } else if (role == LINKED_PROGRAM) {
@@ -114,10 +121,13 @@ static bool read_inputs(struct sources *sources)
 static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
-    const bool done = elf_open_output(&sources->output, link, output.bytes, output.name, sources->error) &&
-                      read_inputs(sources) &&
-                      elf_read_output(sources->output, link, sources->request, sources->debug_file);
-    elf_close_output(sources->output);
+    const struct format *format = format_of_file(output.bytes);
+    link->format = format->id;
+    const bool done =
+        format->open_output(&sources->output, link, output.bytes, output.name, sources->error) &&
+        read_inputs(sources) &&
+        format->read_output(sources->output, link, sources->request, sources->debug_file);
+    format->close_output(sources->output);
     sources->output = NULL;
     return done;
 }
@@ -130,14 +140,14 @@ static bool read_without_output(struct sources *sources)
                          request->debug_file);
     return read_inputs(sources) &&
            (sources->link->inputs.count ||
-            error_set(sources->error, "found no ELF program, library or object in what was given"));
+            error_set(sources->error, "found no program, library or object in what was given"));
 }
 
 static bool read_saved(struct sources *sources, uint32_t output)
 {
     const struct link_request *request = sources->request;
     const struct known_file *report = &sources->files.items[sources->report];
-    const bool is_snapshot = format_of(report->bytes) == FORMAT_SNAPSHOT;
+    const bool is_snapshot = file_kind_of(report->bytes) == FILE_SNAPSHOT;
     if (output != NO_ROW || sources->objects.count || request->map || request->deps || request->debug_file)
         return error_set(sources->error,
                          "%s: is a %s, which stands for a whole link; give it alone, or compare it "
@@ -161,7 +171,7 @@ static bool read_sources(struct sources *sources)
 
 bool link_read(struct link *link, const struct link_request *request, struct error *error)
 {
-    elf_library_start();
+    formats_start();
     if (request->uses_record && record_read(link, request))
         return true;
     struct sources sources = {.link = link,

@@ -4,8 +4,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/read/elf/reader.h"
 #include "core/read/file.h"
+#include "core/read/format.h"
 #include "core/read/regions.h"
 #include "core/read/snapshot/snapshot.h"
 
@@ -23,7 +23,7 @@ void record_complete(struct link *link, const text_list *command)
     vector_each (word, command)
         vector_push(&link->command, *word);
     link->saved.program_digest =
-        elf_program_digest((struct bytes){link->output.data, link->output.file_size});
+        format_of_link(link)->program_digest((struct bytes){link->output.data, link->output.file_size});
     if (!link->regions.count)
         regions_read_scripts(link);
 }
@@ -39,7 +39,7 @@ static struct mark read_mark(struct link *holder, const char *path, struct error
     struct mark mark = {0};
     struct link row = {0};
     struct error ignored;
-    if (file_load(holder, path, &mark.snapshot, &ignored) && format_of(mark.snapshot) == FORMAT_SNAPSHOT &&
+    if (file_load(holder, path, &mark.snapshot, &ignored) && file_kind_of(mark.snapshot) == FILE_SNAPSHOT &&
         snapshot_peek(&row, path, mark.snapshot, error))
         mark = (struct mark){mark.snapshot, row.output.file_size, row.saved.files_digest,
                              row.saved.program_digest};
@@ -86,14 +86,15 @@ static bool is_stripped_copy(const struct search *search)
 {
     /* For the pools, it unpacks compressed sections. */
     const struct link_request request = {.needs = NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS, .jobs = 1};
-    struct link program = {0};
-    struct elf_file *file = NULL;
+    const struct format *format = format_of_file(search->bytes);
+    struct link program = {.format = format->id};
+    void *file = NULL;
     struct error ignored;
     const bool is_copy =
-        elf_open_output(&file, &program, search->bytes, search->path, &ignored) &&
-        (!program.output.has_symbol_table || elf_read_output(file, &program, &request, NULL)) &&
+        format->open_output(&file, &program, search->bytes, search->path, &ignored) &&
+        (!program.output.has_symbol_table || format->read_output(file, &program, &request, NULL)) &&
         knows_the_rest(search->link, &program);
-    elf_close_output(file);
+    format->close_output(file);
     link_free(&program);
     return is_copy;
 }
@@ -107,8 +108,8 @@ static bool is_very_file(struct search *search, const struct mark *mark)
 
 static bool loads_alike(struct search *search, const struct mark *mark)
 {
-    search->program_digest =
-        search->program_digest ? search->program_digest : elf_program_digest(search->bytes);
+    if (!search->program_digest)
+        search->program_digest = format_of_file(search->bytes)->program_digest(search->bytes);
     return mark->program_digest == search->program_digest;
 }
 
@@ -119,7 +120,7 @@ enum likeness record_likeness(const char *record, const char *path)
     enum likeness likeness = LIKENESS_NO_PROGRAM;
     if (file_load(&search.holder, path, &search.bytes, &ignored)) {
         const struct mark mark = read_mark(&search.holder, record, &ignored);
-        if (format_of(search.bytes) == FORMAT_LINKED)
+        if (file_kind_of(search.bytes) == FILE_LINKED)
             likeness = loads_alike(&search, &mark) ? LIKENESS_LOADS_ALIKE : LIKENESS_OTHER_PROGRAM;
         else if (mark.program_digest && is_very_file(&search, &mark))
             likeness = LIKENESS_LOADS_ALIKE;
@@ -204,7 +205,7 @@ bool record_read(struct link *link, const struct link_request *request)
         .link = link, .request = request, .path = request->linked ? request->linked : request->files[0]};
     struct error ignored;
     const bool is_found = file_load(&search.holder, search.path, &search.bytes, &ignored) &&
-                          format_of(search.bytes) == (request->linked ? FORMAT_OBJECT : FORMAT_LINKED) &&
+                          file_kind_of(search.bytes) == (request->linked ? FILE_OBJECT : FILE_LINKED) &&
                           find_record(&search);
     link_free(&search.holder);
     return is_found;

@@ -6,7 +6,7 @@
 #include <errno.h>
 
 #include "core/base/text.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/limits.h"
 
 struct parser {
@@ -156,7 +156,7 @@ static void read_script(struct parser *parser)
 void regions_read_scripts(struct link *link)
 {
     vector_each (file, &link->mapped_files)
-        if (format_of((struct bytes){file->start, file->size}) == FORMAT_TEXT &&
+        if (file_kind_of((struct bytes){file->start, file->size}) == FILE_TEXT &&
             memmem(file->start, file->size, "MEMORY", strlen("MEMORY")))
             read_script(
                 &(struct parser){.link = link, .at = arena_copy(&link->arena, file->start, file->size)});

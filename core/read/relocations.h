@@ -1,4 +1,4 @@
-/* An input's relocations, decoded on demand from REL, RELA or CREL. Any thread may call this. */
+/* An input's relocations, decoded on demand by its format's reader. Any thread may call this. */
 #ifndef SECMAP_READ_RELOCATIONS_H
 #define SECMAP_READ_RELOCATIONS_H
 
@@ -14,7 +14,8 @@ struct relocation {
 struct relocation_list {
     struct relocation *items; /* a vector, sorted by offset; those of one offset keep their order */
     uint32_t count, capacity;
-    bool has_addends;
+    bool has_addends; /* else the target's table takes them from the fields: see arch_implicit_addend() */
+    bool fields_keep_addends; /* the reader worked them out from the fields, which so vary with other code */
 };
 
 /* Replaces the list's contents. False, with the list empty, if the table is damaged. */

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/limits.h"
 
 static uint32_t find(const struct sources *sources, const struct stat *status)
@@ -87,7 +87,7 @@ bool sources_descend(struct sources *sources, uint32_t file, bool add(struct sou
 
 void sources_add_object(struct sources *sources, struct source source)
 {
-    source.input.kind = format_of(source.bytes) == FORMAT_BITCODE ? INPUT_BITCODE : INPUT_ELF;
+    source.input.kind = file_kind_of(source.bytes) == FILE_BITCODE ? INPUT_BITCODE : INPUT_OBJECT;
     source.row = NO_ROW;
     vector_push(&sources->objects, source);
 }
@@ -131,31 +131,31 @@ static bool add_file(struct sources *sources, uint32_t file, const char *name, e
         known->name = name;
         known->origin = origin;
     }
-    switch (format_of(known->bytes)) {
-    case FORMAT_OBJECT:
-    case FORMAT_BITCODE:
+    switch (file_kind_of(known->bytes)) {
+    case FILE_OBJECT:
+    case FILE_BITCODE:
         add_plain_object(sources, file, name, origin);
         return true;
-    case FORMAT_ARCHIVE:
+    case FILE_ARCHIVE:
         return sources_descend(sources, file, sources_add_archive);
-    case FORMAT_LINKED:
+    case FILE_LINKED:
         if (by_user && !known->added)
             vector_push(&sources->linked_files, file);
         known->added |= by_user;
         known->origin = origin < known->origin ? origin : known->origin;
         return true;
-    case FORMAT_REPORT:
-    case FORMAT_SNAPSHOT:
+    case FILE_REPORT:
+    case FILE_SNAPSHOT:
         return !by_user || add_report(sources, file);
-    case FORMAT_TEXT:
+    case FILE_TEXT:
         return origin == ORIGIN_RECORD || sources_descend(sources, file, sources_add_text);
-    case FORMAT_OTHER:
+    case FILE_OTHER:
         break;
     }
     return !by_user || error_set(sources->error,
-                                 "%s: is %s; secmap reads ELF programs, libraries and objects, archives, and "
-                                 "its own snapshots and reports",
-                                 name, format_describe(known->bytes));
+                                 "%s: is %s; secmap reads ELF, PE/COFF and Mach-O programs, libraries and "
+                                 "objects, archives, and its own snapshots and reports",
+                                 name, file_describe(known->bytes));
 }
 
 bool sources_add_path(struct sources *sources, const char *path, const char *name, enum origin origin)
@@ -178,6 +178,14 @@ bool sources_add_argument(struct sources *sources, const char *argument, enum or
     if (argument[0] == '@' && (file_exists(argument + 1) || !file_exists(argument)))
         return sources_add_list(sources, argument + 1);
     return sources_add_path(sources, argument, argument, origin);
+}
+
+bool sources_refuse_format(const struct sources *sources, const char *name, struct bytes bytes,
+                           const char *other, const struct format *others)
+{
+    return error_set(sources->error,
+                     "%s: is %s, but %s is %s, and one link cannot mix formats; give the files of one link",
+                     name, file_describe(bytes), other, binary_format_names[others->id]);
 }
 
 void sources_free(struct sources *sources)

@@ -4,7 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/model/request.h"
-#include "core/read/elf/reader.h"
+#include "core/read/format.h"
 
 /* How a file came up, which decides what to do with one that is no object. */
 enum origin {
@@ -41,7 +41,7 @@ struct sources {
     struct link *link;
     const struct link_request *request;
     struct error *error;
-    struct elf_file *output; /* while the inputs are read; null if there is none */
+    void *output; /* its format's own, while the inputs are read; null if there is none */
     VECTOR(struct source) objects;
     VECTOR(struct known_file) files;
     struct text_table files_by_identity;
@@ -59,6 +59,9 @@ bool sources_add_path(struct sources *sources, const char *path, const char *nam
 bool sources_add_argument(struct sources *sources, const char *argument, enum origin origin);
 /* Loads a file that is not to become an input, under any name. */
 bool sources_reserve(struct sources *sources, const char *path, uint32_t *file);
+/* Sets the error for a file whose format is not that of `other`, which is of the same link. */
+bool sources_refuse_format(const struct sources *sources, const char *name, struct bytes bytes,
+                           const char *other, const struct format *others);
 void sources_free(struct sources *sources);
 
 /* For the readers of files that name other files. */

@@ -2,13 +2,13 @@
 #include "core/base/text.h"
 #include "core/read/archive.h"
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/sources.h"
 
 static bool is_input(struct bytes bytes)
 {
-    const enum format format = format_of(bytes);
-    return format == FORMAT_OBJECT || format == FORMAT_BITCODE;
+    const enum file_kind kind = file_kind_of(bytes);
+    return kind == FILE_OBJECT || kind == FILE_BITCODE;
 }
 
 static bool add_thin_member(struct sources *sources, const char *archive_path, struct input input)
@@ -23,7 +23,7 @@ static bool add_thin_member(struct sources *sources, const char *archive_path, s
     if (!sources_load(sources, path, &file))
         return false;
     struct known_file *known = &sources->files.items[file];
-    if (format_of(known->bytes) == FORMAT_ARCHIVE)
+    if (file_kind_of(known->bytes) == FILE_ARCHIVE)
         return sources_descend(sources, file, sources_add_archive);
     if (!known->added && is_input(known->bytes)) {
         known->added = true;
@@ -75,8 +75,8 @@ bool sources_add_archive(struct sources *sources, uint32_t file)
     added->first_source = first_source;
     added->source_count = sources->objects.count - first_source;
     if (!added->source_count && foreign.data && known.origin <= ORIGIN_LIST)
-        return error_set(sources->error, "%s: holds no ELF object: a member is %s", known.name,
-                         format_describe(foreign));
+        return error_set(sources->error, "%s: holds no object that secmap reads: a member is %s", known.name,
+                         file_describe(foreign));
     if (!archive.thin)
         number_namesakes(sources, added);
     return true;

@@ -162,10 +162,11 @@ static bool check_found(const struct recorded_paths *recorded, struct sources *s
 /* A build that puts the option into LDFLAGS has every link overwrite one file. */
 static void warn_of_other_link(const struct recorded_paths *recorded, struct sources *sources)
 {
-    if (!sources->output || !recorded->output_name)
+    const struct format *format = format_of_link(sources->link);
+    if (!sources->output || !recorded->output_name || !format->is_other_output)
         return;
     const char *target = recorded_paths_locate(recorded, &sources->scratch, recorded->output_name);
-    if (elf_is_other_output(sources->link, sources->output, target))
+    if (format->is_other_output(sources->link, sources->output, target))
         link_warn(
             sources->link,
             "%s: was written by the link of %s, which is not %s; give each link a dependency file of its own",

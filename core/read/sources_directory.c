@@ -5,7 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/limits.h"
 #include "core/read/sources.h"
 
@@ -38,12 +38,12 @@ static bool list_directory(struct sources *sources, const char *path, struct are
 
 static bool add_if_input(struct sources *sources, const char *path)
 {
-    uint8_t head[FORMAT_HEAD_SIZE];
+    uint8_t head[FILE_HEAD_SIZE];
     const long size = file_peek(path, head, sizeof head);
     if (size < 0)
         return !(text_ends_with(path, ".o") || text_ends_with(path, ".a")) || cannot_read(sources, path);
-    const enum format format = format_of((struct bytes){head, (uint64_t)size});
-    if (format != FORMAT_OBJECT && format != FORMAT_ARCHIVE && format != FORMAT_BITCODE)
+    const enum file_kind kind = file_kind_of((struct bytes){head, (uint64_t)size});
+    if (kind != FILE_OBJECT && kind != FILE_ARCHIVE && kind != FILE_BITCODE)
         return request_goes_on(sources->request, "finding inputs", 0, sources->error);
     return sources_add_path(sources, path, path, ORIGIN_DIRECTORY);
 }

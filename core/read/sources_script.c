@@ -2,7 +2,7 @@
  * GROUP ( libc.so.6 libc_nonshared.a AS_NEEDED ( ld.so ) ). Any other script brings no bytes. */
 #include "core/base/text.h"
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/lines.h"
 #include "core/read/map/map.h"
 #include "core/read/sources.h"
@@ -123,10 +123,10 @@ static bool refuse(struct sources *sources, const struct known_file *file, const
         return error_set(sources->error,
                          "%s: is a text file; if it is a linker's dependency file, give it as --deps %s",
                          file->name, file->name);
-    return error_set(
-        sources->error,
-        "%s: is %s, not ELF, an archive or a linker script; if it lists the inputs, give it as @%s",
-        file->name, format_describe(file->bytes), file->name);
+    return error_set(sources->error,
+                     "%s: is %s, not a program, an object, an archive or a linker script; if it lists the "
+                     "inputs, give it as @%s",
+                     file->name, file_describe(file->bytes), file->name);
 }
 
 bool sources_add_text(struct sources *sources, uint32_t file)

@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-const struct arch *arch_for_machine(enum machine machine)
+const struct arch *arch_for(enum binary_format format, enum machine machine)
 {
     static const struct arch ppc64 = {.machine = MACHINE_PPC64, .dynamic.copy = R_PPC64_COPY};
     static const struct arch s390 = {.machine = MACHINE_S390, .dynamic.copy = R_390_COPY};
@@ -10,7 +10,7 @@ const struct arch *arch_for_machine(enum machine machine)
                                                &arch_riscv,  &ppc64,     &s390,         NULL};
     static const struct arch unknown = {0};
     for (const struct arch *const *arch = known; *arch; arch++)
-        if ((*arch)->machine == machine)
+        if ((*arch)->machine == machine && (*arch)->format == format)
             return *arch;
     return &unknown;
 }

@@ -78,6 +78,7 @@ struct dynamic_types {
 
 /* Any of the functions may be null. */
 struct arch {
+    enum binary_format format;
     enum machine machine;
     const struct relocation_rule *rules; /* by type; null for a machine that has no table */
     uint32_t rule_count;
@@ -115,7 +116,12 @@ struct arch {
 extern const struct arch arch_x86_64, arch_i386, arch_aarch64, arch_arm, arch_riscv;
 
 /* Never null: an unknown machine gets one with no table. */
-const struct arch *arch_for_machine(enum machine machine);
+const struct arch *arch_for(enum binary_format format, enum machine machine);
+
+static inline const struct arch *arch_of(const struct link *link)
+{
+    return arch_for(link->format, link->output.machine);
+}
 
 static inline struct relocation_rule arch_rule(const struct arch *arch, uint32_t type)
 {

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct bytes first = take_part(&rest);
     if (!rest.size) {
         const struct bytecode_visitor visitor = {touch, &(uint64_t){0}, true};
-        (format_of(first) == FORMAT_OBJECT ? elf_read_bytecode : bitcode_read)(first, &visitor);
+        (file_kind_of(first) == FILE_OBJECT ? elf_read_bytecode : bitcode_read)(first, &visitor);
         return 0;
     }
     write_file("fuzzed-1.o", first);

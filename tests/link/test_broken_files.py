@@ -36,7 +36,7 @@ def test_other_object_formats(lab, target, name):
     lab.compile("a.c", "int f(void) { return 1; }\n", f"--target={target}", "clang-22")
     lab.sh("llvm-ar-22 rc l.a a.o")
     assert_refused(lab, ["map", "a.o"], "a.o: is a ", name)
-    assert_refused(lab, ["map", "l.a"], "l.a: holds no ELF object", name)
+    assert_refused(lab, ["map", "l.a"], "l.a: holds no object that secmap reads", name)
 
 
 def test_other_files(lab):
@@ -59,7 +59,7 @@ def test_other_files(lab):
         "app.gz": "app.gz: is compressed with gzip",
         "headless": "headless: has no section headers",
         "cut": "cut: its section headers are missing or lie past its end",
-        "folder": "found no ELF",
+        "folder": "found no program",
         "absent": "absent: No such file",
     }.items():
         for command in ("summary", "check"):

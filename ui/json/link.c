@@ -11,6 +11,8 @@ void json_output(struct json *json, const char *key, const struct link *link)
     json_open_object(json, key);
     json_string(json, "file", output->path);
     json_string(json, "kind", output_kind_words[output->kind]);
+    if (link->format != BINARY_ELF)
+        json_string(json, "format", binary_format_words[link->format]);
     json_unsigned(json, "machine", output->machine);
     json_unsigned(json, "bits", output->is_64 ? 64 : 32);
     json_boolean(json, "big_endian", output->big_endian);

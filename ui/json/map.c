@@ -5,7 +5,7 @@ static void write_input(struct json *json, const struct link *link, uint32_t row
 {
     const struct input *input = &link->inputs.items[row];
     json_input_name(json, link, row);
-    json_string(json, "kind", input_kind_words[input->kind]);
+    json_string(json, "kind", input_kind_word(input->kind, link->format));
     if (input->used == USAGE_UNKNOWN)
         json_null(json, "used");
     else

@@ -80,7 +80,7 @@ static bool partner_has_it_all(const struct comparison *comparison, enum diff_si
         if (side == DIFF_OLD && !same_content(comparison, row, partner))
             return false;
     }
-    return input->kind == INPUT_ELF;
+    return input->kind == INPUT_OBJECT;
 }
 
 static void list_sections(const struct link *link, uint32_t input_row, row_list *rows)

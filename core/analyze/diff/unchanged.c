@@ -35,7 +35,7 @@ static void examine_owner(void *context, uint32_t row, unsigned worker)
         return;
     const struct input *was = owner_input(comparison, owner, DIFF_OLD);
     const struct input *is = owner_input(comparison, owner, DIFF_NEW);
-    if (!was->bytes.data || !is->bytes.data || was->kind != INPUT_ELF || is->kind != INPUT_ELF ||
+    if (!was->bytes.data || !is->bytes.data || was->kind != INPUT_OBJECT || is->kind != INPUT_OBJECT ||
         was->section_count != is->section_count)
         return;
     const struct input_section *old_sections = old_side->link->sections.items + was->first_section;

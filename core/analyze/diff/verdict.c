@@ -147,7 +147,7 @@ static const char *why_unknown(struct diff *diff, enum diff_side side)
                             "headers or the order. Save it again.",
                             which);
     vector_each (input, &link->inputs)
-        if (!link->has_output && input->kind != INPUT_ELF)
+        if (!link->has_output && input->kind != INPUT_OBJECT)
             return arena_format(&diff->arena,
                                 "%s is an LTO object, which has no machine code yet. Give the linked files.",
                                 input_label(&diff->arena, input));

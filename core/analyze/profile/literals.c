@@ -154,7 +154,7 @@ static bool span_may_hold_text(const struct link *link, const struct output_sect
         return pool->basis == POOL_OUTPUT_ONLY || (pool->is_strings && pool->figures.added_bytes);
     }
     if (span->kind == SPAN_INPUT)
-        return link->inputs.items[link->sections.items[span->row].input].kind != INPUT_ELF;
+        return link->inputs.items[link->sections.items[span->row].input].kind != INPUT_OBJECT;
     if (span->kind != SPAN_UNKNOWN)
         return false;
     const uint8_t *bytes = bytes_at(output_bytes(section), span->offset, span->size);

@@ -42,7 +42,7 @@ static void index_output(struct search *search)
     }
     for (uint32_t i = 0; i < link->dynamic_relocations.count; i++) {
         const struct dynamic_relocation *relocation = &link->dynamic_relocations.items[i];
-        if (relocation->type && relocation->type == arch_for_machine(link->output.machine)->dynamic.copy)
+        if (relocation->type && relocation->type == arch_of(link)->dynamic.copy)
             *number_table_slot(&search->copied, relocation->address) = 0;
     }
 }

@@ -154,7 +154,7 @@ static bool code_outspans_branches(const struct image *image)
 
 void image_init(struct image *image, const struct link *link)
 {
-    *image = (struct image){.link = link, .arch = arch_for_machine(link->output.machine)};
+    *image = (struct image){.link = link, .arch = arch_of(link)};
     image->sections = arena_allocate(&image->arena, link->output_sections.count, sizeof *image->sections);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];

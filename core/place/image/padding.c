@@ -10,7 +10,7 @@ bool bytes_are_fill(const struct link *link, struct bytes bytes, bool is_code)
 {
     if (!bytes.data || !bytes.size || repeats(bytes, 0))
         return true;
-    const struct arch *arch = arch_for_machine(link->output.machine);
+    const struct arch *arch = arch_of(link);
     return is_code &&
            ((arch->read_thunk && repeats(bytes, 0xd4)) || (arch->is_code_fill && arch->is_code_fill(bytes)));
 }

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 
 struct item {
     const char *text;
@@ -63,8 +63,8 @@ static void read_input(void *context, uint32_t row, unsigned worker)
         return;
     reading->arena = &readings->arenas[worker];
     const struct bytecode_visitor visitor = {keep_item, reading, readings->wants_texts};
-    reading->failed = format_of(input->bytes) == FORMAT_BITCODE ? !bitcode_read(input->bytes, &visitor)
-                                                                : !elf_read_bytecode(input->bytes, &visitor);
+    reading->failed = file_kind_of(input->bytes) == FILE_BITCODE ? !bitcode_read(input->bytes, &visitor)
+                                                                 : !elf_read_bytecode(input->bytes, &visitor);
     link_release_pages(reading->originals->link, input->bytes);
 }
 

@@ -19,7 +19,7 @@ static void note_sole(uint32_t *sole, uint32_t row)
 
 static bool is_temporary(const struct input *input)
 {
-    return input->made_by_lto && input->kind == INPUT_ELF && input->used != USAGE_UNUSED;
+    return input->made_by_lto && input->kind == INPUT_OBJECT && input->used != USAGE_UNUSED;
 }
 
 /* rustc's fat LTO leaves the file symbol of one of the crates that it joined. */
@@ -321,7 +321,7 @@ static bool mark_originals(struct link *link)
     vector_each (input, &link->inputs) {
         has_temporary |= is_temporary(input);
         has_original |= input_is_bytecode(input);
-        has_all &= !input->made_by_lto || input->kind == INPUT_ELF;
+        has_all &= !input->made_by_lto || input->kind == INPUT_OBJECT;
     }
     if (!has_temporary || !has_original)
         return false;

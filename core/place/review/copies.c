@@ -104,7 +104,7 @@ void set_copies_aside(struct placer *placer)
 
 static bool is_fat(const struct input *input)
 {
-    return input->kind == INPUT_ELF && input->lto_kind != INPUT_ELF && !lto_is_temporary(input->file);
+    return input->kind == INPUT_OBJECT && input->lto_kind != INPUT_OBJECT && !lto_is_temporary(input->file);
 }
 
 static bool fat_code_was_replaced(struct placer *placer, struct layout *layout)

@@ -83,7 +83,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
         return state->contributes ? USAGE_USED : USAGE_UNKNOWN;
     bool has_copies = false;
     bool is_missed = false;
-    bool may_be_present = input->rebuilt || input->kind != INPUT_ELF;
+    bool may_be_present = input->rebuilt || input->kind != INPUT_OBJECT;
     each_section_of (row, input) {
         has_copies |= placer_is_sought(placer, row);
         is_missed |= placer->sections[row].role == ROLE_COPY && placer->sections[row].is_absent;
@@ -92,7 +92,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
             (placer->sections[row].is_doubted && placer->sections[row].first_claim != NO_ROW) ||
             (placer->sections[row].is_in_map && placer_section(placer, row)->index != COMMON_INDEX);
     }
-    if (!input->optional && input->kind == INPUT_ELF && state->may_be_linked &&
+    if (!input->optional && input->kind == INPUT_OBJECT && state->may_be_linked &&
         (!has_copies || placer->has_whole_map))
         return USAGE_USED;
     if (placer->has_whole_map && !may_be_present)

@@ -22,7 +22,7 @@ bool section_buffer_load(struct section_buffer *buffer, const struct link *link,
         return buffer->is_sound;
     const struct input *input = &link->inputs.items[section->input];
     buffer->section = section;
-    buffer->arch = arch_for_machine(input->machine);
+    buffer->arch = arch_for(link->format, input->machine);
     buffer->view = (struct relocated_section){.relocations = &buffer->relocations,
                                               .symbols = link->symbols.items,
                                               .input = section_bytes(section),

@@ -5,7 +5,7 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/read/file.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -94,8 +94,8 @@ static bool read_file(struct link *link, const struct elf_file *output, const ch
     struct bytes bytes;
     if (!file_load(link, path, &bytes, error))
         return false;
-    if (format_of(bytes) != FORMAT_LINKED && format_of(bytes) != FORMAT_OBJECT)
-        return error_set(error, "%s: is %s, not an ELF debug file", path, format_describe(bytes));
+    if (file_kind_of(bytes) != FILE_LINKED && file_kind_of(bytes) != FILE_OBJECT)
+        return error_set(error, "%s: is %s, not an ELF debug file", path, file_describe(bytes));
     struct elf_file file;
     const bool done = elf_file_open(&file, bytes, arena_copy_string(&link->arena, path), NULL, error) &&
                       read_symbols(link, output, &file);
@@ -139,12 +139,13 @@ void debug_file_search(struct link *link, const struct elf_file *output)
     }
 }
 
-bool elf_is_other_output(struct link *link, const struct elf_file *output, const char *path)
+bool elf_is_other_output(struct link *link, const void *opened, const char *path)
 {
+    const struct elf_file *output = opened;
     struct error ignored;
     struct bytes bytes;
     if (link->output.rewritten || file_is_same(path, output->path) ||
-        !file_load(link, path, &bytes, &ignored) || format_of(bytes) != FORMAT_LINKED)
+        !file_load(link, path, &bytes, &ignored) || file_kind_of(bytes) != FILE_LINKED)
         return false;
     struct elf_file file;
     const bool differs = elf_file_open(&file, bytes, path, NULL, &ignored) && !marks_rewriter(&file) &&

@@ -106,7 +106,7 @@ static void note_bytecode(struct elf_file *file, const char *name)
 {
     if (name && text_equals(name, ".gnu.lto_.opts"))
         file->lto_kind = INPUT_SLIM_LTO;
-    else if (name && text_equals(name, ".llvm.lto") && file->lto_kind == INPUT_ELF)
+    else if (name && text_equals(name, ".llvm.lto") && file->lto_kind == INPUT_OBJECT)
         file->lto_kind = INPUT_BITCODE;
     else if (name && text_equals(name, ".llvmbc"))
         file->embeds_bitcode = true;

@@ -13,7 +13,7 @@ struct elf_file {
     struct bytes bytes, section_names;
     uint32_t section_count;                                        /* with the null one */
     uint32_t symbol_table, dynamic_symbol_table, extended_indexes; /* sections, or 0 */
-    enum input_kind lto_kind; /* of the bytecode that it has beside any machine code; else INPUT_ELF */
+    enum input_kind lto_kind; /* of the bytecode that it has beside any machine code; else INPUT_OBJECT */
     bool embeds_bitcode;
     bool is_64, big_endian;
     const char *path, *member; /* for errors; `member` may be null */

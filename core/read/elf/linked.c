@@ -3,18 +3,26 @@
 #include "core/model/hotness.h"
 #include "core/read/elf/output.h"
 
-enum format elf_format_of(struct bytes file, const char **other)
+static enum file_kind elf_kind_of(struct bytes file, const char **description)
 {
+    if (!bytes_at(file, 0, SELFMAG) || memcmp(file.data, ELFMAG, SELFMAG) != 0)
+        return FILE_OTHER;
     const uint8_t *field = bytes_at(file, offsetof(Elf32_Ehdr, e_type), 2);
     const uint64_t type = field ? load_unsigned(field, 2, file.data[EI_DATA] == ELFDATA2MSB) : ET_NONE;
-    *other = type == ET_CORE ? "a core file" : "an ELF file of an unknown type";
-    if (type == ET_EXEC || type == ET_DYN)
-        return FORMAT_LINKED;
+    if (type == ET_EXEC || type == ET_DYN) {
+        *description = "a linked ELF file";
+        return FILE_LINKED;
+    }
     /* One that is too short to tell goes to the reader of objects, which says so. */
-    return type == ET_REL || file.size < sizeof(Elf32_Ehdr) ? FORMAT_OBJECT : FORMAT_OTHER;
+    if (type == ET_REL || file.size < sizeof(Elf32_Ehdr)) {
+        *description = "an ELF object";
+        return FILE_OBJECT;
+    }
+    *description = type == ET_CORE ? "a core file" : "an ELF file of an unknown type";
+    return FILE_OTHER;
 }
 
-enum linked_role elf_role_of(struct bytes bytes, const char *path)
+static enum linked_role elf_role_of(struct bytes bytes, const char *path)
 {
     struct error ignored;
     struct elf_file file;
@@ -29,14 +37,14 @@ enum linked_role elf_role_of(struct bytes bytes, const char *path)
     return role;
 }
 
-bool elf_open_output(struct elf_file **file, struct link *link, struct bytes bytes, const char *path,
-                     struct error *error)
+static bool elf_open_output(void **file, struct link *link, struct bytes bytes, const char *path,
+                            struct error *error)
 {
-    *file = memory_zeroed(1, sizeof **file);
+    *file = memory_zeroed(1, sizeof(struct elf_file));
     return elf_file_open(*file, bytes, path, NULL, error) && output_read_headers(link, *file);
 }
 
-void elf_close_output(struct elf_file *file)
+static void elf_close_output(void *file)
 {
     elf_file_close(file);
     free(file);
@@ -60,8 +68,8 @@ static bool read_static_symbols(struct link *link, const struct elf_file *file, 
     return true;
 }
 
-bool elf_read_output(const struct elf_file *file, struct link *link, const struct link_request *request,
-                     const char *debug_file)
+static bool elf_read_output(const void *file, struct link *link, const struct link_request *request,
+                            const char *debug_file)
 {
     const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
     if (needs_bytes && !output_decompress(link, file, request->jobs))
@@ -82,3 +90,17 @@ bool elf_read_output(const struct elf_file *file, struct link *link, const struc
     return !(link->inputs.count || needs_contents) ||
            output_read_relocations(link, file, first_dynamic_symbol);
 }
+
+const struct format elf_format = {.id = BINARY_ELF,
+                                  .kind_of = elf_kind_of,
+                                  .measure_object = elf_measure_object,
+                                  .read_object = elf_read_object,
+                                  .read_relocations = elf_read_relocations,
+                                  .role_of = elf_role_of,
+                                  .program_digest = elf_program_digest,
+                                  .open_output = elf_open_output,
+                                  .read_output = elf_read_output,
+                                  .close_output = elf_close_output,
+                                  .has_explicit_addends = elf_has_explicit_addends,
+                                  .shows_lto = elf_shows_lto,
+                                  .is_other_output = elf_is_other_output};

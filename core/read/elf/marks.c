@@ -132,7 +132,7 @@ const char *marks_rewriter(const struct elf_file *file)
 
 /* GCC's file symbol for a partition is "<artificial>", or empty. GNU ld writes an empty one too, but last.
  * LLVM's full LTO makes one file, ld-temp.o, and ThinLTO gives an ending to the statics that it shares. */
-bool elf_shows_lto(const struct elf_file *output, enum input_kind kind)
+bool elf_shows_lto(const void *output, enum input_kind kind)
 {
     struct elf_symbols table;
     struct elf_symbol symbol;

@@ -45,7 +45,7 @@ bool elf_measure_object(struct input *input, struct bytes bytes, struct error *e
     struct elf_file file;
     const bool sound =
         elf_file_open(&file, bytes, input->file, input->member, error) && measure(&file, input);
-    input->lto_kind = sound ? file.lto_kind : INPUT_ELF;
+    input->lto_kind = sound ? file.lto_kind : INPUT_OBJECT;
     input->embeds_bitcode = sound && file.embeds_bitcode;
     elf_file_close(&file);
     return sound;

@@ -1,8 +1,7 @@
-#include "core/read/relocations.h"
-
+/* An object's relocations, from REL, RELA or CREL. */
 #include "core/base/memory.h"
-#include "core/base/sort.h"
 #include "core/read/compression.h"
+#include "core/read/elf/reader.h"
 #include "core/read/elf/relocation_table.h"
 
 static bool decode(const struct input *input, const struct input_section *table, struct relocation_list *list)
@@ -20,41 +19,23 @@ static bool decode(const struct input *input, const struct input_section *table,
     return sound;
 }
 
-static bool resolve(const struct input *input, uint64_t section_size, struct relocation_list *list)
+bool elf_has_explicit_addends(const struct input_section *table)
 {
+    return table->native_type == SHT_RELA;
+}
+
+bool elf_read_relocations(const struct link *link, const struct input_section *section,
+                          struct relocation_list *list)
+{
+    const struct input *input = &link->inputs.items[section->input];
     const uint32_t first_symbol = input->first_symbol;
     const uint32_t symbol_count = input->symbol_count;
-    bool sorted = true;
-    uint64_t previous = 0;
+    if (!decode(input, &link->sections.items[section->relocations], list))
+        return false;
     vector_each (entry, list) {
-        if (entry->offset > section_size || (entry->symbol && entry->symbol >= symbol_count))
+        if (entry->symbol && entry->symbol >= symbol_count)
             return false;
         entry->symbol = entry->symbol ? first_symbol + entry->symbol : NO_ROW;
-        sorted &= entry->offset >= previous;
-        previous = entry->offset;
     }
-    if (!sorted)
-        sort_largest_first(entry, list, ~entry->offset);
     return true;
-}
-
-bool relocations_are_explicit(const struct link *link, const struct input_section *section)
-{
-    return section->relocations == NO_ROW ||
-           link->sections.items[section->relocations].native_type == SHT_RELA;
-}
-
-bool relocations_read(const struct link *link, const struct input_section *section,
-                      struct relocation_list *list)
-{
-    list->count = 0;
-    list->has_addends = false;
-    if (section->relocations == NO_ROW)
-        return true;
-    const struct input *input = &link->inputs.items[section->input];
-    if (decode(input, &link->sections.items[section->relocations], list) &&
-        resolve(input, section->size, list))
-        return true;
-    list->count = 0;
-    return false;
 }

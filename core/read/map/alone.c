@@ -46,7 +46,7 @@ static void take_flags_of_inputs(struct link *link)
 {
     bool *is_known = memory_zeroed(link->output_sections.count, sizeof *is_known);
     vector_each (row, &link->map_rows) {
-        if (row->section == NO_ROW || !row->size || link->inputs.items[row->input].kind != INPUT_ELF)
+        if (row->section == NO_ROW || !row->size || link->inputs.items[row->input].kind != INPUT_OBJECT)
             continue;
         const struct input_section *section = &link->sections.items[row->section];
         struct output_section *output = &link->output_sections.items[row->output];
@@ -77,7 +77,7 @@ void map_finish_outputs(const struct map *map, struct link *link)
         .linker = map->linker,
         .from_map = true};
     vector_each (input, &link->inputs) {
-        if (input->kind == INPUT_ELF && !link->output.machine) {
+        if (input->kind == INPUT_OBJECT && !link->output.machine) {
             link->output.machine = input->machine;
             link->output.is_64 = input->is_64;
             link->output.big_endian = input->big_endian;

@@ -122,8 +122,8 @@ static void find_stand_ins(struct map *map, const struct sources *sources)
             is_named[file->source] = true;
     for (uint32_t row = 0; row < sources->objects.count; row++) {
         const struct source *source = &sources->objects.items[row];
-        if (!is_named[row] && !source->left_out && !source->input.member && source->input.kind == INPUT_ELF &&
-            lto_is_temporary(source->input.file))
+        if (!is_named[row] && !source->left_out && !source->input.member &&
+            source->input.kind == INPUT_OBJECT && lto_is_temporary(source->input.file))
             vector_push(&map->stand_ins, row);
     }
     free(is_named);

@@ -8,7 +8,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 
 /* A profile nests 7 deep. libyaml's time grows with the square of the depth. */
 enum {

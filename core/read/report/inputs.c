@@ -7,7 +7,12 @@ void read_input(struct reader *reader)
     struct input input = {.file = name_at(reader, "file")};
     input.member = optional_name_at(reader, "member");
     input.namesake = small_number_at(reader, "namesake");
-    input.kind = word_at(reader, "kind", input_kind_words, INPUT_KINDS);
+    const char *kind = optional_name_at(reader, "kind");
+    unsigned format = BINARY_ELF;
+    if (kind && term_from_word(binary_format_words, BINARY_FORMATS, kind, &format))
+        reader->link->format = format;
+    else
+        input.kind = word_at(reader, "kind", input_kind_words, INPUT_KINDS);
     input.rebuilt = flag_at(reader, "rebuilt");
     if (has_key(reader, "used"))
         input.used = flag_at(reader, "used") ? USAGE_USED : USAGE_UNUSED;

@@ -12,6 +12,8 @@ void read_output(struct reader *reader)
     output->path = name_at(reader, "file");
     output->kind = word_at(reader, "kind", output_kind_words, OUTPUT_KINDS);
     output->machine = (uint16_t)number_at(reader, "machine", UINT16_MAX);
+    if (json_object_get(reader->row, "format"))
+        reader->link->format = word_at(reader, "format", binary_format_words, BINARY_FORMATS);
     output->is_64 = number_at(reader, "bits", 64) == 64;
     output->big_endian = flag_at(reader, "big_endian");
     output->file_size = size_at(reader, "size");

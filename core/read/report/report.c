@@ -6,7 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/model/request.h"
-#include "core/read/format.h"
+#include "core/read/file_kind.h"
 #include "core/read/lines.h"
 #include "core/read/report/reader.h"
 #include "core/read/report/scan.h"
@@ -194,7 +194,7 @@ static bool decode_marked(struct link *link, const char *path, struct bytes *byt
 
 bool report_read(struct link *link, const char *path, struct bytes bytes, unsigned jobs, struct error *error)
 {
-    if (format_byte_order_mark(bytes) && !decode_marked(link, path, &bytes, error))
+    if (file_byte_order_mark(bytes) && !decode_marked(link, path, &bytes, error))
         return false;
     struct reader reader = {
         .link = link, .path = path, .text = bytes, .jobs = jobs, .error = error, .position = NO_ROW};

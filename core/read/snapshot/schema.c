@@ -158,6 +158,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, output_arrangement,   .saved.output_alone.arrangement, NUMBER, ) \
     X(link, has_stripped_bodies,  .saved.stripped.is_known,        NUMBER, ) \
     X(link, stripped_arrangement, .saved.stripped.arrangement,     NUMBER, ) \
+    X(link, format,               .format,                  WORD, WORDS(binary_format_words)) \
     X(link, has_output,           .has_output,              NUMBER, ) \
     X(link, file,                 .output.path,             NAME, ) \
     X(link, kind,                 .output.kind,             WORD, WORDS(output_kind_words)) \

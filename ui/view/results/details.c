@@ -116,7 +116,7 @@ static const char *usage_words(const struct link *link, const struct input *inpu
         return "the map names it and it is gone, so only the map's rows are known";
     if (input->made_by_lto)
         return "LTO made it; what has a known origin counts for that object";
-    if (input->kind != INPUT_ELF && !input->has_temporaries)
+    if (input->kind != INPUT_OBJECT && !input->has_temporaries)
         return "it is compiled at link time; the real inputs are the LTO temporaries";
     if (!link->has_output || input->used == USAGE_USED)
         return NULL;
