@@ -13,6 +13,7 @@ struct sheet sheet_for(struct invocation *invocation, const struct link *link, u
                             .limit = limit,
                             .width = invocation->printer.width,
                             .exact_sizes = option_given(invocation, "bytes")};
+    scene_shorten_paths(scene);
     return (struct sheet){.scene = scene};
 }
 

@@ -1,7 +1,29 @@
 #include "core/analyze/selection.h"
 
+#include "core/analyze/offsets.h"
 #include "core/base/memory.h"
 #include "core/model/origin.h"
+
+/* .tbss has addresses, and takes none of them. */
+bool range_meets(struct address_range range, const struct link *link, uint32_t output, uint64_t offset,
+                 uint64_t size)
+{
+    if (!range.size)
+        return true;
+    const struct output_section *section = &link->output_sections.items[output];
+    const uint64_t address = section->address + offset;
+    return output_has_address(link, output) &&
+           !((section->flags & FLAG_TLS) && section->kind == SECTION_ZEROS) &&
+           (address - range.start < range.size || range.start - address < size);
+}
+
+static bool is_in_range(const struct link *link, struct address_range range,
+                        const struct input_section *section)
+{
+    return !range.size ||
+           (section_has_offset(section) &&
+            range_meets(range, link, section->output, section->offset, section_output_size(section)));
+}
 
 static bool accepts_section(const struct filter *filter, const bool *named_outputs,
                             const struct input_section *section)
@@ -41,12 +63,13 @@ static void select_inputs(struct selection *selection, const struct link *link, 
         each_section_of (row, input) {
             const struct input_section *section = &link->sections.items[row];
             if (section_is_listed(link, section) && accepts_section(filter, named_outputs, section) &&
-                take_section(selection, link, row, has_rows))
+                is_in_range(link, filter->range, section) && take_section(selection, link, row, has_rows))
                 vector_push(&selection->sections, row);
         }
     }
     for (uint32_t index = 0; index < link->inputs.count; index++)
-        if (has_rows[index] || (selection->owners[index] && !filter->sections.count && !filter->fates))
+        if (has_rows[index] ||
+            (selection->owners[index] && !filter->sections.count && !filter->fates && !filter->range.size))
             vector_push(&selection->inputs, index);
     free(has_rows);
 }
@@ -55,13 +78,17 @@ void selection_make(struct selection *selection, const struct link *link, const 
 {
     const uint32_t output_count = link->output_sections.count;
     const bool takes_whole_outputs = !filter->files.count && !filter->fates;
-    *selection = (struct selection){.is_partial = filter->sections.count || !takes_whole_outputs,
-                                    .whole_outputs = memory_zeroed(output_count, sizeof(bool))};
+    *selection =
+        (struct selection){.is_partial = filter->sections.count || filter->range.size || !takes_whole_outputs,
+                           .range = filter->range,
+                           .whole_outputs = memory_zeroed(output_count, sizeof(bool))};
     bool *named = memory_zeroed(output_count, sizeof *named);
     for (uint32_t row = 0; row < output_count; row++) {
         named[row] = !filter->sections.count ||
                      patterns_match(&filter->sections, link->output_sections.items[row].name);
-        selection->whole_outputs[row] = named[row] && takes_whole_outputs;
+        selection->whole_outputs[row] =
+            named[row] && takes_whole_outputs &&
+            range_meets(filter->range, link, row, 0, link->output_sections.items[row].size);
     }
     select_inputs(selection, link, filter, named);
 

@@ -29,6 +29,13 @@ static void add_if_selected(const void *context, struct portion *portion)
         rollup_add(map, portion);
 }
 
+bool tree_node_is_unloaded(const struct link *link, const struct node *node)
+{
+    if (node->kind == NODE_OUTPUT)
+        return !(link->output_sections.items[node->row].flags & FLAG_LOADED);
+    return node->kind == NODE_UNLINKED && !(link->sections.items[node->row].flags & FLAG_LOADED);
+}
+
 void tree_make(struct tree *tree, const struct link *link, const struct selection *selection,
                bool with_trivial)
 {

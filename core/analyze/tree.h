@@ -10,6 +10,9 @@
 void tree_make(struct tree *tree, const struct link *link, const struct selection *selection,
                bool with_trivial);
 
+/* Whether it stands for an output section that takes no memory, as debug info does not. */
+bool tree_node_is_unloaded(const struct link *link, const struct node *node);
+
 static inline bool section_is_trivial(const struct input_section *section)
 {
     return !section->size || section->reason == REASON_METADATA;

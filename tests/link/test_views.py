@@ -1,5 +1,6 @@
 """`summary`, `map`, `prefixes` and the whole report."""
 
+import elf
 import prefixed
 import pytest
 
@@ -93,8 +94,13 @@ def test_the_tree_adds_up_at_each_level(lab, files, limit):
         end = next((i for i in range(at + 1, len(rows)) if rows[i][0] <= depth), len(rows))
         children = [row[1] for row in rows[at + 1 : end] if row[0] == depth + 1]
         assert not children or name.startswith("(") or sum(children) == size, name
-    shown = [size for depth, size, name in rows if depth == 0 and name in sizes]
-    assert shown == sorted(sizes.values(), reverse=True)[: len(shown)]
+    loaded = {section.name for section in elf.sections(lab.read("app")) if section.address}
+    shown = [(name in loaded, size) for depth, size, name in rows if depth == 0 and name in sizes]
+    assert shown == sorted(shown, reverse=True)
+    for is_loaded in (True, False):
+        ranked = sorted((size for name, size in sizes.items() if (name in loaded) == is_loaded), reverse=True)
+        listed = [size for kind, size in shown if kind == is_loaded]
+        assert listed and listed == ranked[: len(listed)]
 
 
 def test_the_map_says_how_many_rows_it_left_out(lab):

@@ -41,7 +41,7 @@ const char *owner_label(struct scene *scene, struct diff_owner owner)
     if (row != NO_ROW)
         return scene_input(scene, row);
     struct input named = owner.input ? *owner.input : (struct input){.file = ""};
-    named.file = on_screen(scene) ? path_base_name(named.file) : named.file;
+    named.file = on_screen(scene) ? path_base_name(named.file) : scene_path(scene, named.file);
     return diff_owner_label(&scene->arena, (struct diff_owner){owner.kind, owner.input ? &named : NULL});
 }
 

@@ -28,8 +28,8 @@ static void add_owners(struct table *table, const struct diff *diff, bool as_arc
     const bool loaded = diff->sections.count && diff->sections.items[0].allocated;
     vector_each (archive, &diff->archives)
         if (as_archives && (!loaded || diff_delta(archive->allocated)))
-            add_change(table, change_of("archive", archive->file, loaded ? archive->allocated : archive->size,
-                                        DIFF_CHANGED));
+            add_change(table, change_of("archive", scene_path(table->scene, archive->file),
+                                        loaded ? archive->allocated : archive->size, DIFF_CHANGED));
     vector_each (owner, &diff->owners)
         if (!as_archives && (!loaded || diff_delta(owner->allocated)))
             add_change(table, change_of("owner", owner_label(table->scene, owner->owner),

@@ -1,4 +1,4 @@
-/* The map of a link, as a tree. Each table holds the children of one node. */
+/* The map of a link: as a tree, in which each table holds the children of one node, or in address order. */
 #include <inttypes.h>
 
 #include "core/model/origin.h"
@@ -32,9 +32,21 @@ static struct value place_value(const struct table *table, uint32_t output, uint
                : worded_value(offset, arena_format(table->arena, "+0x%" PRIx64, offset), STYLE_FAINT);
 }
 
+static const char *demangled(const struct table *table, const char *name)
+{
+    return names_demangled(&table->scene->names, name);
+}
+
+static struct line output_line(const struct table *table, uint32_t row)
+{
+    const struct output_section *section = &table->scene->link->output_sections.items[row];
+    return (struct line){name_of_group(demangled(table, section->name), section->prefix),
+                         value_if(section->flags & FLAG_LOADED, place_value(table, row, 0)), NULL};
+}
+
 static struct line section_line(const struct table *table, const struct input_section *section)
 {
-    struct line line = {.name = text_value(section->name, prefix_style(section->prefix))};
+    struct line line = {.name = text_value(demangled(table, section->name), prefix_style(section->prefix))};
     if (section_has_offset(section))
         line.address = place_value(table, section->output, section->offset);
     if (section->reason != REASON_NO_OUTPUT)
@@ -48,11 +60,8 @@ static struct line line_of(const struct table *table, const struct node *node)
 {
     const struct link *link = table->scene->link;
     switch (node->kind) {
-    case NODE_OUTPUT: {
-        const struct output_section *section = &link->output_sections.items[node->row];
-        return (struct line){name_of_group(section->name, section->prefix),
-                             value_if(section->flags & FLAG_LOADED, place_value(table, node->row, 0)), NULL};
-    }
+    case NODE_OUTPUT:
+        return output_line(table, node->row);
     case NODE_UNLINKED: {
         const struct input_section *first = &link->sections.items[node->row];
         return (struct line){.name = name_of_group(section_group_name(table->arena, first), first->prefix)};
@@ -97,6 +106,13 @@ static bool is_part(const struct node *node)
     return node->kind == NODE_PART || node->kind == NODE_FOLDED;
 }
 
+static struct row *add_line(struct table *table, uint32_t index, uint64_t bytes, struct line line)
+{
+    struct row *row = table_add(table, ROW_OTHER, index, line.name.text, bytes);
+    table_store(table, line.address, text_value(line.remark, STYLE_FAINT), line.name);
+    return row;
+}
+
 static void add_node(struct table *table, const struct tree *tree, const struct node *node)
 {
     struct line line = line_of(table, node);
@@ -108,10 +124,35 @@ static void add_node(struct table *table, const struct tree *tree, const struct 
     } else if (guest) {
         line.remark = span_kind_words[guest->row];
     }
-    table_add(table, ROW_OTHER, (uint32_t)(node - tree->nodes.items), line.name.text, node->bytes)->pinned =
+    add_line(table, (uint32_t)(node - tree->nodes.items), node->bytes, line)->pinned =
         node->kind == NODE_DISCARDED || node->kind == NODE_LOST ||
-        (node->kind == NODE_PART && node->row == SPAN_UNKNOWN);
-    table_store(table, line.address, text_value(line.remark, STYLE_FAINT), line.name);
+        (node->kind == NODE_PART && node->row == SPAN_UNKNOWN) ||
+        tree_node_is_unloaded(table->scene->link, node);
+}
+
+/* They follow what is loaded, and are summed apart from it. */
+static void add_unloaded(struct table *table, const struct mapping *mapping)
+{
+    const struct tree *tree = mapping->tree;
+    uint64_t count = 0;
+    uint64_t hidden_bytes = 0;
+    for (uint32_t i = 0; i < tree->nodes.items[ROOT_NODE].child_count; i++) {
+        const struct node *child = tree_child(tree, &tree->nodes.items[ROOT_NODE], i);
+        if (!tree_node_is_unloaded(table->scene->link, child))
+            continue;
+        if (count++ < mapping->limits.unloaded) {
+            add_node(table, tree, child);
+            continue;
+        }
+        hidden_bytes += child->bytes;
+        *mapping->left_out += 1 + rows_below(tree, child);
+    }
+    if (count <= mapping->limits.unloaded)
+        return;
+    const char *rest = arena_format(table->arena, "... %s more, not loaded",
+                                    format_count(count - mapping->limits.unloaded).text);
+    add_line(table, NO_ROW, hidden_bytes, (struct line){.name = text_value(rest, STYLE_FAINT)})->pinned =
+        true;
 }
 
 static void fill_nodes(struct table *table)
@@ -123,18 +164,25 @@ static void fill_nodes(struct table *table)
                    : node->kind == NODE_INPUT ? mapping->limits.sections
                    : is_part(node)            ? mapping->limits.part_owners
                                               : mapping->limits.owners;
+    if (node->kind == NODE_ROOT)
+        add_unloaded(table, mapping);
     uint32_t taken = 0;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const struct node *child = tree_child(tree, node, i);
+        if (tree_node_is_unloaded(table->scene->link, child))
+            continue;
         add_node(table, tree, child);
-        table->rows.items[i].gone = is_part(node) && !table->limit;
-        if (!table->rows.items[i].pinned && taken++ >= table->limit)
+        struct row *added = &table->rows.items[table->rows.count - 1];
+        added->gone = is_part(node) && !table->limit;
+        if (!added->pinned && taken++ >= table->limit)
             *mapping->left_out += 1 + rows_below(tree, child);
     }
 }
 
 static struct route open_node(const struct table *table, const struct row *row)
 {
+    if (row->index == NO_ROW)
+        return (struct route){0};
     const struct tree *tree = ((const struct mapping *)table->item)->tree;
     const struct node *node = &tree->nodes.items[row->index];
     return (struct route){.type = node->child_count && !sharer_of(tree, node) ? &nodes_table : NULL,
@@ -154,7 +202,6 @@ void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limi
 {
     uint64_t left_out = 0;
     const struct mapping mapping = {tree, limits, &left_out};
-    scene_shorten_paths(sheet->scene);
     struct table table =
         table_open(sheet->scene, &sheet->arena, (struct route){.type = &nodes_table, .item = &mapping});
     sheet_add_tree(sheet, &table, (const char *const[]){"Name", NULL});
@@ -169,4 +216,60 @@ void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limi
         sheet_line(sheet, STYLE_PLAIN, "No section matches.");
     if (!sheet->scene->link->inputs.count)
         sheet_line(sheet, STYLE_FAINT, "Add the objects and archives to see what each section holds.");
+}
+
+static struct line occupant_line(const struct table *table, const struct occupant *occupant)
+{
+    const struct link *link = table->scene->link;
+    if (occupant->kind == OCCUPANT_SYMBOL)
+        return (struct line){
+            .name = plain_text(demangled(table, link->output_symbols.items[occupant->row].name))};
+    if (occupant->kind != OCCUPANT_SECTION)
+        return (struct line){
+            .name = text_value(occupant->kind == OCCUPANT_BYTES ? span_labels[occupant->row] : "(no symbol)",
+                               STYLE_FAINT)};
+    struct line line = section_line(table, &link->sections.items[occupant->row]);
+    line.name.text =
+        arena_format(table->arena, "%s: %s%s", scene_input(table->scene, section_owner(link, occupant->row)),
+                     line.name.text, occupant_is_folded(link, occupant) ? " (folded)" : "");
+    return line;
+}
+
+static void fill_occupants(struct table *table)
+{
+    const struct occupied_output *occupied = table->item;
+    vector_each (occupant, &occupied->occupants) {
+        struct line line = table_shows_next(table) ? occupant_line(table, occupant) : (struct line){0};
+        line.address = place_value(table, occupied->output, occupant->offset);
+        add_line(table, NO_ROW, occupant_is_folded(table->scene->link, occupant) ? 0 : occupant->size, line);
+    }
+}
+
+static void fill_occupied_outputs(struct table *table)
+{
+    const struct address_map *map = table->item;
+    table->limit = UINT32_MAX;
+    vector_each (occupied, &map->outputs)
+        add_line(table, NO_ROW, occupied->bytes, output_line(table, occupied->output))->item = occupied;
+}
+
+static struct route open_occupied_output(const struct table *table, const struct row *row)
+{
+    static const struct table_type occupants_table = {COLUMNS(columns), .fill = fill_occupants, .sums = true,
+                                                      .nests = true};
+    (void)table;
+    return (struct route){.type = &occupants_table, .item = row->item};
+}
+
+void describe_addresses(struct sheet *sheet, const struct address_map *map)
+{
+    static const struct table_type type = {COLUMNS(columns), .fill = fill_occupied_outputs,
+                                           .open = open_occupied_output};
+    struct table table = table_open(sheet->scene, &sheet->arena, (struct route){.type = &type, .item = map});
+    sheet_add_tree(sheet, &table, (const char *const[]){"Name", NULL});
+    if (map->unaddressed_count)
+        sheet_line(sheet, STYLE_FAINT, "Left out: %s with no address. --sort size shows them.",
+                   count_phrase(&sheet->arena, map->unaddressed_count, "input section"));
+    else if (!map->outputs.count)
+        sheet_line(sheet, STYLE_PLAIN, "No section matches.");
 }

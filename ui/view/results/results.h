@@ -2,6 +2,7 @@
 #ifndef SECMAP_UI_VIEW_RESULTS_H
 #define SECMAP_UI_VIEW_RESULTS_H
 
+#include "core/analyze/addresses.h"
 #include "core/analyze/summary.h"
 #include "core/analyze/tree.h"
 #include "ui/view/sheet.h"
@@ -10,6 +11,7 @@
 struct tree_limits {
     uint32_t outputs, owners, sections;
     uint32_t part_owners; /* below (merged) and the like */
+    uint32_t unloaded;    /* output sections, after those that are loaded */
 };
 
 enum diff_listing {
@@ -34,6 +36,8 @@ struct diff_options {
 
 void describe_summary(struct sheet *sheet, const struct summary *summary);
 void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limits limits);
+/* The limit bounds the rows of each output section. */
+void describe_addresses(struct sheet *sheet, const struct address_map *map);
 void describe_prefixes(struct sheet *sheet);
 void describe_pools(struct sheet *sheet);
 /* The limit bounds the findings of each rule and severity, or in a document all; and the causes of each. */

@@ -121,7 +121,6 @@ static void add_ranks(struct sheet *sheet, const struct summary *summary)
     const ranked_list *sections = &summary->largest_sections;
     const ranked_list *owners = &summary->largest_owners;
     struct table table = sheet_table(sheet, columns);
-    scene_shorten_paths(sheet->scene);
     for (uint32_t i = 0; i < SHOWN_RANKS && (i < sections->count || i < owners->count); i++) {
         const struct ranked *section = i < sections->count ? &sections->items[i] : NULL;
         const struct ranked *owner = i < owners->count ? &owners->items[i] : NULL;
