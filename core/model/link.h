@@ -74,6 +74,7 @@ struct input {
     const char *file;   /* as the user, the list or the map named it */
     const char *member; /* null for a plain object */
     const char *source; /* its first SYMBOL_FILE name, or null */
+    const char *unit;   /* with NEED_SOURCES: the one file that it was compiled from, or null */
     struct bytes bytes; /* the whole object, if it is at hand */
     uint64_t disk_key;  /* with `bytes`: a hash of where on disk they lie, and since when */
     uint32_t namesake;  /* 0, or n for the n-th of several members of one name in an archive */
@@ -139,6 +140,15 @@ struct origin_run {
     uint32_t section, input;
     uint64_t offset, size;
     uint64_t shrunk_by; /* how much of it is not known to be left after linker relaxation */
+};
+
+/* A function or variable, or a stretch of a unit's code between those, and its source. See source_map.h. */
+struct source_run {
+    const char *file;   /* relative to the link's `source_root`, unless it lies far from there */
+    const char *symbol; /* the one that the debug info describes, or null */
+    uint64_t offset, size;
+    uint32_t holder; /* a row of `output_sections` or, without an output, of `sections` */
+    uint32_t line;   /* of the definition, or 0 */
 };
 
 /* A symbol of an input, or of the output. */
@@ -254,6 +264,11 @@ struct link {
     VECTOR(uint64_t) digests;
     VECTOR(uint64_t)
     symbol_digests; /* the same by symbol row, for a symbol that is only a part of its section */
+
+    /* These three come with NEED_SOURCES. */
+    VECTOR(struct source_run) source_runs; /* sorted by holder, then by offset; they do not overlap */
+    const char *source_root;               /* the top of the source tree when it was compiled, or null */
+    const char *source_flaw;               /* why some of the debug info could not be read, or null */
 
     /* These three come with NEED_CONTENTS. */
     struct contents contents;

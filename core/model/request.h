@@ -23,7 +23,8 @@ enum need {
     NEED_BYTES = 1 << 6,
     NEED_SYMBOLS = 1 << 7, /* NEED_OUTPUT_SYMBOLS implies it */
     NEED_SAVED_DIGESTS = 1 << 8,
-    NEED_ALL = (1 << 9) - 1
+    NEED_SOURCES = 1 << 9, /* needs the output's symbols too */
+    NEED_ALL = (1 << 10) - 1
 };
 
 /* An input that is not where the linker's map says. */

@@ -291,6 +291,21 @@ static const char *check_origin(const struct check *check, uint32_t row)
     return is_in_order ? NULL : "it is out of order";
 }
 
+static const char *check_source(const struct check *check, uint32_t row)
+{
+    const struct link *link = check->link;
+    const struct source_run *run = &link->source_runs.items[row];
+    if (run->holder >= (link->has_output ? link->output_sections.count : link->sections.count) ||
+        !run->size ||
+        !range_fits(run->offset, run->size,
+                    link->has_output ? link->output_sections.items[run->holder].size
+                                     : link->sections.items[run->holder].size))
+        return "it lies outside its section";
+    const bool follows = !row || run[-1].holder < run->holder ||
+                         (run[-1].holder == run->holder && run[-1].offset + run[-1].size <= run->offset);
+    return follows ? NULL : "it is out of order";
+}
+
 static const char *check_reference(const struct check *check, uint32_t row)
 {
     struct reference *reference = &check->link->references.items[row];
@@ -351,6 +366,7 @@ struct flaw saved_link_complete(struct link *link, unsigned needs, unsigned jobs
                  {"pools", link->pools.count, check_pieces_of},
                  {"output_sections", link->output_sections.count, check_spans_of},
                  {"origins", link->origins.count, check_origin},
+                 {"sources", link->source_runs.count, check_source},
                  {"references", link->references.count, check_reference},
                  {"bodies", bodies, check_body}};
     for (size_t step = 0; step < COUNT_OF(steps); step++) {

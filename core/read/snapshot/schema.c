@@ -123,6 +123,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(copies,              piece_copies,    .wants = wants_copies) \
     X(origins,             origins, ) \
     X(piece_origins,       piece_origins, ) \
+    X(sources,             source_runs,     .needs = NEED_SOURCES) \
     X(references,          references,      .needs = NEED_REFERENCES) \
     X(roots,               roots,           .needs = NEED_REFERENCES) \
     X(section_digests,     digests,         .needs = NEED_SAVED_DIGESTS) \
@@ -159,6 +160,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, has_stripped_bodies,  .saved.stripped.is_known,        NUMBER, ) \
     X(link, stripped_arrangement, .saved.stripped.arrangement,     NUMBER, ) \
     X(link, format,               .format,                  WORD, WORDS(binary_format_words)) \
+    X(link, source_root,          .source_root,             NAME, ) \
+    X(link, source_flaw,          .source_flaw,             NAME, .needs = NEED_SOURCES) \
     X(link, has_output,           .has_output,              NUMBER, ) \
     X(link, file,                 .output.path,             NAME, ) \
     X(link, kind,                 .output.kind,             WORD, WORDS(output_kind_words)) \
@@ -237,6 +240,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(inputs, file,          .file,          NAME, REQUIRED) \
     X(inputs, member,        .member,        NAME, ) \
     X(inputs, source,        .source,        NAME, ) \
+    X(inputs, unit,          .unit,          NAME, ) \
     X(inputs, namesake,      .namesake,      NUMBER, ) \
     X(inputs, kind,          .kind,          WORD, WORDS(input_kind_words)) \
     X(inputs, used,          .used,          WORD, WORDS(usage_words)) \
@@ -322,6 +326,13 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(origins, shrunk_by, .shrunk_by, NUMBER, ) \
     \
     X(piece_origins, input, , ROW, OF(inputs)) \
+    \
+    X(sources, holder, .holder, NUMBER, ) \
+    X(sources, offset, .offset, NUMBER, ) \
+    X(sources, size,   .size,   NUMBER, ) \
+    X(sources, file,   .file,   NAME, REQUIRED) \
+    X(sources, line,   .line,   NUMBER, ) \
+    X(sources, symbol, .symbol, NAME, ) \
     \
     X(references, from,   .from,   ROW, OF(sections), REQUIRED) \
     X(references, symbol, .symbol, ROW, OF(symbols), REQUIRED) \

@@ -1,0 +1,15 @@
+/* Where in the source the bytes of a link are defined. The link needs NEED_SOURCES. */
+#ifndef SECMAP_MODEL_SOURCE_MAP_H
+#define SECMAP_MODEL_SOURCE_MAP_H
+
+#include "core/model/link.h"
+
+/* Each gives the run that holds a place, or null if its source is not known. */
+const struct source_run *source_at_address(const struct link *link, uint64_t address);
+/* `holder` is a row of the output's sections or, in a link without an output, of the inputs'. */
+const struct source_run *source_at(const struct link *link, uint32_t holder, uint64_t offset);
+
+/* The first run of that holder which ends after the offset, or null. */
+const struct source_run *source_from(const struct link *link, uint32_t holder, uint64_t offset);
+
+#endif
