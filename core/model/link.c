@@ -41,6 +41,7 @@ void link_free(struct link *link)
     vector_free(&link->other_libraries);
     vector_free(&link->command);
     vector_free(&link->regions);
+    vector_free(&link->segments);
     vector_free(&link->warnings);
     arena_free(&link->arena);
     *link = (struct link){0};

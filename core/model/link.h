@@ -14,6 +14,7 @@
 #include "core/base/vector.h"
 #include "core/model/contents.h"
 #include "core/model/kinds.h"
+#include "core/model/memory.h"
 #include "core/model/pool.h"
 #include "core/model/terms.h"
 
@@ -38,6 +39,7 @@ struct output {
     bool debug_only; /* from objcopy --only-keep-debug: every loaded section but the notes is SECTION_ZEROS */
     bool rewritten;  /* changed after the link, as by BOLT or patchelf */
     bool from_map;   /* there is no linked file: its map gave the sections, without their bytes */
+    bool has_listed_load_addresses; /* by that map: see link_has_load_addresses() */
 };
 
 /* Every section of the output but the null one, in the order of its headers. */
@@ -45,14 +47,17 @@ struct output_section {
     const char *name;
     const uint8_t
         *data; /* `size` bytes, decompressed; null for SECTION_ZEROS, and where nothing needs them */
+    const char *region, *load_region; /* as the linker script assigns them, or null */
     uint64_t address;
+    uint64_t load_offset; /* see output_load_address() */
     uint64_t size;        /* decompressed */
     uint64_t stored_size; /* in the file: less if compressed, 0 for SECTION_ZEROS */
     uint64_t flags;       /* enum section_flag */
     uint64_t alignment;   /* a power of two */
     uint64_t entsize;
-    uint64_t digest;      /* in a saved link: see output_section_digest() */
-    uint32_t native_type; /* as its format numbers it: only to report and to compare */
+    uint64_t digest;         /* in a saved link: see output_section_digest() */
+    uint32_t native_type;    /* as its format numbers it: only to report and to compare */
+    uint32_t segment_number; /* from 1, or 0 for none: see output_segment() */
     enum section_kind kind;
     enum family family;
     enum prefix prefix; /* none for a look-alike */
@@ -203,12 +208,6 @@ struct other_library {
     struct bytes snapshot; /* of it alone, where the link is saved */
 };
 
-/* A memory region of a linker script. */
-struct region {
-    const char *name;
-    uint64_t origin, length;
-};
-
 /* What a saved link holds in place of its files. */
 struct stand_ins {
     uint64_t files_digest;
@@ -241,6 +240,7 @@ struct link {
     bool has_optional_symbols;
     uint32_t symbol_warning_count;
 
+    VECTOR(struct segment) segments; /* in the order of their headers */
     VECTOR(struct output_section) output_sections;
     VECTOR(struct symbol) output_symbols; /* .symtab in its order, then .dynsym in its order */
     VECTOR(struct dynamic_relocation) dynamic_relocations;
@@ -277,7 +277,7 @@ struct link {
 
     struct stand_ins saved;
     text_list command;             /* of a record: the linker's words, with response files in their places */
-    VECTOR(struct region) regions; /* from GNU ld's map or, in a record, from the script */
+    VECTOR(struct region) regions; /* see core/analyze/regions.h for their use */
 
     VECTOR(struct other_library) other_libraries;
     VECTOR(const char *) warnings;
@@ -338,6 +338,37 @@ static inline bool linker_is_at_least(const struct output *output, enum linker l
 static inline bool output_lacks_bytes(const struct output *output)
 {
     return output->debug_only || output->from_map;
+}
+
+/* Not so in a file that an older secmap saved. A debug-only file does not say which sections are stored. */
+static inline bool link_has_load_addresses(const struct link *link)
+{
+    return link->output.has_listed_load_addresses || (link->segments.count && !link->output.debug_only);
+}
+
+static inline uint64_t output_load_address(const struct output_section *section)
+{
+    return section->address + section->load_offset;
+}
+
+/* Whether its contents are stored at one address, and copied to another to be used. */
+static inline bool output_has_load_image(const struct output_section *section)
+{
+    return section->load_offset && section->kind != SECTION_ZEROS && section->size;
+}
+
+/* The addresses that it takes. .tbss takes none, since each thread has its own. */
+static inline uint64_t output_memory_size(const struct output_section *section)
+{
+    return section->kind == SECTION_ZEROS && (section->flags & FLAG_TLS) ? 0 : section->size;
+}
+
+/* Null if it is in none. */
+static inline const struct segment *output_segment(const struct link *link,
+                                                   const struct output_section *section)
+{
+    const uint32_t row = section->segment_number - 1;
+    return row < link->segments.count ? &link->segments.items[row] : NULL;
 }
 
 static inline bool link_is_snapshot(const struct link *link)

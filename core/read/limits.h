@@ -5,6 +5,7 @@
 enum {
     MAX_NESTING = 16, /* of lists, thin archives and linker scripts */
     MAX_DIRECTORY_DEPTH = 256,
+    MAX_REGIONS = 1024,
     MAX_OVERLAP = 4, /* the stored sizes of a file's sections, over its own size */
     MAX_FILE_SECTIONS = 1 << 24,
     MAX_LINK_SECTIONS = 1 << 28,

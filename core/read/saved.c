@@ -46,6 +46,8 @@ static const char *check_link(const struct check *check, uint32_t row)
         return "there is no output";
     if (link->output.file_size > LARGEST_SIZE)
         return too_large;
+    if (link->regions.count > MAX_REGIONS)
+        return "it has too many memory regions";
     if (link->symbol_warning_count > link->warnings.count)
         return "it counts warnings that it lacks";
     if ((!link->inputs.count && link->symbols.count) || (!link->pools.count && link->pieces.count) ||

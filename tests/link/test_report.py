@@ -150,7 +150,7 @@ def test_no_edit_of_one_value_crashes_a_command(lab, saved):
     for _ in range(100):
         report = copy.deepcopy(original)
         tables = [report[key] for key in ("inputs", "output_sections", "input_sections")]
-        row = rng.choice(rng.choice(tables + [rows for key, rows in report["model"].items() if key != "link"]))
+        row = rng.choice(rng.choice(tables + [rows for key, rows in report["model"].items() if key != "link" and rows]))
         row[rng.choice(sorted(row))] = rng.choice([None, 0, 1, 2, 17, 1 << 31, 1 << 45, True, "", "merged", []])
         lab.write("edited.json", json.dumps(report))
         for command in (("--json",), ("diff", "--all", "saved.json")):

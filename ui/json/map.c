@@ -18,6 +18,10 @@ static void write_output_section(struct json *json, const struct link *link, uin
     const struct output_section *section = &link->output_sections.items[row];
     json_string(json, "name", section->name);
     json_address(json, "address", section->address);
+    if (link_has_load_addresses(link))
+        json_address(json, "load_address", output_load_address(section));
+    else
+        json_null(json, "load_address");
     json_unsigned(json, "size", section->size);
     json_boolean(json, "allocated", section->flags & FLAG_LOADED);
     json_string(json, "prefix", prefix_words[section->prefix]);

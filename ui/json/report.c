@@ -91,6 +91,7 @@ static void write_link(struct json *json, const struct link *link)
     write_flag(json, "has_all_inputs", link->has_all_inputs);
     write_flag(json, "linker_named_inputs", link->linker_named_inputs);
     write_flag(json, "debug_only", link->output.debug_only);
+    write_flag(json, "listed_load_addresses", link->output.has_listed_load_addresses);
     write_flag(json, "saw_gc", link->saw_gc);
     write_flag(json, "saw_icf", link->saw_icf);
     write_number(json, "hashing", link->contents.is_known ? CONTENT_HASHING : 0);
@@ -131,6 +132,9 @@ static void write_output_section(struct json *json, const struct link *link,
     write_number(json, "entsize", section->entsize);
     write_text(json, "family", family_words[section->family]);
     write_flag(json, "in_relro", section->in_relro);
+    write_number(json, "segment", section->segment_number);
+    write_text(json, "region", section->region);
+    write_text(json, "load_region", section->load_region);
     write_number(json, "spans", section->span_count);
     if ((section->flags & FLAG_LOADED) && !output_lacks_bytes(&link->output))
         write_digest(json, "digest", section->digest);
@@ -363,12 +367,34 @@ static void write_contents(const struct model *model)
     }
 }
 
+static void write_memory(struct json *json, const struct link *link)
+{
+    json_each_row (segment, json, "segments", &link->segments) {
+        write_text(json, "name", segment->name);
+        write_number(json, "address", segment->address);
+        write_number(json, "load_address", segment->load_address);
+        write_number(json, "file_offset", segment->file_offset);
+        write_number(json, "size", segment->size);
+        write_number(json, "stored_size", segment->stored_size);
+        write_number(json, "alignment", segment->alignment);
+        write_number(json, "relro_address", segment->relro_address);
+        write_number(json, "relro_size", segment->relro_size);
+        write_number(json, "permissions", segment->permissions);
+    }
+    json_each_row (region, json, "regions", &link->regions) {
+        json_string(json, "name", region->name);
+        write_number(json, "origin", region->origin);
+        write_number(json, "length", region->length);
+    }
+}
+
 void json_model(struct json *json, const struct link *link)
 {
     struct model model = {.json = json, .link = link};
     number_rows(&model);
     json_open_object(json, "model");
     write_link(json, link);
+    write_memory(json, link);
     write_sections(&model);
     write_symbols(&model);
     if (link->origins.count)

@@ -161,6 +161,7 @@ bool output_read_headers(struct link *link, const struct elf_file *file)
     for (uint32_t index = 1; index < file->section_count; index++)
         if (!read_section(link, file, index, &segments))
             return false;
+    segments_read(link, file, &segments.relro);
     marks_find_linker(file, &link->output, &link->arena);
     warn_of_later_changes(link, file);
     return true;

@@ -11,6 +11,9 @@ bool output_is_debug_only(const struct elf_file *file);
 /* Fills `output` and `output_sections`, where the section of ELF index n has row n - 1. */
 bool output_read_headers(struct link *link, const struct elf_file *file);
 
+/* Fills `segments`, and gives each output section its segment and load address. */
+void segments_read(struct link *link, const struct elf_file *file, const GElf_Phdr *relro);
+
 bool output_decompress(struct link *link, const struct elf_file *file, unsigned jobs);
 
 /* Appends the SHT_SYMTAB or SHT_DYNSYM table of the output, or of its separate debug file. */

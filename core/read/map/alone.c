@@ -23,6 +23,7 @@ static struct output_section section_by_name(const char *name, const struct map_
         flags |= FLAG_TLS;
     return (struct output_section){.name = name,
                                    .address = output->address,
+                                   .load_offset = output->load_address - output->address,
                                    .size = output->size,
                                    .flags = flags,
                                    .alignment = 1,
@@ -75,7 +76,8 @@ void map_finish_outputs(const struct map *map, struct link *link)
         .path = map->output_name ? arena_copy_string(&link->arena, map->output_name) : link->map_path,
         .kind = OUTPUT_UNKNOWN,
         .linker = map->linker,
-        .from_map = true};
+        .from_map = true,
+        .has_listed_load_addresses = true};
     vector_each (input, &link->inputs) {
         if (input->kind == INPUT_OBJECT && !link->output.machine) {
             link->output.machine = input->machine;

@@ -13,11 +13,15 @@ enum {
     INPUT_INDENT = 9
 };
 
-static bool take_numbers(enum linker linker, char **at, uint64_t *address, uint64_t *size)
+static bool take_numbers(enum linker linker, char **at, struct map_output *row)
 {
-    uint64_t unused = 0;
-    return map_take_number(at, 16, address) && (linker == LINKER_MOLD || map_take_number(at, 16, &unused)) &&
-           map_take_number(at, linker == LINKER_MOLD ? 10 : 16, size) && map_take_number(at, 10, &unused);
+    uint64_t alignment = 0;
+    if (!map_take_number(at, 16, &row->address))
+        return false;
+    row->load_address = row->address;
+    return (linker == LINKER_MOLD || map_take_number(at, 16, &row->load_address)) &&
+           map_take_number(at, linker == LINKER_MOLD ? 10 : 16, &row->size) &&
+           map_take_number(at, 10, &alignment);
 }
 
 static bool is_section_name(enum linker linker, const char *text)
@@ -55,14 +59,14 @@ static void add_input(struct map *map, char *text, struct map_entry entry)
 void map_parse_columns(struct map *map)
 {
     for (char *at; (at = lines_next(&map->lines));) {
-        uint64_t address = 0;
-        uint64_t size = 0;
-        if (!take_numbers(map->linker, &at, &address, &size))
+        struct map_output row = {.line = map->lines.number, .row = NO_ROW};
+        if (!take_numbers(map->linker, &at, &row))
             continue;
+        row.name = at + (*at == ' ');
         const size_t indent = strspn(at, " ");
         if (indent == INPUT_INDENT)
-            add_input(map, line_trim(at), (struct map_entry){.address = address, .size = size});
+            add_input(map, line_trim(at), (struct map_entry){.address = row.address, .size = row.size});
         else if (indent == OUTPUT_INDENT && is_section_name(map->linker, line_trim(at)))
-            vector_push(&map->outputs, (struct map_output){at + 1, address, size, map->lines.number, NO_ROW});
+            vector_push(&map->outputs, row);
     }
 }

@@ -65,6 +65,14 @@ static void end_output(struct map *map)
     }
 }
 
+/* The words before it are translated. */
+static uint64_t load_address_of(const struct row *row)
+{
+    char *at = strstr(row->rest, " 0x");
+    uint64_t address = 0;
+    return at && take_hex(&at, &address) ? address : row->address;
+}
+
 static void add_row(struct map *map, const struct row *row)
 {
     if (text_equals(row->name, "*default*")) { /* it closes the memory regions, which look like sections */
@@ -73,8 +81,8 @@ static void add_row(struct map *map, const struct row *row)
         map->outputs.count = map->entries.count = 0;
     } else if (row->name[0] != ' ') {
         end_output(map);
-        vector_push(&map->outputs,
-                    (struct map_output){row->name, row->address, row->size, map->lines.number, NO_ROW});
+        vector_push(&map->outputs, (struct map_output){row->name, row->address, row->size, map->lines.number,
+                                                       NO_ROW, load_address_of(row)});
     } else {
         if (row->size)
             end_last_entry(map, row->address);

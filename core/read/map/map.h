@@ -11,6 +11,7 @@ struct map_output {
     uint64_t address, size;
     uint32_t line;
     uint32_t row; /* of the output's section; NO_ROW if its entries cannot be used */
+    uint64_t load_address;
 };
 
 struct map_entry {

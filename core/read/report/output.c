@@ -36,6 +36,7 @@ void read_link_model(struct reader *reader)
     link->has_all_inputs = flag_at(reader, "has_all_inputs");
     link->linker_named_inputs = flag_at(reader, "linker_named_inputs");
     link->output.debug_only = flag_at(reader, "debug_only");
+    link->output.has_listed_load_addresses = flag_at(reader, "listed_load_addresses");
     link->saw_gc = flag_at(reader, "saw_gc");
     link->saw_icf = flag_at(reader, "saw_icf");
     link->contents.is_known = small_number_at(reader, "hashing") == CONTENT_HASHING;
@@ -53,10 +54,35 @@ void read_warning(struct reader *reader)
     vector_push(&reader->link->warnings, (const char *)text_of_value(reader, "warnings", reader->row).data);
 }
 
+void read_segment(struct reader *reader)
+{
+    struct segment segment = {.name = optional_name_at(reader, "name")};
+    segment.address = number_at(reader, "address", UINT64_MAX);
+    segment.load_address = number_at(reader, "load_address", UINT64_MAX);
+    segment.file_offset = number_at(reader, "file_offset", UINT64_MAX);
+    segment.size = number_at(reader, "size", UINT64_MAX);
+    segment.stored_size = number_at(reader, "stored_size", UINT64_MAX);
+    segment.alignment = number_at(reader, "alignment", UINT64_MAX);
+    segment.relro_address = number_at(reader, "relro_address", UINT64_MAX);
+    segment.relro_size = number_at(reader, "relro_size", UINT64_MAX);
+    segment.permissions = small_number_at(reader, "permissions");
+    vector_push(&reader->link->segments, segment);
+}
+
+void read_region(struct reader *reader)
+{
+    struct region region = {.name = name_at(reader, "name")};
+    region.origin = number_at(reader, "origin", UINT64_MAX);
+    region.length = number_at(reader, "length", UINT64_MAX);
+    vector_push(&reader->link->regions, region);
+}
+
 void read_output_section(struct reader *reader)
 {
     struct output_section section = {.name = name_at(reader, "name")};
     section.address = number_at(reader, "address", UINT64_MAX);
+    if (has_key(reader, "load_address"))
+        section.load_offset = number_at(reader, "load_address", UINT64_MAX) - section.address;
     section.size = size_at(reader, "size");
     section.prefix = word_at(reader, "prefix", prefix_words, PREFIXES);
     section.flags = flag_at(reader, "allocated") ? FLAG_LOADED : 0;
@@ -80,6 +106,9 @@ void read_output_section_model(struct reader *reader)
     section->family = word_at(reader, "family", family_words, FAMILIES);
     section->digest = number_at(reader, "digest", UINT64_MAX);
     section->in_relro = flag_at(reader, "in_relro");
+    section->segment_number = small_number_at(reader, "segment");
+    section->region = optional_name_at(reader, "region");
+    section->load_region = optional_name_at(reader, "load_region");
     section->span_count = small_number_at(reader, "spans");
     section->first_span = claim_rows(reader, &reader->span_count, section->span_count);
 }

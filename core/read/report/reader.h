@@ -68,7 +68,7 @@ struct bytes hex_at(struct reader *reader, const char *key);
 
 /* One reader for each kind of row, in the order in which they must run. Those named _model read the row of
  * the `model` key that completes a public row of the same position. */
-row_reader read_output, read_link_model, read_warning;
+row_reader read_output, read_link_model, read_warning, read_segment, read_region;
 row_reader read_output_section, read_output_section_model;
 row_reader read_input, read_input_model;
 row_reader read_pool;

@@ -32,6 +32,8 @@ enum key {
     MODEL_BODIES, /* from here on, a report may lack them */
     MODEL_HEADERS,
     MODEL_ORIGINS,
+    MODEL_SEGMENTS,
+    MODEL_REGIONS,
     KEYS
 };
 
@@ -53,7 +55,9 @@ static const char *const key_paths[KEYS] = {"schema",
                                             "model.spans",
                                             "model.bodies",
                                             "model.headers",
-                                            "model.origins"};
+                                            "model.origins",
+                                            "model.segments",
+                                            "model.regions"};
 
 /* Finds the keys that are `parent` and one name more. */
 static struct scan find_keys(struct reader *reader, struct bytes text, const char *parent,
@@ -136,6 +140,8 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
     } tables[] = {{KEY_OUTPUT, read_output, NULL},
                   {MODEL_LINK, read_link_model, NULL},
                   {KEY_WARNINGS, read_warning, &any},
+                  {MODEL_SEGMENTS, read_segment, &any},
+                  {MODEL_REGIONS, read_region, &any},
                   {KEY_OUTPUT_SECTIONS, read_output_section, &any},
                   {MODEL_OUTPUT_SECTIONS, read_output_section_model, &link->output_sections.count},
                   {KEY_INPUTS, read_input, &any},
@@ -153,7 +159,7 @@ static bool read_tables(struct reader *reader, const struct bytes *values)
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct bytes text = values[tables[i].key];
         reader->table = key_paths[tables[i].key];
-        if (tables[i].key == MODEL_ORIGINS ? !text.data
+        if (tables[i].key >= MODEL_ORIGINS ? !text.data
                                            : tables[i].key >= MODEL_BODIES && !link->contents.is_known)
             continue;
         if (!insist(reader, text.data, "the key is missing") ||

@@ -110,6 +110,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(warnings,            warnings, ) \
     X(command,             command, ) \
     X(regions,             regions, ) \
+    X(segments,            segments, ) \
     X(libraries,           other_libraries, ) \
     X(output_sections,     output_sections, ) \
     X(spans,               spans, ) \
@@ -185,6 +186,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, debug_only,           .output.debug_only,       NUMBER, ) \
     X(link, rewritten,            .output.rewritten,        NUMBER, ) \
     X(link, from_map,             .output.from_map,         NUMBER, ) \
+    X(link, listed_load_addresses, .output.has_listed_load_addresses, NUMBER, ) \
     \
     X(warnings, text, , NAME, REQUIRED) \
     X(command,  word, , NAME, REQUIRED) \
@@ -193,6 +195,17 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(regions, origin, .origin, NUMBER, ) \
     X(regions, length, .length, NUMBER, ) \
     \
+    X(segments, name,          .name,          NAME, ) \
+    X(segments, address,       .address,       NUMBER, ) \
+    X(segments, load_address,  .load_address,  NUMBER, ) \
+    X(segments, file_offset,   .file_offset,   NUMBER, ) \
+    X(segments, size,          .size,          NUMBER, ) \
+    X(segments, stored_size,   .stored_size,   NUMBER, ) \
+    X(segments, alignment,     .alignment,     NUMBER, ) \
+    X(segments, relro_address, .relro_address, NUMBER, ) \
+    X(segments, relro_size,    .relro_size,    NUMBER, ) \
+    X(segments, permissions,   .permissions,   NUMBER, ) \
+    \
     X(libraries, path,     .path,          NAME, REQUIRED) \
     X(libraries, listed,   .is_listed,     NUMBER, ) \
     X(libraries, size,     .snapshot.size, NUMBER, ) \
@@ -200,6 +213,10 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     \
     X(output_sections, name,          .name,        NAME, REQUIRED) \
     X(output_sections, address,       .address,     NUMBER, ) \
+    X(output_sections, load_offset,   .load_offset, NUMBER, ) \
+    X(output_sections, segment,       .segment_number, NUMBER, ) \
+    X(output_sections, region,        .region,      NAME, ) \
+    X(output_sections, load_region,   .load_region, NAME, ) \
     X(output_sections, size,          .size,        NUMBER, ) \
     X(output_sections, stored_size,   .stored_size, NUMBER, ) \
     X(output_sections, kind,          .kind,        WORD, WORDS(section_kind_words)) \
