@@ -3,6 +3,7 @@
 #include "cmd/gate.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "cmd/profiles.h"
 #include "core/base/fatal.h"
 
 #ifdef HAVE_NCURSES
@@ -91,6 +92,7 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
     const unsigned needs = policy_needs(policy) | (has_two ? DIFF_CONTENTS_NEEDS : 0);
     if ((has_two && !load_with_progress(invocation, DIFF_OLD, needs)) ||
         !load_with_progress(invocation, last, needs | SCENE_NEEDS) || !goes_on(invocation, "analysing") ||
+        !load_samples(invocation, &invocation->links[last]) ||
         !gate_check(&invocation->gate, &invocation->links[last], policy, &invocation->error))
         return false;
 

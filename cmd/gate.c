@@ -1,8 +1,8 @@
 #include "cmd/gate.h"
 
-#include "cmd/failure.h"
 #include "cmd/load.h"
 #include "cmd/options.h"
+#include "cmd/profiles.h"
 #include "core/place/load.h"
 
 const struct option_spec layout_options[] = {
@@ -18,7 +18,7 @@ const struct option_spec limit_options[] = {
     {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},
     {"baseline", "FILE", "an earlier build: a snapshot, a saved report or a linked file", 0},
     {"new-only", NULL, "fail only on findings that the baseline lacks", 0},
-    {"profile", "PROFILE", "hold the prefixes against a MemProf profile in YAML", 0},
+    PROFILE_OPTION("hold the prefixes against a perf.data, a list of samples or a MemProf profile"),
     {"min-hot-coverage", "PERCENT", "the least share of the profile's samples in hot sections", 0},
     {0}};
 
@@ -63,14 +63,8 @@ static bool has_companion(struct invocation *invocation, const char *name, const
 static bool load_profile(struct invocation *invocation, struct policy *policy)
 {
     const char *path = option_text(invocation, "profile");
-    if (!path)
-        return true;
-    if (!profile_read_file(&invocation->profile, path, &invocation->error))
-        return false;
-    if (invocation->profile.warning)
-        print_warning(invocation->profile.warning);
-    policy->profile = &invocation->profile;
-    return true;
+    policy->profile = path ? &invocation->profile : NULL;
+    return open_profile(invocation, path);
 }
 
 static bool load_baseline(struct invocation *invocation, struct policy *policy)
@@ -134,7 +128,8 @@ const struct link *load_and_check(struct invocation *invocation, unsigned needs)
     if (!policy_load(invocation, &policy))
         return NULL;
     const struct link *link = load_side(invocation, 0, needs | policy_needs(&policy));
-    if (!link || !gate_check(&invocation->gate, link, &policy, &invocation->error))
+    if (!link || !load_samples(invocation, link) ||
+        !gate_check(&invocation->gate, link, &policy, &invocation->error))
         return NULL;
     check_other_libraries(invocation, link, &policy);
     return link;

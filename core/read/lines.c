@@ -98,6 +98,20 @@ bool lines_open(struct lines *lines, const char *path, const char *what, struct 
     return done && (!mark || decode(lines, mark, what, error));
 }
 
+bool lines_from_bytes(struct lines *lines, const char *path, struct bytes bytes, const char *what,
+                      struct error *error)
+{
+    *lines = (struct lines){.path = path};
+    if (bytes.size >> 30 >= MAX_TEXT_GIB)
+        return refuse_size(lines, what, error);
+    lines->size = (size_t)bytes.size;
+    lines->text = memcpy(memory_zeroed(lines->size + 1, 1), bytes.data, lines->size);
+    const struct byte_order_mark *mark = mark_of(lines);
+    if (mark)
+        return decode(lines, mark, what, error);
+    return strlen(lines->text) == lines->size || refuse_binary(lines, what, error);
+}
+
 char *lines_next(struct lines *lines)
 {
     if (lines->at >= lines->size)

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/bytes.h"
 #include "core/base/error.h"
 
 struct lines {
@@ -18,6 +19,9 @@ struct lines {
 /* Reads a file or a pipe. `what` names it in errors, as in "a list of files". Close it whatever the result.
  */
 bool lines_open(struct lines *lines, const char *path, const char *what, struct error *error);
+/* The same for a copy of bytes that were read already. */
+bool lines_from_bytes(struct lines *lines, const char *path, struct bytes bytes, const char *what,
+                      struct error *error);
 /* The next line without its ending, or null. The caller may change it, and it lasts until lines_close(). */
 char *lines_next(struct lines *lines);
 void lines_close(struct lines *lines);

@@ -1,7 +1,11 @@
-/* Reads a profile's file: tells YAML from LLVM's binary formats, then walks its documents. */
+/* Reads a profile's file: tells YAML from samples and from LLVM's binary formats, then walks its documents.
+ */
 #include <errno.h>
 #include <inttypes.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/read/profile/heap.h"
 
@@ -156,13 +160,45 @@ static void refuse_binary_formats(struct stream *stream)
     stream->failed = true;
 }
 
+static struct bytes read_to_end(const struct stream *stream)
+{
+    size_t size = stream->block_size;
+    uint8_t *data = memcpy(memory_zeroed(size, 1), stream->block, size);
+    while (!feof(stream->file) && !ferror(stream->file)) {
+        data = memory_resize(data, 2, size);
+        size += fread(data + size, 1, size, stream->file);
+    }
+    return (struct bytes){data, size};
+}
+
+static void keep_sample_file(struct profile *profile, struct stream *stream)
+{
+    struct stat status;
+    const bool is_whole_file = fstat(fileno(stream->file), &status) == 0 && S_ISREG(status.st_mode) &&
+                               ftello(stream->file) == (off_t)stream->block_size;
+    const void *start =
+        is_whole_file ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fileno(stream->file), 0)
+                      : MAP_FAILED;
+    profile->is_mapped = start != MAP_FAILED;
+    profile->sample_file = (struct sample_file){
+        .path = profile->path,
+        .bytes = profile->is_mapped ? (struct bytes){start, (uint64_t)status.st_size} : read_to_end(stream),
+        .modified_at = is_whole_file ? status.st_mtime : 0};
+    if (ferror(stream->file))
+        stream->failed =
+            !error_set(stream->error, "%s: cannot read the profile: %s", stream->path, strerror(errno));
+}
+
 bool profile_read(struct profile *profile, const char *path, FILE *file, struct error *error)
 {
     struct stream stream = {.path = path, .file = file, .error = error};
     profile->path = arena_copy_string(&profile->arena, path);
     stream_open(&stream);
     refuse_binary_formats(&stream);
-    read_documents(profile, &stream);
+    if (!stream.failed && samples_recognise((struct bytes){stream.block, stream.block_size}))
+        keep_sample_file(profile, &stream);
+    else
+        read_documents(profile, &stream);
     stream_close(&stream);
     return !stream.failed;
 }

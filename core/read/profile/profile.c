@@ -1,6 +1,7 @@
 #include "core/read/profile/profile.h"
 
 #include <md5.h>
+#include <sys/mman.h>
 
 void profile_free(struct profile *profile)
 {
@@ -10,6 +11,11 @@ void profile_free(struct profile *profile)
     vector_free(&profile->conflicts);
     vector_free(&profile->contexts);
     vector_free(&profile->frames);
+    samples_free(&profile->samples);
+    if (profile->is_mapped)
+        munmap((void *)profile->sample_file.bytes.data, (size_t)profile->sample_file.bytes.size);
+    else
+        free((void *)profile->sample_file.bytes.data);
     arena_free(&profile->arena);
     *profile = (struct profile){0};
 }

@@ -1,4 +1,4 @@
-/* A MemProf profile, read from the YAML of `llvm-profdata show --memory`. */
+/* A MemProf profile, read from the YAML of `llvm-profdata show --memory`, or else a file of samples. */
 #ifndef SECMAP_READ_PROFILE_PROFILE_H
 #define SECMAP_READ_PROFILE_PROFILE_H
 
@@ -7,6 +7,7 @@
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
+#include "core/read/samples/samples.h"
 
 /* What the data-access part says of one name, or of one string literal. */
 struct profile_entry {
@@ -50,6 +51,11 @@ struct profile {
     VECTOR(struct heap_context) contexts;
     VECTOR(struct heap_frame) frames;
 
+    /* In place of all that. Samples can only be read with the link at hand: see samples_load(). */
+    struct sample_file sample_file;
+    bool is_mapped; /* the bytes of that file, which are otherwise allocated */
+    struct samples samples;
+
     const char *warning; /* or null */
     struct arena arena;
 };
@@ -59,6 +65,17 @@ struct profile {
 bool profile_read_file(struct profile *profile, const char *path, struct error *error);
 bool profile_read(struct profile *profile, const char *path, FILE *file, struct error *error);
 void profile_free(struct profile *profile);
+
+static inline bool profile_holds_samples(const struct profile *profile)
+{
+    return profile && profile->sample_file.path;
+}
+
+/* Null unless they have been loaded. */
+static inline const struct samples *profile_samples(const struct profile *profile)
+{
+    return profile && profile->samples.link ? &profile->samples : NULL;
+}
 
 /* How much of a symbol's name a profile keeps. LLVM cuts a name at its first dot to be rid of ThinLTO's
  * .llvm.N, which also files the C statics `f.a` and `f.b` under `f`. It keeps a .__uniq.N. */
