@@ -250,7 +250,7 @@ bool arguments_read_format(struct invocation *invocation)
 bool arguments_finish(struct invocation *invocation)
 {
     if (invocation->format == FORMAT_MARKDOWN && !invocation->command->has_markdown)
-        return error_set(&invocation->error, "%s has no Markdown form; summary, check and diff have",
+        return error_set(&invocation->error, "%s has no Markdown form; summary, size, check and diff have",
                          invocation->command->name);
     uint32_t jobs = parallel_available_jobs();
     if (!option_number(invocation, "jobs", 1, UINT32_MAX, &jobs))

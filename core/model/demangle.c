@@ -32,25 +32,35 @@ static void append(const char *text, size_t length, void *context)
     name->length += length;
 }
 
-static char *run_demangler(demangler *run, const char *mangled)
+static char *run_demangler(demangler *run, const char *mangled, int options)
 {
     struct growing_name name;
     name.length = 0;
     if (setjmp(name.too_long))
         return NULL;
-    if (!run(mangled, DMGL_PARAMS | DMGL_ANSI, append, &name))
+    if (!run(mangled, options, append, &name))
         return NULL;
     name.text[name.length] = '\0';
     return memory_copy_string(name.text);
 }
 
-char *demangle_copy(const char *name)
+static char *demangle_with(const char *name, int options)
 {
     if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R'))
         return NULL;
     /* Rust's older names are valid C++ ones too, so Rust goes first. */
-    char *demangled = run_demangler(rust_demangle_callback, name);
-    return demangled ? demangled : run_demangler(cplus_demangle_v3_callback, name);
+    char *demangled = run_demangler(rust_demangle_callback, name, options);
+    return demangled ? demangled : run_demangler(cplus_demangle_v3_callback, name, options);
+}
+
+char *demangle_copy(const char *name)
+{
+    return demangle_with(name, DMGL_PARAMS | DMGL_ANSI);
+}
+
+char *demangle_name_copy(const char *name)
+{
+    return demangle_with(name, DMGL_ANSI);
 }
 
 const char *demangle(struct arena *arena, const char *name)

@@ -6,6 +6,8 @@
 
 /* Null if the name is not mangled; otherwise free() it. */
 char *demangle_copy(const char *name);
+/* The same without the parameters, the return type and any suffix such as .cold. */
+char *demangle_name_copy(const char *name);
 /* The name itself if it is not mangled. */
 const char *demangle(struct arena *arena, const char *name);
 /* The length of a demangled name without its parameters and what follows them. */

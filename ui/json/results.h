@@ -7,6 +7,7 @@
 #include "core/analyze/prefixes.h"
 #include "core/analyze/profile/audit.h"
 #include "core/analyze/selection.h"
+#include "core/analyze/size/sizes.h"
 #include "core/analyze/strings/study.h"
 #include "core/analyze/summary.h"
 #include "core/analyze/why/explain.h"
@@ -35,6 +36,10 @@ void json_place(struct json *json, const struct link *link, bool located, uint32
 /* The keys that only a record has. */
 void json_record(struct json *json, const struct link *link);
 void json_summary(struct json *json, const struct summary *summary);
+
+/* `size`. Of a tree that holds two links, only the rows that changed. */
+void json_sizes(struct json *json, const struct size_question *question, const struct tree *tree,
+                bool is_diff);
 
 /* `inputs`, `output_sections` and `input_sections`. */
 void json_map(struct json *json, const struct link *link, const struct selection *selection);

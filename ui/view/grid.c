@@ -27,8 +27,7 @@ static void start_row(struct grid *grid, unsigned depth)
 
 static void set_name(struct printing *printing, const struct table *table, struct value name)
 {
-    set_cell(&printing->grid, table, printing->last + (printing->grid.level_count ? table->type->level : 0),
-             name);
+    set_cell(&printing->grid, table, printing->last + (printing->grid.level_count ? table->level : 0), name);
 }
 
 static void add_rows(struct printing *printing, const struct table *table, unsigned depth);

@@ -13,6 +13,7 @@ struct table table_start(struct scene *scene, struct arena *arena, struct route 
                           .detail = route.detail,
                           .item = route.item,
                           .title = "",
+                          .level = route.type->level,
                           .limit = scene->limit};
     for (unsigned column = 0; column < table.type->column_count; column++) {
         const struct column *described = &table.type->columns[column];

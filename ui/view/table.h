@@ -123,6 +123,7 @@ struct table {
     const char *title;      /* raw, and demangled when drawn */
     const char *when_empty; /* what would fill it */
     const char *subject;    /* in print, the title of the last column, if not its own */
+    unsigned level;         /* that of its type, unless it is changed */
     uint32_t limit;         /* the rows that are printed; the scene's, unless it is changed */
     bool sizes_overlap;     /* so their sum means nothing */
     bool joins_parent;      /* in a tree, its one row is told on the line that opens it */

@@ -15,7 +15,7 @@ enum input_pass {
     BY_LOOSE_NAMES = BY_LONGEST_ENDING + DEEPEST_PATH,
     BY_OBJECT_NAME, /* it moved into an archive, or to another */
     BY_FIRST_GLOBAL,
-    BY_SOURCE,
+    BY_SOURCE_NAME,
     BY_BEING_ALONE,
     INPUT_PASSES
 };
@@ -66,7 +66,7 @@ static uint64_t input_key(const void *context, unsigned pass, enum diff_side sid
                    : hash_string(path_base_name(input->member ? input->member : input->file));
     case BY_FIRST_GLOBAL:
         return first_global_key(link, input);
-    case BY_SOURCE:
+    case BY_SOURCE_NAME:
         return input->source && input->used != USAGE_UNUSED ? hash_string(path_base_name(input->source))
                                                             : NO_KEY;
     case BY_BEING_ALONE:

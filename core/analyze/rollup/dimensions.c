@@ -1,6 +1,6 @@
 /* A dimension is a function from a portion to the key of its node. One that gives a name needs no more to
  * work across two links. */
-#include "core/analyze/rollup/rollup.h"
+#include "core/analyze/size/keys.h"
 
 const char *section_group_name(struct arena *arena, const struct input_section *section)
 {
@@ -94,4 +94,21 @@ dimension_key *const dimension_keys[DIMENSIONS] = {
     [DIMENSION_PART] = by_part,       [DIMENSION_KIND] = by_kind,
     [DIMENSION_OWNER] = by_owner,     [DIMENSION_FILE] = by_file,
     [DIMENSION_SECTION] = by_section, [DIMENSION_FATE] = by_fate,
-    [DIMENSION_FAMILY] = by_family,   [DIMENSION_PREFIX] = by_prefix};
+    [DIMENSION_FAMILY] = by_family,   [DIMENSION_PREFIX] = by_prefix,
+
+    [BY_REGION] = unknown_key,        [BY_SEGMENT] = unknown_key,
+
+    [BY_SECTION] = section_key,       [BY_PREFIX] = prefix_key,
+    [BY_ARCHIVE] = archive_key,       [BY_OWNER] = owner_key,
+
+    [BY_DIRECTORY] = unknown_key,     [BY_SOURCE] = unknown_key,
+
+    [BY_NAMESPACE] = namespace_key,   [BY_TEMPLATE] = template_key,
+    [BY_SYMBOL] = symbol_key,
+};
+
+const char *const dimension_words[DIMENSIONS] = {
+    [BY_REGION] = "region",       [BY_SEGMENT] = "segment", [BY_SECTION] = "section",
+    [BY_PREFIX] = "prefix",       [BY_ARCHIVE] = "archive", [BY_OWNER] = "owner",
+    [BY_DIRECTORY] = "directory", [BY_SOURCE] = "source",   [BY_NAMESPACE] = "namespace",
+    [BY_TEMPLATE] = "template",   [BY_SYMBOL] = "symbol"};

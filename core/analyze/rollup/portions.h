@@ -3,10 +3,12 @@
 #define SECMAP_ANALYZE_ROLLUP_PORTIONS_H
 
 #include "core/model/link.h"
+#include "core/place/image/location.h"
 
-/* Without an output, the first two take the input sections that a link would keep. */
+/* Without an output, the first three take the input sections that a link would keep. */
 enum measure {
     MEASURE_MEMORY,         /* the output sections that are loaded */
+    MEASURE_FILE,           /* the output sections as the file stores them: compressed, and without zeros */
     MEASURE_OUTPUT,         /* all output sections */
     MEASURE_INPUTS,         /* every listed input section, as it was compiled */
     MEASURE_RELAXED_INPUTS, /* the same, less what linker relaxation removed */
@@ -20,11 +22,20 @@ struct portion {
     uint32_t output, input, section;
     uint32_t pool, piece;
     bool is_loaded;
+    /* Where it starts: in the output or, without one, in its input section. NO_LOCATION if it is not one
+     * stretch, and in the measures of inputs. */
+    uint64_t location;
+
+    /* Only sizes_add() sets these. The subject is the place of the code or data that these bytes exist for,
+     * as an unwind entry does for a function; otherwise it equals `location`. */
+    uint64_t subject;
+    const struct holder *holder; /* the symbol there, or null */
+    unsigned repeat;             /* how many levels right above have the dimension that is being asked */
 };
 
 typedef void portion_visitor(const void *context, struct portion *portion);
 
-/* Each output section has at least one portion, and its portions add up to its size. */
+/* Each output section has at least one portion, and its portions add up to its size by that measure. */
 void portions_visit(const struct link *link, enum measure measure, portion_visitor *visit,
                     const void *context);
 

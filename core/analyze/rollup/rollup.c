@@ -37,14 +37,17 @@ void tree_add(struct tree *tree, uint32_t node, const struct portion *portion, b
     }
 }
 
-void rollup_add(const struct rollup *rollup, const struct portion *portion)
+uint32_t rollup_add(const struct rollup *rollup, const struct portion *portion)
 {
     uint32_t node = ROOT_NODE;
+    struct portion asked = *portion;
     for (const enum dimension *dimension = rollup->by; *dimension; dimension++) {
-        const struct node_key key = dimension_keys[*dimension](rollup, portion);
+        asked.repeat = dimension > rollup->by && dimension[-1] == *dimension ? asked.repeat + 1 : 0;
+        const struct node_key key = dimension_keys[*dimension](rollup, &asked);
         node = key.kind == NODE_ROOT ? node : tree_node(rollup->tree, node, key);
     }
     tree_add(rollup->tree, node, portion, rollup->is_old);
+    return node;
 }
 
 static void add_if_admitted(const void *context, struct portion *portion)

@@ -18,6 +18,18 @@ enum dimension {
     DIMENSION_FATE,
     DIMENSION_FAMILY,
     DIMENSION_PREFIX,
+    /* Those of --by, which sizes_add() serves. Their keys are names, so they work across links. */
+    BY_REGION,
+    BY_SEGMENT,
+    BY_SECTION,
+    BY_PREFIX,
+    BY_ARCHIVE,
+    BY_OWNER,
+    BY_DIRECTORY,
+    BY_SOURCE,
+    BY_NAMESPACE,
+    BY_TEMPLATE,
+    BY_SYMBOL,
     DIMENSIONS
 };
 
@@ -34,6 +46,10 @@ enum node_kind {
     NODE_FATE,      /* of these three, `row` is the enum of that name */
     NODE_FAMILY,
     NODE_PREFIX,
+    NODE_NAMED,    /* known by its name alone */
+    NODE_SYMBOL,   /* the same, and that is raw */
+    NODE_TEMPLATE, /* the same, and it has instances */
+    NODE_REST,     /* bytes for which the dimension has no answer; the name says why, in parentheses */
     NODE_KINDS
 };
 
@@ -53,7 +69,8 @@ struct node {
     uint32_t last_used_child;
     uint32_t first_child, child_count; /* in `order`, after tree_sort() */
     uint32_t portions;
-    uint64_t loaded[2]; /* the part of `size` that is in memory */
+    uint32_t instances[2]; /* of a template, as `size` is indexed */
+    uint64_t loaded[2];    /* the part of `size` that is in memory */
     union {
         uint64_t size[2]; /* of a link that is subtracted, and of the link itself */
         struct {
@@ -92,10 +109,13 @@ struct rollup {
 
 /* Adds the link's portions to the tree. */
 void rollup(const struct rollup *rollup);
-void rollup_add(const struct rollup *rollup, const struct portion *portion);
+/* Returns the lowest of the nodes that it counts in. */
+uint32_t rollup_add(const struct rollup *rollup, const struct portion *portion);
 
 typedef struct node_key dimension_key(const struct rollup *rollup, const struct portion *portion);
 extern dimension_key *const dimension_keys[DIMENSIONS];
+/* As --by spells them; null for the others. */
+extern const char *const dimension_words[DIMENSIONS];
 
 /* The row of the parent's child with that key, which is made if there is none. */
 uint32_t tree_node(struct tree *tree, uint32_t parent, struct node_key key);

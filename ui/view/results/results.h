@@ -3,6 +3,7 @@
 #define SECMAP_UI_VIEW_RESULTS_H
 
 #include "core/analyze/addresses.h"
+#include "core/analyze/size/sizes.h"
 #include "core/analyze/summary.h"
 #include "core/analyze/tree.h"
 #include "ui/view/sheet.h"
@@ -38,6 +39,9 @@ void describe_summary(struct sheet *sheet, const struct summary *summary);
 void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limits limits);
 /* The limit bounds the rows of each output section. */
 void describe_addresses(struct sheet *sheet, const struct address_map *map);
+/* Without `has_limit`, deeper levels show fewer rows. */
+void describe_sizes(struct sheet *sheet, const struct size_question *question, const struct tree *tree,
+                    bool has_limit);
 void describe_prefixes(struct sheet *sheet);
 void describe_pools(struct sheet *sheet);
 /* The limit bounds the findings of each rule and severity, or in a document all; and the causes of each. */

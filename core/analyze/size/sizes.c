@@ -1,0 +1,140 @@
+#include "core/analyze/size/sizes.h"
+
+#include "core/analyze/patterns.h"
+#include "core/analyze/size/keys.h"
+#include "core/base/memory.h"
+
+const char *const measure_words[SIZE_MEASURES] = {[MEASURE_MEMORY] = "memory", [MEASURE_FILE] = "file"};
+
+struct cutter {
+    struct rollup rollup;
+    struct sizing sizing;
+    bool *named_outputs, *named_inputs; /* by the filters */
+    uint32_t next_holder;
+    struct number_table instances; /* those that were counted, by node and instance */
+};
+
+bool size_question_has(const struct size_question *question, enum dimension dimension)
+{
+    for (const enum dimension *asked = question->by; *asked; asked++)
+        if (*asked == dimension)
+            return true;
+    return false;
+}
+
+unsigned size_needs(const struct size_question *question)
+{
+    static const unsigned of_symbols = NEED_OUTPUT_SYMBOLS | NEED_BYTES;
+    static const unsigned by_dimension[DIMENSIONS] = {
+        [BY_ARCHIVE] = of_symbols, [BY_OWNER] = of_symbols,     [BY_DIRECTORY] = of_symbols,
+        [BY_SOURCE] = of_symbols,  [BY_NAMESPACE] = of_symbols, [BY_TEMPLATE] = of_symbols,
+        [BY_SYMBOL] = of_symbols};
+    unsigned needs = question->files.count ? of_symbols : 0;
+    for (const enum dimension *asked = question->by; *asked; asked++)
+        needs |= by_dimension[*asked];
+    return needs;
+}
+
+static bool is_in_named_section(const struct cutter *cutter, const struct portion *portion)
+{
+    const text_list *patterns = &cutter->sizing.question->sections;
+    return !patterns->count || (portion->output != NO_ROW && cutter->named_outputs[portion->output]) ||
+           (portion->section != NO_ROW &&
+            patterns_match(patterns, cutter->rollup.link->sections.items[portion->section].name));
+}
+
+/* After LTO, a filter may name the temporary as well as the origin. */
+static bool is_from_named_file(const struct cutter *cutter, const struct portion *portion)
+{
+    return !cutter->sizing.question->files.count ||
+           (portion->input != NO_ROW && cutter->named_inputs[portion->input]) ||
+           (portion->section != NO_ROW &&
+            cutter->named_inputs[cutter->rollup.link->sections.items[portion->section].input]);
+}
+
+static void count_instance(struct cutter *cutter, uint32_t leaf, uint64_t instance)
+{
+    struct node *nodes = cutter->rollup.tree->nodes.items;
+    for (uint32_t node = leaf; instance && node != NO_ROW; node = nodes[node].parent) {
+        if (nodes[node].kind != NODE_TEMPLATE)
+            continue;
+        uint32_t *seen = number_table_slot(&cutter->instances, hash_combine(instance, node));
+        nodes[node].instances[!cutter->rollup.is_old] += *seen == NO_ROW;
+        *seen = node;
+    }
+}
+
+static void add_part(struct cutter *cutter, const struct portion *part)
+{
+    if (!part->bytes || !is_from_named_file(cutter, part))
+        return;
+    const uint32_t leaf = rollup_add(&cutter->rollup, part);
+    if (part->holder && cutter->sizing.parts)
+        count_instance(cutter, leaf, parts_of(&cutter->sizing, part->holder)->instance);
+}
+
+/* Shortens the part to the bytes that have one answer, and gives it that. */
+static void attribute(struct cutter *cutter, struct portion *part)
+{
+    const holder_list *holders = &cutter->sizing.holders;
+    part->subject = part->location;
+    part->holder = holder_at(holders, part->location, &cutter->next_holder);
+    if (part->holder)
+        part->bytes = smaller_of(part->bytes, part->holder->end - part->location);
+    else if (cutter->next_holder < holders->count)
+        part->bytes = smaller_of(part->bytes, holders->items[cutter->next_holder].start - part->location);
+}
+
+static void cut_portion(const void *context, struct portion *portion)
+{
+    struct cutter *cutter = *(struct cutter *const *)context;
+    if (!is_in_named_section(cutter, portion))
+        return;
+    while (portion->bytes) {
+        struct portion part = *portion;
+        if (part.location)
+            attribute(cutter, &part);
+        add_part(cutter, &part);
+        portion->bytes -= part.bytes;
+        portion->location = location_after(portion->location, part.bytes);
+    }
+}
+
+/* The file's own headers, and the gaps that align its sections. */
+static void add_headers(const struct cutter *cutter)
+{
+    const struct rollup *rollup = &cutter->rollup;
+    uint64_t bytes = rollup->link->output.file_size;
+    vector_each (section, &rollup->link->output_sections)
+        bytes -= smaller_of(bytes, section->stored_size);
+    if (!bytes)
+        return;
+    uint32_t node = ROOT_NODE;
+    for (const enum dimension *dimension = rollup->by; *dimension; dimension++)
+        node = tree_node(rollup->tree, node, (struct node_key){NODE_REST, NO_ROW, "(headers and gaps)"});
+    tree_add(rollup->tree, node, &(struct portion){.bytes = bytes}, rollup->is_old);
+}
+
+void sizes_add(struct tree *tree, const struct link *link, const struct size_question *question, bool is_old)
+{
+    struct cutter cutter = {
+        .rollup = {tree, link, question->by, question->measure, is_old, .context = &cutter.sizing},
+        .named_outputs = memory_zeroed(link->output_sections.count, sizeof(bool)),
+        .named_inputs = memory_zeroed(link->inputs.count, sizeof(bool))};
+    for (uint32_t row = 0; row < link->output_sections.count; row++)
+        cutter.named_outputs[row] =
+            patterns_match(&question->sections, link->output_sections.items[row].name);
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        cutter.named_inputs[row] = patterns_match_input(&question->files, &link->inputs.items[row]);
+    sizing_init(&cutter.sizing, tree, link, question);
+
+    tree_add(tree, ROOT_NODE, &(struct portion){0}, is_old);
+    portions_visit(link, question->measure, cut_portion, &(struct cutter *){&cutter});
+    if (question->measure == MEASURE_FILE && !question->sections.count && !question->files.count)
+        add_headers(&cutter);
+
+    sizing_free(&cutter.sizing);
+    number_table_free(&cutter.instances);
+    free(cutter.named_outputs);
+    free(cutter.named_inputs);
+}

@@ -1,0 +1,33 @@
+/* Who uses the bytes: a rollup by the dimensions of --by, in which every node has a name. */
+#ifndef SECMAP_ANALYZE_SIZE_SIZES_H
+#define SECMAP_ANALYZE_SIZE_SIZES_H
+
+#include "core/analyze/rollup/rollup.h"
+#include "core/model/request.h"
+
+enum {
+    MOST_LEVELS = 11,
+    SIZE_MEASURES = MEASURE_FILE + 1
+};
+
+extern const char *const measure_words[SIZE_MEASURES];
+
+struct size_question {
+    enum dimension by[MOST_LEVELS + 1]; /* outermost first, and ending in DIMENSION_NONE */
+    enum measure measure;               /* memory or file */
+    text_list sections, files;          /* patterns, as in a filter; an empty list accepts everything */
+    /* Names leave out what changes from build to build: the hashes of Rust, and the numbers of LTO and of
+     * GCC's statics. */
+    bool spans_builds;
+    unsigned jobs;
+};
+
+bool size_question_has(const struct size_question *question, enum dimension dimension);
+/* What the link must be loaded with: of enum need. */
+unsigned size_needs(const struct size_question *question);
+
+/* Adds the link to the tree, which borrows names from it. Each node's bytes are the sum of its children's.
+ * Call tree_sort() after the last link. */
+void sizes_add(struct tree *tree, const struct link *link, const struct size_question *question, bool is_old);
+
+#endif
