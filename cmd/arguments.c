@@ -4,6 +4,7 @@
 #include "cmd/options.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "ui/view/numbers.h"
 
 const struct option_spec side_options[] = {
     {"deps", "FILE", "take the inputs from a linker's --dependency-file", 0},
@@ -14,7 +15,7 @@ const struct option_spec side_options[] = {
 
 const struct option_spec shared_options[] = {
     {"json", NULL, "print JSON; the same as --format json", 0},
-    {"format", "FORMAT", "text, json or markdown", 0},
+    {"format", "FORMAT", "text or json; some commands also have markdown, html, sarif or junit", 0},
     {"bytes", NULL, "print exact sizes", 0},
     {"output", "FILE", "write to FILE, which a failed run leaves as it was", 'o'},
     {"jobs", "N", "use N threads (default: all cores)", 'j'},
@@ -27,7 +28,7 @@ const struct option_spec versus_options[] = {
 
 const struct option_spec help_options[] = {{"help", NULL, "print this help", 'h'}, {0}};
 
-static const char *const format_words[FORMATS] = {"text", "json", "markdown"};
+static const char *const format_words[FORMATS] = {"text", "json", "markdown", "html", "sarif", "junit"};
 
 const struct option_spec *find_option(const struct option_spec *table, const char *name, size_t length)
 {
@@ -247,11 +248,24 @@ bool arguments_read_format(struct invocation *invocation)
            error_set(&invocation->error, "--json and --format %s disagree; give one", format_words[format]);
 }
 
+static bool check_format(struct invocation *invocation)
+{
+    static const char *const names[FORMATS] = {NULL, NULL, "Markdown", "HTML", "SARIF", "JUnit"};
+    const unsigned wanted = 1U << invocation->format;
+    if (!names[invocation->format] || invocation->command->formats & wanted)
+        return true;
+    const char *others = report_command.formats & wanted ? "secmap without a command" : NULL;
+    for (const struct command *const *command = commands; *command; command++)
+        if ((*command)->formats & wanted)
+            others = list_phrase(&invocation->arena, (const char *const[]){others, (*command)->name}, 2);
+    return error_set(&invocation->error, "%s has no %s form; that is for %s", invocation->command->name,
+                     names[invocation->format], others);
+}
+
 bool arguments_finish(struct invocation *invocation)
 {
-    if (invocation->format == FORMAT_MARKDOWN && !invocation->command->has_markdown)
-        return error_set(&invocation->error, "%s has no Markdown form; summary, size, check and diff have",
-                         invocation->command->name);
+    if (!check_format(invocation))
+        return false;
     uint32_t jobs = parallel_available_jobs();
     if (!option_number(invocation, "jobs", 1, UINT32_MAX, &jobs))
         return false;

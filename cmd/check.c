@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include "cmd/failure.h"
 #include "cmd/gate.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
+#include "ui/ci/ci.h"
 #include "ui/json/results.h"
 
 enum {
@@ -13,10 +16,23 @@ static const struct option_spec options[] = {
     {"all", NULL, "show every finding, cause and symbol", 0},
     {0}};
 
+static void write_for_ci(struct invocation *invocation, const struct link *link, uint32_t limit)
+{
+    struct sheet sheet = sheet_for(invocation, link, limit);
+    char *directory = getcwd(NULL, 0);
+    if (invocation->format == FORMAT_SARIF)
+        sarif_gate(&invocation->json, &sheet, directory);
+    else
+        junit_gate(invocation->json.stream, &sheet);
+    free(directory);
+    discard_sheet(&sheet);
+}
+
 static enum status run(struct invocation *invocation)
 {
     uint32_t limit = DEFAULT_ROWS;
-    const struct link *link = option_row_limit(invocation, &limit) ? load_and_check(invocation, 0) : NULL;
+    const unsigned needs = invocation->format == FORMAT_SARIF ? NEED_SOURCES | NEED_OUTPUT_SYMBOLS : 0;
+    const struct link *link = option_row_limit(invocation, &limit) ? load_and_check(invocation, needs) : NULL;
     if (!link)
         return STATUS_ERROR;
     const struct gate *gate = &invocation->gate;
@@ -28,6 +44,8 @@ static enum status run(struct invocation *invocation)
         json_open_report(&invocation->json, link);
         json_gate(&invocation->json, link, gate);
         json_close_object(&invocation->json);
+    } else if (invocation->format == FORMAT_SARIF || invocation->format == FORMAT_JUNIT) {
+        write_for_ci(invocation, link, limit);
     } else if (invocation->format == FORMAT_MARKDOWN || !is_undecided) {
         struct sheet sheet = sheet_for(invocation, link, limit);
         describe_gate(&sheet);
@@ -47,7 +65,7 @@ const struct command check_command = {
     .example = "secmap check app build/*.o libfoo.a\n"
                "secmap check app --deps app.d --data=split --allow 'libc.a'\n"
                "secmap check app --deps app.d --baseline main.secmap --max-growth total=2%",
-    .has_markdown = true,
+    .formats = HAS_MARKDOWN | HAS_CI_FORMATS,
     .gate_use = GATE_WHOLE,
     .options = options,
     .run = run};

@@ -18,7 +18,17 @@ enum report_format {
     FORMAT_TEXT,
     FORMAT_JSON,
     FORMAT_MARKDOWN,
+    FORMAT_HTML,
+    FORMAT_SARIF,
+    FORMAT_JUNIT,
     FORMATS
+};
+
+/* The formats of a command beside text and JSON. */
+enum {
+    HAS_MARKDOWN = 1 << FORMAT_MARKDOWN,
+    HAS_HTML = 1 << FORMAT_HTML,
+    HAS_CI_FORMATS = 1 << FORMAT_SARIF | 1 << FORMAT_JUNIT
 };
 
 /* A table of these ends with a null name. A name that two commands share takes a value in both or neither. */
@@ -85,7 +95,7 @@ struct command {
     const char *example;     /* whole command lines, split by newlines */
     const char *operand;     /* the placeholder of a word that comes before the files, or null */
     enum sides sides;
-    bool has_markdown;
+    unsigned formats;
     enum gate_use gate_use;
     const struct option_spec *options; /* beside the shared ones; may be null */
     enum status (*run)(struct invocation *invocation);

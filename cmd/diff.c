@@ -122,7 +122,7 @@ const struct command diff_command = {
     .example = "secmap diff old.secmap --vs app build/*.o\nsecmap diff old/app new/app --code\n"
                "secmap diff base.secmap head.secmap --format markdown",
     .sides = SIDES_TWO,
-    .has_markdown = true,
+    .formats = HAS_MARKDOWN,
     .gate_use = GATE_LAYOUTS,
     .options = options,
     .run = run};

@@ -23,7 +23,8 @@ static const struct command *default_command(const struct invocation *invocation
 #endif
     if (invocation->side_count == 2)
         return &diff_command;
-    return invocation->format == FORMAT_JSON ? &report_command : &summary_command;
+    const bool is_whole = invocation->format == FORMAT_JSON || invocation->format == FORMAT_HTML;
+    return is_whole ? &report_command : &summary_command;
 }
 
 /* A plain word that names no file is likely a misspelt command. */

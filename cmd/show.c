@@ -20,9 +20,14 @@ struct sheet sheet_for(struct invocation *invocation, const struct link *link, u
 void show_sheet(struct invocation *invocation, struct sheet *sheet)
 {
     if (invocation->format == FORMAT_MARKDOWN)
-        markdown_sheet(invocation->printer.stream, sheet);
+        markdown_sheet(invocation->printer.stream, sheet, !option_given(invocation, "all"));
     else
         print_sheet(&invocation->printer, sheet);
+    discard_sheet(sheet);
+}
+
+void discard_sheet(struct sheet *sheet)
+{
     scene_free(sheet->scene);
     sheet_free(sheet);
 }

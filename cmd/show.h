@@ -9,5 +9,6 @@
 struct sheet sheet_for(struct invocation *invocation, const struct link *link, uint32_t limit);
 /* Prints it in the format that was asked for, and frees it. */
 void show_sheet(struct invocation *invocation, struct sheet *sheet);
+void discard_sheet(struct sheet *sheet);
 
 #endif

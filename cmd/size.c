@@ -53,6 +53,6 @@ const struct command size_command = {
     .example = "secmap size app --by namespace,template\n"
                "secmap size app --deps app.d --by archive,owner --section '.text*'\n"
                "secmap size app --measure file --format markdown",
-    .has_markdown = true,
+    .formats = HAS_MARKDOWN,
     .options = options,
     .run = run};

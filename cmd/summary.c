@@ -34,6 +34,6 @@ const struct command summary_command = {
         "largest sections and owners, and the findings of 'secmap check'. Findings do not change the exit "
         "status.",
     .example = "secmap summary app build/*.o libfoo.a",
-    .has_markdown = true,
+    .formats = HAS_MARKDOWN,
     .gate_use = GATE_WHOLE,
     .run = run};

@@ -55,6 +55,7 @@ struct finding {
     bool accepted_by_parts; /* --allow named each of its causes, and not its output section */
     const char *message;    /* what is wrong, as a compiler would put it, without `bytes` */
     const char *hint;       /* the likely fix, or null */
+    const char *subject;    /* null, or what tells it from others of its rule and output, in any build */
     uint32_t output;        /* the output section, or NO_ROW */
     uint64_t bytes;         /* at stake, or 0 */
     uint32_t first_cause, cause_count;

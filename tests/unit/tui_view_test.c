@@ -54,7 +54,7 @@ static const char *printed(enum medium medium, const char *const *levels)
     sheet_add_tree(&sheet, &table, levels);
     stream.used = 0;
     if (medium == MEDIUM_DOCUMENT)
-        markdown_sheet(&stream, &sheet);
+        markdown_sheet(&stream, &sheet, true);
     else
         print_sheet(&printer, &sheet);
     stream_byte(&stream, '\0');

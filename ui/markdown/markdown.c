@@ -8,11 +8,15 @@
 /* A sentence may quote a name of any length, and a comment must stay short enough to post. */
 enum {
     LONGEST_NAME = 160,
-    LONGEST_SENTENCE = 400
+    LONGEST_SENTENCE = 400,
+    LONGEST_COMMENT = 64000 /* GitHub takes 65,536 characters, and a job may add a few lines */
 };
 
 struct document {
-    struct stream *stream;
+    VECTOR(char) text;
+    bool is_cut;
+    uint32_t fitting_size; /* of the whole lines that a comment can hold, */
+    bool fits_in_listing;  /* and whether they end within a listing */
     struct arena arena;
 };
 
@@ -55,8 +59,18 @@ PRINTF_LIKE(2, 3) static void put(struct document *document, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    stream_text(document->stream, arena_format_list(&document->arena, format, arguments));
+    for (const char *at = arena_format_list(&document->arena, format, arguments); *at; at++)
+        vector_push(&document->text, *at);
     va_end(arguments);
+}
+
+static void allow_cut(struct document *document, bool is_in_listing)
+{
+    document->is_cut = document->text.count > LONGEST_COMMENT;
+    if (!document->is_cut) {
+        document->fitting_size = document->text.count;
+        document->fits_in_listing = is_in_listing;
+    }
 }
 
 /* Text from a file is set as code, unless it is faint. A table is split at its pipes before code spans are
@@ -64,13 +78,13 @@ PRINTF_LIKE(2, 3) static void put(struct document *document, const char *format,
 static void put_cell(struct document *document, enum column_kind kind, struct value cell)
 {
     if (kind >= COLUMN_WORD || cell.style == STYLE_FAINT) {
-        stream_text(document->stream, markdown_text(&document->arena, cell.text));
+        put(document, "%s", markdown_text(&document->arena, cell.text));
         return;
     }
     for (const char *at = markdown_code(&document->arena, cell.text); *at; at++) {
         if (*at == '|')
-            stream_byte(document->stream, '\\');
-        stream_byte(document->stream, *at);
+            vector_push(&document->text, '\\');
+        vector_push(&document->text, *at);
     }
 }
 
@@ -101,8 +115,10 @@ static void put_grid(struct document *document, const struct grid *grid)
         if (grid->used[column])
             put(document, "|%s", column_holds_text(&grid->columns[column]) ? "---" : "--:");
     put(document, "|\n");
-    for (uint32_t row = 0; row < grid->depths.count; row++)
+    for (uint32_t row = 0; row < grid->depths.count; row++) {
         put_row(document, grid, row);
+        allow_cut(document, false);
+    }
 }
 
 /* A heading needs no colon to lead into what follows. */
@@ -143,9 +159,10 @@ static void put_words(struct document *document, const struct block *block)
 }
 
 /* No line of code can close its fence: each has a mark and then a label or an indent. */
-void markdown_sheet(struct stream *stream, const struct sheet *sheet)
+void markdown_sheet(struct stream *stream, const struct sheet *sheet, bool fits_comment)
 {
-    struct document document = {.stream = stream};
+    static const char listing_end[] = "```\n\n</details>\n";
+    struct document document = {0};
     vector_each (block, &sheet->blocks) {
         const struct block *next = block + 1 < sheet->blocks.items + sheet->blocks.count ? block + 1 : NULL;
         if (block->kind == BLOCK_GRID)
@@ -156,12 +173,22 @@ void markdown_sheet(struct stream *stream, const struct sheet *sheet)
             put_words(&document, block);
         if (block->kind == BLOCK_LISTING)
             put(&document, "\n</summary>\n\n```diff\n");
+        const bool is_in_listing = block->kind == BLOCK_LISTING || block->kind == BLOCK_CODE;
+        allow_cut(&document, is_in_listing);
         if (next && next->kind == BLOCK_CODE)
             continue;
-        if (block->kind == BLOCK_LISTING || block->kind == BLOCK_CODE)
-            put(&document, "```\n\n</details>\n");
+        if (is_in_listing)
+            put(&document, listing_end);
         if (!(next && is_item(block) && is_item(next) && !next->follows_gap))
             put(&document, "\n");
     }
+    if (fits_comment && document.is_cut) {
+        document.text.count = document.fitting_size;
+        put(&document, "%s\n*The rest would not fit in a comment; `--all` writes it.*\n",
+            document.fits_in_listing ? listing_end : "");
+    }
+    if (document.text.count)
+        stream_write(stream, document.text.items, document.text.count);
+    vector_free(&document.text);
     arena_free(&document.arena);
 }

@@ -5,7 +5,8 @@
 #include "ui/stream.h"
 #include "ui/view/sheet.h"
 
-void markdown_sheet(struct stream *stream, const struct sheet *sheet);
+/* With `fits_comment`, it ends early where a pull request's comment would be too long, and says so. */
+void markdown_sheet(struct stream *stream, const struct sheet *sheet, bool fits_comment);
 
 /* A code span, shortened if it is very long. */
 const char *markdown_code(struct arena *arena, const char *text);

@@ -202,6 +202,7 @@ static void report_excess(struct findings *findings, const struct link *link, co
                      .severity = is_old ? SEVERITY_NOTE : SEVERITY_ERROR,
                      .accepted = is_old ? ACCEPTED_BY_BASELINE : ACCEPTED_NOT,
                      .message = describe_excess(&findings->arena, result),
+                     .subject = budget_subject(&findings->arena, &result->budget),
                      .hint = names_growth
                                  ? "these grew most since the baseline; 'secmap diff' has the whole change"
                                  : "these are its largest parts; with --baseline, the causes are what grew",

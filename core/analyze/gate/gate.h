@@ -60,6 +60,12 @@ extern const char *const budget_kind_words[BUDGET_KINDS];
 /* SECTION=SIZE, or for growth also SECTION=PERCENT%. */
 bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind kind, const char *text);
 
+/* The option that set it, without its limit. */
+static inline const char *budget_subject(struct arena *arena, const struct budget *budget)
+{
+    return arena_format(arena, "--%s %s", budget_kind_words[budget->kind], budget->pattern);
+}
+
 /* What the link, and the baseline, must be loaded with: of enum need. */
 unsigned policy_needs(const struct policy *policy);
 

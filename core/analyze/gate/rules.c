@@ -69,6 +69,7 @@ static enum rule leak_rule(enum prefix prefix)
 
 static void report_inputs(struct checker *checker, struct finding finding, struct run run)
 {
+    finding.subject = finding.message;
     for (uint32_t i = 0; i < run.count; i++)
         finding.bytes += section_output_size(section_at(checker, run, i));
     findings_add(checker->findings, finding);

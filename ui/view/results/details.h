@@ -34,6 +34,7 @@ struct block *add_headline(struct sheet *sheet, const struct finding *finding);
 struct block *add_hint(struct sheet *sheet, const char *hint);
 /* Its object, section, bytes and symbols on one line, which is a fact if it has a label. */
 void add_cause(struct sheet *sheet, const char *label, const struct cause *cause);
+void add_causes(struct sheet *sheet, const struct finding *finding);
 /* Continues the last block with "failed with 2 errors, 1 note (--data=no-hot --text=no-hot)". */
 void append_verdict(struct sheet *sheet);
 

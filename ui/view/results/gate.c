@@ -127,7 +127,7 @@ const struct table_type causes_table = {COLUMNS(cause_columns), .fill = fill_cau
                                         .printed = {"Object", "Section", "Size", "Symbols"}};
 
 /* In a log each cause is one line, like a compiler's notes. */
-static void add_causes(struct sheet *sheet, const struct finding *finding)
+void add_causes(struct sheet *sheet, const struct finding *finding)
 {
     struct scene *scene = sheet->scene;
     if (scene->medium == MEDIUM_DOCUMENT) {
