@@ -14,7 +14,10 @@ const struct option_spec layout_options[] = {
     {0}};
 
 const struct option_spec limit_options[] = {
-    {"max-size", "GLOB=SIZE", "limit the sum of these output sections, or the 'total'; repeatable", 0},
+    {"max-size", "GLOB=SIZE",
+     "limit the sum of these output sections, of 'loaded' or 'total', or of rows of 'size', as source:net/*; "
+     "commas join several; repeatable",
+     0},
     {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},
     {"baseline", "FILE", "an earlier build: a snapshot, a saved report or a linked file", 0},
     {"new-only", NULL, "fail only on findings that the baseline lacks", 0},

@@ -23,17 +23,28 @@ bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind k
     *budget = (struct budget){.kind = kind,
                               .pattern = arena_copy(arena, text, (size_t)(equals - text)),
                               .is_percent = kind == BUDGET_GROWTH && text_ends_with(text, "%")};
-    return budget->is_percent ? parse_percent(equals + 1, &budget->percent)
-                              : parse_size(equals + 1, &budget->bytes);
+    return row_patterns_parse(&budget->rows, arena, budget->pattern) &&
+           (budget->is_percent ? parse_percent(equals + 1, &budget->percent)
+                               : parse_size(equals + 1, &budget->bytes));
 }
 
 /* lld and mold round RELRO up to a page with .relro_padding, which shrinks by what the sections before it
- * grow. */
-static bool budget_covers(const struct budget *budget, const char *name)
+ * grow. A section's name may hold a comma, so the whole pattern is tried too. */
+static bool budget_covers(const struct budget *budget, const char *name, bool is_loaded)
 {
-    if (text_equals(budget->pattern, "total"))
-        return !text_equals(name, ".relro_padding");
+    vector_each (part, &budget->rows) {
+        const bool is_total = !part->dimension && text_equals(part->glob, "total");
+        if (is_total || (!part->dimension && text_equals(part->glob, "loaded"))
+                ? (is_total || is_loaded) && !text_equals(name, ".relro_padding")
+                : pattern_matches(part->glob, name))
+            return true;
+    }
     return pattern_matches(budget->pattern, name);
+}
+
+static bool budget_covers_output(const struct budget *budget, const struct output_section *section)
+{
+    return budget_covers(budget, section->name, section->flags & FLAG_LOADED);
 }
 
 struct matches {
@@ -46,7 +57,7 @@ static struct matches match_sections(const struct link *link, const struct budge
     struct matches matches = {0};
     for (uint32_t row = 0; link && row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
-        if (!budget_covers(budget, section->name))
+        if (!budget_covers_output(budget, section))
             continue;
         const uint64_t size = smaller_of(section->size, ~matches.bytes);
         matches = (struct matches){matches.count + 1, row, matches.bytes + size,
@@ -80,7 +91,8 @@ static void blame_growth(struct blame *blame, const struct diff *diff, const str
 {
     const struct link *link = blame->link;
     vector_each (section, &diff->sections) {
-        for (uint32_t i = 0; budget_covers(budget, section->name) && i < section->part_count; i++) {
+        for (uint32_t i = 0;
+             budget_covers(budget, section->name, section->allocated) && i < section->part_count; i++) {
             const struct diff_part *part = &diff->parts.items[section->first_part + i];
             if (part->owner.input && part->status == DIFF_REMOVED)
                 continue;
@@ -109,7 +121,7 @@ static void blame_size(struct blame *blame, const struct budget *budget)
     const uint32_t nobody = link->inputs.count + OWNER_UNKNOWN;
     bool *covered = memory_zeroed(link->output_sections.count, sizeof *covered);
     for (uint32_t row = 0; row < link->output_sections.count; row++)
-        covered[row] = budget_covers(budget, link->output_sections.items[row].name);
+        covered[row] = budget_covers_output(budget, &link->output_sections.items[row]);
     struct tree tree = {0};
     rollup(&(struct rollup){.tree = &tree,
                             .link = link,
@@ -178,8 +190,10 @@ static void add_causes(struct findings *findings, const struct link *link, const
 static const char *describe_excess(struct arena *arena, const struct budget_result *result)
 {
     const struct budget *budget = &result->budget;
-    const char *subject =
-        text_equals(budget->pattern, "total") ? "the total" : arena_format(arena, "'%s'", budget->pattern);
+    const char *subject = text_equals(budget->pattern, "total") ? "the total"
+                          : text_equals(budget->pattern, "loaded")
+                              ? "the loaded total"
+                              : arena_format(arena, "'%s'", budget->pattern);
     if (budget->kind == BUDGET_SIZE)
         return arena_format(arena, "%s is %" PRIu64 " bytes, %" PRIu64 " over its limit of %" PRIu64, subject,
                             result->size, result->size - result->limit, result->limit);
@@ -190,12 +204,11 @@ static const char *describe_excess(struct arena *arena, const struct budget_resu
         budget->is_percent ? arena_format(arena, " (%g%%)", budget->percent) : "");
 }
 
-static void report_excess(struct findings *findings, const struct link *link, const struct policy *policy,
-                          const struct diff *diff, const struct budget_result *result, uint32_t output)
+static void report_excess(struct findings *findings, const struct policy *policy,
+                          const struct budget_result *result, bool names_growth, uint32_t output)
 {
     const bool is_size = result->budget.kind == BUDGET_SIZE;
     const bool is_old = policy->new_only && is_size && result->baseline_size > result->limit;
-    const bool names_growth = diff && result->size > result->baseline_size;
     findings_add(findings,
                  (struct finding){
                      .rule = RULE_BUDGET,
@@ -207,7 +220,6 @@ static void report_excess(struct findings *findings, const struct link *link, co
                                  ? "these grew most since the baseline; 'secmap diff' has the whole change"
                                  : "these are its largest parts; with --baseline, the causes are what grew",
                      .output = output});
-    add_causes(findings, link, names_growth ? diff : NULL, &result->budget);
 }
 
 static uint64_t limit_of(const struct budget *budget, uint64_t baseline_size)
@@ -221,6 +233,38 @@ static uint64_t limit_of(const struct budget *budget, uint64_t baseline_size)
     return limit < 0x1p63L ? (uint64_t)limit : UINT64_MAX;
 }
 
+static struct budget_result weigh(const struct budget *budget, uint64_t size, uint64_t old_size)
+{
+    const uint64_t limit = limit_of(budget, old_size);
+    const uint64_t counted = size - (budget->kind == BUDGET_GROWTH ? smaller_of(old_size, size) : 0);
+    return (struct budget_result){*budget, size, old_size, limit, counted > limit};
+}
+
+static bool check_rows(struct gate *gate, const struct link *link, const struct policy *policy,
+                       const struct budget *budget, struct error *error)
+{
+    struct tree tree = {0};
+    const bool measured = row_budget_measure(&tree, link, policy->baseline, budget, error);
+    if (measured) {
+        const struct node *sum = tree.nodes.items;
+        const struct budget_result result = weigh(budget, sum->bytes, sum->old_bytes);
+        const bool names_growth = sum->old_bytes && sum->bytes > sum->old_bytes;
+        const uint64_t unplaced = row_budget_unplaced_bytes(link, budget);
+        vector_push(&gate->budgets, result);
+        if (result.exceeded) {
+            report_excess(&gate->findings, policy, &result, names_growth, NO_ROW);
+            row_budget_add_causes(&gate->findings, &tree, names_growth);
+        } else if (weigh(budget, sum->bytes + unplaced, sum->old_bytes).exceeded) {
+            gate_doubt(gate,
+                       "'%s' may be over its limit, since %" PRIu64 " bytes of it could not be placed; "
+                       "give the linker's map with --map",
+                       budget->pattern, unplaced);
+        }
+    }
+    tree_free(&tree);
+    return measured;
+}
+
 static bool check_budget(struct gate *gate, const struct link *link, const struct policy *policy,
                          const struct diff *diff, const struct budget *budget, struct error *error)
 {
@@ -232,18 +276,21 @@ static bool check_budget(struct gate *gate, const struct link *link, const struc
         return error_set(error,
                          "--%s: the baseline has no linked file; save one with 'secmap --json APP OBJECT...'",
                          option);
+    if (budget_names_rows(budget))
+        return check_rows(gate, link, policy, budget, error);
     const struct matches now = match_sections(link, budget);
     const struct matches before = match_sections(policy->baseline, budget);
     if (!now.count && !(is_growth && before.count))
         return error_set(error, "--%s: '%s' matches no section of %s; 'secmap map --all %s' lists them",
                          option, budget->pattern, link->output.path, link->output.path);
 
-    const uint64_t old_size = comparable_size(before, now);
-    struct budget_result result = {*budget, now.bytes, old_size, limit_of(budget, old_size), false};
-    result.exceeded = now.bytes - (is_growth ? smaller_of(old_size, now.bytes) : 0) > result.limit;
+    const struct budget_result result = weigh(budget, now.bytes, comparable_size(before, now));
+    const bool names_growth = diff && result.size > result.baseline_size;
     vector_push(&gate->budgets, result);
-    if (result.exceeded)
-        report_excess(&gate->findings, link, policy, diff, &result, now.count == 1 ? now.last : NO_ROW);
+    if (result.exceeded) {
+        report_excess(&gate->findings, policy, &result, names_growth, now.count == 1 ? now.last : NO_ROW);
+        add_causes(&gate->findings, link, names_growth ? diff : NULL, budget);
+    }
     return true;
 }
 

@@ -7,8 +7,11 @@ unsigned policy_needs(const struct policy *policy)
     bool follows_inputs = false;
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         follows_inputs |= layout_follows_inputs(policy->layouts[domain]);
-    return (follows_inputs ? NEED_SYMBOLS : 0) | (policy->baseline ? DIFF_SIZES_NEEDS : 0) |
-           (policy->profile ? PROFILE_NEEDS : 0) | (policy->budgets.count ? NEED_OUTPUT_SYMBOLS : 0);
+    unsigned needs = (follows_inputs ? NEED_SYMBOLS : 0) | (policy->baseline ? DIFF_SIZES_NEEDS : 0) |
+                     (policy->profile ? PROFILE_NEEDS : 0);
+    vector_each (budget, &policy->budgets)
+        needs |= budget_needs(budget);
+    return needs;
 }
 
 static void apply_rules(struct findings *findings, text_list *doubts, const struct link *link,

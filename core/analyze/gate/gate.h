@@ -5,6 +5,7 @@
 #include "core/analyze/findings.h"
 #include "core/analyze/layout.h"
 #include "core/analyze/patterns.h"
+#include "core/analyze/size/sizes.h"
 #include "core/read/profile/profile.h"
 
 enum budget_kind {
@@ -13,11 +14,12 @@ enum budget_kind {
     BUDGET_KINDS
 };
 
-/* A limit on the sum of the output sections that match. */
+/* A limit on the sum of the output sections, or of the rows of other dimensions, that match. */
 struct budget {
     enum budget_kind kind;
-    const char *pattern; /* or "total" */
-    bool is_percent;     /* of the baseline's size; only of growth */
+    const char *pattern;      /* as it was written */
+    struct row_patterns rows; /* its parts; without a dimension, one is of sections, "total" or "loaded" */
+    bool is_percent;          /* of the baseline's size; only of growth */
     uint64_t bytes;
     double percent;
 };
@@ -57,7 +59,7 @@ struct gate {
 
 extern const char *const budget_kind_words[BUDGET_KINDS];
 
-/* SECTION=SIZE, or for growth also SECTION=PERCENT%. */
+/* WHAT=SIZE, or for growth also WHAT=PERCENT%. */
 bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind kind, const char *text);
 
 /* The option that set it, without its limit. */

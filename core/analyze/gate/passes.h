@@ -20,6 +20,16 @@ void gate_find_doubts(struct gate *gate, const struct link *link, const struct p
 bool gate_check_budgets(struct gate *gate, const struct link *link, const struct policy *policy,
                         const struct diff *diff, struct error *error);
 
+/* row_budgets.c: for a budget that names another dimension than the section. */
+bool budget_names_rows(const struct budget *budget);
+unsigned budget_needs(const struct budget *budget);
+/* Fills the tree by symbol, from the baseline too if there is one. False if the budget cannot be judged. */
+bool row_budget_measure(struct tree *tree, const struct link *link, const struct link *baseline,
+                        const struct budget *budget, struct error *error);
+void row_budget_add_causes(struct findings *findings, const struct tree *tree, bool by_growth);
+/* Of the inputs that it names, the loaded sections whose fate is unknown. */
+uint64_t row_budget_unplaced_bytes(const struct link *link, const struct budget *budget);
+
 /* accept.c: these turn errors and warnings into notes, and split a finding of which only a part is accepted.
  */
 void gate_accept_allowed(struct findings *findings, const struct link *link, const text_list *patterns);

@@ -47,7 +47,7 @@ enum node_kind {
     NODE_FAMILY,
     NODE_PREFIX,
     NODE_NAMED,    /* known by its name alone */
-    NODE_SYMBOL,   /* the same, and that is raw */
+    NODE_SYMBOL,   /* the same, and that is raw; `row` is the first owner that was seen, if any */
     NODE_TEMPLATE, /* the same, and it has instances */
     NODE_REST,     /* bytes for which the dimension has no answer; the name says why, in parentheses */
     NODE_KINDS

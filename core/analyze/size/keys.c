@@ -154,7 +154,7 @@ struct node_key symbol_key(const struct rollup *rollup, const struct portion *po
     const struct sizing *sizing = rollup->context;
     if (!portion->holder)
         return unnamed_key(rollup, portion);
-    return (struct node_key){NODE_SYMBOL, NO_ROW,
+    return (struct node_key){NODE_SYMBOL, portion->input,
                              sizing->question->spans_builds ? parts_of(sizing, portion->holder)->lasting_name
                                                             : portion->holder->symbol->name};
 }

@@ -11,6 +11,7 @@ struct cutter {
     struct sizing sizing;
     bool *named_outputs, *named_inputs; /* by the filters */
     uint32_t next_holder;
+    struct number_table verdicts;  /* of the question's `rows` */
     struct number_table instances; /* those that were counted, by node and instance */
 };
 
@@ -18,6 +19,9 @@ bool size_question_has(const struct size_question *question, enum dimension dime
 {
     for (const enum dimension *asked = question->by; *asked; asked++)
         if (*asked == dimension)
+            return true;
+    vector_each (pattern, &question->rows)
+        if (pattern->dimension == dimension)
             return true;
     return false;
 }
@@ -30,9 +34,45 @@ unsigned size_needs(const struct size_question *question)
         [BY_SOURCE] = of_symbols,  [BY_NAMESPACE] = of_symbols, [BY_TEMPLATE] = of_symbols,
         [BY_SYMBOL] = of_symbols};
     unsigned needs = question->files.count ? of_symbols : 0;
-    for (const enum dimension *asked = question->by; *asked; asked++)
-        needs |= by_dimension[*asked];
+    for (unsigned dimension = BY_REGION; dimension < DIMENSIONS; dimension++)
+        needs |= size_question_has(question, dimension) ? by_dimension[dimension] : 0;
     return needs;
+}
+
+static bool has_answers(const struct link *link, enum dimension dimension)
+{
+    struct tree tree = {0};
+    sizes_add(&tree, link, &(struct size_question){.by = {dimension}, .skips_charges = true}, false);
+    bool answers = false;
+    vector_each (node, &tree.nodes)
+        answers |= node->kind != NODE_ROOT && node->kind != NODE_REST;
+    tree_free(&tree);
+    return answers;
+}
+
+const char *size_obstacle(const struct link *link, enum dimension dimension)
+{
+    switch (dimension) {
+    case BY_PREFIX:
+    case BY_ARCHIVE:
+    case BY_OWNER:
+        return link->inputs.count ? NULL : "came without its objects; add them, or record the build";
+    case BY_NAMESPACE:
+    case BY_TEMPLATE:
+    case BY_SYMBOL:
+        return link->symbols.count || link->output.has_symbol_table
+                   ? NULL
+                   : "is stripped, and names only what it exports; add --debug-file, or its objects";
+    case BY_DIRECTORY:
+    case BY_SOURCE:
+        return has_answers(link, dimension) ? NULL
+                                            : "has no debug info; compile with -g, or add --debug-file";
+    case BY_REGION:
+    case BY_SEGMENT:
+        return has_answers(link, dimension) ? NULL : "has none of those";
+    default:
+        return NULL;
+    }
 }
 
 static bool is_in_named_section(const struct cutter *cutter, const struct portion *portion)
@@ -66,7 +106,9 @@ static void count_instance(struct cutter *cutter, uint32_t leaf, uint64_t instan
 
 static void add_part(struct cutter *cutter, const struct portion *part)
 {
-    if (!part->bytes || !is_from_named_file(cutter, part))
+    const struct row_patterns *rows = &cutter->sizing.question->rows;
+    if (!part->bytes || !is_from_named_file(cutter, part) ||
+        (rows->count && !row_patterns_match(rows, &cutter->rollup, part, &cutter->verdicts)))
         return;
     const uint32_t leaf = rollup_add(&cutter->rollup, part);
     if (part->holder && cutter->sizing.parts)
@@ -135,6 +177,7 @@ void sizes_add(struct tree *tree, const struct link *link, const struct size_que
 
     sizing_free(&cutter.sizing);
     number_table_free(&cutter.instances);
+    number_table_free(&cutter.verdicts);
     free(cutter.named_outputs);
     free(cutter.named_inputs);
 }

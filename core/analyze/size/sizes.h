@@ -2,7 +2,7 @@
 #ifndef SECMAP_ANALYZE_SIZE_SIZES_H
 #define SECMAP_ANALYZE_SIZE_SIZES_H
 
-#include "core/analyze/rollup/rollup.h"
+#include "core/analyze/size/row_patterns.h"
 #include "core/model/request.h"
 
 enum {
@@ -16,6 +16,8 @@ struct size_question {
     enum dimension by[MOST_LEVELS + 1]; /* outermost first, and ending in DIMENSION_NONE */
     enum measure measure;               /* memory or file */
     text_list sections, files;          /* patterns, as in a filter; an empty list accepts everything */
+    struct row_patterns rows;           /* if there are any, only what is in these counts */
+    bool skips_charges;                 /* unwind entries, relocations and literals stay where they lie */
     /* Names leave out what changes from build to build: the hashes of Rust, and the numbers of LTO and of
      * GCC's statics. */
     bool spans_builds;
@@ -25,6 +27,16 @@ struct size_question {
 bool size_question_has(const struct size_question *question, enum dimension dimension);
 /* What the link must be loaded with: of enum need. */
 unsigned size_needs(const struct size_question *question);
+
+/* Null if the link can answer for all of its bytes in that dimension. Otherwise why not, and what would help,
+ * in words that follow the file's name. */
+const char *size_obstacle(const struct link *link, enum dimension dimension);
+
+/* Two builds compare only if both tell what is charged to a symbol, or neither is asked to. */
+static inline bool links_tell_charges(const struct link *a, const struct link *b)
+{
+    return !a->from_report && !b->from_report;
+}
 
 /* Adds the link to the tree, which borrows names from it. Each node's bytes are the sum of its children's.
  * Call tree_sort() after the last link. */

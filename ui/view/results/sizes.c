@@ -118,17 +118,21 @@ static const struct column columns[] = {{"Size", COLUMN_SIZE, 0, bytes_value},
 static const struct table_type sizes_table = {COLUMNS(columns), .fill = fill_sizes,      .open = open_size,
                                               .sums = true,     .spares_last_row = true, .nests = true};
 
-/* What would give the dimensions their answers. */
-static const char *advice_for(const struct link *link, const struct size_question *question)
+/* Says once what would give the dimensions their answers. */
+static void add_advice(struct sheet *sheet, const struct size_question *question)
 {
-    if (!link->inputs.count &&
-        (size_question_has(question, BY_ARCHIVE) || question->files.count ||
-         size_question_has(question, BY_OWNER) || size_question_has(question, BY_PREFIX)))
-        return "Add the objects and archives, or record the build, to see where the bytes came from.";
-    if (!link->inputs.count && !link->output.has_symbol_table && (size_needs(question) & NEED_OUTPUT_SYMBOLS))
-        return "The file is stripped, so only what it exports has a name. --debug-file gives the rest "
-               "theirs.";
-    return NULL;
+    const struct link *link = sheet->scene->link;
+    const char *obstacles[DIMENSIONS] = {0};
+    for (unsigned dimension = BY_PREFIX; dimension < DIMENSIONS && link->has_output; dimension++) {
+        if (!size_question_has(question, dimension) && !(dimension == BY_OWNER && question->files.count))
+            continue;
+        bool is_new = (obstacles[dimension] = size_obstacle(link, dimension));
+        for (unsigned earlier = 0; earlier < dimension; earlier++)
+            is_new &= obstacles[earlier] != obstacles[dimension];
+        if (is_new)
+            sheet_add_caveat(sheet,
+                             arena_format(&sheet->arena, "%s %s.", link->output.path, obstacles[dimension]));
+    }
 }
 
 void describe_sizes(struct sheet *sheet, const struct size_question *question, const struct tree *tree,
@@ -152,5 +156,5 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
     else
         sheet_line(sheet, STYLE_PLAIN, "No bytes of the file match.");
     add_size_tree(sheet, &table);
-    sheet_add_caveat(sheet, advice_for(link, question));
+    add_advice(sheet, question);
 }
