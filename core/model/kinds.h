@@ -41,6 +41,7 @@ enum section_flag {
     FLAG_LINK_ORDER = 1 << 7, /* it describes another section, and follows that one's order and fate */
     FLAG_GROUP = 1 << 9,
     FLAG_TLS = 1 << 10,
+    FLAG_LARGEST_WINS = 1 << 16, /* among the copies of its COMDAT group, and not the first */
     FLAG_RETAIN = 1 << 21
 };
 #define FLAG_EXCLUDE (1U << 31) /* too large for an enumeration */

@@ -19,6 +19,7 @@ void link_free(struct link *link)
     vector_free(&link->output_sections);
     vector_free(&link->output_symbols);
     vector_free(&link->dynamic_relocations);
+    vector_free(&link->linker_ranges);
     vector_free(&link->spans);
     vector_free(&link->inputs);
     vector_free(&link->sections);
@@ -156,6 +157,7 @@ struct input_section section_blank(void)
                                   .input = NO_ROW,
                                   .relocations = NO_ROW,
                                   .group = NO_ROW,
+                                  .leader = NO_ROW,
                                   .first_symbol = NO_ROW,
                                   .output = NO_ROW,
                                   .twin = NO_ROW};

@@ -27,6 +27,7 @@ struct output {
     const uint8_t *data;        /* the whole file, if it is at hand */
     uint64_t file_size;
     uint64_t entry;
+    uint64_t image_base; /* what relative addresses count from, in a format that has them */
     uint64_t init, fini; /* the functions that the loader calls first and last, or 0 */
     uint64_t tls_address, tls_size, tls_alignment; /* of the TLS block, or zeros */
     enum output_kind kind;
@@ -121,9 +122,10 @@ struct input_section {
     uint32_t native_type; /* as its format numbers it: only to report and to compare */
     uint32_t entsize;
     uint32_t input;
-    uint32_t index;        /* in its file; COMMON_INDEX for a COMMON row */
-    uint32_t relocations;  /* the row of the SECTION_RELOCATIONS that applies to it */
-    uint32_t group;        /* the row of its COMDAT group's SECTION_GROUP section */
+    uint32_t index;       /* in its file; COMMON_INDEX for a COMMON row */
+    uint32_t relocations; /* the row of the SECTION_RELOCATIONS that applies to it */
+    uint32_t group;       /* the row of its COMDAT group: a SECTION_GROUP section, or else the first member */
+    uint32_t leader;      /* while it is placed: the section that it is kept and discarded with, if any */
     uint32_t first_symbol; /* see each_defined_symbol; of a COMDAT SECTION_GROUP section, its signature */
     uint32_t output;       /* when placed, folded, merged or rebuilt; with fate unknown, set if known */
     union {
@@ -181,6 +183,12 @@ struct dynamic_relocation {
     uint32_t type;
     uint32_t symbol; /* a row of `output_symbols` */
     bool has_addend;
+};
+
+/* A table that the output's headers point to, such as that of its imports, in a section that inputs share. */
+struct linker_range {
+    uint64_t address, size;
+    bool may_be_copied; /* from inputs, which some import libraries and export files are */
 };
 
 /* What a linker's map says of one input section that it kept. Nothing here has been verified. */
@@ -244,6 +252,7 @@ struct link {
     VECTOR(struct output_section) output_sections;
     VECTOR(struct symbol) output_symbols; /* .symtab in its order, then .dynsym in its order */
     VECTOR(struct dynamic_relocation) dynamic_relocations;
+    VECTOR(struct linker_range) linker_ranges; /* sorted; they do not overlap */
     VECTOR(struct span) spans;
 
     VECTOR(struct input) inputs;

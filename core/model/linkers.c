@@ -1,6 +1,6 @@
 #include "core/model/linkers.h"
 
-const struct linker_traits linker_traits[LINKERS] = {
+static const struct linker_traits elf_linkers[LINKERS] = {
     [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true, .always_merges = true},
     [LINKER_GOLD] = {.keeps_exception_tables = true,
                      .keeps_overridden_weak = true,
@@ -33,4 +33,22 @@ const struct linker_traits linker_traits[LINKERS] = {
                      .mixes_string_alignments = true,
                      .mixes_constant_alignments = true,
                      .never_merges_tails = true},
+};
+
+static const struct linker_traits coff_linkers[LINKERS] = {
+    [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true},
+    [LINKER_LLD] = {.queues_members = true,
+                    .collects_only_comdat = true,
+                    .can_shuffle = true,
+                    .ends_without_padding = true,
+                    .mixes_string_alignments = true},
+};
+
+const struct format_traits format_traits[BINARY_FORMATS] = {
+    [BINARY_ELF] = {.linkers = elf_linkers},
+    [BINARY_COFF] = {.linkers = coff_linkers,
+                     .symbols_lack_sizes = true,
+                     .groups_by_name = true,
+                     .mixes_in_loader_tables = true},
+    [BINARY_MACHO] = {.linkers = (const struct linker_traits[LINKERS]){{0}}, .symbols_lack_sizes = true},
 };

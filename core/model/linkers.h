@@ -1,4 +1,4 @@
-/* What each linker does differently. An unknown linker has none of these traits. */
+/* What each format, and each linker of it, does differently. An unknown linker has none of these traits. */
 #ifndef SECMAP_MODEL_LINKERS_H
 #define SECMAP_MODEL_LINKERS_H
 
@@ -7,6 +7,7 @@
 struct linker_traits {
     /* Taking inputs. */
     bool remembers_members;      /* that it has passed, and takes one the moment something needs it */
+    bool queues_members;         /* it reads those that are needed only after every file that it was given */
     bool keeps_archive_order;    /* in the output, whichever member was needed first */
     bool keeps_first_common;     /* whatever its size */
     bool keeps_all_macro_groups; /* every copy of those that gcc makes for .debug_macro */
@@ -15,6 +16,7 @@ struct linker_traits {
     bool keeps_overridden_weak;  /* if it met the weak definition first */
     bool collects_pieces;        /* one by one, and not with their sections */
     bool collects_whole_objects; /* of one that keeps nothing loaded, the debug sections too */
+    bool collects_only_comdat;   /* and folds nothing else */
     bool lacks_icf;
     bool keeps_most_aligned_twin;
     bool drops_folded_symbols;
@@ -35,11 +37,23 @@ struct linker_traits {
     bool bases_i386_on_got; /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
 };
 
-extern const struct linker_traits linker_traits[LINKERS];
+struct format_traits {
+    const struct linker_traits *linkers; /* by enum linker */
+    bool symbols_lack_sizes;             /* an input's reaches to the next: see link_size_output_symbols() */
+    bool groups_by_name;                 /* .text$x goes into .text, sorted by its whole name */
+    bool mixes_in_loader_tables;         /* among the inputs' bytes: see `linker_ranges` */
+};
+
+extern const struct format_traits format_traits[BINARY_FORMATS];
+
+static inline const struct format_traits *format_traits_of(const struct link *link)
+{
+    return &format_traits[link->format];
+}
 
 static inline const struct linker_traits *traits_of(const struct link *link)
 {
-    return &linker_traits[link->output.linker];
+    return &format_traits_of(link)->linkers[link->output.linker];
 }
 
 #endif

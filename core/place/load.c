@@ -7,6 +7,7 @@
 #include "core/place/pools/pools.h"
 #include "core/place/reconstruct.h"
 #include "core/place/review/review.h"
+#include "core/place/symbol_sizes.h"
 #include "core/read/read.h"
 #include "core/read/snapshot/snapshot.h"
 
@@ -90,6 +91,7 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         describe_output_alone(link, request);
     else if (!place_inputs(link, request, error))
         return false;
+    link_size_output_symbols(link);
     if (request->needs & NEED_DIGESTS)
         link_store_digests(link, request->needs & NEED_CONTENTS, request->jobs);
     if (request->needs & NEED_CONTENTS)

@@ -1,9 +1,9 @@
 /* AArch64. An address takes two instructions, adrp for the page and another for the low 12 bits, and is read
  * at the second. Linkers replace whole instructions, so each is decoded as it stands in the output.
  * Instructions are little-endian even where data is not. */
-#include <elf.h>
+#include "core/target/aarch64.h"
 
-#include "core/target/arch.h"
+#include <elf.h>
 
 enum {
     FORM_BRANCH = FORM_OWN,
@@ -27,8 +27,6 @@ enum {
 };
 
 #define NOP UINT32_C(0xd503201f)
-#define BR_X16 UINT32_C(0xd61f0200)
-#define PAGE_MASK (~UINT64_C(0xfff))
 
 /* An unlisted type is presumed to change its instruction and the next one, or a word of data. */
 static const struct relocation_rule rules[] = {
@@ -85,72 +83,10 @@ static const struct relocation_rule rules[] = {
     [R_AARCH64_TLSDESC_CALL] = {FORM_OPAQUE, 0, 4},
 };
 
-static uint32_t instruction_in(struct bytes code, uint64_t offset)
-{
-    const uint8_t *at = bytes_at(code, offset, 4);
-    return at ? (uint32_t)load_unsigned(at, 4, false) : 0;
-}
-
-static uint32_t instruction_of(const struct relocated_section *section, const struct relocation *relocation)
-{
-    return relocation ? instruction_in(section->output, relocation->offset) : 0;
-}
-
-static bool is_adr(uint32_t instruction)
-{
-    return (instruction & 0x9f000000) == 0x10000000;
-}
-
-static bool is_adrp(uint32_t instruction)
-{
-    return (instruction & 0x9f000000) == 0x90000000;
-}
-
-static bool is_add_immediate(uint32_t instruction)
-{
-    return (instruction & 0x7f800000) == 0x11000000;
-}
-
-static bool is_load_or_store(uint32_t instruction)
-{
-    return (instruction & 0x3b000000) == 0x39000000;
-}
-
-static bool is_jump(uint32_t instruction)
-{
-    return (instruction & 0xfc000000) == 0x14000000;
-}
-
-static uint64_t branch_destination(uint32_t instruction, uint64_t address)
-{
-    return address + (sign_extend(instruction, 26) << 2);
-}
-
-static uint64_t literal_address(uint32_t instruction, uint64_t address)
-{
-    return address + (sign_extend(instruction >> 5, 19) << 2);
-}
-
-static uint64_t adr_result(uint32_t instruction, uint64_t address)
-{
-    const uint64_t distance =
-        sign_extend(bit_field(instruction, 23, 5) << 2 | bit_field(instruction, 30, 29), 21);
-    return is_adrp(instruction) ? (address & PAGE_MASK) + (distance << 12) : address + distance;
-}
-
-static uint64_t low_bits(uint32_t instruction)
-{
-    const uint64_t immediate = bit_field(instruction, 21, 10);
-    if (is_add_immediate(instruction))
-        return immediate;
-    const bool is_128_bit = (instruction & 0x04800000) == 0x04800000;
-    return immediate << (is_128_bit ? 4 : bit_field(instruction, 31, 30));
-}
-
 /* What adrp and this instruction add up to. The erratum 843419 fix may have made the adrp an adr of the
  * page, and relaxation may have made the pair a nop and an adr. */
-static bool read_pair(const struct relocated_section *section, const struct relocation *relocation,
-                      uint32_t page_type, uint64_t *address)
+bool aarch64_read_pair(const struct relocated_section *section, const struct relocation *relocation,
+                       uint32_t page_type, uint64_t *address)
 {
     const uint32_t low = instruction_of(section, relocation);
     if (is_adr(low)) {
@@ -175,7 +111,8 @@ static struct target read_tls_pair(const struct relocated_section *section,
         return (struct target){TARGET_TP_OFFSET,
                                (bit_field(high, 20, 5) << 16 | bit_field(low, 20, 5)) - relocation->addend};
     uint64_t slot = 0;
-    if (page_type == R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21 && read_pair(section, relocation, page_type, &slot))
+    if (page_type == R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21 &&
+        aarch64_read_pair(section, relocation, page_type, &slot))
         return (struct target){TARGET_TP_OFFSET_SLOT, slot};
     return NO_TARGET;
 }
@@ -231,11 +168,11 @@ static struct target read_target(const struct relocated_section *section, const 
     case FORM_ADR:
         return (struct target){TARGET_ADDRESS, adr_result(instruction, here) - addend};
     case FORM_LOW_BITS:
-        if (!read_pair(section, relocation, R_AARCH64_ADR_PREL_PG_HI21, &address))
+        if (!aarch64_read_pair(section, relocation, R_AARCH64_ADR_PREL_PG_HI21, &address))
             return NO_TARGET;
         return (struct target){TARGET_ADDRESS, address - addend};
     case FORM_GOT_LOW_BITS:
-        if (addend || !read_pair(section, relocation, R_AARCH64_ADR_GOT_PAGE, &address))
+        if (addend || !aarch64_read_pair(section, relocation, R_AARCH64_ADR_GOT_PAGE, &address))
             return NO_TARGET;
         return (struct target){is_load_or_store(instruction) ? TARGET_GOT_SLOT : TARGET_ADDRESS, address};
     case FORM_GOT_PAGE_OFFSET:
@@ -268,7 +205,7 @@ static bool may_differ(const struct relocated_section *section, uint64_t offset)
            ((after_boundary && is_load_or_store(was)) || (was & 0xff000000) == 0x9b000000);
 }
 
-static struct thunk read_thunk(struct bytes code, uint64_t address)
+struct thunk aarch64_read_thunk(struct bytes code, uint64_t address)
 {
     const uint32_t first = instruction_in(code, 0);
     const uint32_t second = instruction_in(code, 4);
@@ -286,7 +223,7 @@ static struct thunk read_thunk(struct bytes code, uint64_t address)
 }
 
 /* adrp x16 and ldr x17, perhaps after a bti. */
-static uint64_t read_plt_slot(struct bytes code, uint64_t address)
+uint64_t aarch64_read_plt_slot(struct bytes code, uint64_t address)
 {
     const uint64_t at = is_adrp(instruction_in(code, 0)) ? 0 : 4;
     const uint32_t high = instruction_in(code, at);
@@ -299,7 +236,7 @@ static unsigned nop_size(struct bytes code)
     return instruction_in(code, 0) == NOP ? 4 : 0;
 }
 
-static bool is_code_fill(struct bytes bytes)
+bool aarch64_is_code_fill(struct bytes bytes)
 {
     for (uint64_t at = 0; at < bytes.size; at += 4)
         if (instruction_in(bytes, at) != NOP && instruction_in(bytes, at) != 0)
@@ -318,9 +255,9 @@ const struct arch arch_aarch64 = {
     .read_target = read_target,
     .is_absorbed = is_absorbed,
     .may_differ = may_differ,
-    .read_thunk = read_thunk,
+    .read_thunk = aarch64_read_thunk,
     .nop_size = nop_size,
     .instruction_alignment = 4,
-    .read_plt_slot = read_plt_slot,
-    .is_code_fill = is_code_fill,
+    .read_plt_slot = aarch64_read_plt_slot,
+    .is_code_fill = aarch64_is_code_fill,
 };

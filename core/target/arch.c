@@ -6,8 +6,9 @@ const struct arch *arch_for(enum binary_format format, enum machine machine)
 {
     static const struct arch ppc64 = {.machine = MACHINE_PPC64, .dynamic.copy = R_PPC64_COPY};
     static const struct arch s390 = {.machine = MACHINE_S390, .dynamic.copy = R_390_COPY};
-    static const struct arch *const known[] = {&arch_x86_64, &arch_i386, &arch_aarch64, &arch_arm,
-                                               &arch_riscv,  &ppc64,     &s390,         NULL};
+    static const struct arch *const known[] = {
+        &arch_coff_x86_64, &arch_coff_aarch64, &arch_x86_64, &arch_i386, &arch_aarch64,
+        &arch_arm,         &arch_riscv,        &ppc64,       &s390,      NULL};
     static const struct arch unknown = {0};
     for (const struct arch *const *arch = known; *arch; arch++)
         if ((*arch)->machine == machine && (*arch)->format == format)
@@ -55,6 +56,10 @@ static struct target read_plain_field(const struct relocated_section *section,
     case FORM_GOT_RELATIVE:
         return section->got_address ? (struct target){TARGET_ADDRESS, section->got_address + distance}
                                     : NO_TARGET;
+    case FORM_IMAGE_RELATIVE:
+        return (struct target){TARGET_ADDRESS, section->image_base + (uint32_t)distance};
+    case FORM_SECTION_RELATIVE:
+        return (struct target){section->is_code ? TARGET_DTP_OFFSET : TARGET_ADDRESS, distance};
     case FORM_GOT_BASE:
         return NO_TARGET;
     case FORM_TP_OFFSET:
@@ -96,7 +101,9 @@ uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_se
     const unsigned bits = 8U * rule.length;
     if (rule.form <= FORM_OPAQUE || !bits || !at)
         return 0;
-    return sign_extend(load_unsigned(at, rule.length, section->big_endian), bits);
+    const unsigned lead =
+        rule.form == FORM_PC_RELATIVE && arch->pc_lead ? arch->pc_lead(relocation->type) : 0;
+    return sign_extend(load_unsigned(at, rule.length, section->big_endian), bits) - lead;
 }
 
 static const struct relocation *find_nearest(const struct relocated_section *section,

@@ -13,14 +13,16 @@ enum {
 /* How a field was computed. S is the symbol, A the addend and P the field's own address. */
 enum form {
     FORM_UNLISTED,
-    FORM_OPAQUE,       /* it changes, and S cannot be read from it */
-    FORM_ABSOLUTE,     /* S + A */
-    FORM_PC_RELATIVE,  /* S + A - P */
-    FORM_GOT_RELATIVE, /* S + A - GOT */
-    FORM_GOT_BASE,     /* GOT + A - P */
-    FORM_TP_OFFSET,    /* S + A - the thread pointer */
-    FORM_DTP_OFFSET,   /* S + A - the start of the TLS block */
-    FORM_OWN           /* a target numbers its own forms from here */
+    FORM_OPAQUE,           /* it changes, and S cannot be read from it */
+    FORM_ABSOLUTE,         /* S + A */
+    FORM_PC_RELATIVE,      /* S + A - P */
+    FORM_GOT_RELATIVE,     /* S + A - GOT */
+    FORM_GOT_BASE,         /* GOT + A - P */
+    FORM_TP_OFFSET,        /* S + A - the thread pointer */
+    FORM_DTP_OFFSET,       /* S + A - the start of the TLS block */
+    FORM_IMAGE_RELATIVE,   /* S + A - the image's base */
+    FORM_SECTION_RELATIVE, /* S + A - the start of its section: in code the TLS block, else debug info */
+    FORM_OWN               /* a target numbers its own forms from here */
 };
 
 struct relocation_rule {
@@ -42,7 +44,7 @@ struct relocated_section {
     const struct symbol *symbols; /* the link's, which the relocations index */
     struct bytes input;
     struct bytes output; /* from the section's place to the end of the output section */
-    uint64_t address;
+    uint64_t address, image_base;
     uint64_t got_address, global_pointer; /* 0 if unknown */
     const struct deletion *deletions;
     uint32_t deletion_count;
@@ -82,6 +84,8 @@ struct arch {
     enum machine machine;
     const struct relocation_rule *rules; /* by type; null for a machine that has no table */
     uint32_t rule_count;
+    const struct field_form *code_fields; /* null in ELF: see code_fields.h */
+    uint32_t code_field_count;
     struct dynamic_types dynamic;
     uint32_t relative_word;   /* the type for a word of data that counts from its own place */
     bool tls_below_pointer;   /* TLS variant II */
@@ -95,6 +99,9 @@ struct arch {
     uint64_t (*field_length)(const struct relocated_section *, const struct relocation *, unsigned form);
     /* True for a relocation that only completes a sequence which the linker may have replaced. */
     bool (*is_absorbed)(const struct relocated_section *, const struct relocation *);
+
+    /* For FORM_PC_RELATIVE, where a field's addend leaves out how far past its start the pc is. */
+    unsigned (*pc_lead)(uint32_t type);
 
     /* For targets whose code shrinks. False if the output cannot be this section. */
     bool (*find_deletions)(const struct relocated_section *, deletion_list *);
@@ -110,10 +117,14 @@ struct arch {
     unsigned (*closing_jumps_size)(const struct relocated_section *);
     /* The GOT slot through which a PLT entry jumps, or 0. */
     uint64_t (*read_plt_slot)(struct bytes code, uint64_t address);
+    /* A stub among the inputs' code that jumps through a slot, which is its `destination`. */
+    struct thunk (*read_import_thunk)(struct bytes code, uint64_t address);
     bool (*is_code_fill)(struct bytes bytes);
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_aarch64, arch_arm, arch_riscv;
+
+extern const struct arch arch_coff_x86_64, arch_coff_aarch64;
 
 /* Never null: an unknown machine gets one with no table. */
 const struct arch *arch_for(enum binary_format format, enum machine machine);

@@ -26,10 +26,12 @@ static const struct field_form forms[] = {{MACHINE_X86_64, R_X86_64_PLT32, 0, 4,
                                           {MACHINE_ARM, R_ARM_THM_MOVW_ABS_NC, THUMB_MOVE_MASK, 0, false},
                                           {MACHINE_ARM, R_ARM_THM_MOVT_ABS, THUMB_MOVE_MASK, 0, false}};
 
-const struct field_form *code_field_form(enum machine machine, uint32_t type)
+const struct field_form *code_field_form(const struct arch *arch, uint32_t type)
 {
-    for (const struct field_form *form = forms; form < forms + COUNT_OF(forms); form++)
-        if (form->machine == machine && form->type == type)
+    const struct field_form *first = arch->code_fields ? arch->code_fields : forms;
+    const size_t count = arch->code_fields ? arch->code_field_count : COUNT_OF(forms);
+    for (const struct field_form *form = first; form < first + count; form++)
+        if (form->machine == arch->machine && form->type == type)
             return form;
     return NULL;
 }

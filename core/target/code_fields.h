@@ -13,12 +13,12 @@ struct field_form {
 };
 
 /* Null for any other relocation. */
-const struct field_form *code_field_form(enum machine machine, uint32_t type);
+const struct field_form *code_field_form(const struct arch *arch, uint32_t type);
 
 /* Whether the instruction may go on after the field, which puts the pc further ahead. */
-static inline bool code_field_may_have_tail(enum machine machine, uint32_t type)
+static inline bool code_field_may_have_tail(const struct arch *arch, uint32_t type)
 {
-    return machine == MACHINE_X86_64 && type == arch_x86_64.relative_word;
+    return arch->machine == MACHINE_X86_64 && type == arch->relative_word;
 }
 
 #endif

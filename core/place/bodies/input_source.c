@@ -22,12 +22,13 @@ struct range_reading {
 static struct field_form form_of(const struct range_reading *at, const struct relocation *relocation)
 {
     const struct input *input = at->source->input;
-    const struct field_form *form =
-        at->range->is_code && !input->big_endian ? code_field_form(input->machine, relocation->type) : NULL;
+    const struct field_form *form = at->range->is_code && !input->big_endian
+                                        ? code_field_form(at->source->buffer->arch, relocation->type)
+                                        : NULL;
     if (form)
         return *form;
     const struct relocation_rule rule = arch_rule(at->source->buffer->arch, relocation->type);
-    const bool is_whole_word = rule.form > FORM_OPAQUE && rule.form < FORM_OWN && rule.length == 4;
+    const bool is_whole_word = rule.form > FORM_OPAQUE && rule.form < FORM_OWN && rule.length >= 4;
     return (struct field_form){.mask = is_whole_word ? UINT32_MAX : 0};
 }
 
@@ -47,7 +48,7 @@ static uint64_t further_bias(struct range_reading *at, const struct relocation *
                        arch_rule(at->source->buffer->arch, relocation->type).form == FORM_PC_RELATIVE
                    ? -offset
                    : 0;
-    if (!code_field_may_have_tail(at->source->input->machine, relocation->type))
+    if (!code_field_may_have_tail(at->source->buffer->arch, relocation->type))
         return 0;
     const uint8_t *opcode = bytes_at(at->reading->code.bytes, offset - 2, 2);
     const bool ends_instruction =
@@ -132,8 +133,9 @@ static void read_relocations(struct range_reading *at, const struct relocation *
                                                  .type = form.is_plain ? 0 : relocation->type,
                                                  .size = arch_rule(buffer->arch, relocation->type).length};
         vector_push(&at->reading->references, reference);
-        if (!buffer->relocations.has_addends)
-            reading_clear_field(at->reading, offset, 4, form.mask);
+        if (!buffer->relocations.has_addends || buffer->relocations.fields_keep_addends)
+            reading_clear_field(at->reading, offset, reference.size == 8 ? 8 : 4,
+                                reference.size == 8 && form.mask == UINT32_MAX ? UINT64_MAX : form.mask);
     }
 }
 

@@ -33,7 +33,8 @@ struct local_matches {
 static uint64_t key_of(const struct placer *placer, const struct symbol *symbol, uint64_t file_hash)
 {
     const bool may_shrink = placer->arch->find_deletions && symbol->type == SYMBOL_FUNCTION;
-    return hash_combine(hash_combine(symbol->name_hash, may_shrink ? 0 : symbol->size), file_hash);
+    const bool has_size = !may_shrink && !format_traits_of(placer->link)->symbols_lack_sizes;
+    return hash_combine(hash_combine(symbol->name_hash, has_size ? symbol->size : 0), file_hash);
 }
 
 static void index_locals(const struct placer *placer, const bool *was_global, struct local_index *index)
@@ -92,8 +93,8 @@ static void match_input(const struct placer *placer, struct local_index *index, 
     const char *file = NULL;
     each_symbol_of (row, input) {
         const struct symbol *symbol = &placer->link->symbols.items[row];
-        if (symbol->type == SYMBOL_FILE)
-            file = symbol->name;
+        if (symbol->type == SYMBOL_FILE) /* tables without sizes have no files either */
+            file = format_traits_of(placer->link)->symbols_lack_sizes ? NULL : symbol->name;
         else if (symbol->binding == BINDING_LOCAL && symbol->name_hash && symbol->section != NO_ROW)
             match_symbol(placer, index, row, file, matches);
     }

@@ -31,12 +31,13 @@ static void locate_shard(void *context, uint32_t index, unsigned worker)
 }
 
 /* What is left of code that ends in a symbol which has become shorter; 0 for any other. */
-static uint64_t size_by_symbol(const struct input_section *section, const struct symbol *symbol,
-                               const struct symbol *found)
+static uint64_t size_by_symbol(const struct link *link, const struct input_section *section,
+                               const struct symbol *symbol, const struct symbol *found)
 {
     const bool shrank = (section->flags & FLAG_CODE) && symbol->value + symbol->size == section->size &&
                         found->size < symbol->size;
-    return shrank && found->size ? symbol->value + found->size : 0;
+    return shrank && found->size && !format_traits_of(link)->symbols_lack_sizes ? symbol->value + found->size
+                                                                                : 0;
 }
 
 static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol,
@@ -47,8 +48,8 @@ static bool may_be_the_definition(const struct placer *placer, const struct symb
     if (symbol->binding == BINDING_WEAK && found->binding == BINDING_GLOBAL && section->group == NO_ROW &&
         !name_has_one_definition(name))
         return false;
-    return symbol->size == found->size || placer_may_shrink(placer, section) ||
-           size_by_symbol(section, symbol, found);
+    return symbol->size == found->size || format_traits_of(placer->link)->symbols_lack_sizes ||
+           placer_may_shrink(placer, section) || size_by_symbol(placer->link, section, symbol, found);
 }
 
 static void add_proposal(proposal_list *proposals, uint32_t first, struct proposal proposal, bool may_shrink)
@@ -90,7 +91,7 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
                              row, name->location, symbol->value, EVIDENCE_SYMBOL,
                              is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL,
                              may_shrink ? 0
-                                        : size_by_symbol(section, symbol,
+                                        : size_by_symbol(link, section, symbol,
                                                          &link->output_symbols.items[name->output_symbol])},
                          may_shrink);
         else

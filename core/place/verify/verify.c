@@ -8,11 +8,12 @@ enum {
 };
 
 /* GNU ld, gold and mold move .ctors into .init_array, which runs in the other direction. */
-static bool is_reversed(const struct output *file, const struct output_section *output,
+static bool is_reversed(const struct link *link, const struct output_section *output,
                         const struct input_section *section)
 {
+    const struct output *file = &link->output;
     const unsigned word = file->is_64 ? 8 : 4;
-    if (linker_traits[file->linker].keeps_relocated_ctors_order && file->kind != OUTPUT_EXECUTABLE &&
+    if (traits_of(link)->keeps_relocated_ctors_order && file->kind != OUTPUT_EXECUTABLE &&
         file->kind != OUTPUT_STATIC)
         return false;
     return (output->kind == SECTION_CONSTRUCTORS || output->kind == SECTION_DESTRUCTORS) &&
@@ -22,14 +23,14 @@ static bool is_reversed(const struct output *file, const struct output_section *
 
 static void aim(const struct placer *placer, struct section_buffer *buffer, uint64_t location)
 {
-    const struct output *file = &placer->link->output;
     const struct output_section *output = &placer->link->output_sections.items[location_output(location)];
     struct relocated_section *view = &buffer->view;
     view->output = image_bytes_from(&placer->image, location);
     view->address = image_address(&placer->image, location);
+    view->image_base = placer->link->output.image_base;
     view->global_pointer = placer->image.global_pointer;
     view->swapped_code = placer->image.swaps_code;
-    view->reversed = is_reversed(file, output, buffer->section);
+    view->reversed = is_reversed(placer->link, output, buffer->section);
     view->deletion_count = buffer->deletions.count = 0;
 }
 
