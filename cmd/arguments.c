@@ -2,6 +2,7 @@
 
 #include "cmd/gate.h"
 #include "cmd/options.h"
+#include "cmd/region_options.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "ui/view/numbers.h"
@@ -58,6 +59,7 @@ static const struct option_spec *match_for_command(const struct command *command
                                                 gate_use >= GATE_LAYOUTS ? layout_options : NULL,
                                                 gate_use == GATE_WHOLE ? limit_options : NULL,
                                                 side_options,
+                                                region_options,
                                                 shared_options,
                                                 !command || command->sides != SIDES_ONE ? versus_options
                                                                                         : NULL};
@@ -144,7 +146,7 @@ static bool record_option(struct invocation *invocation, const struct option_spe
         return set_side_option(invocation, spec, value);
     if (spec == versus_options && invocation->side_count++ == 2)
         return error_set(&invocation->error, "--vs is given twice; only two builds can be compared");
-    vector_push(&invocation->options, (struct given_option){spec, value});
+    vector_push(&invocation->options, (struct given_option){spec, value, invocation->side_count - 1});
     return true;
 }
 

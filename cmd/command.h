@@ -42,6 +42,7 @@ struct option_spec {
 struct given_option {
     const struct option_spec *spec;
     const char *value;
+    unsigned side; /* 1 after --vs */
 };
 
 typedef VECTOR(struct given_option) option_list;
@@ -50,6 +51,7 @@ typedef VECTOR(struct given_option) option_list;
 struct side {
     text_list files;
     const char *map, *deps, *linked, *debug_file;
+    struct region_request regions;
 };
 
 enum sides {

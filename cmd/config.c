@@ -3,12 +3,14 @@
 #include "cmd/arguments.h"
 #include "cmd/gate.h"
 #include "cmd/options.h"
+#include "cmd/region_options.h"
 #include "core/base/text.h"
 #include "core/read/lines.h"
 
 static const struct option_spec *find_gate_option(const char *name, size_t length)
 {
     const struct option_spec *spec = find_option(layout_options, name, length);
+    spec = spec ? spec : find_option(region_options, name, length);
     return spec ? spec : find_option(limit_options, name, length);
 }
 
@@ -46,7 +48,7 @@ static bool take_option(struct invocation *config, const text_list *words, uint3
     if (spec->value && !value)
         return error_set(&config->error, "--%s needs a value: --%s %s", spec->name, spec->name, spec->value);
     vector_push(&config->options,
-                (struct given_option){spec, value ? arena_copy_string(&config->arena, value) : NULL});
+                (struct given_option){spec, value ? arena_copy_string(&config->arena, value) : NULL, 0});
     return true;
 }
 
@@ -59,7 +61,7 @@ static bool read_line(struct invocation *config, char *line, text_list *words)
     for (uint32_t at = 0; at < words->count;)
         if (!take_option(config, words, &at))
             return false;
-    return policy_from_options(config, &(struct policy){0});
+    return policy_from_options(config, &(struct policy){0}) && region_options_apply(config);
 }
 
 static bool read_config(struct invocation *invocation, const char *path)
@@ -73,7 +75,7 @@ static bool read_config(struct invocation *invocation, const char *path)
                   error_set(&invocation->error, "%s:%u: %s", path, lines.number, config.error.message);
         vector_each (option, &config.options)
             if (invocation->command->gate_use == GATE_WHOLE ||
-                find_option(layout_options, option->spec->name, strlen(option->spec->name)))
+                !find_option(limit_options, option->spec->name, strlen(option->spec->name)))
                 vector_push(&invocation->options, *option);
     }
     arena_adopt(&invocation->arena, &config.arena);

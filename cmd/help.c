@@ -2,6 +2,7 @@
 
 #include "cmd/arguments.h"
 #include "cmd/gate.h"
+#include "cmd/region_options.h"
 
 enum {
     HELP_WIDTH = 80,
@@ -57,6 +58,7 @@ static void print_shared_options(struct printer *printer, bool has_two_sides)
                 "or @LIST with "
                 "one name a line");
     print_options(printer, side_options);
+    print_options(printer, region_options);
     print_options(printer, has_two_sides ? versus_options : NULL);
     print_heading(printer, "Options of every command but record:");
     print_options(printer, shared_options);

@@ -62,13 +62,17 @@ struct link_request request_for(const struct invocation *invocation, const struc
     const bool reads_code = invocation->command == &diff_command &&
                             (option_given(invocation, "code") || option_given(invocation, "symbol") ||
                              option_given(invocation, "strict"));
+    const bool is_side = named == &invocation->sides[0] || named == &invocation->sides[1];
+    struct region_request regions = is_side ? named->regions : invocation->sides[0].regions;
+    regions.is_borrowed |= !is_side;
     return (struct link_request){.files = named->files.items,
                                  .file_count = named->files.count,
                                  .map = named->map,
                                  .deps = named->deps,
                                  .linked = named->linked,
                                  .debug_file = named->debug_file,
-                                 .needs = needs,
+                                 .needs = needs | (regions.script_count ? NEED_OUTPUT_SYMBOLS : 0),
+                                 .regions = regions,
                                  .jobs = invocation->jobs,
                                  .uses_record = !reads_code,
                                  .pending_records = getenv(SESSION_VARIABLE)};

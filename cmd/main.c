@@ -11,6 +11,7 @@
 #include "cmd/record/hooks.h"
 #include "cmd/record/linker.h"
 #include "cmd/record/protocol.h"
+#include "cmd/region_options.h"
 #include "core/read/file.h"
 
 static const struct command *default_command(const struct invocation *invocation)
@@ -65,7 +66,7 @@ static bool prepare(struct invocation *invocation, char *const *words)
         return false;
     if (!invocation->command)
         invocation->command = default_command(invocation);
-    return arguments_finish(invocation) && config_apply(invocation);
+    return arguments_finish(invocation) && config_apply(invocation) && region_options_apply(invocation);
 }
 
 static enum status run(struct invocation *invocation, struct destination *destination)

@@ -35,6 +35,11 @@ static inline bool is_all_zero(const uint8_t *bytes, uint64_t size)
     return !size || (!bytes[0] && memcmp(bytes, bytes + 1, (size_t)size - 1) == 0);
 }
 
+static inline bool repeats_one_byte(struct bytes bytes)
+{
+    return bytes.data && bytes.size && memcmp(bytes.data, bytes.data + 1, (size_t)bytes.size - 1) == 0;
+}
+
 /* The string at `offset`, or null if it does not end inside. */
 const char *bytes_string(struct bytes bytes, uint64_t offset);
 

@@ -25,6 +25,7 @@ void link_free(struct link *link)
     vector_free(&link->sections);
     vector_free(&link->symbols);
     vector_free(&link->map_rows);
+    vector_free(&link->map_skips);
     vector_free(&link->pools);
     vector_free(&link->pieces);
     vector_free(&link->piece_copies);
@@ -128,6 +129,16 @@ const struct span *link_span_at(const struct link *link, const struct output_sec
         if (span[count / 2].offset <= offset)
             span += count / 2;
     return span;
+}
+
+const char *link_load_address_advice(const struct link *link)
+{
+    if (!link->has_output || link->output.kind == OUTPUT_RELOCATABLE)
+        return "objects have no addresses yet, so give the linked file";
+    if (link->output.debug_only)
+        return "a debug-only file does not say what is stored, so give the program too";
+    return link->is_saved ? "an older secmap saved no load addresses, so save it again"
+                          : "the file has no segments to load";
 }
 
 bool link_has_local_symbols(const struct link *link)

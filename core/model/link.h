@@ -62,6 +62,7 @@ struct output_section {
     enum section_kind kind;
     enum family family;
     enum prefix prefix; /* none for a look-alike */
+    enum reserve reserve;
     bool in_relro;
 
     uint64_t bytes[SPAN_KINDS];      /* these add up to `size` */
@@ -202,6 +203,13 @@ struct map_row {
     bool offset_known; /* false where this linker is known to print a false one */
 };
 
+/* What a linker's map says of bytes that the script skipped, by an assignment to the location counter. */
+struct map_skip {
+    uint64_t offset, size;
+    uint32_t output;
+    bool only_aligns;
+};
+
 /* Section `from` has a relocation against section `to`, with symbols resolved as the linker did. */
 struct reference {
     uint32_t from, to;
@@ -259,6 +267,7 @@ struct link {
     VECTOR(struct input_section) sections;
     VECTOR(struct symbol) symbols;
     VECTOR(struct map_row) map_rows;
+    VECTOR(struct map_skip) map_skips;
 
     VECTOR(struct pool) pools;
     VECTOR(struct piece) pieces;
@@ -313,6 +322,9 @@ uint64_t output_section_digest(const struct output_section *section);
 /* The span that holds the offset, or null if the section has none. */
 const struct span *link_span_at(const struct link *link, const struct output_section *section,
                                 uint64_t offset);
+
+/* Why link_has_load_addresses() is false, and what to give. */
+const char *link_load_address_advice(const struct link *link);
 
 /* Whether the output still names its statics, as it does not after ld -x or strip -x. */
 bool link_has_local_symbols(const struct link *link);

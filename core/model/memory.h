@@ -29,4 +29,11 @@ struct region {
     uint64_t origin, length;
 };
 
+/* How much of an output section its statement in the script sets aside. */
+enum reserve {
+    RESERVE_NONE,
+    RESERVE_SOME, /* beside input sections or data */
+    RESERVE_ALL
+};
+
 #endif

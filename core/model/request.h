@@ -32,12 +32,21 @@ struct moved_file {
     const char *name, *path;
 };
 
+struct region_request {
+    const char *const *scripts; /* and folders, where INCLUDE looks */
+    size_t script_count;
+    const struct region *regions;
+    size_t region_count;
+    bool is_borrowed; /* they were given for another build, so what this one has of its own stands */
+};
+
 struct link_request {
     const char *const *files; /* files of any kind, directories and @lists */
     size_t file_count;
     const char *map, *deps, *linked, *debug_file; /* each may be null */
     unsigned needs;                               /* enum need */
     unsigned jobs;                                /* from 1 to MAX_JOBS */
+    struct region_request regions;
     const struct moved_file *moved_files;
     size_t moved_file_count;
     bool uses_record;            /* of a linked file that is given alone */

@@ -18,7 +18,8 @@ const char *const reason_words[REASONS] = {NULL,       "comdat",     "unreferenc
                                            "empty",    "metadata",   "no-output",    "ambiguous",
                                            "mismatch", "no-evidence"};
 const char *const evidence_words[EVIDENCES] = {NULL, "map", "symbol", "relocation", "content", "order"};
-const char *const span_kind_words[SPAN_KINDS] = {"inputs", "merged", "linker", "padding", "unknown"};
+const char *const span_kind_words[SPAN_KINDS] = {"inputs",  "merged",  "linker",
+                                                 "padding", "unknown", "reserved"};
 const char *const pool_basis_words[POOL_BASES] = {"observed", "predicted", "output-only"};
 const char *const piece_fate_words[PIECE_FATES] = {"stored", "tail", "dropped"};
 

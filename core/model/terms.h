@@ -124,6 +124,7 @@ enum span_kind {
     SPAN_LINKER,
     SPAN_PADDING,
     SPAN_UNKNOWN,
+    SPAN_RESERVED, /* set aside, as for a stack */
     SPAN_KINDS
 };
 

@@ -6,6 +6,7 @@
 #include "core/place/origins/origins.h"
 #include "core/place/pools/pools.h"
 #include "core/place/reconstruct.h"
+#include "core/place/reserved.h"
 #include "core/place/review/review.h"
 #include "core/place/symbol_sizes.h"
 #include "core/read/read.h"
@@ -19,6 +20,7 @@ static void describe_output_alone(struct link *link, const struct link_request *
     struct image image;
     image_init(&image, link);
     spans_build(link, &image, &layout);
+    link_mark_reserved(link);
     image_free(&image);
     layout_free(&layout);
 }
@@ -54,6 +56,8 @@ static bool finish_saved(struct link *link, const struct link_request *request)
 {
     if (link_is_snapshot(link) && !link->inputs.count)
         restore_output_alone(link, request);
+    else if (request->regions.script_count)
+        link_mark_reserved(link);
     return true;
 }
 
@@ -74,8 +78,10 @@ static bool place_inputs(struct link *link, const struct link_request *request, 
     if (done && (request->needs & NEED_REFERENCES))
         references_gather(&placer);
     placer_free(&placer);
-    if (done)
+    if (done) {
+        link_mark_reserved(link);
         link_find_origins(link, request->jobs);
+    }
     return done;
 }
 

@@ -6,6 +6,10 @@ enum {
     MAX_NESTING = 16, /* of lists, thin archives and linker scripts */
     MAX_DIRECTORY_DEPTH = 256,
     MAX_REGIONS = 1024,
+    MAX_SCRIPT_INCLUDES = 4096,
+    MAX_SCRIPT_MIB = 64,  /* with each file counted as often as it is included */
+    MAX_SCRIPT_FLAWS = 8, /* that are told */
+    MAX_EXPRESSION_DEPTH = 200,
     MAX_OVERLAP = 4, /* the stored sizes of a file's sections, over its own size */
     MAX_FILE_SECTIONS = 1 << 24,
     MAX_LINK_SECTIONS = 1 << 28,

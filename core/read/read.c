@@ -5,6 +5,7 @@
 #include "core/read/lto.h"
 #include "core/read/map/map.h"
 #include "core/read/record.h"
+#include "core/read/regions.h"
 #include "core/read/report/report.h"
 #include "core/read/snapshot/snapshot.h"
 
@@ -86,10 +87,8 @@ static bool read_inputs_with_map(struct sources *sources)
         map_make_rows(&map, sources);
     if (done && !link->has_output)
         map_finish_outputs(&map, link);
-    vector_each (region, &map.regions)
-        vector_push(&link->regions, (struct region){.name = arena_copy_string(&link->arena, region->name),
-                                                    .origin = region->address,
-                                                    .length = region->size});
+    if (done)
+        map_add_memory(&map, link);
     map_free(&map);
     return done;
 }
@@ -122,11 +121,12 @@ static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
     const struct format *format = format_of_file(output.bytes);
+    struct link_request request = *sources->request;
+    request.needs |= sources->scripts.count ? NEED_OUTPUT_SYMBOLS : 0;
     link->format = format->id;
     const bool done =
         format->open_output(&sources->output, link, output.bytes, output.name, sources->error) &&
-        read_inputs(sources) &&
-        format->read_output(sources->output, link, sources->request, sources->debug_file);
+        read_inputs(sources) && format->read_output(sources->output, link, &request, sources->debug_file);
     format->close_output(sources->output);
     sources->output = NULL;
     return done;
@@ -172,14 +172,15 @@ static bool read_sources(struct sources *sources)
 bool link_read(struct link *link, const struct link_request *request, struct error *error)
 {
     formats_start();
-    if (request->uses_record && record_read(link, request))
-        return true;
+    const bool is_recorded = request->uses_record && record_read(link, request);
     struct sources sources = {.link = link,
                               .request = request,
                               .error = error,
                               .debug_file = request->debug_file,
                               .report = NO_ROW};
-    const bool done = read_sources(&sources);
+    const bool done = is_recorded || read_sources(&sources);
+    if (done)
+        regions_read(link, &request->regions, &sources.scripts);
     sources_free(&sources);
     return done;
 }

@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/read/file.h"
 #include "core/read/format.h"
-#include "core/read/regions.h"
 #include "core/read/snapshot/snapshot.h"
 
 struct search {
@@ -24,8 +23,6 @@ void record_complete(struct link *link, const text_list *command)
         vector_push(&link->command, *word);
     link->saved.program_digest =
         format_of_link(link)->program_digest((struct bytes){link->output.data, link->output.file_size});
-    if (!link->regions.count)
-        regions_read_scripts(link);
 }
 
 struct mark {

@@ -1,163 +1,170 @@
-/*     MEMORY { FLASH (rx) : ORIGIN = 0x8000000, LENGTH = 64K - 4K
- *              CONFIG : org = ORIGIN(FLASH) + LENGTH(FLASH), len = 4K } */
 #include "core/read/regions.h"
 
-#include <ctype.h>
-#include <errno.h>
+#include <sys/stat.h>
 
 #include "core/base/text.h"
-#include "core/read/file_kind.h"
+#include "core/read/elf/section_types.h"
 #include "core/read/limits.h"
+#include "core/read/script/script.h"
 
-struct parser {
-    struct link *link;
-    const char *at;
-    unsigned depth;
-    bool failed; /* on the current region */
-};
+#define UNPROCESSED "; it has lines for the C preprocessor, so give the script that the build made of it"
 
-static void skip_blanks(struct parser *parser)
+static struct region *find_region(const struct link *link, const char *name)
 {
-    while (isspace((unsigned char)*parser->at) || *parser->at == '#' || text_starts_with(parser->at, "/*")) {
-        const char *ending = *parser->at == '#' ? "\n" : *parser->at == '/' ? "*/" : "";
-        const char *end = strstr(parser->at + 1, ending);
-        parser->at = end ? end + strlen(ending) : strchr(parser->at, '\0');
-    }
-}
-
-static bool accept(struct parser *parser, const char *mark)
-{
-    skip_blanks(parser);
-    const bool is_there = text_starts_with(parser->at, mark);
-    parser->at += is_there ? strlen(mark) : 0;
-    return is_there;
-}
-
-static void expect(struct parser *parser, const char *mark)
-{
-    parser->failed |= !accept(parser, mark);
-}
-
-/* A name or a number; empty at a mark. */
-static const char *take_word(struct parser *parser)
-{
-    skip_blanks(parser);
-    const char *start = parser->at;
-    while (isalnum((unsigned char)*parser->at) || *parser->at == '_' || *parser->at == '.')
-        parser->at++;
-    return arena_copy(&parser->link->arena, start, (size_t)(parser->at - start));
-}
-
-/* Linkers disagree on whether 010 is octal. */
-static uint64_t number_of(struct parser *parser, const char *word)
-{
-    const bool is_hex = word[0] == '0' && tolower((unsigned char)word[1]) == 'x';
-    char *end = NULL;
-    errno = 0;
-    const uint64_t value = strtoull(word, &end, is_hex ? 16 : 10);
-    const int unit = tolower((unsigned char)*end);
-    const unsigned shift = unit == 'k' ? 10 : unit == 'm' ? 20 : 0;
-    parser->failed |= errno || end == word || end[shift > 0] || (word[0] == '0' && !is_hex && value);
-    return value << shift;
-}
-
-static uint64_t take_sum(struct parser *parser);
-
-static uint64_t take_operand(struct parser *parser)
-{
-    if (parser->depth < MAX_NESTING && accept(parser, "(")) {
-        parser->depth++;
-        const uint64_t value = take_sum(parser);
-        parser->depth--;
-        expect(parser, ")");
-        return value;
-    }
-    const char *word = take_word(parser);
-    const bool is_origin = text_equals(word, "ORIGIN");
-    if (!is_origin && !text_equals(word, "LENGTH"))
-        return number_of(parser, word);
-    expect(parser, "(");
-    const char *name = take_word(parser);
-    expect(parser, ")");
-    vector_each (region, &parser->link->regions)
+    vector_each (region, &link->regions)
         if (text_equals(region->name, name))
-            return is_origin ? region->origin : region->length;
-    parser->failed = true;
-    return 0;
+            return region;
+    return NULL;
 }
 
-static uint64_t take_product(struct parser *parser)
+static void add_region(struct link *link, struct region region, bool overrides)
 {
-    uint64_t value = take_operand(parser);
-    for (bool divides; (divides = accept(parser, "/")) || accept(parser, "*");) {
-        const uint64_t other = take_operand(parser);
-        parser->failed |= divides && !other;
-        value = divides && other ? value / other : value * other;
+    struct region *earlier = find_region(link, region.name);
+    region.name = arena_copy_string(&link->arena, region.name);
+    if (earlier && overrides)
+        *earlier = region;
+    else if (!earlier && link->regions.count < MAX_REGIONS)
+        vector_push(&link->regions, region);
+}
+
+static bool is_requested(const struct region_request *request, const char *name)
+{
+    for (size_t i = 0; i < request->region_count; i++)
+        if (text_equals(request->regions[i].name, name))
+            return true;
+    return false;
+}
+
+static const char *flaw_of(const struct script *script, const struct script_region *region)
+{
+    if (region->is_redeclared && script->has_directives)
+        return "it is declared twice";
+    return region->values[0].flaw ? region->values[0].flaw : region->values[1].flaw;
+}
+
+static void add_regions(struct script *script, const struct region_request *request, bool overrides)
+{
+    struct link *link = script->link;
+    unsigned warnings = 0;
+    script_evaluate(script);
+    vector_each (region, &script->regions) {
+        const char *flaw = flaw_of(script, region);
+        if (!flaw)
+            add_region(link,
+                       (struct region){region->name, region->values[0].number, region->values[1].number},
+                       overrides);
+        else if (!find_region(link, region->name) && !is_requested(request, region->name) &&
+                 warnings++ < MAX_SCRIPT_FLAWS)
+            link_warn(link, "%s: region %.200s is left out, since %s%s", scan_position(&region->bounds[0]),
+                      region->name, flaw,
+                      script->has_directives ? UNPROCESSED
+                                             : "; give GNU ld's map, or --region NAME=ORIGIN:LENGTH");
     }
-    return value;
 }
 
-static uint64_t take_sum(struct parser *parser)
+static const char *region_name(const struct script *script, const char *written)
 {
-    uint64_t value = take_product(parser);
-    for (bool adds; (adds = accept(parser, "+")) || accept(parser, "-");)
-        value = adds ? value + take_product(parser) : value - take_product(parser);
-    return value;
+    const struct script_region *region = written ? script_find_region(script, written) : NULL;
+    const char *name = region ? region->name : written;
+    return name ? arena_copy_string(&script->link->arena, name) : NULL;
 }
 
-static uint64_t take_assignment(struct parser *parser)
+static void apply_statement(const struct script *script, const struct script_section *statement,
+                            struct output_section *section)
 {
-    parser->failed |= !*take_word(parser);
-    expect(parser, "=");
-    const uint64_t value = take_sum(parser);
-    skip_blanks(parser);
-    parser->failed |= *parser->at && strchr("<>&|^%?=!", *parser->at);
-    (void)accept(parser, ",");
-    return value;
-}
-
-/* Adds it, if it is one and can be worked out. */
-static void take_region(struct parser *parser, const char *name)
-{
-    parser->failed = false;
-    if (accept(parser, "(")) {
-        parser->at += strspn(parser->at, "rwxailRWXAIL! \t");
-        expect(parser, ")");
-    }
-    if (parser->failed || !accept(parser, ":"))
+    section->region = region_name(script, statement->region);
+    section->load_region = region_name(script, statement->load_region);
+    if (statement->reserves)
+        section->reserve = statement->has_contents ? RESERVE_SOME : RESERVE_ALL;
+    if (!script->link->output.from_map || script->link->is_saved)
         return;
-    const uint64_t origin = take_assignment(parser);
-    const uint64_t length = take_assignment(parser);
-    if (!parser->failed)
-        vector_push(&parser->link->regions,
-                    (struct region){.name = name, .origin = origin, .length = length});
+    /* A map does not show these. */
+    if (statement->is_noload) {
+        section->kind = SECTION_ZEROS;
+        section->native_type = elf_section_type(SECTION_ZEROS);
+        section->stored_size = 0;
+    }
+    if (statement->is_unallocated)
+        section->flags &= ~(uint64_t)FLAG_LOADED;
 }
 
-static void read_script(struct parser *parser)
+/* Of two statements for one name, neither is known to be a section's. */
+static void apply_statements(const struct script *script, bool overrides)
 {
-    bool in_memory = false;
-    while (*parser->at) {
-        const char *word = take_word(parser);
-        if (!*word) {
-            in_memory &= *parser->at != '}';
-            parser->at += *parser->at != '\0';
-        } else if (in_memory) {
-            /* A name such as ram-2 is taken whole. */
-            const size_t rest = *parser->at == '-' ? strcspn(parser->at, " \t\r\n(:") : 0;
-            word = arena_format(&parser->link->arena, "%s%.*s", word, (int)rest, parser->at);
-            parser->at += rest;
-            take_region(parser, word);
-        } else {
-            in_memory = text_equals(word, "MEMORY") && accept(parser, "{");
-        }
+    struct text_table by_name = {0};
+    const uint32_t several = script->sections.count;
+    for (uint32_t row = 0; row < script->sections.count; row++) {
+        const char *name = script->sections.items[row].name;
+        uint32_t *slot = text_table_slot(&by_name, 0, name, strlen(name));
+        *slot = *slot == NO_ROW ? row : several;
+    }
+    vector_each (section, &script->link->output_sections) {
+        const uint32_t row = text_table_find(&by_name, 0, section->name, strlen(section->name));
+        if (row < several && (overrides || !section->region))
+            apply_statement(script, &script->sections.items[row], section);
+    }
+    text_table_free(&by_name);
+}
+
+static void read_found_scripts(struct link *link, const struct region_request *request,
+                               const text_list *found)
+{
+    struct script script = {.link = link};
+    const bool has_regions = link->regions.count;
+    script_read(&script, found->items, found->count);
+    if (!has_regions && script.regions.count)
+        vector_each (flaw, &script.flaws)
+            link_warn(link, "%s", *flaw);
+    add_regions(&script, request, false);
+    apply_statements(&script, false);
+    script_free(&script);
+}
+
+/* The folders among the scripts, then those of a record's -L options. */
+static void sort_out_paths(const struct link *link, const struct region_request *request, text_list *files,
+                           text_list *folders)
+{
+    for (size_t i = 0; i < request->script_count; i++) {
+        struct stat status;
+        text_list *list =
+            stat(request->scripts[i], &status) == 0 && S_ISDIR(status.st_mode) ? folders : files;
+        vector_push(list, request->scripts[i]);
+    }
+    for (uint32_t at = 0; at < link->command.count; at++) {
+        const char *word = link->command.items[at];
+        if (text_starts_with(word, "-L") && (word[2] || at + 1 < link->command.count))
+            vector_push(folders, word[2] ? word + 2 : link->command.items[at + 1]);
     }
 }
 
-void regions_read_scripts(struct link *link)
+static void read_given_scripts(struct link *link, const struct region_request *request)
 {
-    vector_each (file, &link->mapped_files)
-        if (file_kind_of((struct bytes){file->start, file->size}) == FILE_TEXT &&
-            memmem(file->start, file->size, "MEMORY", strlen("MEMORY")))
-            read_script(
-                &(struct parser){.link = link, .at = arena_copy(&link->arena, file->start, file->size)});
+    struct script script = {.link = link};
+    text_list files = {0};
+    sort_out_paths(link, request, &files, &script.folders);
+    script_read(&script, files.items, files.count);
+    for (uint32_t row = 0; row < script.flaws.count && row < MAX_SCRIPT_FLAWS && !request->is_borrowed; row++)
+        link_warn(link, "%s%s", script.flaws.items[row], script.has_directives ? UNPROCESSED : "");
+    if (!script.flaws.count && !script.regions.count && !link->regions.count && !request->region_count &&
+        !request->is_borrowed)
+        link_warn(link, "%s: %s; give the script that has the MEMORY command, or --region NAME=ORIGIN:LENGTH",
+                  request->scripts[0], files.count ? "declares no memory region" : "is a folder");
+    add_regions(&script, request, !request->is_borrowed);
+    apply_statements(&script, !request->is_borrowed);
+    vector_free(&files);
+    vector_free(&script.folders);
+    script_free(&script);
+}
+
+void regions_read(struct link *link, const struct region_request *request, const text_list *found)
+{
+    if (found->count && !request->script_count)
+        read_found_scripts(link, request, found);
+    if (request->script_count)
+        read_given_scripts(link, request);
+    for (size_t i = 0; i < request->region_count; i++)
+        add_region(link, request->regions[i], !request->is_borrowed);
+    if (link->regions.count && !link_has_load_addresses(link) && !request->is_borrowed &&
+        (request->script_count || request->region_count))
+        link_warn(link, "the regions cannot be measured: %s", link_load_address_advice(link));
 }

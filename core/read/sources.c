@@ -193,6 +193,7 @@ void sources_free(struct sources *sources)
     vector_free(&sources->objects);
     vector_free(&sources->files);
     vector_free(&sources->linked_files);
+    vector_free(&sources->scripts);
     text_table_free(&sources->files_by_identity);
     text_table_free(&sources->moved_files);
     arena_free(&sources->scratch);

@@ -47,6 +47,7 @@ struct sources {
     struct text_table files_by_identity;
     struct text_table moved_files; /* by the linker's name for them */
     row_list linked_files;         /* executables and shared objects that the user named */
+    text_list scripts;             /* the linker scripts among the files that lay out memory */
     const char *debug_file;        /* or null */
     uint32_t report;               /* the row of a saved report, or NO_ROW */
     unsigned nesting;

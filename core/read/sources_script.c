@@ -129,6 +129,12 @@ static bool refuse(struct sources *sources, const struct known_file *file, const
                      file->name, file_describe(file->bytes), file->name);
 }
 
+/* Unlike libc.so or a version script. It may be a mere part of another script, or hold only assignments. */
+static bool may_lay_out_memory(const char *text)
+{
+    return !map_recognise(text) && (strchr(text, '=') || strstr(text, "SECTIONS") || strstr(text, "INCLUDE"));
+}
+
 bool sources_add_text(struct sources *sources, uint32_t file)
 {
     const struct known_file known = sources->files.items[file];
@@ -143,6 +149,8 @@ bool sources_add_text(struct sources *sources, uint32_t file)
     bool done = map_recognise(script.at) || follow(&script, &is_script);
     if (done && !is_script && by_user)
         done = refuse(sources, &known, lines.text);
+    if (known.origin != ORIGIN_DIRECTORY && may_lay_out_memory(lines.text))
+        vector_push(&sources->scripts, known.path);
     lines_close(&lines);
     return done;
 }

@@ -26,7 +26,7 @@ def commands():
 
 def options(command):
     """Each option as the help heads it, such as `-o, --output FILE`."""
-    return set(re.findall(r"^  ((?:-\w, )?--[a-z-]+(?: [A-Z=]+)?)", help_text(command), re.MULTILINE))
+    return set(re.findall(r"^  ((?:-\w, )?--[a-z-]+(?: [A-Z=:]+)?)", help_text(command), re.MULTILINE))
 
 
 def long_names(command):
@@ -41,7 +41,7 @@ def choices(lab):
         for name in re.findall(r"(--[a-z-]+) [A-Z]", " ".join(sorted(options(command)))):
             if name != "--output":
                 call = [SECMAP, command, *operands, f"{name}=?"]
-                error = subprocess.run(call, cwd=lab.folder, capture_output=True, text=True).stderr
+                error = subprocess.run(call, cwd=lab.folder, capture_output=True, errors="replace").stderr
                 if listed := re.search(r"is not one of (.*)", error):
                     yield command, name, set(listed[1].split(", "))
 
@@ -58,7 +58,7 @@ def man_sections():
 
 def test_the_help_lists_every_option_in_the_source():
     tables = "".join(path.read_text() for path in (TOP / "cmd").glob("*.c"))
-    declared = {f"--{name}" for name in re.findall(r'\{"([a-z-]+)",\s+(?:NULL|"[A-Z=]+"),\s+"', tables)}
+    declared = {f"--{name}" for name in re.findall(r'\{"([a-z-]+)",\s+(?:NULL|"[A-Z=:]+"),\s+"', tables)}
     assert declared == set().union(*map(long_names, commands()))
 
 

@@ -6,7 +6,8 @@
 
 const char *const diff_basis_words[DIFF_BASES] = {"outputs", "inputs", "symbols"};
 const char *const diff_status_words[DIFF_STATUSES] = {"changed", "added", "removed", "relinked"};
-const char *const diff_owner_words[OWNER_KINDS] = {"shared", "linker", "padding", "unknown", "input"};
+const char *const diff_owner_words[OWNER_KINDS] = {"shared",  "linker",   "padding",
+                                                   "unknown", "reserved", "input"};
 
 const char *diff_owner_label(struct arena *arena, struct diff_owner owner)
 {

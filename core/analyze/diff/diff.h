@@ -60,14 +60,15 @@ enum diff_owner_kind {
     OWNER_LINKER,
     OWNER_PADDING,
     OWNER_UNKNOWN,
+    OWNER_RESERVED,
     OWNER_INPUT,
     OWNER_KINDS
 };
 
 static inline enum diff_owner_kind owner_of_span(enum span_kind kind)
 {
-    static const enum diff_owner_kind owners[SPAN_KINDS] = {OWNER_INPUT, OWNER_SHARED, OWNER_LINKER,
-                                                            OWNER_PADDING, OWNER_UNKNOWN};
+    static const enum diff_owner_kind owners[SPAN_KINDS] = {OWNER_INPUT,   OWNER_SHARED,  OWNER_LINKER,
+                                                            OWNER_PADDING, OWNER_UNKNOWN, OWNER_RESERVED};
     return owners[kind];
 }
 

@@ -69,8 +69,8 @@ static struct node_key named_key(const char *name)
 
 struct node_key unknown_key(const struct rollup *rollup, const struct portion *portion)
 {
-    static const char *const names[SPAN_KINDS] = {"(unknown)", "(merged)", "(linker)", "(padding)",
-                                                  "(unknown)"};
+    static const char *const names[SPAN_KINDS] = {"(unknown)", "(merged)",  "(linker)",
+                                                  "(padding)", "(unknown)", "(reserved)"};
     (void)rollup;
     return rest_key(names[portion->kind]);
 }
@@ -111,7 +111,7 @@ struct node_key owner_key(const struct rollup *rollup, const struct portion *por
 /* Bytes without a symbol are told apart by their section, which is all that there is to say of them. */
 static struct node_key unnamed_key(const struct rollup *rollup, const struct portion *portion)
 {
-    if (portion->kind == SPAN_PADDING)
+    if (portion->kind == SPAN_PADDING || portion->kind == SPAN_RESERVED)
         return unknown_key(rollup, portion);
     if (portion->output == NO_ROW)
         return rest_key("(no symbol)");

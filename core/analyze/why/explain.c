@@ -275,8 +275,8 @@ static void describe_output_symbol(struct explanation *explanation, const struct
 
 static void describe_output_section(struct explanation *explanation, const struct link *link, uint32_t row)
 {
-    static const char *const sources[SPAN_KINDS] = {"from input sections", "merged", "from the linker",
-                                                    "of padding", "of unknown origin"};
+    static const char *const sources[SPAN_KINDS] = {
+        "from input sections", "merged", "from the linker", "of padding", "of unknown origin", "reserved"};
     const struct output_section *section = &link->output_sections.items[row];
     explanation->name = section->name;
     explanation->size = section->size;

@@ -151,6 +151,8 @@ const char *place_outcome(struct arena *arena, const struct link *link, uint32_t
         return arena_format(arena, "in %s, made by the linker", name);
     if (kind == SPAN_PADDING)
         return arena_format(arena, "in %s, padding between sections", name);
+    if (kind == SPAN_RESERVED)
+        return arena_format(arena, "in %s, room that is reserved, as for a stack or a heap", name);
     if (kind == SPAN_MERGED)
         return arena_format(arena, "in a pool of %s: padding, a repeated copy or the linker's own", name);
     if (link->inputs.count)

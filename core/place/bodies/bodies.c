@@ -35,7 +35,7 @@ static void add_rest_of_section(const struct output_source *source, uint32_t row
             contents->arrangement += hash_range(section, span->offset, span->size);
         else if (span->kind == SPAN_PADDING && first && !(section->flags & FLAG_CODE))
             fill.literal_digest = fill.digest |= *first;
-        else if (span->kind == SPAN_UNKNOWN ||
+        else if (span->kind == SPAN_UNKNOWN || span->kind == SPAN_RESERVED ||
                  (span->kind == SPAN_INPUT && !section_has_bodies(link, &link->sections.items[span->row])))
             output_source_list(source, location_at(row, span->offset),
                                location_at(row, span->offset + span->size), &contents->bodies);

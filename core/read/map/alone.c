@@ -64,9 +64,23 @@ static void take_flags_of_inputs(struct link *link)
     free(is_known);
 }
 
+/* GNU ld gives a load address also to a section of zeros or a NOLOAD one, but then gives it to the next too.
+ */
+static void find_unstored(const struct map *map, struct link *link)
+{
+    vector_each (output, &map->outputs) {
+        const bool is_last = output == &map->outputs.items[map->outputs.count - 1];
+        if (output->row != NO_ROW && output->load_address != output->address &&
+            ((output->has_zeros && !output->has_contents) ||
+             (!is_last && output[1].load_address == output->load_address)))
+            link->output_sections.items[output->row].kind = SECTION_ZEROS;
+    }
+}
+
 void map_finish_outputs(const struct map *map, struct link *link)
 {
     take_flags_of_inputs(link);
+    find_unstored(map, link);
     vector_each (section, &link->output_sections) {
         section->stored_size = section->kind == SECTION_ZEROS ? 0 : section->size;
         section->native_type = elf_section_type(section->kind);

@@ -64,7 +64,9 @@ void map_parse_columns(struct map *map)
             continue;
         row.name = at + (*at == ' ');
         const size_t indent = strspn(at, " ");
-        if (indent == INPUT_INDENT)
+        if (indent == INPUT_INDENT && text_starts_with(at + indent, ". "))
+            map_add_skip(map, at + indent, row.address, row.size);
+        else if (indent == INPUT_INDENT)
             add_input(map, line_trim(at), (struct map_entry){.address = row.address, .size = row.size});
         else if (indent == OUTPUT_INDENT && is_section_name(map->linker, line_trim(at)))
             vector_push(&map->outputs, row);

@@ -65,6 +65,15 @@ static void end_output(struct map *map)
     }
 }
 
+static void note_contents(struct map_output *output, const char *name)
+{
+    const bool is_zeros = text_equals(name, "*fill*") || text_equals(name, "COMMON") ||
+                          text_has_stem(name, ".bss") || text_has_stem(name, ".sbss") ||
+                          text_has_stem(name, ".noinit");
+    output->has_zeros |= is_zeros;
+    output->has_contents |= !is_zeros;
+}
+
 /* The words before it are translated. */
 static uint64_t load_address_of(const struct row *row)
 {
@@ -73,20 +82,26 @@ static uint64_t load_address_of(const struct row *row)
     return at && take_hex(&at, &address) ? address : row->address;
 }
 
-static void add_row(struct map *map, const struct row *row)
+static void add_row(struct map *map, const struct row *row, char *line_before)
 {
     if (text_equals(row->name, "*default*")) { /* it closes the memory regions, which look like sections */
         vector_each (region, &map->outputs)
             vector_push(&map->regions, *region);
-        map->outputs.count = map->entries.count = 0;
+        map->outputs.count = map->entries.count = map->skips.count = 0;
     } else if (row->name[0] != ' ') {
         end_output(map);
         vector_push(&map->outputs, (struct map_output){row->name, row->address, row->size, map->lines.number,
-                                                       NO_ROW, load_address_of(row)});
+                                                       NO_ROW, load_address_of(row), false, false});
     } else {
         if (row->size)
             end_last_entry(map, row->address);
         const struct map_entry entry = {.name = row->name + 1, .address = row->address, .size = row->size};
+        uint64_t end = 0; /* an assignment comes before the fill that it makes, and shows where that ends */
+        if (text_equals(entry.name, "*fill*") && take_hex(&line_before, &end) &&
+            end == row->address + row->size)
+            map_add_skip(map, line_trim(line_before), row->address, row->size);
+        if (row->size && map->outputs.count)
+            note_contents(&map->outputs.items[map->outputs.count - 1], entry.name);
         if (entry.name[0] != '*' && row->rest[0] && !is_data_statement(row->rest) &&
             !is_linkers_own(row->rest))
             map_add_entry(map, entry, row->rest);
@@ -114,7 +129,8 @@ static bool split_indented_row(char *line, struct row *row)
 void map_parse_gnu(struct map *map)
 {
     char *wrapped_name = NULL;
-    for (char *line; (line = lines_next(&map->lines));) {
+    char nothing[] = "";
+    for (char *line, *line_before = nothing; (line = lines_next(&map->lines)); line_before = line) {
         char *name_before = wrapped_name;
         wrapped_name = NULL;
         struct row row;
@@ -126,7 +142,7 @@ void map_parse_gnu(struct map *map)
         } else if (split_indented_row(line, &row)) {
             row.name = row.name[0] ? row.name : name_before;
             if (row.name)
-                add_row(map, &row);
+                add_row(map, &row, line_before);
         } else if (strspn(line, " ") < 2 && *line_trim(line)) {
             wrapped_name = line;
         }

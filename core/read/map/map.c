@@ -47,6 +47,7 @@ void map_free(struct map *map)
     lines_close(&map->lines);
     vector_free(&map->outputs);
     vector_free(&map->regions);
+    vector_free(&map->skips);
     vector_free(&map->entries);
     vector_free(&map->files);
     vector_free(&map->loaded);

@@ -12,6 +12,7 @@ struct map_output {
     uint32_t line;
     uint32_t row; /* of the output's section; NO_ROW if its entries cannot be used */
     uint64_t load_address;
+    bool has_contents, has_zeros; /* as far as the rows of a GNU map show */
 };
 
 struct map_entry {
@@ -37,6 +38,7 @@ struct map {
     const char *output_name; /* or null */
     VECTOR(struct map_output) outputs, regions;
     VECTOR(struct map_entry) entries;
+    VECTOR(struct map_skip) skips; /* with an address for `offset`, and a row of `outputs` */
     VECTOR(struct map_file) files;
     struct text_table files_by_name;
     row_list loaded;    /* the files of GNU ld's LOAD lines, in link order */
@@ -57,6 +59,8 @@ bool map_match_outputs(struct map *map, struct link *link, struct error *error);
 bool map_make_outputs(struct map *map, struct link *link);
 void map_finish_outputs(const struct map *map, struct link *link);
 bool map_add_inputs(struct map *map, struct sources *sources);
+/* Gives the link the regions, and the bytes that the script skipped. */
+void map_add_memory(const struct map *map, struct link *link);
 /* After the inputs are read. */
 void map_make_rows(const struct map *map, const struct sources *sources);
 
@@ -67,6 +71,8 @@ void map_parse_gnu(struct map *map);
 uint32_t map_name_file(struct map *map, const char *printed);
 /* Adds a section of `file` to the last output, at the current line. */
 void map_add_entry(struct map *map, struct map_entry entry, const char *file);
+/* Adds the bytes of the last output that the text skips, if that assigns to the location counter. */
+void map_add_skip(struct map *map, const char *text, uint64_t address, uint64_t size);
 /* Skips spaces and takes a number, which must end at a space or at the end of the line. */
 bool map_take_number(char **at, int radix, uint64_t *number);
 /* GNU ld credits the sections that it makes itself to some input. */

@@ -88,7 +88,8 @@ void read_output_section(struct reader *reader)
     section.flags = flag_at(reader, "allocated") ? FLAG_LOADED : 0;
     reader->row = json_object_get(reader->row, "bytes");
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++)
-        section.bytes[kind] = size_at(reader, span_kind_words[kind]);
+        if (kind != SPAN_RESERVED || has_key(reader, span_kind_words[kind]))
+            section.bytes[kind] = size_at(reader, span_kind_words[kind]);
     vector_push(&reader->link->output_sections, section);
 }
 

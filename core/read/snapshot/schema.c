@@ -27,6 +27,8 @@ static const char *const section_kind_words[SECTION_KINDS] = {[SECTION_NULL] = "
                                                               [SECTION_NAMES] = "names",
                                                               [SECTION_RELOCATIONS] = "relocations"};
 
+static const char *const reserve_words[] = {[RESERVE_SOME] = "some", [RESERVE_ALL] = "all"};
+
 static bool is_group(const void *row)
 {
     return ((const struct input_section *)row)->kind == SECTION_GROUP;
@@ -234,6 +236,8 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(output_sections, linker_bytes,  .bytes[SPAN_LINKER],  NUMBER, ) \
     X(output_sections, padding_bytes, .bytes[SPAN_PADDING], NUMBER, ) \
     X(output_sections, unknown_bytes, .bytes[SPAN_UNKNOWN], NUMBER, ) \
+    X(output_sections, reserved_bytes, .bytes[SPAN_RESERVED], NUMBER, ) \
+    X(output_sections, reserve,       .reserve,     WORD, WORDS(reserve_words)) \
     X(output_sections, digest,        .digest,      NUMBER, ) \
     X(output_sections, data,          .data,        BYTES, .needs = NEED_BYTES, \
                                                            .size = get_output_sections_size) \

@@ -73,8 +73,8 @@ static void add_prefixed_bytes(struct sheet *sheet, const struct contribution *c
 
 static void describe_output(struct scene *scene, uint32_t row, struct sheet *sheet)
 {
-    static const char *const parts[SPAN_KINDS] = {"copied from inputs", "merged", "made by the linker",
-                                                  "of padding", "unknown"};
+    static const char *const parts[SPAN_KINDS] = {"copied from inputs", "merged",  "made by the linker",
+                                                  "of padding",         "unknown", "reserved"};
     const struct output_section *output = &scene->link->output_sections.items[row];
     add_name(sheet, "section", output->name);
     sheet_fact(sheet, "place", "%s", size_phrase(sheet, output->size));
@@ -101,7 +101,8 @@ static void describe_span_kind(const struct table *table, const struct row *row,
     static const char *const meanings[SPAN_KINDS] = {
         [SPAN_LINKER] = "the linker wrote these bytes itself, or rebuilt them from what the inputs gave",
         [SPAN_PADDING] = "these bytes fill the gaps that alignment leaves between sections",
-        [SPAN_UNKNOWN] = "no input could be shown to lie here"};
+        [SPAN_UNKNOWN] = "no input could be shown to lie here",
+        [SPAN_RESERVED] = "this room is set aside, as for a stack or a heap, and no variable lies in it"};
     const struct output_section *output = &table->scene->link->output_sections.items[table->index];
     add_name(sheet, "name", row->label);
     sheet_fact(sheet, "place", "%s in %s", size_phrase(sheet, row->size), output->name);

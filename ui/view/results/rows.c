@@ -12,8 +12,8 @@ const struct mark_look mark_looks[MARKS] = {
     [MARK_SHARED] = {"~", "merged or rebuilt by the linker; the size is the one before that", STYLE_MERGED},
 };
 
-const char *const span_labels[SPAN_KINDS] = {NULL, "(merged)", "(made by the linker)", "(padding)",
-                                             "(unknown)"};
+const char *const span_labels[SPAN_KINDS] = {NULL,        "(merged)",  "(made by the linker)",
+                                             "(padding)", "(unknown)", "(reserved)"};
 
 struct value value_of_mark(enum mark mark)
 {

@@ -14,8 +14,8 @@ const struct shade_look shade_looks[SHADES] = {
     [SHADE_UNKNOWN] = {"?", "?", "unknown", STYLE_WARNING},
 };
 
-const enum shade span_shades[SPAN_KINDS] = {SHADE_PLAIN, SHADE_MERGED, SHADE_LINKER, SHADE_PADDING,
-                                            SHADE_UNKNOWN};
+const enum shade span_shades[SPAN_KINDS] = {SHADE_PLAIN,   SHADE_MERGED,  SHADE_LINKER,
+                                            SHADE_PADDING, SHADE_UNKNOWN, SHADE_LINKER};
 
 /* Positions and amounts are in cells, and fractions of them. */
 struct tally {

@@ -78,7 +78,8 @@ static void add_fates(struct sheet *sheet, const struct link *link, const struct
 
 static void add_bytes(struct sheet *sheet, const struct link *link, const struct summary *summary)
 {
-    static const char *const words[SPAN_KINDS] = {"placed", "merged", "linker", "padding", "unknown"};
+    static const char *const words[SPAN_KINDS] = {"placed",  "merged",  "linker",
+                                                  "padding", "unknown", "reserved"};
     const uint64_t total = summary->loaded_bytes + summary->unloaded_bytes;
     start_fact(sheet, "Bytes");
     for (unsigned kind = 0; kind < SPAN_KINDS; kind++) {
