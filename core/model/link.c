@@ -19,6 +19,7 @@ void link_free(struct link *link)
     vector_free(&link->output_sections);
     vector_free(&link->output_symbols);
     vector_free(&link->dynamic_relocations);
+    vector_free(&link->saved.charges);
     vector_free(&link->linker_ranges);
     vector_free(&link->spans);
     vector_free(&link->inputs);

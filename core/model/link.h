@@ -224,6 +224,12 @@ struct other_library {
     struct bytes snapshot; /* of it alone, where the link is saved */
 };
 
+/* Bytes of the output that exist only for the function or variable at another place. */
+struct saved_charge {
+    uint32_t output, subject_output;
+    uint64_t offset, size, subject_offset;
+};
+
 /* What a saved link holds in place of its files. */
 struct stand_ins {
     uint64_t files_digest;
@@ -231,6 +237,7 @@ struct stand_ins {
     bool has_code;                          /* every loaded byte of the output */
     bool is_read_closely;                   /* any command may look at its symbols and bytes */
     struct contents output_alone, stripped; /* as the linked file gives them without the inputs */
+    VECTOR(struct saved_charge) charges;    /* where it lacks the code */
 };
 
 struct mapped_file {

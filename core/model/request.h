@@ -23,8 +23,9 @@ enum need {
     NEED_BYTES = 1 << 6,
     NEED_SYMBOLS = 1 << 7, /* NEED_OUTPUT_SYMBOLS implies it */
     NEED_SAVED_DIGESTS = 1 << 8,
-    NEED_SOURCES = 1 << 9, /* needs the output's symbols too */
-    NEED_ALL = (1 << 10) - 1
+    NEED_SOURCES = 1 << 9,  /* needs the output's symbols too */
+    NEED_CHARGES = 1 << 10, /* what charges_find() reads, beside the symbols and the bytes */
+    NEED_ALL = (1 << 11) - 1
 };
 
 /* An input that is not where the linker's map says. */

@@ -38,7 +38,7 @@ static void restore_output_alone(struct link *link, const struct link_request *r
 {
     if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))
         forget_symbols(link);
-    if (!(request->needs & NEED_CONTENTS))
+    if (!(request->needs & (NEED_CONTENTS | NEED_CHARGES)))
         link->dynamic_relocations.count = 0;
     link->pools.count = link->pieces.count = link->spans.count = 0;
     vector_each (section, &link->output_sections) {

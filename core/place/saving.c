@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/place/bodies/bodies.h"
+#include "core/place/charges/charges.h"
 #include "core/place/load.h"
 #include "core/read/snapshot/snapshot.h"
 #include "core/target/arch.h"
@@ -138,6 +139,7 @@ struct bytes link_save(struct arena *arena, struct link *link, unsigned jobs)
         link->saved.has_code = link->command.count || needs_code(link);
         if (!link->saved.has_code) {
             read_lesser_contents(link, jobs);
+            link_store_charges(link, jobs);
             keep_copy_relocations(link);
         }
     }

@@ -29,8 +29,8 @@ struct portion {
     /* Only sizes_add() sets these. The subject is the place of the code or data that these bytes exist for,
      * as an unwind entry does for a function; otherwise it equals `location`. */
     uint64_t subject;
-    const struct holder *holder; /* the symbol there, or null */
-    unsigned repeat;             /* how many levels right above have the dimension that is being asked */
+    const struct symbol_holder *holder; /* the symbol there, or null */
+    unsigned repeat; /* how many levels right above have the dimension that is being asked */
 };
 
 typedef void portion_visitor(const void *context, struct portion *portion);

@@ -44,12 +44,15 @@ void sizing_init(struct sizing *sizing, struct tree *tree, const struct link *li
                               .rest_names = memory_zeroed(link->output_sections.count, 2 * sizeof(char *))};
     if (size_needs(question) & NEED_OUTPUT_SYMBOLS)
         sizing->holders = holders_find(link);
+    if ((size_needs(question) & NEED_CHARGES) && !question->skips_charges)
+        sizing->charges = charges_find(link, &sizing->holders, question->jobs ? question->jobs : 1);
     split_names(sizing, &tree->arena);
 }
 
 void sizing_free(struct sizing *sizing)
 {
     vector_free(&sizing->holders);
+    vector_free(&sizing->charges);
     vector_free(&sizing->scopes);
     text_table_free(&sizing->scope_rows);
     free(sizing->parts);

@@ -4,12 +4,13 @@
 
 #include "core/analyze/size/name_parts.h"
 #include "core/analyze/size/sizes.h"
-#include "core/place/charges/holders.h"
+#include "core/place/charges/charges.h"
 
 /* What the keys of one link are made from. Its names are in the tree's arena. */
 struct sizing {
     const struct size_question *question;
     holder_list holders;
+    charge_list charges;
     struct name_parts *parts; /* by holder, where a dimension needs them */
 
     /* These are filled as they are asked for. */
@@ -27,7 +28,8 @@ void sizing_free(struct sizing *sizing);
 dimension_key unknown_key;
 dimension_key section_key, prefix_key, archive_key, owner_key, namespace_key, template_key, symbol_key;
 
-static inline const struct name_parts *parts_of(const struct sizing *sizing, const struct holder *holder)
+static inline const struct name_parts *parts_of(const struct sizing *sizing,
+                                                const struct symbol_holder *holder)
 {
     return &sizing->parts[holder - sizing->holders.items];
 }

@@ -9,10 +9,10 @@ const char *const measure_words[SIZE_MEASURES] = {[MEASURE_MEMORY] = "memory", [
 struct cutter {
     struct rollup rollup;
     struct sizing sizing;
-    bool *named_outputs, *named_inputs; /* by the filters */
-    uint32_t next_holder;
-    struct number_table verdicts;  /* of the question's `rows` */
-    struct number_table instances; /* those that were counted, by node and instance */
+    bool *named_outputs, *named_inputs;              /* by the filters */
+    uint32_t next_holder, next_charge, last_subject; /* hints for the searches */
+    struct number_table verdicts;                    /* of the question's `rows` */
+    struct number_table instances;                   /* those that were counted, by node and instance */
 };
 
 bool size_question_has(const struct size_question *question, enum dimension dimension)
@@ -28,15 +28,21 @@ bool size_question_has(const struct size_question *question, enum dimension dime
 
 unsigned size_needs(const struct size_question *question)
 {
-    static const unsigned of_symbols = NEED_OUTPUT_SYMBOLS | NEED_BYTES;
-    static const unsigned by_dimension[DIMENSIONS] = {
-        [BY_ARCHIVE] = of_symbols, [BY_OWNER] = of_symbols,     [BY_DIRECTORY] = of_symbols,
-        [BY_SOURCE] = of_symbols,  [BY_NAMESPACE] = of_symbols, [BY_TEMPLATE] = of_symbols,
-        [BY_SYMBOL] = of_symbols};
-    unsigned needs = question->files.count ? of_symbols : 0;
+    static const unsigned of_symbols = NEED_OUTPUT_SYMBOLS | NEED_BYTES | NEED_CHARGES;
+    static const unsigned by_dimension[DIMENSIONS] = {[BY_DIRECTORY] = of_symbols,
+                                                      [BY_SOURCE] = of_symbols,
+                                                      [BY_NAMESPACE] = of_symbols,
+                                                      [BY_TEMPLATE] = of_symbols,
+                                                      [BY_SYMBOL] = of_symbols};
+    unsigned needs = 0;
     for (unsigned dimension = BY_REGION; dimension < DIMENSIONS; dimension++)
         needs |= size_question_has(question, dimension) ? by_dimension[dimension] : 0;
     return needs;
+}
+
+bool links_tell_charges(const struct link *a, const struct link *b)
+{
+    return link_tells_charges(a) && link_tells_charges(b);
 }
 
 static bool has_answers(const struct link *link, enum dimension dimension)
@@ -111,8 +117,29 @@ static void add_part(struct cutter *cutter, const struct portion *part)
         (rows->count && !row_patterns_match(rows, &cutter->rollup, part, &cutter->verdicts)))
         return;
     const uint32_t leaf = rollup_add(&cutter->rollup, part);
+    struct node *node = &cutter->rollup.tree->nodes.items[leaf];
+    if (node->kind == NODE_SYMBOL && node->row == NO_ROW && !cutter->rollup.is_old)
+        node->row = part->input;
     if (part->holder && cutter->sizing.parts)
         count_instance(cutter, leaf, parts_of(&cutter->sizing, part->holder)->instance);
+}
+
+/* For a part that no symbol holds. */
+static void apply_charge(struct cutter *cutter, struct portion *part)
+{
+    const charge_list *charges = &cutter->sizing.charges;
+    cutter->next_charge = range_from(charges, part->location, cutter->next_charge);
+    if (cutter->next_charge == charges->count || part->kind == SPAN_PADDING)
+        return;
+    const struct charge *charge = &charges->items[cutter->next_charge];
+    const bool is_inside = charge->start <= part->location;
+    part->bytes = smaller_of(part->bytes, (is_inside ? charge->end : charge->start) - part->location);
+    if (is_inside && charge->subject) {
+        part->subject = charge->subject;
+        part->holder = holder_at(&cutter->sizing.holders, charge->subject, &cutter->last_subject);
+    } else if (is_inside) {
+        part->kind = SPAN_PADDING;
+    }
 }
 
 /* Shortens the part to the bytes that have one answer, and gives it that. */
@@ -125,6 +152,8 @@ static void attribute(struct cutter *cutter, struct portion *part)
         part->bytes = smaller_of(part->bytes, part->holder->end - part->location);
     else if (cutter->next_holder < holders->count)
         part->bytes = smaller_of(part->bytes, holders->items[cutter->next_holder].start - part->location);
+    if (!part->holder)
+        apply_charge(cutter, part);
 }
 
 static void cut_portion(const void *context, struct portion *portion)

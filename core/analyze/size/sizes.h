@@ -33,10 +33,7 @@ unsigned size_needs(const struct size_question *question);
 const char *size_obstacle(const struct link *link, enum dimension dimension);
 
 /* Two builds compare only if both tell what is charged to a symbol, or neither is asked to. */
-static inline bool links_tell_charges(const struct link *a, const struct link *b)
-{
-    return !a->from_report && !b->from_report;
-}
+bool links_tell_charges(const struct link *a, const struct link *b);
 
 /* Adds the link to the tree, which borrows names from it. Each node's bytes are the sum of its children's.
  * Call tree_sort() after the last link. */

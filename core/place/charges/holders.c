@@ -10,7 +10,8 @@ static void add_candidate(holder_list *candidates, const struct symbol *symbol, 
     if (offset >= limit || !location_at(space, limit) || !symbol_is_named(symbol))
         return;
     const uint64_t start = location_at(space, offset);
-    vector_push(candidates, (struct holder){start, start + smaller_of(symbol->size, limit - offset), symbol});
+    vector_push(candidates,
+                (struct symbol_holder){start, start + smaller_of(symbol->size, limit - offset), symbol});
 }
 
 static void add_output_symbols(holder_list *candidates, const struct link *link)
@@ -50,14 +51,14 @@ static int compare_names(const struct symbol *a, const struct symbol *b)
     return order ? order : strcmp(a->name, b->name);
 }
 
-static bool is_better(const struct holder *a, const struct holder *b)
+static bool is_better(const struct symbol_holder *a, const struct symbol_holder *b)
 {
     return a->end != b->end ? a->end > b->end : compare_names(a->symbol, b->symbol) < 0;
 }
 
 /* A function that was written in assembly may have no size. Where every function has a symbol, it reaches to
  * the next one, within its input section. */
-static uint64_t end_of_sizeless(const struct link *link, const struct holder *function, uint64_t next)
+static uint64_t end_of_sizeless(const struct link *link, const struct symbol_holder *function, uint64_t next)
 {
     const uint32_t space = location_output(function->start);
     if (!link->has_output)
@@ -79,7 +80,7 @@ holder_list holders_find(const struct link *link)
     uint32_t kept = 0;
     uint64_t covered = 0;
     for (uint32_t at = 0; at < candidates.count;) {
-        struct holder best = candidates.items[at];
+        struct symbol_holder best = candidates.items[at];
         while (++at < candidates.count && candidates.items[at].start == best.start)
             best = is_better(&candidates.items[at], &best) ? candidates.items[at] : best;
         if (best.end == best.start && best.start >= covered && best.symbol->type == SYMBOL_FUNCTION &&
@@ -94,12 +95,4 @@ holder_list holders_find(const struct link *link)
     }
     candidates.count = kept;
     return candidates;
-}
-
-uint32_t holder_from(const holder_list *holders, uint64_t location, uint32_t hint)
-{
-    for (uint32_t at = hint; at < holders->count && at - hint < 2; at++)
-        if (holders->items[at].end > location && (!at || holders->items[at - 1].end <= location))
-            return at;
-    return count_through(holders->items, holders->count, end, location);
 }

@@ -23,7 +23,7 @@ struct cie {
 };
 
 struct frame_reader {
-    struct placer *placer;
+    const struct image *image;
     struct cursor cursor;
     uint64_t address;
     VECTOR(struct cie) cies;
@@ -52,7 +52,7 @@ static uint64_t read_number(struct frame_reader *reader, unsigned encoding)
     if (format == POINTER_ULEB128 || format == POINTER_SLEB128)
         return format == POINTER_ULEB128 ? cursor_uleb128(&reader->cursor) : cursor_sleb128(&reader->cursor);
     const unsigned size_code = format & ~(unsigned)POINTER_SIGNED;
-    const unsigned word = reader->placer->link->output.is_64 ? 8 : 4;
+    const unsigned word = reader->image->link->output.is_64 ? 8 : 4;
     const unsigned width = size_code >= 2 && size_code <= 4 ? 1U << (size_code - 1) : word;
     const uint64_t value = cursor_unsigned(&reader->cursor, width);
     return format & POINTER_SIGNED ? sign_extend(value, 8 * width) : value;
@@ -67,7 +67,7 @@ static uint64_t read_pointer(struct frame_reader *reader, unsigned encoding)
     const unsigned base = encoding & POINTER_BASE;
     if (!value || base > POINTER_PC_RELATIVE)
         return NO_LOCATION;
-    return image_location(&reader->placer->image, base ? here + value : value);
+    return image_location(reader->image, base ? here + value : value);
 }
 
 static struct cie read_cie(struct frame_reader *reader)
@@ -94,24 +94,23 @@ static struct cie read_cie(struct frame_reader *reader)
     return cie;
 }
 
-static void read_fde(struct frame_reader *reader, uint32_t cie_row)
+static struct unwind_record read_fde(struct frame_reader *reader, uint32_t cie_row)
 {
     const struct cie *cie = &reader->cies.items[cie_row];
-    struct unwind_entry entry = {read_pointer(reader, cie->function_encoding), NO_LOCATION, cie->personality,
-                                 cie_row};
-    read_number(reader, cie->function_encoding);
+    struct unwind_record fde = {
+        .entry = {read_pointer(reader, cie->function_encoding), NO_LOCATION, cie->personality, cie_row}};
+    fde.function_end = location_after(fde.entry.function, read_number(reader, cie->function_encoding));
     if (cie->has_data && cursor_uleb128(&reader->cursor))
-        entry.table = read_pointer(reader, cie->table_encoding);
-    if (entry.function && !reader->cursor.failed)
-        vector_push(&reader->placer->unwind_entries, entry);
+        fde.entry.table = read_pointer(reader, cie->table_encoding);
+    return fde;
 }
 
-static void read_eh_frame(struct placer *placer, uint32_t output)
+static void read_eh_frame(const struct image *image, uint32_t output, unwind_visitor *visit, void *context)
 {
-    struct frame_reader reader = {.placer = placer,
-                                  .cursor = {.bytes = placer->image.sections[output].bytes,
-                                             .big_endian = placer->link->output.big_endian},
-                                  .address = placer->link->output_sections.items[output].address};
+    struct frame_reader reader = {
+        .image = image,
+        .cursor = {.bytes = image->sections[output].bytes, .big_endian = image->link->output.big_endian},
+        .address = image->link->output_sections.items[output].address};
     for (struct frame_record record; frame_record_next(&reader.cursor, &record);
          reader.cursor.at = record.end) {
         if (record.is_cie) {
@@ -119,39 +118,64 @@ static void read_eh_frame(struct placer *placer, uint32_t output)
             *number_table_slot(&reader.cie_at, record.body - 4) = reader.cies.count;
             vector_push(&reader.cies, cie);
         } else if (number_table_find(&reader.cie_at, record.cie) != NO_ROW) {
-            read_fde(&reader, number_table_find(&reader.cie_at, record.cie));
+            struct unwind_record fde = read_fde(&reader, number_table_find(&reader.cie_at, record.cie));
+            fde.start = location_at(output, record.body - 4);
+            fde.end = location_at(output, record.end);
+            if (fde.entry.function && !reader.cursor.failed)
+                visit(context, &fde);
         }
     }
     vector_free(&reader.cies);
     number_table_free(&reader.cie_at);
 }
 
-/* Pairs of 31-bit distances, sorted by address. The second word may hold the unwinding itself instead. */
-static void read_exidx(struct placer *placer, uint32_t output)
+static uint64_t read_distant_place(const struct image *image, uint64_t location)
 {
-    struct cursor cursor = {.bytes = placer->image.sections[output].bytes,
-                            .big_endian = placer->link->output.big_endian};
-    while (bytes_at(cursor.bytes, cursor.at, 8)) {
-        const uint64_t here = placer->link->output_sections.items[output].address + cursor.at;
-        const uint64_t function = image_location(
-            &placer->image, (here + sign_extend(cursor_unsigned(&cursor, 4), 31)) & ~UINT64_C(1));
-        const uint64_t table = cursor_unsigned(&cursor, 4);
-        if (function && table != EXIDX_CANNOT_UNWIND && !(table >> 31))
-            vector_push(&placer->unwind_entries,
-                        (struct unwind_entry){
-                            function, image_location(&placer->image, here + 4 + sign_extend(table, 31)),
-                            NO_LOCATION, NO_ROW});
+    const uint8_t *word = bytes_at(image_bytes_from(image, location), 0, 4);
+    const uint64_t distance = word ? load_unsigned(word, 4, image->link->output.big_endian) : 0;
+    return !word || distance == EXIDX_CANNOT_UNWIND || distance >> 31
+               ? NO_LOCATION
+               : image_location(image,
+                                (image_address(image, location) + sign_extend(distance, 31)) & ~UINT64_C(1));
+}
+
+/* Pairs of 31-bit distances, sorted by address. The second word may hold the unwinding itself instead. An
+ * entry holds up to the next, and linkers drop one that repeats the one before. */
+static void read_exidx(const struct image *image, uint32_t output, unwind_visitor *visit, void *context)
+{
+    for (uint64_t at = 0; bytes_at(image->sections[output].bytes, at, 8); at += 8) {
+        const struct unwind_record record = {{read_distant_place(image, location_at(output, at)),
+                                              read_distant_place(image, location_at(output, at + 4)),
+                                              NO_LOCATION, NO_ROW},
+                                             location_at(output, at),
+                                             location_at(output, at + 8),
+                                             read_distant_place(image, location_at(output, at + 8))};
+        if (record.entry.function)
+            visit(context, &record);
     }
+}
+
+void unwind_table_visit(const struct image *image, unwind_visitor *visit, void *context)
+{
+    const uint32_t eh_frame = link_find_output_section(image->link, ".eh_frame");
+    uint32_t exidx = link_find_output_section(image->link, ".ARM.exidx");
+    if (exidx == NO_ROW) /* as ST's linker scripts name it */
+        exidx = link_find_output_section(image->link, ".ARM");
+    if (eh_frame != NO_ROW)
+        read_eh_frame(image, eh_frame, visit, context);
+    if (exidx != NO_ROW)
+        read_exidx(image, exidx, visit, context);
+}
+
+static void add_entry(void *context, const struct unwind_record *record)
+{
+    if (record->entry.sequence != NO_ROW || record->entry.table)
+        vector_push(&((struct placer *)context)->unwind_entries, record->entry);
 }
 
 void unwind_table_read(struct placer *placer)
 {
-    const uint32_t eh_frame = placer_output_named(placer, ".eh_frame");
-    const uint32_t exidx = placer_output_named(placer, ".ARM.exidx");
-    if (eh_frame != NO_ROW)
-        read_eh_frame(placer, eh_frame);
-    if (exidx != NO_ROW)
-        read_exidx(placer, exidx);
+    unwind_table_visit(&placer->image, add_entry, placer);
     sort_largest_first(entry, &placer->unwind_entries, ~(uint64_t)entry->sequence);
     for (uint32_t row = 0; row < placer->unwind_entries.count; row++)
         vector_push(&placer->unwind_by_location,

@@ -1,10 +1,21 @@
-/* Reads the output's .eh_frame and .ARM.exidx into the placer's unwind entries. */
+/* Reads the output's .eh_frame and .ARM.exidx. */
 #ifndef SECMAP_PLACE_IMAGE_UNWIND_TABLE_H
 #define SECMAP_PLACE_IMAGE_UNWIND_TABLE_H
 
 #include "core/place/placer.h"
 
+/* An FDE, or an entry of .ARM.exidx, whose `sequence` is NO_ROW. */
+struct unwind_record {
+    struct unwind_entry entry;
+    uint64_t start, end;   /* its own locations */
+    uint64_t function_end; /* the location after the code that it covers; NO_LOCATION if that is not known */
+};
+
+typedef void unwind_visitor(void *context, const struct unwind_record *record);
+
 /* Damage ends a table early: it is evidence, and can be done without. */
+void unwind_table_visit(const struct image *image, unwind_visitor *visit, void *context);
+/* Fills the placer's unwind entries. */
 void unwind_table_read(struct placer *placer);
 
 /* A CIE or FDE of .eh_frame. `body` is the offset of the word after its length. */

@@ -87,7 +87,7 @@ static bool elf_read_output(const void *file, struct link *link, const struct li
     const bool needs_contents = request->needs & NEED_CONTENTS;
     if (needs_contents)
         headers_read(link, file, first_dynamic_symbol);
-    return !(link->inputs.count || needs_contents) ||
+    return !(link->inputs.count || needs_contents || (request->needs & NEED_CHARGES)) ||
            output_read_relocations(link, file, first_dynamic_symbol);
 }
 

@@ -118,6 +118,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(spans,               spans, ) \
     X(output_symbols,      output_symbols,  .needs = WITH_SYMBOLS) \
     X(dynamic_relocations, dynamic_relocations, .needs = WITH_SYMBOLS) \
+    X(charges,             saved.charges,   .needs = NEED_CHARGES) \
     X(inputs,              inputs, ) \
     X(sections,            sections, ) \
     X(symbols,             symbols,         .needs = WITH_SYMBOLS) \
@@ -257,6 +258,12 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(dynamic_relocations, has_addend, .has_addend, NUMBER, ) \
     X(dynamic_relocations, type,       .type,       NUMBER, ) \
     X(dynamic_relocations, symbol,     .symbol,     ROW, OF(output_symbols)) \
+    \
+    X(charges, output,         .output,         ROW, OF(output_sections), REQUIRED) \
+    X(charges, offset,         .offset,         NUMBER, ) \
+    X(charges, size,           .size,           NUMBER, ) \
+    X(charges, subject_output, .subject_output, ROW, OF(output_sections), REQUIRED) \
+    X(charges, subject_offset, .subject_offset, NUMBER, ) \
     \
     X(inputs, file,          .file,          NAME, REQUIRED) \
     X(inputs, member,        .member,        NAME, ) \
