@@ -1,6 +1,7 @@
 #include "core/analyze/layout.h"
 
 #include "core/analyze/lacking_inputs.h"
+#include "core/model/bolt.h"
 
 const char *const domain_words[DOMAINS] = {"data", "text"};
 const char *const layout_words[LAYOUTS] = {"no-hot", "merged", "cold", "split", "any"};
@@ -28,6 +29,8 @@ static void survey_section(struct survey *survey, const struct link *link,
 
 enum found_layout layout_find(const struct link *link, enum domain domain)
 {
+    if (domain == DOMAIN_TEXT && link_has_bolt_layout(link))
+        return FOUND_SPLIT;
     struct survey survey = {0};
     vector_each (section, &link->output_sections)
         survey.kept[prefix_heat(section->prefix)] |= domain_of(section->family) == domain;

@@ -2,6 +2,7 @@
 
 #include "core/analyze/offsets.h"
 #include "core/analyze/rollup/rollup.h"
+#include "core/model/bolt.h"
 
 enum {
     CELLS = (int)FAMILIES * (int)PREFIXES
@@ -32,12 +33,20 @@ static void add_range(struct tally *tally, const struct link *link, uint32_t out
         vector_push(&tally->ranges, (struct range){section->address + range.start, range.size});
 }
 
+struct counter {
+    struct tally *tallies;
+    bool has_bolt_layout;
+};
+
 /* It also notes where the section lies. One that takes no room has no destination. */
 static bool admit_section(const struct rollup *rollup, struct portion *portion)
 {
+    const struct counter *counter = rollup->context;
     const struct input_section *section = &rollup->link->sections.items[portion->section];
+    if (section->family == FAMILY_TEXT && counter->has_bolt_layout) /* its sections stand for the code */
+        return false;
     if (section->family && section_has_offset(section))
-        add_range(tally_of(rollup->context, section->family, section->prefix), rollup->link, section->output,
+        add_range(tally_of(counter->tallies, section->family, section->prefix), rollup->link, section->output,
                   (struct range){section->offset, section_output_size(section)});
     if (section->fate == FATE_FOLDED || !section->size)
         portion->output = NO_ROW;
@@ -53,7 +62,7 @@ static void count_inputs(struct tally *tallies, const struct link *link)
         .by = DIMENSION_LIST(DIMENSION_FAMILY, DIMENSION_PREFIX, DIMENSION_OUTPUT, DIMENSION_FATE),
         .measure = MEASURE_INPUTS,
         .admit = admit_section,
-        .context = tallies});
+        .context = &(struct counter){tallies, link_has_bolt_layout(link)}});
     vector_each (node, &tree.nodes) {
         if (node->kind != NODE_OUTPUT && node->kind != NODE_FATE)
             continue;

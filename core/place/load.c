@@ -1,5 +1,6 @@
 #include "core/place/load.h"
 
+#include "core/model/bolt.h"
 #include "core/model/hotness.h"
 #include "core/place/bodies/bodies.h"
 #include "core/place/digests.h"
@@ -103,6 +104,7 @@ bool link_load(struct link *link, const struct link_request *request, struct err
     if (request->needs & NEED_CONTENTS)
         link_find_contents(link, request->jobs);
     link_label_outputs(link);
+    link_label_bolt_code(link);
     return request_goes_on(request, "done", 100, error);
 }
 

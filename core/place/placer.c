@@ -3,6 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/model/bolt.h"
 
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
@@ -70,8 +71,7 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
                               .inputs = memory_zeroed(link->inputs.count, sizeof *placer->inputs)};
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     parallel_both(request->jobs, index_names, index_the_rest, placer);
-    placer->code_was_rewritten =
-        link->output.rewritten && link_find_output_section(link, ".bolt.org.text") != NO_ROW;
+    placer->code_was_rewritten = link_has_bolt_code(link);
     for (uint32_t row = link->output_sections.count; row--;) {
         const char *name = link->output_sections.items[row].name;
         *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;

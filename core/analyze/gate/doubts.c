@@ -1,5 +1,6 @@
 /* What the gate could not see. */
 #include "core/analyze/gate/passes.h"
+#include "core/model/bolt.h"
 #include "core/model/origin.h"
 
 /* The first of some rows, and how many there are. */
@@ -138,6 +139,7 @@ void gate_find_doubts(struct gate *gate, const struct link *link, const struct p
     doubt_inputs(gate, link, policy);
     doubt_padding(gate, link);
     for (unsigned domain = 0; domain < DOMAINS; domain++)
-        if (layout_follows_inputs(policy->layouts[domain]))
+        if (layout_follows_inputs(policy->layouts[domain]) &&
+            !(domain == DOMAIN_TEXT && link_has_bolt_layout(link)))
             doubt_layout(gate, link, policy, domain);
 }

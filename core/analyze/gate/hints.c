@@ -9,6 +9,7 @@
  *   - GNU ld and lld can add rules to their built-in ones. gold takes whole scripts only, and mold none. */
 #include "core/analyze/gate/passes.h"
 #include "core/base/text.h"
+#include "core/model/bolt.h"
 
 enum {
     FIRST_LLD_THAT_GROUPS_DATA = 24
@@ -122,6 +123,8 @@ const char *hint_for_leak(const struct adviser *adviser, const struct output_sec
 {
     struct arena *arena = adviser->arena;
     const struct output *file = &adviser->link->output;
+    if (output_is_labelled_by_bolt(output))
+        return "BOLT made it: check with --text=split, or check the file that the linker wrote";
     const char *cause = cause_of_leak(adviser, output, input);
     if (!section_name_parse(output->name).is_grouped || file->kind == OUTPUT_RELOCATABLE ||
         !family_has_variants(output->family))

@@ -1,5 +1,6 @@
 /* The rules of the layouts: hot-leak, unlikely-leak, orphan, misplaced and relro-escape. */
 #include "core/analyze/gate/passes.h"
+#include "core/model/bolt.h"
 
 struct checker {
     struct findings *findings;
@@ -104,6 +105,10 @@ static void check_variant(struct checker *checker, uint32_t row, struct run run)
     struct arena *arena = &checker->findings->arena;
     const char *prefix = prefix_words[output->prefix];
     struct finding finding = {.output = row};
+    /* BOLT's hot code is in .text, so no name has leaked. */
+    if (output_is_labelled_by_bolt(output) &&
+        (output->prefix == PREFIX_HOT || layout_allows(layout_of(checker, output->family), output->prefix)))
+        return;
     if (!layout_allows(layout_of(checker, output->family), output->prefix)) {
         finding.rule = leak_rule(output->prefix);
         finding.message = arena_format(arena, "%s section '%s' leaked into the output", prefix, output->name);

@@ -1,5 +1,6 @@
 /* What kind of ELF file it is, and how much of a linked one is read. */
 #include "core/base/memory.h"
+#include "core/model/bolt.h"
 #include "core/model/hotness.h"
 #include "core/read/elf/output.h"
 
@@ -74,7 +75,8 @@ static bool elf_read_output(const void *file, struct link *link, const struct li
     const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
     if (needs_bytes && !output_decompress(link, file, request->jobs))
         return false;
-    link->has_optional_symbols = !link->inputs.count && !debug_file && !has_prefixed_section(link);
+    link->has_optional_symbols =
+        !link->inputs.count && !debug_file && !has_prefixed_section(link) && !link_has_bolt_code(link);
     if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))
         return true;
     const uint32_t earlier_warnings = link->warnings.count;

@@ -88,11 +88,18 @@ static bool was_written_by_bfd(const struct elf_file *file)
     return text_equals(name, ".shstrtab");
 }
 
+/* It writes a table of names of its own, and keeps the marks of the linkers. */
+static bool was_written_by_bolt(const struct elf_file *file)
+{
+    return elf_file_find_name(file, ".note.bolt_info") || elf_file_find_name(file, ".bolt.org.text") ||
+           elf_file_find_name(file, ".bolt.org.eh_frame");
+}
+
 void marks_find_linker(const struct elf_file *file, struct output *output, struct arena *arena)
 {
     const size_t skipped = strlen("gold ");
     const struct bytes gold = find_gnu_note(file, NT_GNU_GOLD_VERSION);
-    if (gold.size > skipped) {
+    if (gold.size > skipped && memcmp(gold.data, "gold ", skipped) == 0) { /* BOLT's note has the same type */
         output->linker = LINKER_GOLD;
         output->linker_version = version_at((const char *)gold.data + skipped, gold.size - skipped, arena);
         return;
@@ -102,7 +109,7 @@ void marks_find_linker(const struct elf_file *file, struct output *output, struc
     read_comments(comments, output, arena, &has_other);
     /* GNU ld is the one that leaves no mark, which shows only where the marks of the others would be kept. */
     if (!output->linker && !has_other && comments.size && output->kind != OUTPUT_RELOCATABLE &&
-        was_written_by_bfd(file))
+        (was_written_by_bfd(file) || was_written_by_bolt(file)))
         output->linker = LINKER_BFD;
 }
 
@@ -122,8 +129,7 @@ static bool is_in_data_segment(const struct elf_file *file, const char *name)
 
 const char *marks_rewriter(const struct elf_file *file)
 {
-    if (elf_file_find_name(file, ".note.bolt_info") || elf_file_find_name(file, ".bolt.org.text") ||
-        elf_file_find_name(file, ".bolt.org.eh_frame"))
+    if (was_written_by_bolt(file))
         return "BOLT";
     /* patchelf moves what it enlarges to a new writable segment, where no linker puts these. */
     const bool moved = is_in_data_segment(file, ".interp") || is_in_data_segment(file, ".dynstr");
