@@ -5,7 +5,7 @@
 const struct command *const commands[] = {
     &record_command,  &summary_command, &size_command, &map_command,  &prefixes_command,
     &strings_command, &check_command,   &why_command,  &diff_command, &profile_command,
-    &browse_command,  &save_command,    NULL};
+    &suggest_command, &browse_command,  &save_command, NULL};
 
 enum status command_error(struct invocation *invocation, const char *format, ...)
 {

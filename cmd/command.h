@@ -9,9 +9,11 @@
 
 enum status {
     STATUS_DONE,
-    STATUS_FAILED,   /* the gate failed */
-    STATUS_ERROR,    /* could not do the job: the invocation's error says why */
-    STATUS_UNDECIDED /* the results stand, and the files cannot give the verdict; it exits as an error does */
+    STATUS_FAILED,    /* the gate failed */
+    STATUS_ERROR,     /* could not do the job: the invocation's error says why */
+    STATUS_UNDECIDED, /* the results stand, and the files cannot give the verdict; it exits as an error does
+                       */
+    STATUS_DECLINED   /* there is no result, and a message said why; it exits as a failed gate does */
 };
 
 enum report_format {
@@ -105,7 +107,8 @@ struct command {
 
 extern const struct command size_command;
 extern const struct command summary_command, map_command, prefixes_command, strings_command, check_command,
-    why_command, diff_command, profile_command, browse_command, save_command, record_command, report_command;
+    why_command, diff_command, profile_command, suggest_command, browse_command, save_command, record_command,
+    report_command;
 
 /* In the order of the help. Ends with null. */
 extern const struct command *const commands[];

@@ -29,6 +29,11 @@ void print_warning(const char *message)
     print_message(STYLE_WARNING, "warning: ", message);
 }
 
+void print_note(const char *message)
+{
+    print_message(STYLE_PLAIN, "", message);
+}
+
 static const char *file_mapped_at(const void *address)
 {
     const size_t sides = COUNT_OF(running->links);

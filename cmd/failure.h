@@ -6,6 +6,7 @@ struct invocation;
 
 void print_error(const char *message);
 void print_warning(const char *message);
+void print_note(const char *message);
 
 /* The invocation's links give the name of a file that shrank. */
 void failure_install_handlers(const struct invocation *invocation);

@@ -76,7 +76,7 @@ static enum status run(struct invocation *invocation, struct destination *destin
 
     const enum status status =
         asks_about_program(invocation) ? describe_program(invocation) : invocation->command->run(invocation);
-    if (status == STATUS_ERROR) {
+    if (status == STATUS_ERROR || status == STATUS_DECLINED) {
         stream_flush(&destination->stream);
         destination_abandon(destination);
         return status;
@@ -113,5 +113,7 @@ int main(int count, char **words)
     const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;
     if (status == STATUS_ERROR && invocation.error.message[0])
         print_error(invocation.error.message);
-    return (int)(status == STATUS_UNDECIDED ? STATUS_ERROR : status);
+    return (int)(status == STATUS_UNDECIDED  ? STATUS_ERROR
+                 : status == STATUS_DECLINED ? STATUS_FAILED
+                                             : status);
 }

@@ -48,6 +48,24 @@ static inline bool prefix_is_hotness(enum prefix prefix)
     return prefix == PREFIX_HOT || prefix_heat(prefix) == PREFIX_UNLIKELY;
 }
 
+/* Whether it can be checked only by following each input section into the output. */
+static inline bool layout_follows_inputs(enum layout layout)
+{
+    return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
+}
+
+static inline bool layout_allows(enum layout layout, enum prefix prefix)
+{
+    return layout == LAYOUT_SPLIT || layout == LAYOUT_ANY ||
+           (prefix_heat(prefix) == PREFIX_UNLIKELY && layout != LAYOUT_MERGED);
+}
+
+static inline bool layout_requires(enum layout layout, enum prefix prefix)
+{
+    return (layout == LAYOUT_SPLIT && prefix == PREFIX_HOT) ||
+           (layout_follows_inputs(layout) && prefix_heat(prefix) == PREFIX_UNLIKELY);
+}
+
 /* Whether `cold` and `split` give it variants. TLS, large and small sections stay whole. */
 static inline bool family_has_variants(enum family family)
 {

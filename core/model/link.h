@@ -256,8 +256,9 @@ struct link {
     bool linker_named_inputs;  /* in a dependency file or a map, so none was forgotten */
     bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
     struct output output;
-    const char *map_path; /* or null */
-    bool map_is_partial;  /* some sections that were copied have no map row */
+    const char *script_path; /* a linker script among the files that replaces the built-in rules, or null */
+    const char *map_path;    /* or null */
+    bool map_is_partial;     /* some sections that were copied have no map row */
     /* The output's symbols were read only for NEED_OUTPUT_SYMBOLS, which brought so many of the last
      * warnings. */
     bool has_optional_symbols;

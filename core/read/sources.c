@@ -148,6 +148,8 @@ static bool add_file(struct sources *sources, uint32_t file, const char *name, e
     case FILE_SNAPSHOT:
         return !by_user || add_report(sources, file);
     case FILE_TEXT:
+        if (!known->added)
+            sources_note_script(sources, file);
         return origin == ORIGIN_RECORD || sources_descend(sources, file, sources_add_text);
     case FILE_OTHER:
         break;

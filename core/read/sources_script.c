@@ -1,5 +1,7 @@
 /* Text among the inputs. libc.so and glibc's libm.a are linker scripts that stand for other files, as in
  * GROUP ( libc.so.6 libc_nonshared.a AS_NEEDED ( ld.so ) ). Any other script brings no bytes. */
+#include <fnmatch.h>
+
 #include "core/base/text.h"
 #include "core/read/file.h"
 #include "core/read/file_kind.h"
@@ -108,6 +110,26 @@ static bool follow(struct script *script, bool *is_script)
             return false;
     }
     return true;
+}
+
+/* A cross build of GNU ld reads its built-in rules from files such as ldscripts/aarch64linux.xe. */
+void sources_note_script(struct sources *sources, uint32_t file)
+{
+    const char *path = sources->files.items[file].path;
+    struct lines lines;
+    struct error ignored;
+    int64_t replacing = 0; /* the SECTIONS commands that no INSERT follows */
+    if (lines_open(&lines, path, "a linker script", &ignored)) {
+        struct script script = {sources, path, lines.text};
+        const char *previous = "";
+        for (const char *token; (token = next_token(&script)); previous = token) {
+            replacing += text_equals(previous, "SECTIONS") && text_equals(token, "{");
+            replacing -= text_equals(previous, "}") && text_equals(token, "INSERT");
+        }
+    }
+    lines_close(&lines);
+    if (replacing > 0 && fnmatch("*/ldscripts/*.x*", path, 0) != 0)
+        sources->link->script_path = arena_copy_string(&sources->link->arena, path);
 }
 
 static bool refuse(struct sources *sources, const struct known_file *file, const char *text)

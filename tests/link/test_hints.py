@@ -1,4 +1,4 @@
-"""Each hint is followed to the letter, and the finding must then be gone."""
+"""Each hint is followed to the letter, and then the program must run and the finding be gone."""
 
 import re
 
@@ -6,7 +6,8 @@ import pytest
 from lab import LINKER_PROGRAMS, need
 from prefixed import errors
 
-START = '.text; .globl _start; _start: ret; .section .note.GNU-stack, ""\n'
+START = '.text; .globl _start; _start: xor %edi, %edi; mov $60, %eax; syscall; .ident "as"; .section .note.GNU-stack, ""\n'
+LOADER = "/lib64/ld-linux-x86-64.so.2"
 FLAGS = {"text": "ax", "ltext": "axl", "rodata": "a", "lrodata": "al", "data.rel.ro": "aw", "data": "aw", "ldata": "awl"}
 
 
@@ -19,22 +20,27 @@ def build(lab, name):
 
 def link(lab, linker, options):
     need(LINKER_PROGRAMS[linker])
-    lab.sh(f"{LINKER_PROGRAMS[linker]} -m elf_x86_64 -pie -z relro {options} a.o -o app")
+    lab.sh(f"{LINKER_PROGRAMS[linker]} -m elf_x86_64 -pie -dynamic-linker {LOADER} -z relro {options} a.o -o app && ./app")
 
 
 def follow(lab, linker, options, policy):
     """Takes the first way that the first hint offers."""
-    hint = errors(lab.json("check", "app", "a.o", *policy, status=1))[0]["hint"]
+    errors_before = errors(lab.json("check", "app", "a.o", *policy, status=1))
+    hint = errors_before[0]["hint"]
     if match := re.match(r"if it is meant, check with (\S+);", hint):
         assert lab.json("check", "app", "a.o", match[1])["passed"]
         hint = hint.split("if not, ")[1]
     if match := re.match(r"link without (-z \S+?|--unique)(,|$)", hint):
         return link(lab, linker, re.sub(match[1] + r"\S*", "", options))
-    if match := re.match(r"link with (-z \S+)( or,|$)", hint):
+    if match := re.fullmatch(r"link with (-z \S+)", hint):
         return link(lab, linker, f"{options} {match[1]}")
-    lab.write("hinted.ld", hint.split("-T and a script of: ")[1].split("; or ")[0])
-    extra = re.search(r"link with (-z \S+),", hint)
-    link(lab, "bfd" if "link with GNU ld" in hint else linker, f"{options} {extra[1] if extra else ''} -T hinted.ld")
+    if "change to GNU ld" in hint:
+        link(lab, linker := "bfd", options)
+        if re.match(r"\.l(ro)?data", errors_before[0]["output"]):  # it has rules for these
+            return
+    command = re.search(r"'secmap (suggest script .*) FILE...'", hint)[1]
+    lab.run(*command.split(), "app", "a.o", "-o", "hinted.ld")
+    link(lab, linker, f"{options} -T hinted.ld")
 
 
 @pytest.mark.parametrize(

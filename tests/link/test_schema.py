@@ -85,6 +85,14 @@ def test_a_command(builds, command):
         VALIDATOR.validate(lab.json(*command.split(), *side))
 
 
+def test_suggest(builds):
+    lab, _, new = builds
+    lab.write("counts.txt", "main 5\ncounter 2\n")
+    VALIDATOR.validate(lab.json("suggest", "script", "--data=split", *new))
+    VALIDATOR.validate(lab.json("suggest", "script", "--data=any", *new, status=1))
+    VALIDATOR.validate(lab.json("suggest", "order", "--profile=counts.txt", *new))
+
+
 def test_a_failing_check(builds):
     lab, old, new = builds
     budgets = ("--baseline", old[0], "--max-growth", "total=0", "--max-size", ".text=1", "--profile", "p.yaml")
@@ -119,7 +127,7 @@ def test_the_keys_of_a_record(lab):
 def test_no_command_is_left_out(lab):
     listed = re.search(r"Commands:\n(.*?)\n\n", lab.run("--help").stdout, re.S).group(1)
     names = set(re.findall(r"^  (\w+)", listed, re.M))
-    assert names - {"browse", "record", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff"}
+    assert names - {"browse", "record", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff", "suggest"}
 
 
 def test_the_schema_is_sound_and_refuses_wrong_output(builds):

@@ -37,7 +37,7 @@ def choices(lab):
     """Yields each option that takes one of a list of words, with the list that its error gives."""
     lab.compile("a.c", "int a = 1;")
     for command in commands():
-        operands = {"why": ["a", "a.o"], "diff": ["a.o", "a.o"], "profile": ["a.yaml", "a.o"]}.get(command, ["a.o"])
+        operands = {"suggest": ["script", "a.o"], "why": ["a", "a.o"], "diff": ["a.o", "a.o"], "profile": ["a.yaml", "a.o"]}.get(command, ["a.o"])
         for name in re.findall(r"(--[a-z-]+) [A-Z]", " ".join(sorted(options(command)))):
             if name != "--output":
                 call = [SECMAP, command, *operands, f"{name}=?"]

@@ -9,6 +9,7 @@
 #include "core/analyze/selection.h"
 #include "core/analyze/size/sizes.h"
 #include "core/analyze/strings/study.h"
+#include "core/analyze/suggest/suggest.h"
 #include "core/analyze/summary.h"
 #include "core/analyze/why/explain.h"
 #include "core/model/link.h"
@@ -45,6 +46,7 @@ void json_sizes(struct json *json, const struct size_question *question, const s
 void json_map(struct json *json, const struct link *link, const struct selection *selection);
 
 /* `page_size`, `prefixes` and `mixed_pools`. */
+void json_suggestion(struct json *json, const struct suggestion *suggestion);
 void json_prefixes(struct json *json, const struct link *link, const struct prefixes *prefixes);
 
 /* `pools`, `pool_totals` and `missed_savings`, for every pool of the link. */

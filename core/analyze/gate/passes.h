@@ -4,13 +4,8 @@
 
 #include "core/analyze/diff/findings.h"
 #include "core/analyze/gate/gate.h"
+#include "core/analyze/suggest/grouping.h"
 #include "core/base/sort.h"
-
-/* Whether it can be checked only by following each input section into the output. */
-static inline bool layout_follows_inputs(enum layout layout)
-{
-    return layout == LAYOUT_COLD || layout == LAYOUT_SPLIT;
-}
 
 /* rules.c */
 void gate_check_layouts(struct findings *findings, const struct link *link, const enum layout *layouts);
@@ -54,11 +49,13 @@ void unexplained_free(struct unexplained *unexplained);
 struct adviser {
     struct arena *arena;
     const struct link *link;
-    bool has_dotless[FAMILIES][PREFIXES]; /* an input is named exactly .FAMILY.PREFIX */
-    bool keeps_hot[DOMAINS];              /* the output has a section named exactly .FAMILY.hot */
+    const enum layout *layouts;
+    struct labels labels;
+    bool has_own_script;
+    bool keeps_hot[DOMAINS]; /* the output has a section named exactly .FAMILY.hot */
 };
 
-struct adviser adviser_for(struct arena *arena, const struct link *link);
+struct adviser adviser_for(struct arena *arena, const struct link *link, const enum layout *layouts);
 const char *hint_for_leak(const struct adviser *adviser, const struct output_section *output,
                           const struct input_section *input);
 const char *hint_for_unlinked_leak(const struct adviser *adviser, const struct input_section *input);

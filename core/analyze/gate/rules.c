@@ -46,18 +46,6 @@ static bool same_heat(const struct input_section *input, const struct output_sec
     return prefix_heat(input->prefix) == prefix_heat(output->prefix);
 }
 
-static bool layout_allows(enum layout layout, enum prefix prefix)
-{
-    return layout == LAYOUT_SPLIT || layout == LAYOUT_ANY ||
-           (prefix_heat(prefix) == PREFIX_UNLIKELY && layout != LAYOUT_MERGED);
-}
-
-static bool layout_requires(enum layout layout, enum prefix prefix)
-{
-    return (layout == LAYOUT_SPLIT && prefix == PREFIX_HOT) ||
-           (layout_follows_inputs(layout) && prefix_heat(prefix) == PREFIX_UNLIKELY);
-}
-
 static enum layout layout_of(const struct checker *checker, enum family family)
 {
     return checker->layouts[domain_of(family)];
@@ -240,7 +228,7 @@ void gate_check_layouts(struct findings *findings, const struct link *link, cons
     struct checker checker = {.findings = findings,
                               .link = link,
                               .layouts = layouts,
-                              .adviser = adviser_for(&findings->arena, link)};
+                              .adviser = adviser_for(&findings->arena, link, layouts)};
     keyed_list sections = {0};
     if (link->has_output)
         check_outputs(&checker, &sections);

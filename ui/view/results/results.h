@@ -4,6 +4,7 @@
 
 #include "core/analyze/addresses.h"
 #include "core/analyze/size/sizes.h"
+#include "core/analyze/suggest/suggest.h"
 #include "core/analyze/summary.h"
 #include "core/analyze/tree.h"
 #include "ui/view/sheet.h"
@@ -50,5 +51,6 @@ void describe_gate(struct sheet *sheet);
 void describe_subjects(struct sheet *sheet, const subject_list *subjects);
 void describe_diff(struct sheet *sheet, struct diff_options options);
 void describe_audit(struct sheet *sheet, const struct profile_audit *audit);
+void describe_prediction(struct sheet *sheet, const struct suggestion *suggestion);
 
 #endif
