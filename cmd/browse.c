@@ -48,14 +48,14 @@ static void compare(struct invocation *invocation, const struct policy *policy, 
                     struct gate *old_gate)
 {
     struct policy unlimited = *policy;
-    unlimited.budgets.count = 0;
+    unlimited.budgets.count = unlimited.page_budgets.count = 0;
     diff_links(diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW], invocation->jobs);
     if (gate_check(old_gate, &invocation->links[DIFF_OLD], &unlimited, &invocation->error))
         diff_findings(diff,
                       (const struct findings[DIFF_SIDES]){old_gate->findings, invocation->gate.findings});
 }
 
-static void explore(struct invocation *invocation, const struct link *link, const struct profile *profile,
+static void explore(struct invocation *invocation, const struct link *link, const struct policy *policy,
                     const struct diff *diff)
 {
     struct contributions contributions;
@@ -63,12 +63,12 @@ static void explore(struct invocation *invocation, const struct link *link, cons
     struct pool_study study;
     struct link_graph graph = {0};
     contributions_measure(&contributions, link);
-    prefixes_make(&prefixes, link, DEFAULT_PAGE_SIZE);
+    prefixes_make(&prefixes, link, policy_page_size(policy));
     pool_study_make(&study, link, &(struct pool_question){0});
     link_graph_build(&graph, link);
     struct scene scene = {.link = link,
                           .gate = &invocation->gate,
-                          .profile = profile,
+                          .profile = policy->profile,
                           .diff = diff,
                           .prefixes = &prefixes,
                           .study = &study,
@@ -100,7 +100,7 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
     struct gate old_gate = {0};
     if (has_two)
         compare(invocation, policy, &diff, &old_gate);
-    explore(invocation, &invocation->links[last], policy->profile, has_two ? &diff : NULL);
+    explore(invocation, &invocation->links[last], policy, has_two ? &diff : NULL);
     diff_free(&diff);
     gate_free(&old_gate);
     return true;
@@ -132,7 +132,7 @@ const struct command browse_command = {
     .description =
         "Opens six views of the link: sections, inputs, prefixes, strings, findings and, with --vs, the diff "
         "of two builds. Press ? for the keys. The options of check decide the findings, and with "
-        "--profile, symbols show their sample counts.",
+        "--profile, symbols show their sample counts and the strip shows where they fell.",
     .example = "secmap browse app build/*.o libfoo.a\nsecmap browse main.secmap --vs app --deps app.d",
     .sides = SIDES_ONE_OR_TWO,
     .gate_use = GATE_WHOLE,

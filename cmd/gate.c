@@ -19,9 +19,13 @@ const struct option_spec limit_options[] = {
      "commas join several; repeatable",
      0},
     {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},
+    {"max-hot-pages", "FAMILY=N",
+     "limit the pages that hot bytes touch, or that hold 99% of the samples; repeatable", 0},
+    PAGE_SIZE_OPTION,
     {"baseline", "FILE", "an earlier build: a snapshot, a saved report or a linked file", 0},
     {"new-only", NULL, "fail only on findings that the baseline lacks", 0},
     PROFILE_OPTION("hold the prefixes against a perf.data, a list of samples or a MemProf profile"),
+    EVENT_OPTION,
     {"min-hot-coverage", "PERCENT", "the least share of the profile's samples in hot sections", 0},
     {0}};
 
@@ -41,6 +45,20 @@ static bool read_budgets(struct invocation *invocation, struct policy *policy)
     return true;
 }
 
+static bool read_page_budgets(struct invocation *invocation, struct policy *policy)
+{
+    const text_list texts = option_texts(invocation, "max-hot-pages");
+    policy->page_budgets.items = arena_allocate(&invocation->arena, texts.count, sizeof(struct page_budget));
+    vector_each (text, &texts)
+        if (!page_budget_parse(&policy->page_budgets.items[policy->page_budgets.count++], &invocation->arena,
+                               *text))
+            return error_set(
+                &invocation->error,
+                "--max-hot-pages: '%s' is not FAMILY=N, such as text=12, rodata=4, data=2 or bss=2", *text);
+    policy->page_size = DEFAULT_PAGE_SIZE;
+    return option_page_size(invocation, &policy->page_size);
+}
+
 bool policy_from_options(struct invocation *invocation, struct policy *policy)
 {
     for (unsigned domain = 0; domain < DOMAINS; domain++) {
@@ -53,7 +71,7 @@ bool policy_from_options(struct invocation *invocation, struct policy *policy)
     policy->new_only = option_given(invocation, "new-only");
     policy->has_min_hot_coverage = option_given(invocation, "min-hot-coverage");
     return option_percent(invocation, "min-hot-coverage", &policy->min_hot_coverage) &&
-           read_budgets(invocation, policy);
+           read_budgets(invocation, policy) && read_page_budgets(invocation, policy);
 }
 
 static bool has_companion(struct invocation *invocation, const char *name, const char *companion,

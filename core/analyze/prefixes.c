@@ -89,6 +89,11 @@ static void count_outputs(struct tally *tallies, const struct link *link)
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
         const struct output_section *section = &link->output_sections.items[row];
         struct tally *tally = tally_of(tallies, section->family, section->prefix);
+        for (uint32_t i = 0; section->prefix && tally->cell.input_sections && i < section->span_count; i++) {
+            const struct span *span = &link->spans.items[section->first_span + i];
+            if (span->kind == SPAN_UNKNOWN)
+                add_range(tally, link, row, (struct range){span->offset, span->size});
+        }
         if (!section->family || tally->cell.input_sections || (!section->prefix && link->inputs.count))
             continue;
         vector_push(&tally->destinations, (struct prefix_destination){row, section->size});
@@ -129,19 +134,39 @@ static struct mixed_pool count_pool(struct tally *tallies, const struct link *li
     return mix;
 }
 
-static struct page_count count_pages(range_list *ranges, uint64_t page_size)
+/* Ranges that touch or overlap become one. */
+static sample_list as_samples(range_list *ranges)
 {
     sort_largest_first(range, ranges, ~range->start); /* so the lowest address is first */
-    struct footprint footprint = {0};
-    vector_each (range, ranges)
-        footprint_cover(&footprint, range->start, range->size, page_size);
-    struct footprint packed = {0};
-    footprint_cover(&packed, ranges->count ? ranges->items[0].start : 0, footprint.bytes, page_size);
-    return (struct page_count){footprint.pages, footprint_ideal_pages(&footprint, page_size), packed.pages};
+    sample_list samples = {0};
+    vector_each (range, ranges) {
+        const uint64_t size = smaller_of(range->size, ~range->start);
+        struct sample *last = samples.count ? &samples.items[samples.count - 1] : NULL;
+        if (last && range->start <= last->address + last->size)
+            last->count = last->size = larger_of(last->size, range->start + size - last->address);
+        else if (size)
+            vector_push(&samples, (struct sample){range->start, size, 0, size, NO_ROW, true});
+    }
+    return samples;
+}
+
+static struct page_count count_pages(range_list *ranges, struct paging paging)
+{
+    sample_list samples = as_samples(ranges);
+    struct sample packed = {
+        .address = samples.count ? samples.items[0].address : 0, .count = 1, .is_spread = true};
+    vector_each (sample, &samples)
+        packed.size += sample->size;
+    const struct page_need need = samples_count_pages(&samples, paging).of[SHARE_ALL];
+    vector_free(&samples);
+    return (struct page_count){
+        need.pages, need.ideal_pages,
+        samples_count_pages(&(sample_list){&packed, 1, 1}, paging).of[SHARE_ALL].pages};
 }
 
 /* Each family is packed by itself, though two may happen to share a page. */
-static struct page_count count_hot_pages(struct tally *tallies, enum domain domain, uint64_t page_size)
+static void count_hot_pages(struct prefixes *prefixes, struct tally *tallies, enum domain domain,
+                            struct paging paging)
 {
     struct page_count total = {0};
     range_list all = {0};
@@ -154,15 +179,16 @@ static struct page_count count_hot_pages(struct tally *tallies, enum domain doma
         vector_each (range, &tally->ranges)
             vector_push(&all, *range);
     }
-    total.pages = count_pages(&all, page_size).pages;
+    total.pages = count_pages(&all, paging).pages;
     total.ideal_pages = smaller_of(total.ideal_pages, total.pages);
+    prefixes->hot_pages[domain] = total;
+    prefixes->hot_ranges[domain] = as_samples(&all);
     vector_free(&all);
-    return total;
 }
 
-static void add_cell(struct prefixes *prefixes, struct tally *tally)
+static void add_cell(struct prefixes *prefixes, struct tally *tally, struct paging paging)
 {
-    const struct page_count count = count_pages(&tally->ranges, prefixes->page_size);
+    const struct page_count count = count_pages(&tally->ranges, paging);
     tally->cell.has_pages = tally->ranges.count > 0;
     tally->cell.pages = count.pages;
     tally->cell.ideal_pages = count.ideal_pages;
@@ -175,10 +201,8 @@ static void add_cell(struct prefixes *prefixes, struct tally *tally)
     vector_push(&prefixes->cells, tally->cell);
 }
 
-void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t page_size)
+static void fill_tallies(struct tally *tallies, struct prefixes *prefixes, const struct link *link)
 {
-    struct tally tallies[CELLS] = {0};
-    *prefixes = (struct prefixes){.page_size = page_size};
     count_inputs(tallies, link);
     count_outputs(tallies, link);
     for (uint32_t row = 0; row < link->pools.count; row++) {
@@ -188,23 +212,51 @@ void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t 
         if (mix.hot_bytes && (mix.unlikely_bytes || mix.both_bytes))
             vector_push(&prefixes->mixed_pools, mix);
     }
-    for (unsigned index = 0; index < CELLS; index++) {
-        struct tally *tally = &tallies[index];
-        tally->cell.family = index / PREFIXES;
-        tally->cell.prefix = index % PREFIXES;
-        if (tally->cell.input_sections || tally->destinations.count)
-            add_cell(prefixes, tally);
-    }
-    for (unsigned domain = 0; domain < DOMAINS; domain++)
-        prefixes->hot_pages[domain] = count_hot_pages(tallies, domain, page_size);
+}
+
+static void free_tallies(struct tally *tallies)
+{
     for (struct tally *tally = tallies; tally < tallies + CELLS; tally++) {
         vector_free(&tally->destinations);
         vector_free(&tally->ranges);
     }
 }
 
+void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t page_size)
+{
+    const struct paging paging = paging_of(link, page_size);
+    struct tally tallies[CELLS] = {0};
+    *prefixes = (struct prefixes){.page_size = page_size};
+    fill_tallies(tallies, prefixes, link);
+    for (unsigned index = 0; index < CELLS; index++) {
+        struct tally *tally = &tallies[index];
+        tally->cell.family = index / PREFIXES;
+        tally->cell.prefix = index % PREFIXES;
+        if (tally->cell.input_sections || tally->destinations.count)
+            add_cell(prefixes, tally, paging);
+    }
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        count_hot_pages(prefixes, tallies, domain, paging);
+    free_tallies(tallies);
+}
+
+struct page_need prefixes_hot_need(const struct link *link, enum family family, struct paging paging)
+{
+    struct tally tallies[CELLS] = {0};
+    struct prefixes prefixes = {0};
+    fill_tallies(tallies, &prefixes, link);
+    sample_list hot = as_samples(&tally_of(tallies, family, PREFIX_HOT)->ranges);
+    const struct page_need need = samples_count_pages(&hot, paging).of[SHARE_ALL];
+    vector_free(&hot);
+    free_tallies(tallies);
+    prefixes_free(&prefixes);
+    return need;
+}
+
 void prefixes_free(struct prefixes *prefixes)
 {
+    for (unsigned domain = 0; domain < DOMAINS; domain++)
+        vector_free(&prefixes->hot_ranges[domain]);
     vector_free(&prefixes->cells);
     vector_free(&prefixes->destinations);
     vector_free(&prefixes->mixed_pools);

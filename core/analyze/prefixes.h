@@ -4,6 +4,7 @@
 #define SECMAP_ANALYZE_PREFIXES_H
 
 #include "core/analyze/footprint.h"
+#include "core/analyze/heat/pages.h"
 #include "core/analyze/layout.h"
 
 struct prefix_destination {
@@ -19,8 +20,8 @@ struct prefix_cell {
     uint64_t input_bytes;
     uint64_t folded_bytes, discarded_bytes, unknown_bytes;
     uint32_t first_destination, destination_count; /* most bytes first */
-    bool has_pages; /* false without addresses, and for TLS, which each thread copies */
-    uint64_t pages, ideal_pages;
+    bool has_pages;              /* false without addresses, and for TLS, which each thread copies */
+    uint64_t pages, ideal_pages; /* at the worst address where it may be loaded */
 };
 
 /* A pool that stores hot pieces among unlikely ones. */
@@ -39,6 +40,7 @@ struct page_count {
 struct prefixes {
     uint64_t page_size;
     struct page_count hot_pages[DOMAINS]; /* of all families together, which may share a page */
+    sample_list hot_ranges[DOMAINS];      /* the same bytes in address order, each of which counts once */
     VECTOR(struct prefix_cell) cells;     /* by family, then by prefix; none is empty */
     VECTOR(struct prefix_destination) destinations;
     VECTOR(struct mixed_pool) mixed_pools;
@@ -46,6 +48,8 @@ struct prefixes {
 
 void prefixes_make(struct prefixes *prefixes, const struct link *link, uint64_t page_size);
 void prefixes_free(struct prefixes *prefixes);
+/* The pages of one family's hot bytes. */
+struct page_need prefixes_hot_need(const struct link *link, enum family family, struct paging paging);
 
 static inline bool prefix_cell_holds(const struct prefix_cell *cell, const struct link *link,
                                      const struct input_section *section)

@@ -22,6 +22,11 @@ enum {
 
 enum file_kind file_kind_of(struct bytes file);
 
+static inline bool file_starts_with(struct bytes file, const char *magic)
+{
+    return bytes_at(file, 0, strlen(magic)) && memcmp(file.data, magic, strlen(magic)) == 0;
+}
+
 struct byte_order_mark {
     const char *bytes;
     size_t size;

@@ -57,8 +57,8 @@ def man_sections():
 
 
 def test_the_help_lists_every_option_in_the_source():
-    tables = "".join(path.read_text() for path in (TOP / "cmd").glob("*.c"))
-    declared = {f"--{name}" for name in re.findall(r'\{"([a-z-]+)",\s+(?:NULL|"[A-Z=:]+"),\s+"', tables)}
+    tables = "".join(path.read_text() for path in (TOP / "cmd").glob("*.[ch]"))
+    declared = {f"--{name}" for name in re.findall(r'\{"([a-z-]+)",\s+(?:NULL|"[A-Z=:]+"),\s+(?:"|help)', tables)}
     assert declared == set().union(*map(long_names, commands()))
 
 

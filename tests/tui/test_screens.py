@@ -130,6 +130,21 @@ def test_a_profile_puts_samples_on_symbols(build, terminal):
     terminal.wait_match(r"^>.* counter +12,345 (.|\n)*hot, with 12,345 samples")
 
 
+@pytest.mark.parametrize(
+    "symbol, legend, cells",
+    [("crash_log", "O 1% of samples", 26), ("counter", "@ 10% of samples", 1), ("__dso_handle", "~ hot, not sampled", 1)],
+)
+def test_the_strip_shows_measured_heat(build, terminal, symbol, legend, cells):
+    address = re.search(rf"(\w+) \w {symbol}\n", build.sh("nm folded"))[1]
+    build.write(f"{symbol}.txt", f"{address if symbol[0] == '_' else symbol} 2000\nmain 40\n")
+    terminal.open(f"{FILES.replace('app', 'folded')} --profile {symbol}.txt", "LC_ALL=C")
+    lines = terminal.wait(legend).splitlines()
+    assert lines[next(i for i, line in enumerate(lines) if legend in line) + 1].count(legend[0]) == cells
+    terminal.press("v")
+    terminal.find("main")
+    terminal.wait_match(r"^>.* main +40 (.|\n)*40 samples, 2.0% of all")
+
+
 def test_an_output_alone_shows_symbols_and_says_what_it_lacks(terminal):
     terminal.open("app")
     terminal.press("Enter")

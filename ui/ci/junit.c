@@ -74,6 +74,10 @@ static text_list passed_cases(struct arena *arena, const struct gate *gate)
         if (!result->exceeded)
             vector_push(&names, arena_format(arena, "%s: %s", rule_words[RULE_BUDGET],
                                              budget_subject(arena, &result->budget)));
+    vector_each (result, &gate->page_budgets)
+        if (!result->exceeded)
+            vector_push(&names, arena_format(arena, "%s: --max-hot-pages %s", rule_words[RULE_BUDGET],
+                                             family_words[result->budget.family]));
     return names;
 }
 

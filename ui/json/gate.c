@@ -79,5 +79,12 @@ void json_gate(struct json *json, const struct link *link, const struct gate *ga
     json_texts(json, "doubts", gate->doubts.items, gate->doubts.count);
     json_each_row (result, json, "budgets", &gate->budgets)
         write_budget(json, result);
+    json_each_row (result, json, "page_budgets", &gate->page_budgets) {
+        json_string(json, "family", family_words[result->budget.family]);
+        json_boolean(json, "measured", result->is_measured);
+        json_page_need(json, &result->need);
+        json_unsigned(json, "limit", result->budget.pages);
+        json_boolean(json, "exceeded", result->exceeded);
+    }
     json_findings(json, "findings", link, &gate->findings);
 }

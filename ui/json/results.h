@@ -4,6 +4,7 @@
 
 #include "core/analyze/diff/diff.h"
 #include "core/analyze/gate/gate.h"
+#include "core/analyze/heat/heat.h"
 #include "core/analyze/prefixes.h"
 #include "core/analyze/profile/audit.h"
 #include "core/analyze/selection.h"
@@ -68,6 +69,11 @@ void json_gate(struct json *json, const struct link *link, const struct gate *ga
 void json_diff(struct json *json, const struct diff *diff, const row_list *listed);
 
 void json_profile(struct json *json, const struct profile_audit *audit);
+void json_heat(struct json *json, const struct heat_report *report);
+/* `hot_runs` and `hot_pages`, of a map for each domain. */
+void json_hot_maps(struct json *json, const struct link *link, const struct hot_map *maps);
+/* `pages`, `least_pages`, `aligned_pages`, `ideal_pages` and `worst_percent`. */
+void json_page_need(struct json *json, const struct page_need *need);
 
 void json_why(struct json *json, const struct link_graph *graph, const char *what,
               const subject_list *subjects);

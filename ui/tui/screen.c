@@ -148,6 +148,7 @@ static void draw_strip(struct screen *screen, struct extent extent, int y)
     const struct pen below = draw_rule(screen->canvas, y + STRIP_LINES);
     if (extent.output == NO_ROW)
         return;
+    strip->samples = profile_samples(screen->browser->scene->profile);
     strip_update(strip, screen->browser->scene->link, extent.output, pen.end - pen.x);
     strip_draw(strip, (struct pen){screen->canvas, pen.x, y + 1, pen.end});
     strip_draw_pointer(strip, below, extent.offset, extent.size);

@@ -14,13 +14,28 @@ unsigned policy_needs(const struct policy *policy)
     return needs;
 }
 
+const struct samples *policy_samples(const struct policy *policy, const struct link *link,
+                                     struct samples *carried)
+{
+    const struct samples *samples = profile_samples(policy->profile);
+    if (!samples || samples->link == link)
+        return samples;
+    samples_carry_over(carried, samples, link);
+    return carried;
+}
+
 static void apply_rules(struct findings *findings, text_list *doubts, const struct link *link,
                         const struct policy *policy)
 {
     gate_check_layouts(findings, link, policy->layouts);
-    if (policy->profile)
-        profile_check(findings, doubts, link, policy->profile,
-                      policy->has_min_hot_coverage ? &policy->min_hot_coverage : NULL);
+    const double *min_hot_coverage = policy->has_min_hot_coverage ? &policy->min_hot_coverage : NULL;
+    struct samples carried = {0};
+    const struct samples *samples = policy_samples(policy, link, &carried);
+    if (samples)
+        samples_check(findings, doubts, samples, min_hot_coverage);
+    else if (policy->profile)
+        profile_check(findings, doubts, link, policy->profile, min_hot_coverage);
+    samples_free(&carried);
 }
 
 static void accept_baseline(struct findings *findings, const struct policy *policy, struct diff *diff)
@@ -54,7 +69,7 @@ bool gate_check(struct gate *gate, const struct link *link, const struct policy 
     apply_rules(&gate->findings, &gate->doubts, link, policy);
     if (policy->allowed.count)
         gate_accept_allowed(&gate->findings, link, &policy->allowed);
-    if (!compare_and_weigh(gate, link, policy, error))
+    if (!compare_and_weigh(gate, link, policy, error) || !gate_check_hot_pages(gate, link, policy, error))
         return false;
     missed_savings_add_notes(&gate->findings, link);
     findings_sort(&gate->findings);
@@ -71,4 +86,5 @@ void gate_free(struct gate *gate)
     findings_free(&gate->findings);
     vector_free(&gate->doubts);
     vector_free(&gate->budgets);
+    vector_free(&gate->page_budgets);
 }

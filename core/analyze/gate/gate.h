@@ -3,6 +3,8 @@
 #define SECMAP_ANALYZE_GATE_GATE_H
 
 #include "core/analyze/findings.h"
+#include "core/analyze/footprint.h"
+#include "core/analyze/heat/pages.h"
 #include "core/analyze/layout.h"
 #include "core/analyze/patterns.h"
 #include "core/analyze/size/sizes.h"
@@ -24,11 +26,18 @@ struct budget {
     double percent;
 };
 
+struct page_budget {
+    enum family family;
+    uint64_t pages;
+};
+
 /* A zeroed policy is the default: no hot section may leak. */
 struct policy {
     enum layout layouts[DOMAINS];
     text_list allowed;
     VECTOR(struct budget) budgets;
+    VECTOR(struct page_budget) page_budgets;
+    uint64_t page_size;          /* see policy_page_size() */
     const struct link *baseline; /* may be null, if no budget is of growth and `new_only` is false */
     bool new_only;
     const struct profile *profile; /* may be null */
@@ -40,6 +49,13 @@ struct budget_result {
     struct budget budget;
     uint64_t size, baseline_size; /* the second is 0 without a baseline */
     uint64_t limit;               /* in bytes: the largest size, or the largest growth, that passes */
+    bool exceeded;
+};
+
+struct page_budget_result {
+    struct page_budget budget;
+    struct page_need need;
+    bool is_measured; /* by samples, and not by labels */
     bool exceeded;
 };
 
@@ -55,6 +71,7 @@ struct gate {
     struct findings findings; /* sorted */
     text_list doubts;         /* what could not be seen, and what to give so that it can */
     VECTOR(struct budget_result) budgets;
+    VECTOR(struct page_budget_result) page_budgets; /* those that could be judged */
 };
 
 extern const char *const budget_kind_words[BUDGET_KINDS];
@@ -66,6 +83,14 @@ bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind k
 static inline const char *budget_subject(struct arena *arena, const struct budget *budget)
 {
     return arena_format(arena, "--%s %s", budget_kind_words[budget->kind], budget->pattern);
+}
+
+/* FAMILY=PAGES. */
+bool page_budget_parse(struct page_budget *budget, struct arena *arena, const char *text);
+
+static inline uint64_t policy_page_size(const struct policy *policy)
+{
+    return policy->page_size ? policy->page_size : DEFAULT_PAGE_SIZE;
 }
 
 /* What the link, and the baseline, must be loaded with: of enum need. */

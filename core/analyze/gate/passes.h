@@ -25,6 +25,13 @@ void row_budget_add_causes(struct findings *findings, const struct tree *tree, b
 /* Of the inputs that it names, the loaded sections whose fate is unknown. */
 uint64_t row_budget_unplaced_bytes(const struct link *link, const struct budget *budget);
 
+/* hot_pages.c */
+bool gate_check_hot_pages(struct gate *gate, const struct link *link, const struct policy *policy,
+                          struct error *error);
+/* gate.c: the policy's samples, or null. For any link but their own they go into `carried`, to be freed. */
+const struct samples *policy_samples(const struct policy *policy, const struct link *link,
+                                     struct samples *carried);
+
 /* accept.c: these turn errors and warnings into notes, and split a finding of which only a part is accepted.
  */
 void gate_accept_allowed(struct findings *findings, const struct link *link, const text_list *patterns);

@@ -1,5 +1,8 @@
 #include "core/analyze/heat/pages.h"
 
+#include <inttypes.h>
+
+#include "core/analyze/footprint.h"
 #include "core/base/sort.h"
 
 enum {
@@ -19,10 +22,16 @@ struct stretch {
 
 typedef VECTOR(struct stretch) stretch_list;
 
+/* A loader aligns to the system's own page, and beyond that to what the segments ask for. */
 struct paging paging_of(const struct link *link, uint64_t page_size)
 {
-    (void)link;
-    return (struct paging){page_size, page_size};
+    const enum output_kind kind = link->output.kind;
+    const bool moves = kind == OUTPUT_PIE || kind == OUTPUT_STATIC_PIE || kind == OUTPUT_SHARED;
+    uint64_t alignment = moves && page_size > LARGEST_BASE_PAGE ? DEFAULT_PAGE_SIZE : page_size;
+    vector_each (segment, &link->segments)
+        if (!(segment->alignment & (segment->alignment - 1)))
+            alignment = larger_of(alignment, segment->alignment);
+    return (struct paging){page_size, smaller_of(alignment, page_size)};
 }
 
 static uint64_t end_of(const struct sample *sample)
@@ -213,6 +222,37 @@ struct page_needs samples_count_pages(const sample_list *samples, struct paging 
     vector_free(&stretches);
     vector_free(&sorted);
     return needs;
+}
+
+const char *page_size_text(struct arena *arena, uint64_t page_size)
+{
+    static const char *const units[] = {" bytes", "K", "M", "G"};
+    unsigned unit = 0;
+    for (; page_size >= 1024 && unit + 1 < COUNT_OF(units); page_size /= 1024)
+        unit++;
+    return arena_format(arena, "%" PRIu64 "%s", page_size, units[unit]);
+}
+
+const char *alignment_advice(struct arena *arena, const struct page_need *need, struct paging paging)
+{
+    if (need->least_pages == need->pages)
+        return NULL;
+    const double percent = 100 * need->worst_odds;
+    const char *cause = arena_format(
+        arena,
+        "its segments are aligned to %s, so the count depends on where it is loaded: %" PRIu64
+        " pages at %.*f%% of the addresses, and %" PRIu64 " at best",
+        page_size_text(arena, paging.load_alignment), need->pages, percent < 1 || percent > 99 ? 1 : 0,
+        percent < 0.1    ? 0.1
+        : percent > 99.9 ? 99.9
+                         : percent,
+        need->least_pages);
+    const char *flag = arena_format(arena, "-z max-page-size=%#" PRIx64, paging.page_size);
+    if (need->aligned_pages == need->least_pages)
+        return arena_format(arena, "%s; alignment is the cure: link with %s", cause, flag);
+    return arena_format(
+        arena, "%s; %s alone would leave %" PRIu64 ", so also start the hot bytes at a multiple of %s", cause,
+        flag, need->aligned_pages, page_size_text(arena, paging.page_size));
 }
 
 page_heat_list samples_by_page(const sample_list *samples, uint64_t page_size)

@@ -37,6 +37,11 @@ struct page_needs {
 /* The fewest pages that hold each share of the samples, which may come in any order. */
 struct page_needs samples_count_pages(const sample_list *samples, struct paging paging);
 
+/* How the load address changes the count and what alignment would do, as a clause. Null if it does not. */
+const char *alignment_advice(struct arena *arena, const struct page_need *need, struct paging paging);
+/* "4K" or "2M". */
+const char *page_size_text(struct arena *arena, uint64_t page_size);
+
 /* Neighbouring pages with equally many samples. */
 struct page_heat {
     uint64_t address, pages;

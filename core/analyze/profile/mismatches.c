@@ -98,7 +98,7 @@ static void add_datum(struct findings *findings, const struct link *link, const 
                                                     : datum->name);
 }
 
-static void add_note(struct findings *findings, const char *message, const char *hint)
+void profile_add_note(struct findings *findings, const char *message, const char *hint)
 {
     findings_add(findings, (struct finding){.rule = RULE_PROFILE_MISMATCH,
                                             .severity = SEVERITY_NOTE,
@@ -110,9 +110,9 @@ static void add_note(struct findings *findings, const char *message, const char 
 static void add_mismatches(struct findings *findings, const struct profile_audit *audit)
 {
     if (!audit->has_data_access) {
-        add_note(findings,
-                 "the profile has no data-access part, so counters may label any data and none was checked",
-                 NULL);
+        profile_add_note(
+            findings,
+            "the profile has no data-access part, so counters may label any data and none was checked", NULL);
         return;
     }
     keyed_list rows = group_disagreements(audit);
@@ -123,8 +123,8 @@ static void add_mismatches(struct findings *findings, const struct profile_audit
     }
     vector_free(&rows);
     if (audit->stale.entries == audit->all.entries)
-        add_note(findings, "no entry of the profile matches this build",
-                 "it may be the profile of another program");
+        profile_add_note(findings, "no entry of the profile matches this build",
+                         "it may be the profile of another program");
 }
 
 static bool has_unlikely_data(const struct link *link)
@@ -161,44 +161,40 @@ static bool reaches(uint64_t part, uint64_t whole, double percent)
     return (long double)part * 100 >= (long double)whole * percent;
 }
 
-static void add_shortfall(struct findings *findings, uint64_t hot, uint64_t whole, double percent)
+static void add_shortfall(struct findings *findings, uint64_t hot, uint64_t whole, double percent,
+                          const char *hint)
 {
     const uint64_t per_mille = (uint64_t)((long double)hot * 1000 / whole);
-    findings_add(
-        findings,
-        (struct finding){
-            .rule = RULE_BUDGET,
-            .severity = SEVERITY_ERROR,
-            .message = arena_format(&findings->arena,
-                                    "hot sections hold %" PRIu64 " of %" PRIu64
-                                    " samples (%.1f%%), under the budget of %g%%",
-                                    hot, whole, (double)per_mille / 10, percent),
-            .hint = "'secmap profile' lists the sampled data that is not hot, and which step lost its label",
-            .output = NO_ROW});
+    findings_add(findings,
+                 (struct finding){.rule = RULE_BUDGET,
+                                  .severity = SEVERITY_ERROR,
+                                  .message = arena_format(&findings->arena,
+                                                          "hot sections hold %" PRIu64 " of %" PRIu64
+                                                          " samples (%.1f%%), under the budget of %g%%",
+                                                          hot, whole, (double)per_mille / 10, percent),
+                                  .hint = hint,
+                                  .output = NO_ROW});
 }
 
-/* Why it cannot be judged, or null. */
-static const char *check_coverage(struct findings *findings, const struct profile_audit *audit,
-                                  double percent)
+static void doubt_coverage(struct findings *findings, text_list *doubts, const char *obstacle)
 {
-    const uint64_t hot = audit->total.hot_samples;
-    const uint64_t undecided = saturating_sum(audit->total.undecided_samples, audit->unchecked.samples);
-    const uint64_t whole = saturating_sum(audit->total.samples, audit->unchecked.samples);
-    if (!audit->all.samples)
-        return "the profile has no data-access samples";
-    if (!whole)
-        return "no sample of the profile matches this build";
-    if (reaches(hot, whole, percent))
-        return NULL;
-    if (reaches(saturating_sum(hot, undecided), whole, percent))
-        return arena_format(
-            &findings->arena,
-            "of %" PRIu64 " samples, %" PRIu64 " are in hot sections and %" PRIu64
-            " more may be; give the objects and the unstripped file, and see 'secmap profile' "
-            "for names that several objects define",
-            whole, hot, undecided);
-    add_shortfall(findings, hot, whole, percent);
-    return NULL;
+    vector_push(doubts, arena_format(&findings->arena, "--min-hot-coverage cannot be judged: %s", obstacle));
+}
+
+void coverage_check(struct findings *findings, text_list *doubts, struct coverage coverage, double percent,
+                    const char *hint)
+{
+    if (!coverage.whole)
+        doubt_coverage(findings, doubts, "no sample of the profile matches this build");
+    else if (!reaches(saturating_sum(coverage.hot, coverage.undecided), coverage.whole, percent))
+        add_shortfall(findings, coverage.hot, coverage.whole, percent, hint);
+    else if (!reaches(coverage.hot, coverage.whole, percent))
+        doubt_coverage(findings, doubts,
+                       arena_format(&findings->arena,
+                                    "of %" PRIu64 " samples, %" PRIu64 " are in hot sections and %" PRIu64
+                                    " more may be; give the objects and the unstripped file, and see 'secmap "
+                                    "profile' for names that several objects define",
+                                    coverage.whole, coverage.hot, coverage.undecided));
 }
 
 void profile_check(struct findings *findings, text_list *doubts, const struct link *link,
@@ -210,9 +206,14 @@ void profile_check(struct findings *findings, text_list *doubts, const struct li
     const char *hidden = hidden_mismatch(&audit);
     if (hidden)
         vector_push(doubts, hidden);
-    const char *obstacle = min_hot_coverage ? check_coverage(findings, &audit, *min_hot_coverage) : NULL;
-    if (obstacle)
-        vector_push(doubts,
-                    arena_format(&findings->arena, "--min-hot-coverage cannot be judged: %s", obstacle));
+    const struct coverage coverage = {audit.total.hot_samples,
+                                      saturating_sum(audit.total.undecided_samples, audit.unchecked.samples),
+                                      saturating_sum(audit.total.samples, audit.unchecked.samples)};
+    if (min_hot_coverage && !audit.all.samples)
+        doubt_coverage(findings, doubts, "the profile has no data-access samples");
+    else if (min_hot_coverage)
+        coverage_check(
+            findings, doubts, coverage, *min_hot_coverage,
+            "'secmap profile' lists the sampled data that is not hot, and which step lost its label");
     profile_audit_free(&audit);
 }

@@ -7,6 +7,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/read/file.h"
+#include "core/read/file_kind.h"
 #include "core/read/profile/heap.h"
 
 /* A later LLVM may add keys, but so may a typing mistake. */
@@ -127,35 +129,31 @@ static void read_documents(struct profile *profile, struct stream *stream)
         stream_fail_at(stream, stream_line(stream), "the file ends before any profile");
 }
 
-static bool starts_with(const struct stream *stream, const char *magic)
-{
-    return stream->block_size >= strlen(magic) && memcmp(stream->block, magic, strlen(magic)) == 0;
-}
-
-static void refuse_binary_formats(struct stream *stream)
+static void refuse_binary_formats(struct stream *stream, struct bytes head)
 {
     const char *path = stream->path;
-    if (starts_with(stream, "\x81rforpm\xff") || starts_with(stream, "\377mprofr\x81")) {
+    if (file_starts_with(head, "\x81rforpm\xff") || file_starts_with(head, "\377mprofr\x81")) {
         refuse_raw(stream, "a raw MemProf profile", path);
         return;
     }
-    if (starts_with(stream, "\377lprofi\x81"))
+    if (file_starts_with(head, "\377lprofi\x81"))
         error_set(stream->error,
                   "%s: this is an indexed profile; convert it: llvm-profdata show --memory %s > memprof.yaml",
                   path, path);
-    else if (starts_with(stream, "\x81rforpl\xff") || starts_with(stream, "\x81Rforpl\xff") ||
-             starts_with(stream, "\377lprof"))
+    else if (file_starts_with(head, "\x81rforpl\xff") || file_starts_with(head, "\x81Rforpl\xff") ||
+             file_starts_with(head, "\377lprof"))
         error_set(stream->error,
                   "%s: this is a raw profile of counters, which names no data; convert the profile given to "
                   "-fmemory-profile-use: llvm-profdata show --memory PROFILE > memprof.yaml",
                   path);
-    else if (starts_with(stream, "\177ELF") || starts_with(stream, "!<arch>") ||
-             starts_with(stream, "!<thin>"))
+    else if (file_starts_with(head, "\177ELF") || file_starts_with(head, "!<arch>") ||
+             file_starts_with(head, "!<thin>"))
         error_set(stream->error,
-                  "%s: this is a file of the build, where a profile was expected; give the output of "
+                  "%s: this is a file of the build, where a profile was expected; give a perf.data, a list "
+                  "of samples or the output of "
                   "`llvm-profdata show --memory` in its place",
                   path);
-    else
+    else if (!samples_refuse_kind(path, head, stream->error))
         return;
     stream->failed = true;
 }
@@ -194,8 +192,9 @@ bool profile_read(struct profile *profile, const char *path, FILE *file, struct 
     struct stream stream = {.path = path, .file = file, .error = error};
     profile->path = arena_copy_string(&profile->arena, path);
     stream_open(&stream);
-    refuse_binary_formats(&stream);
-    if (!stream.failed && samples_recognise((struct bytes){stream.block, stream.block_size}))
+    const struct bytes head = {stream.block, stream.block_size};
+    refuse_binary_formats(&stream, head);
+    if (!stream.failed && samples_recognise(head))
         keep_sample_file(profile, &stream);
     else
         read_documents(profile, &stream);
@@ -206,6 +205,10 @@ bool profile_read(struct profile *profile, const char *path, FILE *file, struct 
 bool profile_read_file(struct profile *profile, const char *path, struct error *error)
 {
     const bool is_standard_input = text_equals(path, "-");
+    /* `perf record --threads` and `--kcore` write a folder. */
+    const char *inside =
+        arena_format(&profile->arena, "%s%sdata", path, text_ends_with(path, "/") ? "" : "/");
+    path = !is_standard_input && file_exists(inside) ? inside : path;
     FILE *file = is_standard_input ? stdin : fopen(path, "rbe");
     if (!file)
         return error_set(error, "%s: cannot open the profile: %s", path, strerror(errno));

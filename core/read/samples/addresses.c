@@ -13,7 +13,7 @@ static void add_name(struct address_index *index, const struct symbol *symbol, u
     if (is_in_memory(section) && offset < section->size && symbol_is_named(symbol))
         vector_push(&index->names,
                     (struct symbol_range){symbol, section->address + offset,
-                                          smaller_of(symbol->size, section->size - offset), output});
+                                          smaller_of(symbol->size, section->size - offset), output, NO_ROW});
 }
 
 /* Linker relaxation moves the symbols inside a section, so only one at its start is sure. */
@@ -63,15 +63,47 @@ static void extend_labels(struct address_index *index)
     }
 }
 
+static unsigned warmth(const struct link *link, uint32_t section)
+{
+    const enum prefix prefix = prefix_heat(link->sections.items[section].prefix);
+    return prefix == PREFIX_HOT ? 2 : prefix != PREFIX_UNLIKELY;
+}
+
+static void add_pieces(symbol_range_list *ranges, const struct link *link, const struct pool *pool)
+{
+    const struct output_section *output = &link->output_sections.items[pool->output];
+    uint32_t last = NO_ROW;
+    for (uint32_t i = 0; i < pool->copy_count && is_in_memory(output); i++) {
+        const struct piece_copy copy = link->piece_copies.items[pool->first_copy + i];
+        const struct piece *piece = &link->pieces.items[copy.piece];
+        if (piece->fate != PIECE_STORED || !range_fits(piece->offset, piece->size, output->size))
+            continue;
+        if (copy.piece != last)
+            vector_push(ranges, (struct symbol_range){NULL, output->address + piece->offset, piece->size,
+                                                      pool->output, copy.section});
+        else if (warmth(link, copy.section) > warmth(link, ranges->items[ranges->count - 1].section))
+            ranges->items[ranges->count - 1].section = copy.section;
+        last = copy.piece;
+    }
+}
+
 static void choose_ranges(struct address_index *index)
 {
+    symbol_range_list all = {0};
+    vector_each (name, &index->names)
+        vector_push(&all, *name);
+    vector_each (pool, &index->link->pools)
+        if (pool->basis == POOL_OBSERVED)
+            add_pieces(&all, index->link, pool);
+    sort_largest_first(range, &all, ~range->address);
     uint64_t end = 0;
-    vector_each (name, &index->names) {
-        if (!name->size || name->address < end)
+    vector_each (range, &all) {
+        if (!range->size || range->address < end)
             continue;
-        vector_push(&index->ranges, *name);
-        end = name->address + name->size;
+        vector_push(&index->ranges, *range);
+        end = range->address + range->size;
     }
+    vector_free(&all);
 }
 
 void address_index_make(struct address_index *index, const struct link *link)
@@ -123,7 +155,8 @@ struct holder address_index_holder(const struct address_index *index, uint64_t a
                             .section = span && span->kind == SPAN_INPUT ? span->row : NO_ROW,
                             .is_data = !(section->flags & FLAG_CODE)};
     if (is_named) {
-        holder.name = before->symbol->name;
+        holder.name = before->symbol ? before->symbol->name : NULL;
+        holder.section = before->symbol ? holder.section : before->section;
         holder.address = before->address;
         holder.size = before->size;
         return holder;
@@ -134,4 +167,15 @@ struct holder address_index_holder(const struct address_index *index, uint64_t a
                              after < index->ranges.count ? index->ranges.items[after].address : UINT64_MAX) -
                   holder.address;
     return holder;
+}
+
+/* Between sections it is a span of its own, and within one it is what is left after a symbol. */
+bool holder_is_padding(const struct link *link, const struct holder *holder)
+{
+    const struct output_section *output = &link->output_sections.items[holder->output];
+    const struct span *span = link_span_at(link, output, holder->address - output->address);
+    if (holder->name || !span || (span->kind == SPAN_MERGED && holder->section != NO_ROW))
+        return false;
+    return span->kind == SPAN_PADDING || (!holder->is_data && holder->size < CACHE_LINE &&
+                                          holder->address > output->address + span->offset);
 }

@@ -2,10 +2,6 @@
 
 #include "core/base/memory.h"
 
-enum {
-    CACHE_LINE = 64
-};
-
 void counter_start(struct counter *counter, struct samples *samples, const char *path,
                    const struct link *link)
 {

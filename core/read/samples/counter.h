@@ -38,6 +38,8 @@ struct counted_address *counter_at(struct counter *counter, uint64_t address);
 /* Between two rows of the holders. Either may be NO_ROW, and then nothing is counted. */
 void counter_add_call(struct counter *counter, uint32_t caller, uint32_t callee, uint64_t count);
 
+/* perf/perf.c */
+bool perf_read(struct counter *counter, const struct sample_file *file, struct error *error);
 /* list.c */
 bool list_recognise(struct bytes head);
 bool list_read(struct counter *counter, const struct sample_file *file, struct error *error);

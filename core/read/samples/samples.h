@@ -14,7 +14,7 @@ struct sample_file {
     int64_t modified_at; /* in seconds, or 0 for a pipe */
 };
 
-/* What samples fall in: a function, a variable, or a stretch that no symbol names. */
+/* What samples fall in: a function, a variable, a merged string, or a stretch that no symbol names. */
 struct holder {
     const char *name; /* or null */
     uint64_t address, size;
@@ -68,8 +68,10 @@ struct samples {
 /* What the link must have been loaded with. */
 #define SAMPLES_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS)
 
-/* Whether a file that starts so is a profile of samples, readable or not. */
+/* Whether a file that starts so is a perf.data or a list. */
 bool samples_recognise(struct bytes head);
+/* For the file of another profiler: true, with an error that says how to convert it. */
+bool samples_refuse_kind(const char *path, struct bytes head, struct error *error);
 
 /* Fills zeroed samples, which borrow the link; free them whatever the result. It fails if none falls in the
  * link, or if they are of another build. */
@@ -79,6 +81,12 @@ bool samples_load(struct samples *samples, const struct sample_file *file, const
 void samples_carry_over(struct samples *samples, const struct samples *from, const struct link *link);
 void samples_free(struct samples *samples);
 
+/* Those that may be in the link, though nothing says where: on ambiguous names, or on names that a stripped
+ * file may be hiding. */
+uint64_t samples_unplaced(const struct samples *samples);
+
+/* The samples in a part of an output section. Those of a whole symbol count at its start. */
+uint64_t samples_within(const struct samples *samples, uint32_t output, uint64_t offset, uint64_t size);
 /* The row of the holder at that address, or NO_ROW. */
 uint32_t samples_holder_at(const struct samples *samples, uint64_t address);
 

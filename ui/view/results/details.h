@@ -38,6 +38,11 @@ void add_causes(struct sheet *sheet, const struct finding *finding);
 /* Continues the last block with "failed with 2 errors, 1 note (--data=no-hot --text=no-hot)". */
 void append_verdict(struct sheet *sheet);
 
+/* Its symbol, or else its section, in brackets. */
+const char *holder_text(struct scene *scene, struct arena *arena, const struct holder *holder);
+/* A line on what the load address does to the count, if it does anything. */
+void add_alignment_advice(struct sheet *sheet, const struct page_need *need, struct paging paging);
+
 /* In double quotes, with its middle left out past `width`. */
 const char *quoted_text(struct arena *arena, const char *text, size_t width);
 /* A string in quotes, or a constant as "bytes 0000803f". */

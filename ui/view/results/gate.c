@@ -206,6 +206,27 @@ static void add_budgets(struct sheet *sheet)
     sheet->wants_gap = sheet->scene->gate->budgets.count;
 }
 
+static void add_page_budgets(struct sheet *sheet)
+{
+    static const struct column columns[] = {
+        {"Hot pages of", COLUMN_WORD, 0, NULL}, {"By", COLUMN_WORD, 0, NULL},
+        {"Pages", COLUMN_COUNT, 0, NULL},       {"Fewest", COLUMN_COUNT, 0, NULL},
+        {"Limit", COLUMN_COUNT, 0, NULL},       {"", COLUMN_WORD, 0, NULL}};
+    if (!sheet->scene->gate->page_budgets.count)
+        return;
+    struct table table = sheet_table(sheet, columns);
+    table.limit = UINT32_MAX;
+    vector_each (result, &sheet->scene->gate->page_budgets)
+        table_add_values(&table, plain_text(family_words[result->budget.family]),
+                         plain_text(result->is_measured ? "samples" : "labels"),
+                         plain_number(result->need.pages), plain_number(result->need.ideal_pages),
+                         plain_number(result->budget.pages),
+                         result->exceeded ? text_value("over", STYLE_BAD) : text_value("ok", STYLE_GOOD));
+    sheet->wants_gap = true;
+    sheet_add_table(sheet, &table);
+    sheet->wants_gap = true;
+}
+
 /* Beside a log, the doubts go to standard error. */
 void describe_gate(struct sheet *sheet)
 {
@@ -223,6 +244,7 @@ void describe_gate(struct sheet *sheet)
     if (gate->outcome == OUTCOME_FAILED && !link->inputs.count)
         sheet_line(sheet, STYLE_FAINT, "Add the objects and archives to see where these bytes come from.");
     add_budgets(sheet);
+    add_page_budgets(sheet);
     if (sheet->scene->medium != MEDIUM_DOCUMENT) {
         sheet_add(sheet, BLOCK_TITLE, NULL, ": ")->name = subject;
         append_verdict(sheet);

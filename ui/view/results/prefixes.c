@@ -192,8 +192,11 @@ static void add_gain(struct sheet *sheet, const struct prefixes *prefixes, enum 
     const struct page_count hot = prefixes->hot_pages[domain];
     if (!hot.pages)
         return;
-    sheet_line(sheet, STYLE_PLAIN, "Hot %s touches %s of %s", domain == DOMAIN_TEXT ? "code" : "data",
-               count_phrase(&sheet->arena, hot.pages, "page"), size_phrase(sheet, prefixes->page_size));
+    const struct paging paging = paging_of(sheet->scene->link, prefixes->page_size);
+    const struct page_need need = samples_count_pages(&prefixes->hot_ranges[domain], paging).of[SHARE_ALL];
+    sheet_line(sheet, STYLE_PLAIN, "Hot %s touches %s%s of %s", domain_noun(domain),
+               need.least_pages < need.pages ? "up to " : "", count_phrase(&sheet->arena, hot.pages, "page"),
+               size_phrase(sheet, prefixes->page_size));
     const char *cure = hot.packed_pages >= hot.pages        ? "aligned to a page"
                        : hot.packed_pages > hot.ideal_pages ? "packed and aligned to a page"
                                                             : "packed";
@@ -201,6 +204,7 @@ static void add_gain(struct sheet *sheet, const struct prefixes *prefixes, enum 
         sheet_append(sheet, "; %s, it would need %s.", cure, format_count(hot.ideal_pages).text);
     else
         sheet_append(sheet, "; packing it would save none.");
+    add_alignment_advice(sheet, &need, paging);
 }
 
 static void add_mixed_pool(struct sheet *sheet, const struct mixed_pool *mix)

@@ -3,6 +3,7 @@
 #define SECMAP_UI_VIEW_RESULTS_H
 
 #include "core/analyze/addresses.h"
+#include "core/analyze/heat/heat.h"
 #include "core/analyze/size/sizes.h"
 #include "core/analyze/suggest/suggest.h"
 #include "core/analyze/summary.h"
@@ -52,5 +53,8 @@ void describe_subjects(struct sheet *sheet, const subject_list *subjects);
 void describe_diff(struct sheet *sheet, struct diff_options options);
 void describe_audit(struct sheet *sheet, const struct profile_audit *audit);
 void describe_prediction(struct sheet *sheet, const struct suggestion *suggestion);
+void describe_heat(struct sheet *sheet, const struct heat_report *report);
+/* Takes a map for each domain. */
+void describe_hot_maps(struct sheet *sheet, const struct hot_map *maps);
 
 #endif

@@ -12,6 +12,10 @@ const struct shade_look shade_looks[SHADES] = {
     [SHADE_LINKER] = {"+", "+", "linker", STYLE_GOOD},
     [SHADE_PADDING] = {"·", ".", "padding", STYLE_FAINT},
     [SHADE_UNKNOWN] = {"?", "?", "unknown", STYLE_WARNING},
+    [SHADE_BUSIEST] = {"█", "@", "10% of samples", STYLE_HOT},
+    [SHADE_BUSY] = {"▅", "O", "1% of samples", STYLE_HOT},
+    [SHADE_SAMPLED] = {"▂", "o", "sampled", STYLE_HOT},
+    [SHADE_IDLE] = {"~", "~", "hot, not sampled", STYLE_WARNING},
 };
 
 const enum shade span_shades[SPAN_KINDS] = {SHADE_PLAIN,   SHADE_MERGED,  SHADE_LINKER,
@@ -71,6 +75,27 @@ static enum shade shade_of_cell(const double amounts[SHADES])
     return most == SHADE_PLAIN && amounts[SHADE_UNLIKELY] > rounding_error ? SHADE_SOME_UNLIKELY : most;
 }
 
+static void shade_by_samples(struct strip *strip, struct tally *tally, const struct output_section *section)
+{
+    const sample_list *samples = section->flags & FLAG_CODE ? &strip->samples->code : &strip->samples->data;
+    double total = 0;
+    vector_each (sample, samples) {
+        const uint64_t size = sample->is_spread ? sample->size : 1;
+        total += (double)sample->count;
+        if (strip->samples->holders.items[sample->holder].output == strip->output)
+            tally_range(tally, sample->address - section->address, size, SHADE_SAMPLED,
+                        (double)sample->count / ((double)size * tally->cells_per_byte));
+    }
+    for (uint32_t cell = 0; samples->count && cell < tally->width; cell++) {
+        const double share = tally->amounts[cell][SHADE_SAMPLED] / total;
+        enum shade *shade = &strip->cells.items[cell];
+        if (share > 0)
+            *shade = share >= 0.1 ? SHADE_BUSIEST : share >= 0.01 ? SHADE_BUSY : SHADE_SAMPLED;
+        else if (*shade == SHADE_HOT || *shade == SHADE_SOME_HOT)
+            *shade = SHADE_IDLE;
+    }
+}
+
 void strip_update(struct strip *strip, const struct link *link, uint32_t output, int width)
 {
     const struct output_section *section = &link->output_sections.items[output];
@@ -94,6 +119,8 @@ void strip_update(struct strip *strip, const struct link *link, uint32_t output,
             tally_hot_pieces(&tally, link, pool);
     for (int cell = 0; cell < width; cell++)
         vector_push(&strip->cells, shade_of_cell(tally.amounts[cell]));
+    if (strip->samples)
+        shade_by_samples(strip, &tally, section);
     free(tally.amounts);
 }
 

@@ -1,10 +1,10 @@
 /* An output section on one line, in address order. A cell shows what most of its bytes are, but any hot byte
  * shows, so that scattered hot data cannot hide in a large section. Unlikely bytes show likewise
- * among plain ones. */
+ * among plain ones. Where there are samples, they take the place of the label hot. */
 #ifndef SECMAP_UI_VIEW_STRIP_H
 #define SECMAP_UI_VIEW_STRIP_H
 
-#include "core/model/link.h"
+#include "core/read/samples/samples.h"
 #include "ui/view/style.h"
 
 enum shade {
@@ -17,6 +17,10 @@ enum shade {
     SHADE_LINKER,
     SHADE_PADDING,
     SHADE_UNKNOWN,
+    SHADE_BUSIEST,
+    SHADE_BUSY,
+    SHADE_SAMPLED,
+    SHADE_IDLE,
     SHADES
 };
 
@@ -31,6 +35,7 @@ extern const enum shade span_shades[SPAN_KINDS];
 
 /* Kept from one screen to the next, since a section may have a million spans. A zeroed strip is empty. */
 struct strip {
+    const struct samples *samples; /* the caller's, or null */
     uint32_t output;
     const char *name;
     uint64_t size;

@@ -68,6 +68,13 @@ static struct value samples_value(const struct table *table, const struct row *r
 {
     if (!table->scene->profile)
         return BLANK;
+    const struct samples *samples = profile_samples(table->scene->profile);
+    const struct extent extent = row_extent(table, row);
+    if (samples)
+        return nonzero_value(extent.output == NO_ROW || !extent.size
+                                 ? 0
+                                 : samples_within(samples, extent.output, extent.offset, extent.size),
+                             STYLE_HOT);
     const struct symbol_heat heat = profile_symbol_heat(table->scene->profile, row_symbol(table, row));
     return heat.heat == HEAT_COLD ? worded_value(0, heat_words[HEAT_COLD], STYLE_UNLIKELY)
                                   : nonzero_value(heat.samples, STYLE_HOT);

@@ -226,6 +226,13 @@ void describe_subject(struct sheet *sheet, struct subject subject)
         STYLE_STRONG;
     if (why.topic != TOPIC_ADDRESS)
         add_place(sheet, &why, section);
+    const struct samples *samples = profile_samples(scene->profile);
+    const uint64_t count =
+        samples && why.located ? samples_within(samples, why.output, why.offset, why.size) : 0;
+    if (count)
+        sheet_fact(sheet, "profile", "%s, %s of all", count_phrase(&sheet->arena, count, "sample"),
+                   format_percent(count, samples->total).text)
+            ->style = STYLE_HOT;
     if (scene->profile && why.topic == TOPIC_SYMBOL)
         add_heat(sheet, profile_symbol_heat(scene->profile, why.symbol));
     if (section)
