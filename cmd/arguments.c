@@ -15,6 +15,7 @@ const struct option_spec side_options[] = {
     {0}};
 
 const struct option_spec shared_options[] = {
+    {"arch", "NAME", "read this slice of a universal Mach-O file: arm64 or x86_64", 0},
     {"json", NULL, "print JSON; the same as --format json", 0},
     {"format", "FORMAT", "text or json; some commands also have markdown, html, sarif or junit", 0},
     {"bytes", NULL, "print exact sizes", 0},

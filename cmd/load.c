@@ -73,6 +73,7 @@ struct link_request request_for(const struct invocation *invocation, const struc
                                  .debug_file = named->debug_file,
                                  .needs = needs | (regions.script_count ? NEED_OUTPUT_SYMBOLS : 0),
                                  .regions = regions,
+                                 .arch = option_text(invocation, "arch"),
                                  .jobs = invocation->jobs,
                                  .uses_record = !reads_code,
                                  .pending_records = getenv(SESSION_VARIABLE)};

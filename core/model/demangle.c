@@ -46,6 +46,7 @@ static char *run_demangler(demangler *run, const char *mangled, int options)
 
 static char *demangle_with(const char *name, int options)
 {
+    name += name[0] == '_' && name[1] == '_'; /* Mach-O puts one more before every name */
     if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R'))
         return NULL;
     /* Rust's older names are valid C++ ones too, so Rust goes first. */

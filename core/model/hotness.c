@@ -68,6 +68,8 @@ static void label_input(void *context, uint32_t index, unsigned worker)
         if (!name.family && text_equals(section->name, "COMMON"))
             section->family = FAMILY_BSS;
         section->prefix = name.prefix;
+        if (section->flags & FLAG_COLD)
+            section->prefix = PREFIX_UNLIKELY;
         if (name.prefix && input_is_look_alike(link, section, name, &functions))
             section->prefix = PREFIX_NONE;
     }

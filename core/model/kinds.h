@@ -41,6 +41,8 @@ enum section_flag {
     FLAG_LINK_ORDER = 1 << 7, /* it describes another section, and follows that one's order and fate */
     FLAG_GROUP = 1 << 9,
     FLAG_TLS = 1 << 10,
+    FLAG_COLLECTABLE = 1 << 12,  /* whatever its name, it may go if nothing refers to it */
+    FLAG_COLD = 1 << 13,         /* a function that its symbol, and not its name, marks as unlikely */
     FLAG_LARGEST_WINS = 1 << 16, /* among the copies of its COMDAT group, and not the first */
     FLAG_RETAIN = 1 << 21
 };
@@ -54,7 +56,8 @@ enum symbol_type {
     SYMBOL_FILE = 4,
     SYMBOL_COMMON = 5,
     SYMBOL_TLS = 6,
-    SYMBOL_INDIRECT = 10 /* a function that picks the one to call */
+    SYMBOL_INDIRECT = 10,     /* a function that picks the one to call */
+    SYMBOL_PRIVATE_LABEL = 16 /* the assembler's own, which no linker copies */
 };
 
 enum symbol_binding {

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/model/linkers.h"
 
 enum {
     MIN_RELEASED_PAGES = 16
@@ -144,10 +145,12 @@ const char *link_load_address_advice(const struct link *link)
 
 bool link_has_local_symbols(const struct link *link)
 {
+    const bool lacks_files = format_traits_of(link)->lacks_file_symbols;
     bool saw_file = false;
     vector_each (symbol, &link->output_symbols) {
         saw_file = symbol->type == SYMBOL_FILE ? symbol->name[0] : saw_file;
-        if (saw_file && symbol->binding == BINDING_LOCAL && symbol->section != NO_ROW && symbol->size)
+        if ((lacks_files ? symbol->visibility == VISIBILITY_DEFAULT : saw_file) &&
+            symbol->binding == BINDING_LOCAL && symbol->section != NO_ROW && symbol->size)
             return true;
     }
     return false;
@@ -185,7 +188,8 @@ static bool is_mapping_name(const char *name)
 bool symbol_is_named(const struct symbol *symbol)
 {
     const char *name = symbol->name;
-    if (symbol->type == SYMBOL_SECTION || symbol->type == SYMBOL_FILE || !name[0])
+    if (symbol->type == SYMBOL_SECTION || symbol->type == SYMBOL_FILE ||
+        symbol->type == SYMBOL_PRIVATE_LABEL || !name[0])
         return false;
     return symbol->binding != BINDING_LOCAL || !((name[0] == '.' && name[1] == 'L') || is_mapping_name(name));
 }

@@ -44,11 +44,34 @@ static const struct linker_traits coff_linkers[LINKERS] = {
                     .mixes_string_alignments = true},
 };
 
+/* ld64.lld does not name itself in a file for an old system. */
+static const struct linker_traits macho_linkers[LINKERS] = {
+    [LINKER_UNKNOWN] = {.remembers_members = true,
+                        .lays_out_needs_first = true,
+                        .can_shuffle = true,
+                        .collects_pieces = true,
+                        .mixes_string_alignments = true,
+                        .mixes_constant_alignments = true},
+    [LINKER_LD64_LLD] = {.remembers_members = true,
+                         .lays_out_needs_first = true,
+                         .can_shuffle = true,
+                         .ends_without_padding = true,
+                         .collects_pieces = true,
+                         .keeps_pools_whole = true,
+                         .mixes_string_alignments = true,
+                         .mixes_constant_alignments = true},
+};
+
 const struct format_traits format_traits[BINARY_FORMATS] = {
     [BINARY_ELF] = {.linkers = elf_linkers},
     [BINARY_COFF] = {.linkers = coff_linkers,
                      .symbols_lack_sizes = true,
                      .groups_by_name = true,
                      .mixes_in_loader_tables = true},
-    [BINARY_MACHO] = {.linkers = (const struct linker_traits[LINKERS]){{0}}, .symbols_lack_sizes = true},
+    [BINARY_MACHO] = {.linkers = macho_linkers,
+                      .symbols_lack_sizes = true,
+                      .lacks_file_symbols = true,
+                      .prefixes_names = true,
+                      .drops_overridden_weak = true,
+                      .maps_symbols = true},
 };

@@ -9,6 +9,7 @@ struct linker_traits {
     bool remembers_members;      /* that it has passed, and takes one the moment something needs it */
     bool queues_members;         /* it reads those that are needed only after every file that it was given */
     bool keeps_archive_order;    /* in the output, whichever member was needed first */
+    bool lays_out_needs_first;   /* an input follows the members that it took: see order/needs.c */
     bool keeps_first_common;     /* whatever its size */
     bool keeps_all_macro_groups; /* every copy of those that gcc makes for .debug_macro */
     /* --gc-sections and ICF. */
@@ -41,7 +42,11 @@ struct format_traits {
     const struct linker_traits *linkers; /* by enum linker */
     bool symbols_lack_sizes;             /* an input's reaches to the next: see link_size_output_symbols() */
     bool groups_by_name;                 /* .text$x goes into .text, sorted by its whole name */
-    bool mixes_in_loader_tables;         /* among the inputs' bytes: see `linker_ranges` */
+    bool lacks_file_symbols;
+    bool prefixes_names;         /* with an underscore: C's main is _main */
+    bool drops_overridden_weak;  /* a weak definition's group loses to a strong definition too */
+    bool maps_symbols;           /* a map lists symbols, and so no section that has none */
+    bool mixes_in_loader_tables; /* among the inputs' bytes: see `linker_ranges` */
 };
 
 extern const struct format_traits format_traits[BINARY_FORMATS];
@@ -49,6 +54,12 @@ extern const struct format_traits format_traits[BINARY_FORMATS];
 static inline const struct format_traits *format_traits_of(const struct link *link)
 {
     return &format_traits[link->format];
+}
+
+/* The name as a compiler for ELF would write it. */
+static inline const char *name_without_prefix(const struct link *link, const char *name)
+{
+    return name + (format_traits_of(link)->prefixes_names && name[0] == '_');
 }
 
 static inline const struct linker_traits *traits_of(const struct link *link)

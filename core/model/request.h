@@ -45,6 +45,7 @@ struct link_request {
     const char *const *files; /* files of any kind, directories and @lists */
     size_t file_count;
     const char *map, *deps, *linked, *debug_file; /* each may be null */
+    const char *arch;                             /* the slice to take of a universal file, or null */
     unsigned needs;                               /* enum need */
     unsigned jobs;                                /* from 1 to MAX_JOBS */
     struct region_request regions;

@@ -1,6 +1,57 @@
 #include "core/model/section_name.h"
 
 #include "core/base/text.h"
+#include "core/base/vector.h"
+
+/* Mach-O's names are a segment and a section, and have no prefixes. */
+static const struct fixed_name {
+    const char *name;
+    enum family family;
+    const char *output; /* or null for its own name */
+} fixed_names[] = {
+    {"__TEXT,__text", FAMILY_TEXT, NULL},
+    {"__TEXT,__StaticInit", FAMILY_TEXT, "__TEXT,__text"},
+    {"__TEXT,__const", FAMILY_RODATA, NULL},
+    {"__TEXT,__cstring", FAMILY_RODATA, NULL},
+    {"__TEXT,__literal4", FAMILY_RODATA, "__TEXT,__literals"},
+    {"__TEXT,__literal8", FAMILY_RODATA, "__TEXT,__literals"},
+    {"__TEXT,__literal16", FAMILY_RODATA, "__TEXT,__literals"},
+    {"__TEXT,__literals", FAMILY_RODATA, NULL},
+    {"__DATA,__const", FAMILY_DATA_REL_RO, "__DATA_CONST,__const"},
+    {"__DATA_CONST,__const", FAMILY_DATA_REL_RO, NULL},
+    {"__DATA,__data", FAMILY_DATA, NULL},
+    {"__DATA,__bss", FAMILY_BSS, NULL},
+    {"__DATA,__common", FAMILY_BSS, NULL},
+    {"__DATA,__thread_data", FAMILY_TDATA, NULL},
+    {"__DATA,__thread_bss", FAMILY_TBSS, NULL},
+    {"__DATA,__mod_init_func", FAMILY_NONE, "__DATA_CONST,__mod_init_func"},
+    {"__DATA,__mod_term_func", FAMILY_NONE, "__DATA_CONST,__mod_term_func"},
+    {"__DATA,__cfstring", FAMILY_NONE, "__DATA_CONST,__cfstring"},
+    {"__LD,__compact_unwind", FAMILY_NONE, "__TEXT,__unwind_info"},
+};
+
+static struct fixed_name find_fixed_name(const char *name)
+{
+    for (size_t i = 0; name[0] == '_' && i < COUNT_OF(fixed_names); i++)
+        if (text_equals(name, fixed_names[i].name))
+            return fixed_names[i];
+    return (struct fixed_name){0};
+}
+
+const char *section_name_renamed(const char *name)
+{
+    return find_fixed_name(name).output;
+}
+
+bool section_name_is_eh_frame(const char *name)
+{
+    return text_equals(name, ".eh_frame") || text_equals(name, "__TEXT,__eh_frame");
+}
+
+bool section_name_is_compact_unwind(const char *name)
+{
+    return text_equals(name, "__LD,__compact_unwind");
+}
 
 /* What follows `word` and its dot, or null if the text starts otherwise. */
 static const char *after_word(const char *text, const char *word)
@@ -56,7 +107,8 @@ struct section_name section_name_parse(const char *name)
         if (rest)
             return parse_rest(family, rest);
     }
-    return (struct section_name){.rest = ""};
+    const enum family family = find_fixed_name(name).family;
+    return (struct section_name){.family = family, .rest = "", .is_grouped = family};
 }
 
 size_t section_name_owner_length(const char *rest)

@@ -20,6 +20,11 @@ struct section_name {
 
 struct section_name section_name_parse(const char *name);
 
+/* The output section that a linker puts it in unasked, where that is not a stem of its name; else null. */
+const char *section_name_renamed(const char *name);
+bool section_name_is_eh_frame(const char *name);
+bool section_name_is_compact_unwind(const char *name);
+
 /* The length of `rest` without a final .str1.1 or .cst8, which gcc appends to a function's name. */
 size_t section_name_owner_length(const char *rest);
 

@@ -7,7 +7,7 @@ const char *const binary_format_words[BINARY_FORMATS] = {"elf", "coff", "macho"}
 const char *const binary_format_names[BINARY_FORMATS] = {"ELF", "PE/COFF", "Mach-O"};
 const char *const output_kind_words[OUTPUT_KINDS] = {"executable", "pie",         "static", "static-pie",
                                                      "shared",     "relocatable", "unknown"};
-const char *const linker_words[LINKERS] = {NULL, "bfd", "gold", "lld", "mold"};
+const char *const linker_words[LINKERS] = {NULL, "bfd", "gold", "lld", "mold", "ld64.lld"};
 const char *const input_kind_words[INPUT_KINDS] = {"elf", "bitcode", "slim-lto", "missing"};
 const char *const family_words[FAMILIES] = {NULL,    "text",  "rodata",  "data.rel.ro", "data",
                                             "bss",   "tdata", "tbss",    "ltext",       "lrodata",

@@ -28,6 +28,7 @@ enum linker {
     LINKER_GOLD,
     LINKER_LLD,
     LINKER_MOLD,
+    LINKER_LD64_LLD,
     LINKERS
 };
 

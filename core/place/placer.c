@@ -4,6 +4,11 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/model/bolt.h"
+#include "core/model/section_name.h"
+#include "core/place/order/usage.h"
+
+/* With chained fixups, ld64.lld turns the pointers to constructors into offsets. */
+#define CONSTRUCTOR_OFFSETS "__TEXT,__init_offsets"
 
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
@@ -17,6 +22,9 @@ static bool group_is_ignored(const struct link *link, const struct input_section
 static enum role role_in_link(const struct link *link, const struct input_section *section)
 {
     const enum role role = section_role(section);
+    if (role == ROLE_COPY && section->kind == SECTION_CONSTRUCTORS && link->format == BINARY_MACHO &&
+        link_find_output_section(link, CONSTRUCTOR_OFFSETS) != NO_ROW)
+        return ROLE_REBUILD;
     if (role != ROLE_COPY || (section->flags & FLAG_LOADED) || !text_equals(section->name, ".debug_names"))
         return role;
     const uint32_t row = link_find_output_section(link, section->name);
@@ -40,6 +48,31 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
                                                        .group = section->group,
                                                        .role = role_in_link(placer->link, section)};
     }
+}
+
+/* Where a strong definition drops the weak ones, their groups have all lost to it. If it is in a member that
+ * may not have been taken, they compete as plain weak definitions. */
+static void weigh_groups_against_strong(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    bool *is_dissolved = memory_zeroed(link->sections.count, sizeof *is_dissolved);
+    for (uint32_t row = 0; row < link->symbols.count; row++) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        const struct name *name = symbol_is_strong(link, symbol) ? name_of(&placer->names, link, row) : NULL;
+        if (!name || name->first_group == NO_ROW || placer->sections[name->first_group].is_lost)
+            continue;
+        const bool is_linked = !link->inputs.items[link->sections.items[symbol->section].input].optional;
+        if (!is_linked && is_dissolved[name->first_group])
+            continue;
+        each_group (group, &placer->names, name) {
+            placer->sections[group].is_lost = is_linked;
+            is_dissolved[group] = !is_linked;
+        }
+    }
+    for (uint32_t row = 0; row < link->sections.count; row++)
+        if (placer->sections[row].group != NO_ROW && is_dissolved[placer->sections[row].group])
+            placer->sections[row].group = link->sections.items[row].group = NO_ROW;
+    free(is_dissolved);
 }
 
 static void index_names(void *context)
@@ -72,6 +105,8 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
     memset(placer->output_of_family, 0xff, sizeof placer->output_of_family);
     parallel_both(request->jobs, index_names, index_the_rest, placer);
     placer->code_was_rewritten = link_has_bolt_code(link);
+    if (format_traits_of(link)->drops_overridden_weak)
+        weigh_groups_against_strong(placer);
     for (uint32_t row = link->output_sections.count; row--;) {
         const char *name = link->output_sections.items[row].name;
         *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;
@@ -108,6 +143,12 @@ uint32_t placer_output_named(const struct placer *placer, const char *name)
 
 uint32_t placer_expected_output(const struct placer *placer, const struct input_section *section)
 {
+    const char *renamed =
+        section->kind == SECTION_CONSTRUCTORS && placer_output_named(placer, CONSTRUCTOR_OFFSETS) != NO_ROW
+            ? CONSTRUCTOR_OFFSETS
+            : section_name_renamed(section->name);
+    if (renamed && placer_output_named(placer, renamed) != NO_ROW)
+        return placer_output_named(placer, renamed);
     for (size_t length = strlen(section->name); length; length--) {
         if (section->name[length] && section->name[length] != '.')
             continue;

@@ -68,7 +68,8 @@ static void find_pieces(const struct gathering *gathering, reference_list *refer
 static bool is_in_program(const struct link *link, const struct input_section *section)
 {
     return (section->flags & FLAG_LOADED) &&
-           (link->has_output ? section->fate == FATE_PLACED || section->fate == FATE_FOLDED
+           (link->has_output ? section->fate == FATE_PLACED || section->fate == FATE_FOLDED ||
+                                   (section->fate == FATE_REBUILT && section->kind == SECTION_CONSTRUCTORS)
                              : section_role(section) == ROLE_COPY);
 }
 

@@ -25,6 +25,9 @@ static bool is_rebuilt_name(const char *name)
                                         ".stab",
                                         ".stabstr",
                                         ".ctf",
+                                        "__LD,__compact_unwind",
+                                        "__TEXT,__eh_frame",
+                                        "__DATA,__objc_imageinfo",
                                         NULL};
     return name[0] && has_any_stem(name, stems);
 }
@@ -51,12 +54,14 @@ bool section_is_gc_root(const struct input_section *section)
     if (section->flags & FLAG_LINK_ORDER) /* it goes with the section that it describes */
         return false;
     return (section->flags & FLAG_RETAIN) || !(section->flags & FLAG_LOADED) ||
-           (section->family == FAMILY_NONE && !(section->name[0] && has_any_stem(section->name, collected)));
+           (section->family == FAMILY_NONE && !(section->flags & FLAG_COLLECTABLE) &&
+            !(section->name[0] && has_any_stem(section->name, collected)));
 }
 
 bool section_is_exception_table(const struct input_section *section)
 {
-    return !section->family && text_has_stem(section->name, ".gcc_except_table");
+    return !section->family && (text_has_stem(section->name, ".gcc_except_table") ||
+                                text_equals(section->name, "__TEXT,__gcc_except_tab"));
 }
 
 bool section_outlives_gc(const struct link *link, const struct input_section *section)
@@ -77,25 +82,29 @@ bool output_can_hold(const struct output_section *output, const struct input_sec
 bool output_is_pure_pool(const struct output_section *output)
 {
     if (output->flags & FLAG_LOADED)
-        return text_starts_with(output->name, ".rodata.str") || text_starts_with(output->name, ".rodata.cst");
+        return text_starts_with(output->name, ".rodata.str") ||
+               text_starts_with(output->name, ".rodata.cst") ||
+               (text_starts_with(output->name, "__TEXT,") && (output->flags & FLAG_STRINGS));
     return (output->flags & FLAG_MERGE) || text_equals(output->name, ".comment") ||
            text_equals(output->name, ".debug_str") || text_equals(output->name, ".debug_line_str");
 }
 
 bool output_is_got(const struct output_section *section)
 {
-    return text_has_stem(section->name, ".got");
+    return text_has_stem(section->name, ".got") || text_ends_with(section->name, ",__got") ||
+           text_ends_with(section->name, ",__la_symbol_ptr") ||
+           text_ends_with(section->name, ",__thread_ptrs");
 }
 
 bool output_is_plt(const struct output_section *output)
 {
-    return text_has_stem(output->name, ".plt") || text_equals(output->name, ".iplt");
+    return text_has_stem(output->name, ".plt") || text_equals(output->name, ".iplt") ||
+           text_equals(output->name, "__TEXT,__stubs");
 }
 
 bool output_is_linker_made(const struct output_section *output)
 {
-    static const char *const stems[] = {".got",
-                                        ".igot",
+    static const char *const stems[] = {".igot",
                                         ".interp",
                                         ".eh_frame_hdr",
                                         ".note.gnu.build-id",
@@ -113,8 +122,13 @@ bool output_is_linker_made(const struct output_section *output)
                                         ".branch_lt",
                                         ".MIPS.stubs",
                                         ".rld_map",
+                                        "__TEXT,__stub_helper",
+                                        "__TEXT,__objc_stubs",
+                                        "__TEXT,__unwind_info",
+                                        "__TEXT,__init_offsets",
+                                        "__DATA_CONST,__objc_imageinfo",
                                         NULL};
     return output->kind == SECTION_LOADER_TABLE || output->kind == SECTION_RELATIVE_MAP ||
-           kind_is_format_table(output->kind) || output_is_plt(output) || is_rebuilt_name(output->name) ||
-           (output->name[0] && has_any_stem(output->name, stems));
+           kind_is_format_table(output->kind) || output_is_plt(output) || output_is_got(output) ||
+           is_rebuilt_name(output->name) || (output->name[0] && has_any_stem(output->name, stems));
 }

@@ -76,12 +76,16 @@ static void add_between(struct link *link, const struct image *image, const stru
 
 /* The pools, and the room that copy relocations reserve for shared libraries' variables, whose pool is none.
  */
-static stretch_list list_stretches(const struct link *link, const struct layout *layout)
+static stretch_list list_stretches(const struct link *link, const struct image *image,
+                                   const struct layout *layout)
 {
     const uint32_t copy_type = arch_of(link)->dynamic.copy;
     stretch_list stretches = {0};
     vector_each (stretch, &layout->pool_stretches)
         vector_push(&stretches, *stretch);
+    if (image->loader_word)
+        vector_push(&stretches,
+                    (struct stretch){image->loader_word, image->loader_word + sizeof(uint64_t), NO_ROW});
     vector_each (relocation, &link->dynamic_relocations) {
         if (!copy_type || relocation->type != copy_type || relocation->symbol == NO_ROW)
             continue;
@@ -159,7 +163,7 @@ static uint64_t alignment_before(const struct link *link, const struct output_se
 
 void spans_build(struct link *link, const struct image *image, const struct layout *layout)
 {
-    struct occupants occupants = {.layout = layout, .stretches = list_stretches(link, layout)};
+    struct occupants occupants = {.layout = layout, .stretches = list_stretches(link, image, layout)};
     const struct certainties known = find_certainties(link);
     vector_reserve(&link->spans, 2 * (uint64_t)layout->extents.count);
     for (uint32_t row = 0; row < link->output_sections.count; row++) {

@@ -18,10 +18,6 @@ static const struct signature {
     size_t size;
     const char *description;
 } foreign_signatures[] = {
-    SIGNATURE("\xfe\xed\xfa\xce", "a Mach-O file"),
-    SIGNATURE("\xfe\xed\xfa\xcf", "a Mach-O file"),
-    SIGNATURE("\xce\xfa\xed\xfe", "a Mach-O file"),
-    SIGNATURE("\xcf\xfa\xed\xfe", "a Mach-O file"),
     SIGNATURE("\xca\xfe\xba\xbe\0\0\0", "a universal Mach-O file"),
     SIGNATURE("\xca\xfe\xba\xbf\0\0\0", "a universal Mach-O file"),
     SIGNATURE("MZ", "a Windows PE file"),

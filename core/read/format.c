@@ -4,6 +4,7 @@
 
 static const struct format *const formats[BINARY_FORMATS] = {
     [BINARY_ELF] = &elf_format,
+    [BINARY_MACHO] = &macho_format,
 };
 
 void formats_start(void)

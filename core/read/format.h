@@ -56,6 +56,7 @@ struct format {
 };
 
 extern const struct format elf_format;
+extern const struct format macho_format;
 
 /* Call it before a file is opened. */
 void formats_start(void);

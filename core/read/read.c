@@ -1,8 +1,10 @@
 #include "core/read/read.h"
 
+#include "core/base/text.h"
 #include "core/read/file_kind.h"
 #include "core/read/inputs.h"
 #include "core/read/lto.h"
+#include "core/read/macho/universal.h"
 #include "core/read/map/map.h"
 #include "core/read/record.h"
 #include "core/read/regions.h"
@@ -120,6 +122,12 @@ static bool read_inputs(struct sources *sources)
 static bool read_with_output(struct sources *sources, struct known_file output)
 {
     struct link *link = sources->link;
+    const char *wanted = sources->request->arch;
+    const char *arch = thin_file_arch(output.bytes);
+    if (wanted && !(arch && text_equals(arch, wanted)))
+        return error_set(sources->error,
+                         "%s: is no universal file, and no Mach-O file for %s; leave --arch out", output.name,
+                         wanted);
     const struct format *format = format_of_file(output.bytes);
     struct link_request request = *sources->request;
     request.needs |= sources->scripts.count ? NEED_OUTPUT_SYMBOLS : 0;
@@ -177,6 +185,7 @@ bool link_read(struct link *link, const struct link_request *request, struct err
                               .request = request,
                               .error = error,
                               .debug_file = request->debug_file,
+                              .arch = request->arch,
                               .report = NO_ROW};
     const bool done = is_recorded || read_sources(&sources);
     if (done)

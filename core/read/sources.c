@@ -6,6 +6,7 @@
 #include "core/read/file.h"
 #include "core/read/file_kind.h"
 #include "core/read/limits.h"
+#include "core/read/macho/universal.h"
 
 static uint32_t find(const struct sources *sources, const struct stat *status)
 {
@@ -47,15 +48,22 @@ bool sources_identify(struct sources *sources, const char *path, uint32_t *file)
     return identify(sources, path, &status, file);
 }
 
-static bool load(struct sources *sources, const char *path, uint32_t file)
+/* A universal file that was only found, and has no slice to take, stays whole and is passed over. */
+static bool load(struct sources *sources, const char *path, uint32_t file, bool was_only_found)
 {
     struct bytes *bytes = &sources->files.items[file].bytes;
-    return bytes->data || file_load(sources->link, path, bytes, sources->error);
+    if (!bytes->data && !file_load(sources->link, path, bytes, sources->error))
+        return false;
+    if (file_is_universal(*bytes) && !universal_take_slice(bytes, sources->arch, path, sources->error))
+        return was_only_found;
+    if (!sources->arch && !was_only_found)
+        sources->arch = thin_file_arch(*bytes);
+    return true;
 }
 
 bool sources_load(struct sources *sources, const char *path, uint32_t *file)
 {
-    return sources_identify(sources, path, file) && load(sources, path, *file);
+    return sources_identify(sources, path, file) && load(sources, path, *file, false);
 }
 
 bool sources_reserve(struct sources *sources, const char *path, uint32_t *file)
@@ -171,7 +179,7 @@ bool sources_add_path(struct sources *sources, const char *path, const char *nam
         return sources_add_directory(sources, path);
     if (!S_ISREG(status.st_mode) && origin > ORIGIN_LIST) /* such as /dev/null */
         return true;
-    return load(sources, path, row) &&
+    return load(sources, path, row, origin == ORIGIN_DIRECTORY) &&
            add_file(sources, row, arena_copy_string(&sources->link->arena, name), origin);
 }
 

@@ -49,6 +49,7 @@ struct sources {
     row_list linked_files;         /* executables and shared objects that the user named */
     text_list scripts;             /* the linker scripts among the files that lay out memory */
     const char *debug_file;        /* or null */
+    const char *arch;              /* as asked for, or else of the first thin Mach-O file; or null */
     uint32_t report;               /* the row of a saved report, or NO_ROW */
     unsigned nesting;
     struct arena scratch;

@@ -7,6 +7,7 @@
 #include "core/read/file.h"
 #include "core/read/file_kind.h"
 #include "core/read/limits.h"
+#include "core/read/macho/universal.h"
 #include "core/read/sources.h"
 
 static int compare_paths(const void *a, const void *b)
@@ -43,7 +44,8 @@ static bool add_if_input(struct sources *sources, const char *path)
     if (size < 0)
         return !(text_ends_with(path, ".o") || text_ends_with(path, ".a")) || cannot_read(sources, path);
     const enum file_kind kind = file_kind_of((struct bytes){head, (uint64_t)size});
-    if (kind != FILE_OBJECT && kind != FILE_ARCHIVE && kind != FILE_BITCODE)
+    if (kind != FILE_OBJECT && kind != FILE_ARCHIVE && kind != FILE_BITCODE &&
+        !file_is_universal((struct bytes){head, (uint64_t)size}))
         return request_goes_on(sources->request, "finding inputs", 0, sources->error);
     return sources_add_path(sources, path, path, ORIGIN_DIRECTORY);
 }

@@ -26,8 +26,6 @@ enum {
     GOTPCREL32 = 315
 };
 
-#define NOP UINT32_C(0xd503201f)
-
 /* An unlisted type is presumed to change its instruction and the next one, or a word of data. */
 static const struct relocation_rule rules[] = {
     [R_AARCH64_NONE] = {FORM_OPAQUE, 0, 0},
@@ -231,7 +229,7 @@ uint64_t aarch64_read_plt_slot(struct bytes code, uint64_t address)
     return is_adrp(high) && is_load_or_store(low) ? adr_result(high, address + at) + low_bits(low) : 0;
 }
 
-static unsigned nop_size(struct bytes code)
+unsigned aarch64_nop_size(struct bytes code)
 {
     return instruction_in(code, 0) == NOP ? 4 : 0;
 }
@@ -256,7 +254,7 @@ const struct arch arch_aarch64 = {
     .is_absorbed = is_absorbed,
     .may_differ = may_differ,
     .read_thunk = aarch64_read_thunk,
-    .nop_size = nop_size,
+    .nop_size = aarch64_nop_size,
     .instruction_alignment = 4,
     .read_plt_slot = aarch64_read_plt_slot,
     .is_code_fill = aarch64_is_code_fill,

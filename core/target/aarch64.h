@@ -4,6 +4,7 @@
 
 #include "core/target/arch.h"
 
+#define NOP UINT32_C(0xd503201f)
 #define PAGE_MASK (~UINT64_C(0xfff))
 #define BR_X16 UINT32_C(0xd61f0200)
 
@@ -75,6 +76,7 @@ bool aarch64_read_pair(const struct relocated_section *section, const struct rel
                        uint32_t page_type, uint64_t *address);
 struct thunk aarch64_read_thunk(struct bytes code, uint64_t address);
 uint64_t aarch64_read_plt_slot(struct bytes code, uint64_t address);
+unsigned aarch64_nop_size(struct bytes code);
 bool aarch64_is_code_fill(struct bytes bytes);
 
 #endif

@@ -6,9 +6,18 @@ const struct arch *arch_for(enum binary_format format, enum machine machine)
 {
     static const struct arch ppc64 = {.machine = MACHINE_PPC64, .dynamic.copy = R_PPC64_COPY};
     static const struct arch s390 = {.machine = MACHINE_S390, .dynamic.copy = R_390_COPY};
-    static const struct arch *const known[] = {
-        &arch_coff_x86_64, &arch_coff_aarch64, &arch_x86_64, &arch_i386, &arch_aarch64,
-        &arch_arm,         &arch_riscv,        &ppc64,       &s390,      NULL};
+    static const struct arch *const known[] = {&arch_coff_x86_64,
+                                               &arch_coff_aarch64,
+                                               &arch_macho_x86_64,
+                                               &arch_macho_arm64,
+                                               &arch_x86_64,
+                                               &arch_i386,
+                                               &arch_aarch64,
+                                               &arch_arm,
+                                               &arch_riscv,
+                                               &ppc64,
+                                               &s390,
+                                               NULL};
     static const struct arch unknown = {0};
     for (const struct arch *const *arch = known; *arch; arch++)
         if ((*arch)->machine == machine && (*arch)->format == format)

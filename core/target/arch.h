@@ -119,12 +119,15 @@ struct arch {
     uint64_t (*read_plt_slot)(struct bytes code, uint64_t address);
     /* A stub among the inputs' code that jumps through a slot, which is its `destination`. */
     struct thunk (*read_import_thunk)(struct bytes code, uint64_t address);
+    /* From the code that binds lazily: the address of the word that the linker sets aside for the loader. */
+    uint64_t (*read_loader_word)(struct bytes code, uint64_t address);
     bool (*is_code_fill)(struct bytes bytes);
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_aarch64, arch_arm, arch_riscv;
 
 extern const struct arch arch_coff_x86_64, arch_coff_aarch64;
+extern const struct arch arch_macho_x86_64, arch_macho_arm64;
 
 /* Never null: an unknown machine gets one with no table. */
 const struct arch *arch_for(enum binary_format format, enum machine machine);

@@ -29,7 +29,7 @@ static const struct field_form forms[] = {{MACHINE_X86_64, R_X86_64_PLT32, 0, 4,
 const struct field_form *code_field_form(const struct arch *arch, uint32_t type)
 {
     const struct field_form *first = arch->code_fields ? arch->code_fields : forms;
-    const size_t count = arch->code_fields ? arch->code_field_count : COUNT_OF(forms);
+    const size_t count = arch->format == BINARY_ELF ? COUNT_OF(forms) : arch->code_field_count;
     for (const struct field_form *form = first; form < first + count; form++)
         if (form->machine == arch->machine && form->type == type)
             return form;

@@ -29,6 +29,7 @@ static inline bool x86_has_bare_field(uint8_t modrm)
 }
 
 struct thunk x86_read_jump(struct bytes code, uint64_t address);
+uint64_t x86_64_read_plt_slot(struct bytes code, uint64_t address);
 unsigned x86_nop_size(struct bytes code);
 unsigned x86_closing_jumps_size(const struct relocated_section *section);
 /* The padding that linkers put between functions. */

@@ -155,7 +155,7 @@ static bool is_absorbed(const struct relocated_section *section, const struct re
 }
 
 /* `jmp *slot(%rip)`, after an optional endbr64, mold's `mov $index,%r11d`, and a bnd prefix. */
-static uint64_t read_plt_slot(struct bytes code, uint64_t address)
+uint64_t x86_64_read_plt_slot(struct bytes code, uint64_t address)
 {
     static const struct {
         const char *start;
@@ -181,7 +181,7 @@ const struct arch arch_x86_64 = {
     .tls_below_pointer = true,
     .read_target = read_target,
     .is_absorbed = is_absorbed,
-    .read_plt_slot = read_plt_slot,
+    .read_plt_slot = x86_64_read_plt_slot,
     .read_jump = x86_read_jump,
     .nop_size = x86_nop_size,
     .instruction_alignment = 1,

@@ -29,7 +29,7 @@ def with_memory(megabytes):
 
 @pytest.mark.parametrize(
     "target, name",
-    [("x86_64-apple-macos", "Mach-O"), ("x86_64-windows-msvc", "PE/COFF"), ("wasm32", "WebAssembly")],
+    [("i386-apple-macos", "Mach-O"), ("x86_64-windows-msvc", "PE/COFF"), ("wasm32", "WebAssembly")],
 )
 def test_other_object_formats(lab, target, name):
     need("llvm-ar-22")

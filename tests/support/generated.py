@@ -4,6 +4,7 @@ Every choice is made from few values, so that sections often have equal names, s
 """
 
 import random
+import re
 
 TEXTS = ("error", "an error", "or", "", "out of memory", "memory", "%s: %d\\n", "a message that is long enough to be aligned")
 NUMBERS = (0, 1, 7, 7, 1000, 305419896)
@@ -129,7 +130,7 @@ def start_source(generator, functions):
     return "\n".join(lines)
 
 
-def build(lab, seed, compilers=("gcc", "clang-22"), flags="-fPIE"):
+def build(lab, seed, compilers=("gcc", "clang-22"), flags="-fPIE", macho=False):
     """Compiles a program, and returns its objects and archives in link order."""
     generator = random.Random(seed)
     names = [f"u{number}" for number in range(generator.randint(5, 8))]
@@ -148,12 +149,13 @@ def build(lab, seed, compilers=("gcc", "clang-22"), flags="-fPIE"):
         options = f"{debug} {flags} {split} {generator.choice(('-O1', '-O2', '-O2', '-Os'))} -w {'-fno-rtti' * is_cxx}"
         # Sources of one name give equal STT_FILE symbols.
         source = f"{name}/{generator.choice((name, name, 'util'))}.{'cc' if is_cxx else 'c'}"
-        lab.compile(source, "\n".join(unit.lines) + "\n", options, cc)
+        text = "\n".join(unit.lines) + "\n"
+        lab.compile(source, re.sub(r'section\("\W?(\w+)[^"]*', r'section("__DATA,\1', text) if macho else text, options, cc)
         (lab.folder / source).with_suffix(".o").rename(lab.folder / f"{name}.o")
     functions = [function for name in names[:-1] for function in exports[name]]
     lab.compile("start.c", start_source(generator, functions), f"{flags} -w -ffunction-sections", compilers[0])
     generator.shuffle(archived)
-    lab.sh(f"ar rcD libu.a {' '.join(f'{name}.o' for name in archived)}")
+    lab.sh(f"{'llvm-ar-22 --format=darwin' if macho else 'ar'} rcD libu.a {' '.join(f'{name}.o' for name in archived)}")
     objects = ["start.o", *(f"{name}.o" for name in plain)]
     generator.shuffle(objects)
     return [*objects, "libu.a"]

@@ -141,7 +141,8 @@ static void find_chains(struct link_graph *graph)
     explore(&walk);
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const enum root_kind root = lesser_root(&link->sections.items[row]);
-        if (root && section_has_offset(&link->sections.items[row]))
+        if (root && (section_has_offset(&link->sections.items[row]) ||
+                     (root == ROOT_STARTUP && link->sections.items[row].fate == FATE_REBUILT)))
             start_at(&walk, row, root);
     }
     explore(&walk);

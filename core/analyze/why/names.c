@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/model/demangle.h"
 #include "core/model/identity.h"
+#include "core/model/linkers.h"
 
 struct name_search {
     const struct link *link;
@@ -34,8 +35,10 @@ static bool ends_with_name(const struct name_search *search, const char *demangl
 
 static bool spelling_matches(const struct name_search *search, const struct symbol *symbol, const char *name)
 {
-    if (strncmp(name, search->what, search->length) == 0 &&
-        (!name[search->length] || name[search->length] == '@'))
+    if ((strncmp(name, search->what, search->length) == 0 &&
+         (!name[search->length] || name[search->length] == '@')) ||
+        (format_traits_of(search->link)->prefixes_names &&
+         text_equals(name_without_prefix(search->link, name), search->what)))
         return symbol->type != SYMBOL_SECTION && symbol->type != SYMBOL_FILE;
     if (name[0] != '_' || !symbol_is_named(symbol) ||
         (search->word_length && !memmem(name, strlen(name), search->word, search->word_length)))

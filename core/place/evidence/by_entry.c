@@ -20,7 +20,7 @@ static void propose_name_at(struct placer *placer, const char *text, uint64_t ad
 void propose_by_entry_points(struct placer *placer)
 {
     const struct output *file = &placer->link->output;
-    propose_name_at(placer, "_start", file->entry);
+    propose_name_at(placer, format_traits_of(placer->link)->prefixes_names ? "_main" : "_start", file->entry);
     propose_name_at(placer, "_init", file->init);
     propose_name_at(placer, "_fini", file->fini);
 }

@@ -83,6 +83,10 @@ void propose_by_map(struct placer *placer)
         if (placer->sections[row->section].role == ROLE_MERGE) {
             section->output = row->output;
             section->evidence = EVIDENCE_MAP;
+        } else if (!row->size && row->offset_known && format_traits_of(placer->link)->maps_symbols) {
+            /* An alias, or the symbol of an atom that was folded onto what is there. */
+            claims_propose(placer, (struct proposal){row->section, location_at(row->output, row->offset), 0,
+                                                     EVIDENCE_MAP, CERTAINTY_FIRM, 0});
         } else if (section->index != COMMON_INDEX || section->size == row->size) {
             claims_propose(placer, (struct proposal){row->section, location_of(row), 0, EVIDENCE_MAP,
                                                      CERTAINTY_STATED, row->size});
@@ -168,8 +172,13 @@ bool finish_by_map(struct placer *placer, struct error *error)
              (row->section == NO_ROW && (!location_of(row) || owner_at(placer, location_of(row)) == NO_ROW))))
             mark_possibly_listed(placer, &candidates, row);
     /* gold lists no common symbols. */
-    for (uint32_t row = 0; row < link->sections.count; row++)
-        placer->sections[row].is_in_map |= placer_section(placer, row)->index == COMMON_INDEX;
+    for (uint32_t row = 0; row < link->sections.count; row++) {
+        const struct input_section *section = placer_section(placer, row);
+        const bool may_be_unlisted =
+            format_traits_of(link)->maps_symbols && section->first_symbol == NO_ROW &&
+            placer->sections[row].role == ROLE_COPY && placer_takes_part(placer, section->input);
+        placer->sections[row].is_in_map |= section->index == COMMON_INDEX || may_be_unlisted;
+    }
     placer->has_whole_map = link->map_rows.count && !link->map_is_partial;
     text_table_free(&candidates.first);
     free(candidates.next);

@@ -4,9 +4,14 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/model/section_name.h"
 #include "core/place/evidence/evidence.h"
 #include "core/place/image/unwind_table.h"
 #include "core/place/verify/section_buffer.h"
+
+enum {
+    COMPACT_UNWIND_SIZE = 32
+};
 
 struct gathering {
     const struct placer *placer;
@@ -72,6 +77,20 @@ static void gather_exidx(const struct link *link, const struct section_buffer *b
     }
 }
 
+/* A record of compact unwind has the pointer to its function first, and that to its exception table last. */
+static void gather_compact_unwind(const struct link *link, const struct section_buffer *buffer,
+                                  unwind_reference_list *references)
+{
+    const struct relocation *function = NULL;
+    vector_each (relocation, &buffer->relocations) {
+        const uint64_t offset = relocation->offset % COMPACT_UNWIND_SIZE;
+        if (!offset)
+            function = relocation;
+        else if (function && relocation->offset == function->offset + offset)
+            add_reference(link, function, relocation, offset != COMPACT_UNWIND_SIZE - 8, references);
+    }
+}
+
 static void gather_input(void *context, uint32_t index, unsigned worker)
 {
     const struct gathering *gathering = context;
@@ -82,10 +101,12 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
         const struct input_section *section = &link->sections.items[row];
         if (section->relocations == NO_ROW || section->family != FAMILY_NONE)
             continue;
-        if (text_equals(section->name, ".eh_frame") && section_buffer_load(buffer, link, section))
+        if (section_name_is_eh_frame(section->name) && section_buffer_load(buffer, link, section))
             gather_eh_frame(gathering->placer, buffer, &gathering->by_input[index]);
         else if (text_has_stem(section->name, ".ARM.exidx") && section_buffer_load(buffer, link, section))
             gather_exidx(link, buffer, &gathering->by_input[index]);
+        else if (section_name_is_compact_unwind(section->name) && section_buffer_load(buffer, link, section))
+            gather_compact_unwind(link, buffer, &gathering->by_input[index]);
     }
 }
 

@@ -139,6 +139,16 @@ static void find_bases(struct image *image)
     }
 }
 
+static uint64_t find_loader_word(const struct image *image)
+{
+    const uint32_t row = link_find_output_section(image->link, "__TEXT,__stub_helper");
+    if (row == NO_ROW || !image->arch->read_loader_word || !image->link->inputs.count)
+        return NO_LOCATION;
+    const uint64_t address = image->arch->read_loader_word(image->sections[row].bytes,
+                                                           image->link->output_sections.items[row].address);
+    return address ? image_location(image, address) : NO_LOCATION;
+}
+
 static bool code_outspans_branches(const struct image *image)
 {
     uint64_t first = UINT64_MAX;
@@ -167,6 +177,7 @@ void image_init(struct image *image, const struct link *link)
     if (image->arch->rules)
         apply_dynamic_relocations(image);
     find_bases(image);
+    image->loader_word = find_loader_word(image);
     image->swaps_code = link->output.machine == MACHINE_ARM && (link->output.native_flags & ARM_BE8_FLAG);
     image->may_have_thunks = image->arch->read_thunk && code_outspans_branches(image);
 }

@@ -23,6 +23,7 @@ struct image {
     keyed_list
         imports; /* by the address of a slot: the dynamic symbol of another file that the loader puts there */
     uint64_t got_address, global_pointer; /* 0 while unknown */
+    uint64_t loader_word; /* the location of Mach-O's __dyld_private, which lies among the inputs' data */
     bool code_gave_got_address;
     bool may_have_thunks;
     bool swaps_code; /* Arm BE8: the linker turned big-endian instructions little-endian */

@@ -13,7 +13,9 @@ enum {
 };
 
 enum {
-    EXIDX_CANNOT_UNWIND = 1
+    EXIDX_CANNOT_UNWIND = 1,
+    UNWIND_INDEX_FIELD = 20,
+    UNWIND_INDEX_ENTRY_SIZE = 12
 };
 
 struct cie {
@@ -155,8 +157,31 @@ static void read_exidx(const struct image *image, uint32_t output, unwind_visito
     }
 }
 
+/* Mach-O's __unwind_info has a sorted list of the functions that have exception tables, those that __eh_frame
+ * describes too. The first and last entries of its index point to the list's ends. */
+static void read_unwind_info(const struct image *image, uint32_t output, unwind_visitor *visit, void *context)
+{
+    const uint64_t base = image->link->output.image_base;
+    struct cursor cursor = {.bytes = image->sections[output].bytes, .at = UNWIND_INDEX_FIELD};
+    const uint64_t index = cursor_unsigned(&cursor, 4);
+    const uint64_t count = cursor_unsigned(&cursor, 4);
+    cursor.at = index + count * UNWIND_INDEX_ENTRY_SIZE - 4;
+    const uint64_t end = cursor_unsigned(&cursor, 4);
+    cursor.at = index + UNWIND_INDEX_ENTRY_SIZE - 4;
+    cursor.at = cursor_unsigned(&cursor, 4);
+    while (count && cursor.at < end && bytes_at(cursor.bytes, cursor.at, 8)) {
+        const uint64_t function = image_location(image, base + cursor_unsigned(&cursor, 4));
+        const uint64_t table = image_location(image, base + cursor_unsigned(&cursor, 4));
+        if (function)
+            visit(context, &(struct unwind_record){.entry = {function, table, NO_LOCATION, NO_ROW}});
+    }
+}
+
 void unwind_table_visit(const struct image *image, unwind_visitor *visit, void *context)
 {
+    const uint32_t unwind_info = link_find_output_section(image->link, "__TEXT,__unwind_info");
+    if (unwind_info != NO_ROW)
+        read_unwind_info(image, unwind_info, visit, context);
     const uint32_t eh_frame = link_find_output_section(image->link, ".eh_frame");
     uint32_t exidx = link_find_output_section(image->link, ".ARM.exidx");
     if (exidx == NO_ROW) /* as ST's linker scripts name it */

@@ -40,7 +40,7 @@ static void begin_visit(struct replay *replay, uint32_t row)
     const struct link *link = replay->placer->link;
     const struct input *input = &link->inputs.items[row];
     replay->is_taken[row] = true;
-    if (input->optional)
+    if (input->optional && !traits_of(link)->lays_out_needs_first)
         vector_push(&replay->taken, row);
     each_symbol_of (symbol, input)
         if (state_of(replay, symbol) && !link->symbols.items[symbol].undefined)
@@ -68,10 +68,13 @@ static void take(struct replay *replay, uint32_t row)
     while (replay->visits.count) {
         struct visit *visit = &replay->visits.items[replay->visits.count - 1];
         const struct input *input = &replay->placer->link->inputs.items[visit->input];
-        if (visit->symbol == input->first_symbol + input->symbol_count)
-            replay->visits.count--;
-        else
+        if (visit->symbol < input->first_symbol + input->symbol_count) {
             meet_need(replay, visit->symbol++);
+            continue;
+        }
+        if (input->optional && traits_of(replay->placer->link)->lays_out_needs_first)
+            vector_push(&replay->taken, visit->input);
+        replay->visits.count--;
     }
 }
 

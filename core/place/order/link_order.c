@@ -421,6 +421,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     vector_sort(&sequences, unwind_and_long_first);
 
     judge_outputs(order, &sequences, adopt_sequences(order, placer, &sequences));
+    order_bound_needs(order, placer);
     find_unwind_neighbours(order, placer, functions);
     vector_each (done, &sequences)
         vector_free(&done->sections);

@@ -17,8 +17,9 @@ enum precedence {
 
 struct input_rank {
     uint32_t position[MAX_SEQUENCES]; /* in each sequence, from 1; 0 if it has no section there */
-    bool is_replayed;   /* a member that a replay of the extraction took, in an order that holds */
-    uint32_t low, high; /* bounds on its position in the sequence that has the most inputs */
+    bool is_replayed;     /* a member that a replay of the extraction took, in an order that holds */
+    uint32_t low, high;   /* bounds on its position in the sequence that has the most inputs */
+    uint32_t lowest_need; /* see order_may_have_won() */
 };
 
 /* A zeroed order is empty. */
@@ -45,6 +46,10 @@ enum precedence order_by_unwind(const struct link_order *order, uint32_t a, uint
 enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b);
 /* Whether the input may be linked, and no replay that holds has passed it over. */
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input);
+/* Whether the definitions of an input may have been met before those of one that lies ahead of it. */
+bool order_may_have_won(const struct link_order *order, uint32_t later, uint32_t earlier);
+/* For link_order_read(), once the ranks are known. */
+void order_bound_needs(struct link_order *order, const struct placer *placer);
 /* Linkers sort some kinds of section ahead of others. Link order holds within one bucket. */
 uint32_t order_bucket(const struct link *link, const struct input_section *section);
 

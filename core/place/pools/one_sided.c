@@ -1,6 +1,7 @@
 /* Pools from the inputs alone, or from the output alone. */
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/model/section_name.h"
 #include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
 #include "core/place/pools/split.h"
@@ -27,6 +28,14 @@ static void store_every_piece(struct pool_builder *builder)
     }
 }
 
+static const char *usual_output_name(const struct input_section *section)
+{
+    const char *renamed = section_name_renamed(section->name);
+    return renamed                                                       ? renamed
+           : section->family == FAMILY_RODATA && section->name[0] == '.' ? ".rodata"
+                                                                         : section->name;
+}
+
 void pools_predict(struct link *link, const struct link_request *request)
 {
     builder_list builders = {0};
@@ -36,7 +45,7 @@ void pools_predict(struct link *link, const struct link_request *request)
         const struct input_section *section = &link->sections.items[row];
         if (section_role(section) != ROLE_MERGE || !section->data || !is_first_copy(link, &groups, section))
             continue;
-        const struct pool like = {.name = section->family == FAMILY_RODATA ? ".rodata" : section->name,
+        const struct pool like = {.name = usual_output_name(section),
                                   .output = NO_ROW,
                                   .entsize = section->entsize,
                                   .alignment = section_alignment(section),

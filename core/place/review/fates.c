@@ -215,6 +215,13 @@ static bool judge_by_role(struct input_section *section, enum role role)
     return role == ROLE_METADATA || role == ROLE_EMPTY;
 }
 
+/* For a weak definition whose group was dissolved: see placer.c. */
+static bool was_overridden(const struct placer *placer, const struct input_section *section)
+{
+    return format_traits_of(placer->link)->drops_overridden_weak && (section->flags & FLAG_GROUP) &&
+           section->group == NO_ROW && kept_copy(placer, section) != NO_ROW;
+}
+
 static void judge_section(const struct judge *judge, uint32_t row)
 {
     const struct placer *placer = judge->placer;
@@ -228,7 +235,7 @@ static void judge_section(const struct judge *judge, uint32_t row)
             set_fate(section, FATE_UNKNOWN, REASON_AMBIGUOUS);
     } else if (judge_by_role(section, state->role)) {
         return;
-    } else if (placer_lost_group(placer, row)) {
+    } else if (placer_lost_group(placer, row) || was_overridden(placer, section)) {
         set_fate(section, FATE_DISCARDED, REASON_COMDAT);
         section->twin = state->role == ROLE_COPY ? kept_copy(placer, section) : NO_ROW;
     } else if ((state->role == ROLE_REBUILD || !(section->flags & FLAG_LOADED)) &&

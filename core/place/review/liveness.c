@@ -119,6 +119,15 @@ static bool names_entry_point(const struct link *link)
     return !link->output.entry;
 }
 
+/* A linker makes hidden globals local, and they go with the locals. */
+static bool may_lack_hidden_globals(const struct link *link)
+{
+    vector_each (symbol, &link->output_symbols)
+        if (symbol->binding == BINDING_LOCAL)
+            return false;
+    return true;
+}
+
 /* strip and objcopy remove or rename any symbols that they are asked to, so the table must prove itself: it
  * names all that was found, and it gives a name to what was not. */
 void liveness_weigh_symbols(struct placer *placer)
@@ -135,7 +144,8 @@ void liveness_weigh_symbols(struct placer *placer)
         placer->lists_all_globals = placer->lists_all_globals && !lacks_global(placer, section);
         placer->lists_all_locals = placer->lists_all_locals && !lacks_local(placer, claim->section);
     }
-    placer->lists_all_globals &= has_witness && names_entry_point(placer->link);
+    placer->lists_all_globals &=
+        has_witness && names_entry_point(placer->link) && !may_lack_hidden_globals(placer->link);
     placer->lists_all_locals &= placer->lists_all_globals;
 }
 
@@ -175,7 +185,8 @@ static bool may_be_reached_unseen(const struct placer *placer, uint32_t section)
                 ? traits_of(placer->link)->keeps_overridden_weak && placer->link->saw_icf
                 : name->output_symbol != NO_ROW || name->is_wrapped ||
                       text_starts_with(name->text, "__wrap_") || text_equals(name->text, "_start") ||
-                      text_equals(name->text, "main") || placer->may_lack_inputs)
+                      text_equals(name_without_prefix(placer->link, name->text), "main") ||
+                      placer->may_lack_inputs)
             return true;
     }
     return false;

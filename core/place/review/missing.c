@@ -116,6 +116,7 @@ static bool has_strange_bytes(struct search *search)
 /* The linker's thunks and the runtime have reserved names, or ones with a dot in them. */
 static bool is_users_name(const struct search *search, const char *name)
 {
+    name = name_without_prefix(search->placer->link, name);
     if (text_starts_with(name, "_Z") || text_starts_with(name, "_R"))
         return true;
     return !strpbrk(name, ".@$") && !text_starts_with(name, search->lacks_runtime ? "_" : "__");
@@ -134,6 +135,7 @@ static bool has_strange_symbol(const struct search *search)
     vector_each (relocation, &placer->link->dynamic_relocations)
         if (relocation->type == placer->arch->dynamic.copy)
             *number_table_slot(&copies, image_location(&placer->image, relocation->address)) = 0;
+    *number_table_slot(&copies, placer->image.loader_word) = 0;
     bool found = false;
     vector_each (entry, &search->layout->symbols) {
         const struct symbol *symbol = &placer->link->output_symbols.items[entry->row];
@@ -153,7 +155,8 @@ static bool has_strange_symbol(const struct search *search)
 static bool needs_definition(const struct placer *placer, const struct name *name)
 {
     const struct link *link = placer->link;
-    if (!name || name->first_definition != NO_ROW || name->text[0] == '_' || name->is_copied)
+    if (!name || name->first_definition != NO_ROW || name_without_prefix(link, name->text)[0] == '_' ||
+        name->is_copied)
         return false;
     if (name->output_symbol == NO_ROW)
         return true;

@@ -52,7 +52,7 @@ static bool is_in_other_symbol(const struct placer *placer, const struct layout 
         const uint64_t inward = location - symbols[at - 1].key;
         if (!inward && names_are_akin(symbol->name, name))
             return false;
-        is_inside |= inward < symbol->size;
+        is_inside |= format_traits_of(placer->link)->symbols_lack_sizes ? !inward : inward < symbol->size;
     }
     return is_inside;
 }

@@ -71,7 +71,10 @@ void doubt_copies(struct placer *placer, const struct layout *layout, const stru
             continue;
         const uint32_t output = location_output(extent->location);
         const bool is_ordered = order->output_is_ordered[output];
-        const bool follows_own = is_ordered && last_safe && last_safe->input == extent->input &&
+        const bool may_yield = traits_of(placer->link)->lays_out_needs_first &&
+                               placer->link->inputs.items[extent->input].member &&
+                               !precedes_own(layout, extent);
+        const bool follows_own = is_ordered && !may_yield && last_safe && last_safe->input == extent->input &&
                                  last_safe->bucket == extent->bucket &&
                                  location_output(last_safe->location) == output;
         if (extent->certainty == CERTAINTY_STATED || follows_own ||

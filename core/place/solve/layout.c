@@ -60,7 +60,7 @@ static bool covers_a_stranger(const struct layout *layout, const struct placer *
     const struct keyed_row *symbols = layout->symbols.items;
     const struct link *link = placer->link;
     const uint32_t first = first_key_from(symbols, layout->symbols.count, claim->location);
-    if (first && !placer->arch->find_deletions &&
+    if (first && !placer->arch->find_deletions && !format_traits_of(link)->symbols_lack_sizes &&
         claim->location - symbols[first - 1].key < link->output_symbols.items[symbols[first - 1].row].size)
         return true;
     if (first == layout->symbols.count || symbols[first].key >= end)

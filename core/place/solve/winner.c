@@ -207,10 +207,25 @@ static const struct contender *first_of(const struct contest *contest, const str
     return first;
 }
 
+/* Whether another definition of its name may have won, although it lies further on. If position rules that
+ * one out, it could only have been folded onto a twin. */
+static bool may_have_lost_to_later(const struct contest *contest, const struct contender *first,
+                                   bool may_be_folded)
+{
+    vector_each (contender, &contest->contenders)
+        may_be_folded |= contender->is_allowed && contender->signature != first->signature;
+    vector_each (contender, &contest->contenders)
+        if (contender != first && contender->signature == first->signature &&
+            (first->signature || is_plain_rival(first)) && (contender->is_allowed || may_be_folded) &&
+            order_may_have_won(contest->order, contender->section->input, first->section->input))
+            return true;
+    return false;
+}
+
 uint32_t contest_first_copy(const struct contest *contest, const struct name *signature)
 {
     const struct contender *first = first_of(contest, signature);
-    return first ? first->claim : NO_ROW;
+    return first && !may_have_lost_to_later(contest, first, true) ? first->claim : NO_ROW;
 }
 
 /* An earlier copy should have won, whether or not it has a claim here. If only its address speaks against it,
@@ -225,6 +240,7 @@ static bool is_preceded(const struct contest *contest, const struct contender *w
         const uint32_t input = placer_section(placer, group)->input;
         if (placer->inputs[input].contributes &&
             order_of_inputs(contest->order, input, winner->section->input) == PRECEDES &&
+            !order_may_have_won(contest->order, winner->section->input, input) &&
             (is_loose || unwind_allows(&contest->window, group)))
             return true;
         if (is_loose && input != winner->section->input &&
@@ -260,6 +276,8 @@ uint32_t contest_winner(struct contest *contest)
     if (contest_count_allowed(contest) > 1 && !first_wins(contest))
         return NO_ROW;
     const struct contender *winner = first_of(contest, NULL);
-    return winner && !is_preceded(contest, winner) && !may_have_lost_name(contest, winner) ? winner->claim
-                                                                                           : NO_ROW;
+    return winner && !is_preceded(contest, winner) && !may_have_lost_name(contest, winner) &&
+                   !may_have_lost_to_later(contest, winner, false)
+               ? winner->claim
+               : NO_ROW;
 }

@@ -108,7 +108,7 @@ static bool fits_at(const struct placer *placer, struct section_buffer *buffer, 
     verdict->size =
         buffer->section->size - deleted_before(buffer->deletions.items, buffer->deletions.count, UINT64_MAX);
     return verdict->size && range_fits(location_offset(location), verdict->size, output->size) &&
-           location_after(location, verdict->size) &&
+           location_after(location, verdict->size) && placer->image.loader_word - location >= verdict->size &&
            bytes_match(buffer, output_lacks_bytes(&placer->link->output));
 }
 

@@ -32,6 +32,8 @@ static struct output_section section_by_name(const char *name, const struct map_
 
 bool map_make_outputs(struct map *map, struct link *link)
 {
+    if (map->linker == LINKER_LD64_LLD)
+        link->format = BINARY_MACHO;
     vector_each (output, &map->outputs) {
         if (!output->size || output->size > (uint64_t)MAX_SECTION_TIB << 40 ||
             output->address + output->size < output->address)

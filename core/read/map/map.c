@@ -20,6 +20,8 @@ enum linker map_recognise(const char *text)
         return LINKER_LLD;
     if (strstr(text, " VMA       Size Align Out "))
         return LINKER_MOLD;
+    if (text_starts_with(text, "# Path: ") && has_line(text, "# Object files:"))
+        return LINKER_LD64_LLD;
     if (has_line(text, "*default*  "))
         return LINKER_BFD;
     return has_line(text, " ** ") && strstr(text, " 0x00") ? LINKER_GOLD : LINKER_UNKNOWN;
@@ -33,6 +35,8 @@ bool map_parse(struct map *map, const char *path, struct error *error)
     map->linker = map_recognise(map->lines.text);
     if (map->linker == LINKER_LLD || map->linker == LINKER_MOLD)
         map_parse_columns(map);
+    else if (map->linker == LINKER_LD64_LLD)
+        map_parse_ld64(map);
     else if (map->linker)
         map_parse_gnu(map);
     if (map->outputs.count)

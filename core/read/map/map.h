@@ -17,6 +17,7 @@ struct map_output {
 
 struct map_entry {
     const char *name;
+    const char *symbol; /* in a map of symbols, and then `name` is its output section's; else null */
     uint64_t address, size;
     uint32_t file, output;
     uint32_t line;
@@ -68,6 +69,7 @@ void map_make_rows(const struct map *map, const struct sources *sources);
 
 void map_parse_columns(struct map *map);
 void map_parse_gnu(struct map *map);
+void map_parse_ld64(struct map *map);
 uint32_t map_name_file(struct map *map, const char *printed);
 /* Adds a section of `file` to the last output, at the current line. */
 void map_add_entry(struct map *map, struct map_entry entry, const char *file);

@@ -2,6 +2,7 @@
  * two members of one name, which no map tells apart. */
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/model/linkers.h"
 #include "core/read/elf/section_types.h"
 #include "core/read/map/map.h"
 
@@ -18,6 +19,7 @@ struct builder {
     uint32_t *made;            /* by input: how many sections a missing one has been given */
     struct text_table by_name; /* a section's row, or SEVERAL */
     struct number_table by_name_and_size;
+    struct text_table by_symbol; /* a symbol's row, or SEVERAL */
 };
 
 static uint32_t input_of(const struct builder *builder, uint32_t source)
@@ -88,6 +90,39 @@ static void index_sections(struct builder *builder)
     }
 }
 
+static void index_symbols(struct builder *builder)
+{
+    const struct link *link = builder->link;
+    for (uint32_t row = 0; row < link->symbols.count; row++) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        const uint32_t scope =
+            symbol->section == NO_ROW ? NO_ROW : builder->scopes[link->sections.items[symbol->section].input];
+        if (scope != NO_ROW && symbol->name[0])
+            note_row(text_table_slot(&builder->by_symbol, scope, symbol->name, strlen(symbol->name)), row);
+    }
+}
+
+/* Makes a symbol's row that of its atom. One that has no size there keeps none: see propose_by_map(). */
+static bool choose_atom(struct builder *builder, const struct map_entry *entry, struct map_row *row)
+{
+    struct link *link = builder->link;
+    const uint32_t found =
+        text_table_find(&builder->by_symbol, row->input, entry->symbol, strlen(entry->symbol));
+    if (found >= SEVERAL) {
+        link->map_is_partial |= found == SEVERAL || builder->map->files.items[entry->file].is_stand_in;
+        return false;
+    }
+    const struct symbol *symbol = &link->symbols.items[found];
+    const struct input_section *atom = &link->sections.items[symbol->section];
+    row->section = symbol->section;
+    row->input = atom->input;
+    row->name = atom->name;
+    row->offset -= symbol->value;
+    row->size = entry->size == symbol->size ? atom->size : 0;
+    row->offset_known = range_fits(row->offset, row->size, link->output_sections.items[row->output].size);
+    return true;
+}
+
 /* A row, SEVERAL, or NO_ROW if the input has no section of that name. */
 static uint32_t find_section(const struct builder *builder, uint32_t scope, const char *name, uint64_t size)
 {
@@ -149,6 +184,10 @@ static bool choose_section(struct builder *builder, const struct map_entry *entr
 {
     struct link *link = builder->link;
     const bool is_missing = link->inputs.items[row->input].kind == INPUT_MISSING;
+    if (entry->symbol && !is_missing)
+        return choose_atom(builder, entry, row);
+    if (entry->symbol && !entry->size)
+        return false;
     uint32_t found = is_missing ? NO_ROW : find_section(builder, row->input, row->name, row->size);
     if (found == NO_ROW && map_entry_may_be_synthetic(builder->map, entry))
         return false;
@@ -215,7 +254,10 @@ void map_make_rows(const struct map *map, const struct sources *sources)
                               .made = memory_zeroed(link->inputs.count, sizeof(uint32_t))};
     find_scopes(&builder);
     index_sections(&builder);
+    if (format_traits_of(link)->maps_symbols)
+        index_symbols(&builder);
     add_rows(&builder);
+    text_table_free(&builder.by_symbol);
     text_table_free(&builder.by_name);
     number_table_free(&builder.by_name_and_size);
     free(builder.scopes);
