@@ -10,6 +10,7 @@ import sys
 import tempfile
 
 from measure import compare, print_table, run
+from recordings import write_recording
 from shapes import SHAPES, Generator, debug_strings
 
 LLD = shutil.which("ld.lld-22") or shutil.which("ld.lld")
@@ -165,7 +166,36 @@ def scaling_part(options: argparse.Namespace) -> None:
     )
 
 
-PARTS = {"strings": strings_part, "splitter": splitter_part, "llvm": llvm_part, "scaling": scaling_part}
+def samples_part(options: argparse.Namespace) -> None:
+    if not shutil.which("perf"):
+        raise Unavailable("the package linux-perf")
+    folder = generated_link(options.work, "sampled", 60_000, SHAPES["ordinary"][0], ["--build-id"])
+    count = max(1000, round(1_000_000 * options.scale))
+    rows = []
+    for name, depth in (("flat", 0), ("stacks", 8)):
+        write_recording(folder / "app", folder / f"{name}.data", count, depth)
+        report = ["perf", "--buildid-dir", "cache", "report", "--stdio", "--no-children", "--sort=symbol", "-g", "none"]
+        commands = {
+            "`perf report`": [*report, "-i", f"{name}.data"],
+            "`secmap profile`": [options.secmap, "profile", f"{name}.data", "app", "@inputs.txt"],
+        }
+        costs = compare(commands, folder, options.runs)
+        for command, cost in costs.items():
+            rows.append([command, str(depth), *cost.cells(), *cost.ratios(costs["`perf report`"])])
+    print_table(
+        f"Reading {count:,} samples of a program with 30,000 functions",
+        ["Command", "Frames", "Time", "Memory", "Time / perf", "Memory / perf"],
+        rows,
+    )
+
+
+PARTS = {
+    "strings": strings_part,
+    "splitter": splitter_part,
+    "llvm": llvm_part,
+    "scaling": scaling_part,
+    "samples": samples_part,
+}
 
 
 def parse_options() -> argparse.Namespace:

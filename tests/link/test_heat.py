@@ -266,4 +266,15 @@ def test_alignment_is_not_called_the_cure_where_it_is_none(lab):
     assemble(lab, [(".text", "before", HUGE - 8192), (".text.hot", "across", 16384)])
     link(lab, "-pie")
     text = lab.run("prefixes", "--page-size=2M", "app", "a.o").stdout
-    assert "the cure" not in text and "alone would leave 2" in text
+    assert "the cure" not in text and "alone may leave 2" in text
+
+
+def test_the_cure_works_in_real_runs(lab, linker):
+    assemble(lab, [(".text.hot", "large", 3 << 19)])
+    pages = "((unsigned long)large + (3 << 19) - 1 >> 21) - ((unsigned long)large >> 21) + 1"
+    lab.compile("main.c", f"extern char large[]; int main(void) {{ return {pages}; }}", "-fPIE")
+    lab.link("main.o a.o -pie", linker)
+    cure = re.search(r"the cure: link with -z (\S+)\.", lab.run("prefixes", "--page-size=2M", "app", "a.o").stdout)[1]
+    lab.link(f"main.o a.o -pie -Wl,-z,{cure}", linker)
+    check(lab, "--max-hot-pages=text=1", "--page-size=2M", "app", "a.o", "main.o", status=0)
+    assert lab.sh("for run in $(seq 20); do ./app || echo $?; done").split() == ["1"] * 20

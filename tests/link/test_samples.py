@@ -172,6 +172,20 @@ def test_exec_ends_the_mappings(lab, app):
     assert counts(read(lab)) == SIMPLE
 
 
+def test_code_that_is_patched_page_by_page_stays_mapped(lab, app):
+    recording = simple(app)
+    code = next(segment for segment in app.segments if segment.is_code)
+    for offset in range(0, 4096, 16):
+        for is_code in (False, True):
+            recording.map(7, BASE + code.address + offset, 8, code.offset + offset, app.path, is_code)
+    recording.sample(7, BASE + app.address["one"])
+    lab.write("perf.data", recording.file())
+    assert counts(read(lab)) == SIMPLE | {"one": 2}
+    for copy in range(1, 65):
+        recording.load(7, app, BASE + (copy << 24))
+    assert "over 64 mappings" in refusal(lab, recording.file())
+
+
 def test_events_are_added_up_unless_one_is_chosen(lab, app):
     recording = simple(app, Event("cycles:u", USUAL | IDENTIFIER), Event("faults", USUAL | IDENTIFIER | ADDRESS))
     for name, offset in [("zeros", 0), ("zeros", 40 * 4096 - 1), ("table", 8)]:
@@ -347,6 +361,12 @@ def test_a_list_of_addresses_or_of_symbols(lab, app):
     samples = read(lab, name="list")
     assert (counts(samples), samples["unmatched"]) == ({"one": 8, "two": 2}, [{"name": "face", "samples": 5}])
     assert calls(samples) == {("main", "two"): 1, ("two", "one"): 1}
+
+
+@pytest.mark.parametrize("first", ["main;" * 3000 + "two", "-[Some method:]", "Some::other(int, char)"])
+def test_a_list_is_known_whatever_its_first_name(lab, app, first):
+    lab.write("list", f"{first} 1\none 3\n")
+    assert counts(read(lab, name="list"))["one"] == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

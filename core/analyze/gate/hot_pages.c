@@ -104,8 +104,8 @@ static const char *hint_for_pages(struct arena *arena, const struct link *link, 
 {
     const char *alignment = alignment_advice(arena, &result->need, paging_of(link, policy_page_size(policy)));
     if (result->need.ideal_pages > result->budget.pages)
-        return "no order can meet this limit: there are too many hot bytes";
-    if (alignment && result->need.aligned_pages <= result->budget.pages)
+        return "even packed they would take more, so shrink the hot bytes or raise the limit";
+    if (alignment && result->need.relinked_pages <= result->budget.pages)
         return alignment;
     return arena_format(arena,
                         "'secmap %s' shows what else is on them, and 'secmap suggest order' packs them%s%s",

@@ -116,7 +116,8 @@ void hot_map_make(struct hot_map *map, const struct address_index *index, const 
     struct mapper mapper = {.map = map, .index = index, .labeller = labeller_for(index->link)};
     gather_ranges(&mapper, hot);
     find_runs(&mapper);
-    const struct page_needs needs = samples_count_pages(hot, (struct paging){map->page_size, map->page_size});
+    const struct page_needs needs =
+        samples_count_pages(hot, (struct paging){map->page_size, map->page_size, NULL});
     uint64_t wanted = needs.of[map->is_measured ? SHARE_99 : SHARE_ALL].pages;
     page_heat_list pages = samples_by_page(hot, map->page_size);
     vector_each (page, &pages) {

@@ -26,12 +26,13 @@ typedef VECTOR(struct stretch) stretch_list;
 struct paging paging_of(const struct link *link, uint64_t page_size)
 {
     const enum output_kind kind = link->output.kind;
-    const bool moves = kind == OUTPUT_PIE || kind == OUTPUT_STATIC_PIE || kind == OUTPUT_SHARED;
+    const bool moves = link->format == BINARY_ELF &&
+                       (kind == OUTPUT_PIE || kind == OUTPUT_STATIC_PIE || kind == OUTPUT_SHARED);
     uint64_t alignment = moves && page_size > LARGEST_BASE_PAGE ? DEFAULT_PAGE_SIZE : page_size;
     vector_each (segment, &link->segments)
         if (!(segment->alignment & (segment->alignment - 1)))
             alignment = larger_of(alignment, segment->alignment);
-    return (struct paging){page_size, smaller_of(alignment, page_size)};
+    return (struct paging){page_size, smaller_of(alignment, page_size), link};
 }
 
 static uint64_t end_of(const struct sample *sample)
@@ -206,6 +207,31 @@ static void try_load_addresses(struct page_needs *needs, const stretch_list *str
     vector_free(&pages);
 }
 
+/* A linker starts an aligned segment either on a page of its own, or as far into one as it lies in the file.
+ */
+static void try_relinking(struct page_needs *needs, const stretch_list *stretches, double total,
+                          struct paging paging)
+{
+    uint64_t shifts[3] = {0};
+    if (paging.load_alignment < paging.page_size)
+        vector_each (segment, &paging.link->segments)
+            if (stretches->items->start - segment->address < segment->size) {
+                shifts[1] = segment->address % paging.load_alignment - segment->address;
+                shifts[2] = segment->file_offset - segment->address;
+            }
+    page_heat_list pages = {0};
+    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+        if (shifts[i])
+            fill_pages(&pages, stretches, paging.page_size, shifts[i]);
+        for (enum share share = SHARE_50; share < SHARES; share++) {
+            struct page_need *need = &needs->of[share];
+            need->relinked_pages = larger_of(
+                need->relinked_pages, shifts[i] ? pages_holding(&pages, total, share) : need->aligned_pages);
+        }
+    }
+    vector_free(&pages);
+}
+
 struct page_needs samples_count_pages(const sample_list *samples, struct paging paging)
 {
     struct page_needs needs = {0};
@@ -213,8 +239,10 @@ struct page_needs samples_count_pages(const sample_list *samples, struct paging 
     stretch_list stretches = stretches_of(&sorted);
     parcel_list parcels = parcels_of(&sorted, paging.page_size);
     const double total = count_below_address(&stretches, UINT64_MAX);
-    if (stretches.count)
+    if (stretches.count) {
         try_load_addresses(&needs, &stretches, total, paging);
+        try_relinking(&needs, &stretches, total, paging);
+    }
     for (enum share share = SHARE_50; share < SHARES; share++)
         needs.of[share].ideal_pages =
             smaller_of(packed_pages(&parcels, total, share, paging.page_size), needs.of[share].least_pages);
@@ -248,11 +276,11 @@ const char *alignment_advice(struct arena *arena, const struct page_need *need, 
                          : percent,
         need->least_pages);
     const char *flag = arena_format(arena, "-z max-page-size=%#" PRIx64, paging.page_size);
-    if (need->aligned_pages == need->least_pages)
+    if (need->relinked_pages == need->least_pages)
         return arena_format(arena, "%s; alignment is the cure: link with %s", cause, flag);
-    return arena_format(
-        arena, "%s; %s alone would leave %" PRIu64 ", so also start the hot bytes at a multiple of %s", cause,
-        flag, need->aligned_pages, page_size_text(arena, paging.page_size));
+    return arena_format(arena,
+                        "%s; %s alone may leave %" PRIu64 ", so also start the hot bytes at a multiple of %s",
+                        cause, flag, need->relinked_pages, page_size_text(arena, paging.page_size));
 }
 
 page_heat_list samples_by_page(const sample_list *samples, uint64_t page_size)

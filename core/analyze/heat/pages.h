@@ -18,14 +18,16 @@ extern const unsigned share_percents[SHARES];
  * page, the count depends on where. */
 struct paging {
     uint64_t page_size, load_alignment;
+    const struct link *link; /* may be null if those are equal */
 };
 
 struct paging paging_of(const struct link *link, uint64_t page_size);
 
 struct page_need {
-    uint64_t pages;         /* wherever it is loaded, no more than these */
-    uint64_t least_pages;   /* at the luckiest load address */
-    uint64_t aligned_pages; /* at a multiple of the page size */
+    uint64_t pages;          /* wherever it is loaded, no more than these */
+    uint64_t least_pages;    /* at the luckiest load address */
+    uint64_t aligned_pages;  /* at a multiple of the page size */
+    uint64_t relinked_pages; /* the most if it is linked with that alignment, which moves its segments */
     uint64_t ideal_pages; /* if the functions or variables were packed, densest first, from a page's start */
     double worst_odds;    /* the part of all load addresses at which it takes `pages` */
 };

@@ -71,7 +71,9 @@ void stream_fail_at(struct stream *stream, uint64_t line, const char *format, ..
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_set(stream->error, "%s: line %" PRIu64 ": %s; give the output of `llvm-profdata show --memory`",
+    error_set(stream->error,
+              "%s: line %" PRIu64
+              ": %s; give the output of `llvm-profdata show --memory`, a perf.data or a list of samples",
               stream->path, line, cause);
     stream->failed = true;
 }

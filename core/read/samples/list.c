@@ -60,7 +60,8 @@ static char *take_last_word(char *line)
 static bool looks_like_yaml(const char *line)
 {
     const char *colon = line + strcspn(line, ":");
-    return strchr("-{%", *line) || (*colon && (!colon[1] || isblank((unsigned char)colon[1])));
+    return (strchr("-{%", *line) && line[1] != '[') ||
+           /* -[Class method] is Objective-C */ (*colon && (!colon[1] || isblank((unsigned char)colon[1])));
 }
 
 bool list_recognise(struct bytes head)
@@ -79,7 +80,10 @@ bool list_recognise(struct bytes head)
             continue;
         if (looks_like_yaml(line))
             return false;
+        const bool is_cut = lines.at > lines.size && lines.size + 1 == sizeof text;
         const char *count = take_last_word(line);
+        if (is_cut && strchr(line, ';')) /* a long stack */
+            return true;
         if (count && (isdigit((unsigned char)*count) || isdigit((unsigned char)*line)))
             return true;
         seen++;

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 
 enum {
-    MAX_MAPPINGS = 256 /* of the link in one process */
+    MAX_MAPPINGS = 64 /* of the link in one process */
 };
 
 static uint32_t file_row(struct processes *processes, struct recording *recording, const char *path,
@@ -87,33 +87,45 @@ static void add_mapping(struct processes *processes, struct mapping mapping, uin
         vector_push(&processes->mappings, (struct mapping){start, end, mapping.file_base, mapping.bias});
 }
 
+/* mprotect tells of a part anew, which then joins the rest again. */
+static struct mapping joined(const struct processes *processes, struct mapping added, struct epoch before)
+{
+    for (uint32_t i = 0; i < before.mapping_count; i++) {
+        const struct mapping old = processes->mappings.items[before.first_mapping + i];
+        if (old.file_base == added.file_base && old.start <= added.end && added.start <= old.end) {
+            added.start = smaller_of(added.start, old.start);
+            added.end = larger_of(added.end, old.end);
+        }
+    }
+    return added;
+}
+
 /* No record tells of munmap, so a mapping lasts until another takes its place. */
 static struct epoch after_mapping(struct processes *processes, const struct link *link,
                                   const struct change *change, struct epoch before)
 {
     const uint32_t first = processes->mappings.count;
-    const uint64_t end = change->start + change->size;
-    bool differs = false;
-    for (uint32_t i = 0; i < before.mapping_count; i++) {
-        const struct mapping old = processes->mappings.items[before.first_mapping + i];
-        differs |= old.start < end && change->start < old.end;
-        add_mapping(processes, old, old.start, smaller_of(old.end, change->start));
-        add_mapping(processes, old, larger_of(old.start, end), old.end);
-    }
     const struct segment *segment = change->file != NO_ROW && processes->files.items[change->file].is_the_link
                                         ? segment_of_mapping(link, change)
                                         : NULL;
+    struct mapping added = {change->start, change->start + change->size, change->start - change->file_offset,
+                            0};
     if (segment) {
-        const uint64_t file_base = change->start - change->file_offset;
-        add_mapping(processes,
-                    (struct mapping){.file_base = file_base,
-                                     .bias = file_base + segment->file_offset - segment->address},
-                    change->start, end);
-    } else if (!differs) {
-        processes->mappings.count = first;
-        return before;
+        added.bias = added.file_base + segment->file_offset - segment->address;
+        added = joined(processes, added, before);
+        add_mapping(processes, added, added.start, added.end);
     }
-    return (struct epoch){.first_mapping = first, .mapping_count = processes->mappings.count - first};
+    bool differs = segment;
+    for (uint32_t i = 0; i < before.mapping_count; i++) {
+        const struct mapping old = processes->mappings.items[before.first_mapping + i];
+        differs |= old.start < added.end && added.start < old.end;
+        add_mapping(processes, old, old.start, smaller_of(old.end, added.start));
+        add_mapping(processes, old, larger_of(old.start, added.end), old.end);
+    }
+    if (differs)
+        return (struct epoch){.first_mapping = first, .mapping_count = processes->mappings.count - first};
+    processes->mappings.count = first;
+    return before;
 }
 
 static void index_epochs(struct processes *processes)

@@ -52,7 +52,6 @@ enum field {
     FIELD_STREAM_ID = 1 << 9,
     FIELD_RAW = 1 << 10,
     FIELD_BRANCHES = 1 << 11,
-    FIELD_USER_STACK = 1 << 13,
     FIELD_IDENTIFIER = 1 << 16
 };
 
