@@ -155,8 +155,8 @@ struct source_run {
     const char *file;   /* relative to the link's `source_root`, unless it lies far from there */
     const char *symbol; /* the one that the debug info describes, or null */
     uint64_t offset, size;
-    uint32_t holder; /* a row of `output_sections` or, without an output, of `sections` */
-    uint32_t line;   /* of the definition, or 0 */
+    uint32_t section; /* a row of `output_sections` or, without an output, of `sections` */
+    uint32_t line;    /* of the definition, or 0 */
 };
 
 /* A symbol of an input, or of the output. */

@@ -6,10 +6,10 @@
 
 /* Each gives the run that holds a place, or null if its source is not known. */
 const struct source_run *source_at_address(const struct link *link, uint64_t address);
-/* `holder` is a row of the output's sections or, in a link without an output, of the inputs'. */
-const struct source_run *source_at(const struct link *link, uint32_t holder, uint64_t offset);
+/* `section` is a row of the output's sections or, in a link without an output, of the inputs'. */
+const struct source_run *source_at(const struct link *link, uint32_t section, uint64_t offset);
 
-/* The first run of that holder which ends after the offset, or null. */
-const struct source_run *source_from(const struct link *link, uint32_t holder, uint64_t offset);
+/* The first run of that section which ends after the offset, or null. */
+const struct source_run *source_from(const struct link *link, uint32_t section, uint64_t offset);
 
 #endif

@@ -10,6 +10,7 @@
 #include "core/place/reserved.h"
 #include "core/place/review/review.h"
 #include "core/place/symbol_sizes.h"
+#include "core/read/dwarf/debug_info.h"
 #include "core/read/read.h"
 #include "core/read/snapshot/snapshot.h"
 
@@ -53,12 +54,20 @@ static void restore_output_alone(struct link *link, const struct link_request *r
     }
 }
 
+/* It is the last warning, and only for those who ask for sources. */
+static void warn_of_sources(struct link *link)
+{
+    if (link->source_flaw)
+        vector_push(&link->warnings, link->source_flaw);
+}
+
 static bool finish_saved(struct link *link, const struct link_request *request)
 {
     if (link_is_snapshot(link) && !link->inputs.count)
         restore_output_alone(link, request);
     else if (request->regions.script_count)
         link_mark_reserved(link);
+    warn_of_sources(link);
     return true;
 }
 
@@ -105,6 +114,12 @@ bool link_load(struct link *link, const struct link_request *request, struct err
         link_find_contents(link, request->jobs);
     link_label_outputs(link);
     link_label_bolt_code(link);
+    if (request->needs & NEED_SOURCES) {
+        if (!request_goes_on(request, "reading debug info", 95, error))
+            return false;
+        debug_info_read(link, request->jobs);
+        warn_of_sources(link);
+    }
     return request_goes_on(request, "done", 100, error);
 }
 

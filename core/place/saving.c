@@ -145,6 +145,8 @@ struct bytes link_save(struct arena *arena, struct link *link, unsigned jobs)
     }
     if (!link->inputs.count && !link->from_report)
         link->contents.bodies.count = 0; /* they are read from the bytes again */
+    if (link->source_flaw)
+        link->warnings.count--; /* a reader that asks for sources gets that warning again */
     link->saved.is_read_closely = is_read_closely(link);
     choose_bytes(link);
     return snapshot_write(arena, link, jobs);

@@ -14,8 +14,10 @@ enum {
     MAX_FILE_SECTIONS = 1 << 24,
     MAX_LINK_SECTIONS = 1 << 28,
     MAX_LINK_SYMBOLS = 1 << 30,
-    MAX_DECOMPRESSED_GIB = 4, /* one section */
-    MAX_SECTION_TIB = 64,     /* one section without bytes, so that sums of sizes stay far from overflow */
+    MAX_DECOMPRESSED_GIB = 4, /* one section, or one file */
+    MAX_UNPACKED_RATIO = 128, /* a compressed file may hold so many times its size, and the slack */
+    MAX_UNPACKED_SLACK_MIB = 64,
+    MAX_SECTION_TIB = 64, /* one section without bytes, so that sums of sizes stay far from overflow */
     MAX_TEXT_GIB = 4
 };
 

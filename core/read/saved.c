@@ -297,14 +297,14 @@ static const char *check_source(const struct check *check, uint32_t row)
 {
     const struct link *link = check->link;
     const struct source_run *run = &link->source_runs.items[row];
-    if (run->holder >= (link->has_output ? link->output_sections.count : link->sections.count) ||
+    if (run->section >= (link->has_output ? link->output_sections.count : link->sections.count) ||
         !run->size ||
         !range_fits(run->offset, run->size,
-                    link->has_output ? link->output_sections.items[run->holder].size
-                                     : link->sections.items[run->holder].size))
+                    link->has_output ? link->output_sections.items[run->section].size
+                                     : link->sections.items[run->section].size))
         return "it lies outside its section";
-    const bool follows = !row || run[-1].holder < run->holder ||
-                         (run[-1].holder == run->holder && run[-1].offset + run[-1].size <= run->offset);
+    const bool follows = !row || run[-1].section < run->section ||
+                         (run[-1].section == run->section && run[-1].offset + run[-1].size <= run->offset);
     return follows ? NULL : "it is out of order";
 }
 

@@ -7,6 +7,7 @@
 #include "core/read/file_kind.h"
 #include "core/read/limits.h"
 #include "core/read/macho/universal.h"
+#include "core/read/packed.h"
 
 static uint32_t find(const struct sources *sources, const struct stat *status)
 {
@@ -68,7 +69,8 @@ bool sources_load(struct sources *sources, const char *path, uint32_t *file)
 
 bool sources_reserve(struct sources *sources, const char *path, uint32_t *file)
 {
-    if (!sources_load(sources, path, file))
+    if (!sources_load(sources, path, file) ||
+        !file_unpack(sources->link, path, &sources->files.items[*file].bytes, sources->error))
         return false;
     sources->files.items[*file].added = true;
     return true;
@@ -179,7 +181,11 @@ bool sources_add_path(struct sources *sources, const char *path, const char *nam
         return sources_add_directory(sources, path);
     if (!S_ISREG(status.st_mode) && origin > ORIGIN_LIST) /* such as /dev/null */
         return true;
+    /* A compressed file that a linker read was raw data to it. */
+    const bool may_be_packed = origin != ORIGIN_SCRIPT && origin != ORIGIN_RECORD;
     return load(sources, path, row, origin == ORIGIN_DIRECTORY) &&
+           (!may_be_packed ||
+            file_unpack(sources->link, path, &sources->files.items[row].bytes, sources->error)) &&
            add_file(sources, row, arena_copy_string(&sources->link->arena, name), origin);
 }
 

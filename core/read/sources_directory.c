@@ -8,6 +8,7 @@
 #include "core/read/file_kind.h"
 #include "core/read/limits.h"
 #include "core/read/macho/universal.h"
+#include "core/read/packed.h"
 #include "core/read/sources.h"
 
 static int compare_paths(const void *a, const void *b)
@@ -37,15 +38,27 @@ static bool list_directory(struct sources *sources, const char *path, struct are
     return true;
 }
 
+static enum file_kind kind_inside(const char *path)
+{
+    struct link holder = {0};
+    struct bytes file;
+    struct error ignored;
+    uint8_t head[FILE_HEAD_SIZE];
+    const size_t size =
+        file_load(&holder, path, &file, &ignored) ? file_unpack_head(file, head, sizeof head) : 0;
+    link_free(&holder);
+    return file_kind_of((struct bytes){head, size});
+}
+
 static bool add_if_input(struct sources *sources, const char *path)
 {
     uint8_t head[FILE_HEAD_SIZE];
     const long size = file_peek(path, head, sizeof head);
     if (size < 0)
         return !(text_ends_with(path, ".o") || text_ends_with(path, ".a")) || cannot_read(sources, path);
-    const enum file_kind kind = file_kind_of((struct bytes){head, (uint64_t)size});
-    if (kind != FILE_OBJECT && kind != FILE_ARCHIVE && kind != FILE_BITCODE &&
-        !file_is_universal((struct bytes){head, (uint64_t)size}))
+    const struct bytes start = {head, (uint64_t)size};
+    const enum file_kind kind = file_is_packed(start) ? kind_inside(path) : file_kind_of(start);
+    if (kind != FILE_OBJECT && kind != FILE_ARCHIVE && kind != FILE_BITCODE && !file_is_universal(start))
         return request_goes_on(sources->request, "finding inputs", 0, sources->error);
     return sources_add_path(sources, path, path, ORIGIN_DIRECTORY);
 }

@@ -47,7 +47,7 @@ def test_other_files(lab):
     lab.write("empty", "")
     lab.write("src/tool", "#! /bin/sh\n\n# tool - temporary wrapper script for .libs/tool\n")
     lab.write("cut", program[: len(program) // 2])
-    lab.sh("mkfifo fifo; mkdir folder; gzip -k app; llvm-objcopy-22 --strip-sections app headless")
+    lab.sh("mkfifo fifo; mkdir folder; gzip -k app; gzip <app.gz >app.gz.gz; llvm-objcopy-22 --strip-sections app headless")
     lab.sh("objcopy -O pei-x86-64 -j .text app app.exe")
     for file, phrase in {
         "core": "core: is a core file",
@@ -56,7 +56,7 @@ def test_other_files(lab):
         "fifo": "fifo: is a FIFO",
         "/dev/null": "/dev/null: is a device",
         "app.exe": "app.exe: is a Windows PE file",
-        "app.gz": "app.gz: is compressed with gzip",
+        "app.gz.gz": "app.gz.gz: is compressed with gzip",
         "headless": "headless: has no section headers",
         "cut": "cut: its section headers are missing or lie past its end",
         "folder": "found no program",

@@ -1,6 +1,7 @@
 /* A dimension is a function from a portion to the key of its node. One that gives a name needs no more to
  * work across two links. */
 #include "core/analyze/size/keys.h"
+#include "core/analyze/size/source_keys.h"
 
 const char *section_group_name(struct arena *arena, const struct input_section *section)
 {
@@ -101,7 +102,7 @@ dimension_key *const dimension_keys[DIMENSIONS] = {
     [BY_SECTION] = section_key,       [BY_PREFIX] = prefix_key,
     [BY_ARCHIVE] = archive_key,       [BY_OWNER] = owner_key,
 
-    [BY_DIRECTORY] = unknown_key,     [BY_SOURCE] = unknown_key,
+    [BY_DIRECTORY] = directory_key,   [BY_SOURCE] = source_key,
 
     [BY_NAMESPACE] = namespace_key,   [BY_TEMPLATE] = template_key,
     [BY_SYMBOL] = symbol_key,

@@ -60,6 +60,16 @@ void sizing_free(struct sizing *sizing)
     free(sizing->rest_names);
 }
 
+const char *sizing_intern(const struct rollup *rollup, const char *text, size_t length)
+{
+    struct sizing *sizing = rollup->context;
+    const uint32_t row =
+        slot_keep_first(text_table_slot(&sizing->scope_rows, 0, text, length), sizing->scopes.count);
+    if (row == sizing->scopes.count)
+        vector_push(&sizing->scopes, arena_copy(&rollup->tree->arena, text, length));
+    return sizing->scopes.items[row];
+}
+
 static struct node_key rest_key(const char *name)
 {
     return (struct node_key){NODE_REST, NO_ROW, name};
@@ -135,13 +145,7 @@ struct node_key namespace_key(const struct rollup *rollup, const struct portion 
     const char *scope = parts_of(rollup->context, portion->holder)->scope;
     if (!scope)
         return rest_key("(global)");
-    struct sizing *sizing = rollup->context;
-    const size_t length = scope_length(scope, portion->repeat + 1);
-    const uint32_t row =
-        slot_keep_first(text_table_slot(&sizing->scope_rows, 0, scope, length), sizing->scopes.count);
-    if (row == sizing->scopes.count)
-        vector_push(&sizing->scopes, arena_copy(&rollup->tree->arena, scope, length));
-    return named_key(sizing->scopes.items[row]);
+    return named_key(sizing_intern(rollup, scope, scope_length(scope, portion->repeat + 1)));
 }
 
 struct node_key template_key(const struct rollup *rollup, const struct portion *portion)

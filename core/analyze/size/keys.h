@@ -23,6 +23,8 @@ struct sizing {
 void sizing_init(struct sizing *sizing, struct tree *tree, const struct link *link,
                  const struct size_question *question);
 void sizing_free(struct sizing *sizing);
+/* The one copy, in the tree's arena, of the start of a text that lasts. */
+const char *sizing_intern(const struct rollup *rollup, const char *text, size_t length);
 
 /* "(padding)", "(linker)", "(merged)" or "(unknown)": for any dimension that has no answer. */
 dimension_key unknown_key;

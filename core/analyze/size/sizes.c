@@ -2,6 +2,7 @@
 
 #include "core/analyze/patterns.h"
 #include "core/analyze/size/keys.h"
+#include "core/analyze/size/source_keys.h"
 #include "core/base/memory.h"
 
 const char *const measure_words[SIZE_MEASURES] = {[MEASURE_MEMORY] = "memory", [MEASURE_FILE] = "file"};
@@ -29,8 +30,8 @@ bool size_question_has(const struct size_question *question, enum dimension dime
 unsigned size_needs(const struct size_question *question)
 {
     static const unsigned of_symbols = NEED_OUTPUT_SYMBOLS | NEED_BYTES | NEED_CHARGES;
-    static const unsigned by_dimension[DIMENSIONS] = {[BY_DIRECTORY] = of_symbols,
-                                                      [BY_SOURCE] = of_symbols,
+    static const unsigned by_dimension[DIMENSIONS] = {[BY_DIRECTORY] = of_symbols | NEED_SOURCES,
+                                                      [BY_SOURCE] = of_symbols | NEED_SOURCES,
                                                       [BY_NAMESPACE] = of_symbols,
                                                       [BY_TEMPLATE] = of_symbols,
                                                       [BY_SYMBOL] = of_symbols};
@@ -71,8 +72,7 @@ const char *size_obstacle(const struct link *link, enum dimension dimension)
                    : "is stripped, and names only what it exports; add --debug-file, or its objects";
     case BY_DIRECTORY:
     case BY_SOURCE:
-        return has_answers(link, dimension) ? NULL
-                                            : "has no debug info; compile with -g, or add --debug-file";
+        return source_obstacle(link);
     case BY_REGION:
     case BY_SEGMENT:
         return has_answers(link, dimension) ? NULL : "has none of those";
@@ -165,6 +165,8 @@ static void cut_portion(const void *context, struct portion *portion)
         struct portion part = *portion;
         if (part.location)
             attribute(cutter, &part);
+        if (part.location && cutter->rollup.link->source_runs.count)
+            part.bytes = smaller_of(part.bytes, bytes_of_one_source(cutter->rollup.link, part.location));
         add_part(cutter, &part);
         portion->bytes -= part.bytes;
         portion->location = location_after(portion->location, part.bytes);

@@ -6,8 +6,7 @@
 #include "core/base/text.h"
 #include "core/read/file.h"
 #include "core/read/file_kind.h"
-
-#define DEBUG_ROOT "/usr/lib/debug"
+#include "core/read/packed.h"
 
 /* .gnu_debuglink holds a file name, padding to four bytes, and the CRC-32 of that file. */
 struct debug_link {
@@ -71,12 +70,26 @@ static const char *find_mismatch(struct link *link, const struct elf_file *outpu
     return NULL;
 }
 
-static bool read_symbols(struct link *link, const struct elf_file *output, const struct elf_file *file)
+/* It refuses a file of another link. Close it whatever the result. */
+static bool open_debug_file(struct elf_file *file, struct link *link, const struct elf_file *output,
+                            const char *path, struct error *error)
 {
+    struct bytes bytes;
+    *file = (struct elf_file){0};
+    if (!file_load(link, path, &bytes, error) || !file_unpack(link, path, &bytes, error))
+        return false;
+    if (file_kind_of(bytes) != FILE_LINKED && file_kind_of(bytes) != FILE_OBJECT)
+        return error_set(error, "%s: is %s, not an ELF debug file", path, file_describe(bytes));
+    if (!elf_file_open(file, bytes, arena_copy_string(&link->arena, path), NULL, error))
+        return false;
     const char *mismatch = find_mismatch(link, output, file);
-    if (mismatch)
-        return error_set(file->error, "%s: does not belong to %s: %s; give the debug file of this very link",
-                         file->path, output->path, mismatch);
+    return !mismatch ||
+           error_set(error, "%s: does not belong to %s: %s; give the debug file of this very link", path,
+                     output->path, mismatch);
+}
+
+static bool read_symbols(struct link *link, const struct elf_file *file)
+{
     if (!file->symbol_table)
         return error_set(file->error, "%s: has no symbol table; give the file from before strip removed it",
                          file->path);
@@ -91,14 +104,8 @@ static bool read_symbols(struct link *link, const struct elf_file *output, const
 
 static bool read_file(struct link *link, const struct elf_file *output, const char *path, struct error *error)
 {
-    struct bytes bytes;
-    if (!file_load(link, path, &bytes, error))
-        return false;
-    if (file_kind_of(bytes) != FILE_LINKED && file_kind_of(bytes) != FILE_OBJECT)
-        return error_set(error, "%s: is %s, not an ELF debug file", path, file_describe(bytes));
     struct elf_file file;
-    const bool done = elf_file_open(&file, bytes, arena_copy_string(&link->arena, path), NULL, error) &&
-                      read_symbols(link, output, &file);
+    const bool done = open_debug_file(&file, link, output, path, error) && read_symbols(link, &file);
     elf_file_close(&file);
     return done;
 }
@@ -108,7 +115,8 @@ bool debug_file_read(struct link *link, const struct elf_file *output, const cha
     return read_file(link, output, path, output->error);
 }
 
-void debug_file_search(struct link *link, const struct elf_file *output)
+/* Those of the places where debuggers look that have a file. To be freed. */
+static text_list find_candidates(struct link *link, const struct elf_file *output)
 {
     struct arena *arena = &link->arena;
     const char *paths[6];
@@ -130,13 +138,49 @@ void debug_file_search(struct link *link, const struct elf_file *output)
     }
     free(real_path);
     if (id)
-        paths[count++] = arena_format(arena, DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2);
-    for (unsigned i = 0; i < count && !link->output.symbol_file; i++) {
+        paths[count++] = build_id_path(arena, id);
+    text_list found = {0};
+    for (unsigned i = 0; i < count; i++)
+        if (file_exists(paths[i]) && !file_is_same(paths[i], output->path))
+            vector_push(&found, paths[i]);
+    return found;
+}
+
+void debug_file_search(struct link *link, const struct elf_file *output)
+{
+    text_list paths = find_candidates(link, output);
+    vector_each (path, &paths) {
         struct error error;
-        if (file_exists(paths[i]) && !file_is_same(paths[i], output->path) &&
-            !read_file(link, output, paths[i], &error))
+        if (!link->output.symbol_file && !read_file(link, output, *path, &error))
             link_warn(link, "%s", error.message);
     }
+    vector_free(&paths);
+}
+
+/* strip -g leaves the symbols, so then there has been no search yet. Any other has given its warnings. */
+bool elf_find_debug_info(struct link *link, const char **path, struct bytes *bytes, struct error *error)
+{
+    struct elf_file output;
+    text_list paths = {0};
+    bool is_sound = elf_file_open(&output, (struct bytes){link->output.data, link->output.file_size},
+                                  link->output.path, NULL, error);
+    if (is_sound && link->output.symbol_file)
+        vector_push(&paths, link->output.symbol_file);
+    else if (is_sound && link->output.has_symbol_table)
+        paths = find_candidates(link, &output);
+    *bytes = (struct bytes){0};
+    for (uint32_t at = 0; at < paths.count && !bytes->data; at++) {
+        struct elf_file file;
+        is_sound = open_debug_file(&file, link, &output, paths.items[at], error);
+        if (is_sound) {
+            *path = file.path;
+            *bytes = file.bytes;
+        }
+        elf_file_close(&file);
+    }
+    vector_free(&paths);
+    elf_file_close(&output);
+    return is_sound;
 }
 
 bool elf_is_other_output(struct link *link, const void *opened, const char *path)

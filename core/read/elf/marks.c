@@ -2,7 +2,6 @@
 #include "core/read/elf/output.h"
 
 enum {
-    MAX_BUILD_ID_SIZE = 256,
     MAX_VERSION_SIZE = 32
 };
 
@@ -41,15 +40,7 @@ static struct bytes find_gnu_note(const struct elf_file *file, uint32_t type)
 
 const char *marks_build_id(const struct elf_file *file, struct arena *arena)
 {
-    const struct bytes id = find_gnu_note(file, NT_GNU_BUILD_ID);
-    if (!id.size || id.size > MAX_BUILD_ID_SIZE)
-        return NULL;
-    char *hex = arena_allocate(arena, (size_t)id.size * 2 + 1, 1);
-    for (size_t i = 0; i < id.size; i++) {
-        hex[2 * i] = "0123456789abcdef"[id.data[i] >> 4];
-        hex[2 * i + 1] = "0123456789abcdef"[id.data[i] & 15];
-    }
-    return hex;
+    return build_id_in_hex(arena, find_gnu_note(file, NT_GNU_BUILD_ID));
 }
 
 static const char *version_at(const char *text, uint64_t room, struct arena *arena)

@@ -356,7 +356,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     \
     X(piece_origins, input, , ROW, OF(inputs)) \
     \
-    X(sources, holder, .holder, NUMBER, ) \
+    X(sources, section, .section, NUMBER, ) \
     X(sources, offset, .offset, NUMBER, ) \
     X(sources, size,   .size,   NUMBER, ) \
     X(sources, file,   .file,   NAME, REQUIRED) \
