@@ -13,9 +13,37 @@ static void write_hops(struct json *json, const char *key, const struct link *li
     }
 }
 
-static void write_explanation(struct json *json, const struct link *link,
+static void write_source(struct json *json, const struct explanation *explanation)
+{
+    if (!explanation->source) {
+        json_string(json, "source", NULL);
+        return;
+    }
+    json_open_object(json, "source");
+    json_string(json, "file", explanation->source->file);
+    json_unsigned_if(json, "line", explanation->source->line, explanation->source->line);
+    if (explanation->source_symbol)
+        json_symbol(json, "symbol", explanation->source_symbol);
+    json_close_object(json);
+}
+
+static void write_retained(struct json *json, const struct link_graph *graph,
+                           const struct explanation *explanation)
+{
+    json_unsigned_if(json, "retained_bytes", explanation->retained_bytes != RETAINED_UNKNOWN,
+                     explanation->retained_bytes);
+    json_each_object (kept, json, "retained", &explanation->retained) {
+        const uint32_t sole = section_sole_symbol(graph->link, kept->row);
+        json_section_name(json, graph->link, kept->row, section_owner(graph->link, kept->row));
+        json_symbol(json, "symbol", sole == NO_ROW ? NULL : graph->link->symbols.items[sole].name);
+        json_unsigned(json, "retained_bytes", retained_bytes(&graph->retention, kept->row));
+    }
+}
+
+static void write_explanation(struct json *json, const struct link_graph *graph,
                               const struct explanation *explanation)
 {
+    const struct link *link = graph->link;
     json_string(json, "kind", topic_words[explanation->topic]);
     json_string(json, "name", explanation->name);
     json_unsigned_if(json, "size", explanation->topic != TOPIC_ADDRESS, explanation->size);
@@ -36,6 +64,8 @@ static void write_explanation(struct json *json, const struct link *link,
     json_string(json, "root", root_kind_words[explanation->root]);
     write_hops(json, "chain", link, &explanation->chain);
     json_string(json, "kept_because", explanation->kept_because);
+    write_retained(json, graph, explanation);
+    write_source(json, explanation);
 }
 
 void json_why(struct json *json, const struct link_graph *graph, const char *what,
@@ -46,7 +76,7 @@ void json_why(struct json *json, const struct link_graph *graph, const char *wha
     json_each_row (subject, json, "matches", subjects) {
         struct explanation explanation;
         explain(&explanation, graph, *subject);
-        write_explanation(json, graph->link, &explanation);
+        write_explanation(json, graph, &explanation);
         explanation_free(&explanation);
     }
     json_string(json, "limit", graph->limit);

@@ -5,7 +5,9 @@
 #include "core/analyze/why/searches.h"
 #include "core/analyze/why/sentences.h"
 #include "core/base/text.h"
+#include "core/model/demangle.h"
 #include "core/model/origin.h"
+#include "core/model/source_map.h"
 
 const char *const topic_words[TOPICS] = {"symbol", "address", "section", "string"};
 
@@ -365,6 +367,40 @@ static enum prefix prefix_of(const struct explanation *explanation, const struct
     return first;
 }
 
+static const struct source_run *source_of(const struct explanation *explanation, const struct link *link)
+{
+    const bool is_mark = explanation->topic == TOPIC_SYMBOL && !explanation->size &&
+                         explanation->section == NO_ROW && explanation->symbol->type != SYMBOL_FUNCTION;
+    if (is_mark || (explanation->topic == TOPIC_SECTION && explanation->section == NO_ROW))
+        return NULL;
+    uint64_t offset = explanation->offset;
+    if (!link->has_output)
+        offset = explanation->symbol ? explanation->symbol->value + explanation->symbol_offset : 0;
+    if (link->has_output
+            ? !explanation->located
+            : explanation->section == NO_ROW || (explanation->topic == TOPIC_STRING && !explanation->symbol))
+        return NULL;
+    const struct source_run *run =
+        source_at(link, link->has_output ? explanation->output : explanation->section, offset);
+    /* A section of several functions has no one line. */
+    if (run && explanation->topic == TOPIC_SECTION &&
+        !range_fits(offset - run->offset, explanation->size, run->size))
+        return section_sole_symbol(link, explanation->section) == NO_ROW ? NULL : run;
+    return run;
+}
+
+/* An alias, or a function that was folded onto another, is written elsewhere than its bytes are. */
+static void find_source(struct explanation *explanation, const struct link *link)
+{
+    struct arena *arena = &explanation->arena;
+    explanation->source = source_of(explanation, link);
+    const char *defined = explanation->source ? explanation->source->symbol : NULL;
+    if (defined && (explanation->symbol
+                        ? !text_equals(demangle(arena, defined), demangle(arena, explanation->symbol->name))
+                        : explanation->fate == FATE_FOLDED))
+        explanation->source_symbol = defined;
+}
+
 void explain(struct explanation *explanation, const struct link_graph *graph, struct subject subject)
 {
     *explanation = (struct explanation){.topic = subject_topic(subject),
@@ -377,6 +413,8 @@ void explain(struct explanation *explanation, const struct link_graph *graph, st
     describe(explanation, graph, subject);
     explanation->prefix = prefix_of(explanation, graph->link);
     find_keepers(explanation, graph);
+    find_retained(explanation, graph);
+    find_source(explanation, graph->link);
 }
 
 void explanation_free(struct explanation *explanation)

@@ -8,7 +8,9 @@
 #include "core/model/request.h"
 
 /* What the link should have been loaded with. With less, an explanation says less. */
-#define WHY_NEEDS (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DEBUG_OWNERS | NEED_REFERENCES | NEED_BYTES)
+#define WHY_NEEDS                                                                                            \
+    (NEED_OUTPUT_SYMBOLS | NEED_OUTPUT_POOLS | NEED_DEBUG_OWNERS | NEED_REFERENCES | NEED_BYTES |            \
+     NEED_SOURCES)
 
 /* A section that refers to the subject, or a step of a chain. */
 struct hop {
@@ -50,6 +52,13 @@ struct explanation {
     hop_list chain;     /* from a root to `section`, or to the piece's nearest referrer */
     enum root_kind root;
     const char *kept_because; /* what `chain` starts from, or why a kept section has none; may be null */
+
+    uint64_t retained_bytes;     /* that would go with it, its own among them; or RETAINED_UNKNOWN */
+    struct keyed_range retained; /* see sections_retained_by() */
+    const char *retained_doubt;  /* why that is unknown, where the limit does not say; may be null */
+
+    const struct source_run *source; /* or null */
+    const char *source_symbol;       /* the other name under which the source defines its bytes, or null */
 
     const char *limit; /* a whole sentence on what these files cannot tell and what would, or null */
     struct arena arena;

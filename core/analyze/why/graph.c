@@ -172,11 +172,13 @@ void link_graph_build(struct link_graph *graph, const struct link *link)
     index_symbols(graph);
     if (link_shows_chains(link))
         find_chains(graph);
+    graph->retention = retention_find(link);
 }
 
 void link_graph_free(struct link_graph *graph)
 {
     free(graph->arrivals);
+    retention_free(&graph->retention);
     vector_free(&graph->incoming);
     vector_free(&graph->folded);
     vector_free(&graph->output_offsets);
@@ -198,6 +200,11 @@ struct keyed_range references_to_piece(const struct link_graph *graph, uint32_t 
 struct keyed_range sections_folded_onto(const struct link_graph *graph, uint32_t section)
 {
     return keys_between(&graph->folded, section, (uint64_t)section + 1);
+}
+
+struct keyed_range sections_retained_by(const struct link_graph *graph, uint32_t section)
+{
+    return keys_between(&graph->retention.kept, section, (uint64_t)section + 1);
 }
 
 struct keyed_range output_symbols_in(const struct link_graph *graph, uint32_t output, uint64_t offset,

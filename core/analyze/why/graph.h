@@ -4,6 +4,7 @@
 #define SECMAP_ANALYZE_WHY_GRAPH_H
 
 #include "core/analyze/offsets.h"
+#include "core/analyze/why/retained.h"
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 
@@ -30,8 +31,9 @@ struct arrival {
 
 struct link_graph {
     const struct link *link;
-    const char *limit;         /* a sentence on what these files cannot tell and what would, or null */
-    struct arrival *arrivals;  /* by input section */
+    const char *limit;        /* a sentence on what these files cannot tell and what would, or null */
+    struct arrival *arrivals; /* by input section */
+    struct retention retention;
     keyed_list incoming;       /* references, by target_key() */
     keyed_list folded;         /* folded sections, by twin */
     keyed_list output_offsets; /* the output's named symbols, by offset_key() */
@@ -54,6 +56,8 @@ struct keyed_range references_to_section(const struct link_graph *graph, uint32_
 struct keyed_range references_to_piece(const struct link_graph *graph, uint32_t piece);
 /* Rows of input sections. */
 struct keyed_range sections_folded_onto(const struct link_graph *graph, uint32_t section);
+/* Those that would go with it and with no section that it keeps, the largest first. */
+struct keyed_range sections_retained_by(const struct link_graph *graph, uint32_t section);
 
 /* Rows of the output's symbols that start in a stretch of an output section. */
 struct keyed_range output_symbols_in(const struct link_graph *graph, uint32_t output, uint64_t offset,

@@ -104,3 +104,39 @@ void find_keepers(struct explanation *explanation, const struct link_graph *grap
     if (explanation->root || (is_loaded && !is_piece && explanation->fate != FATE_REBUILT))
         explanation->kept_because = root_sentence(link, explanation->root);
 }
+
+/* Alignment may leave a few bytes after it. */
+static bool fills_section(const struct link *link, const struct symbol *symbol, uint32_t row)
+{
+    const struct input_section *section = &link->sections.items[row];
+    bool is_own = false;
+    each_defined_symbol (other, link, section) {
+        is_own |= &link->symbols.items[other] == symbol;
+        if (link->symbols.items[other].value && link->symbols.items[other].size)
+            return false;
+    }
+    return is_own && !symbol->value && symbol->size &&
+           section->size - symbol->size < section_alignment(section);
+}
+
+void find_retained(struct explanation *explanation, const struct link_graph *graph)
+{
+    const struct link *link = graph->link;
+    const uint32_t row = explanation->section;
+    explanation->retained_bytes = RETAINED_UNKNOWN;
+    if (row == NO_ROW || !link_shows_chains(link) || !section_has_offset(&link->sections.items[row]) ||
+        !(link->sections.items[row].flags & FLAG_LOADED) ||
+        (explanation->topic != TOPIC_SECTION && !explanation->symbol))
+        return;
+    if (!graph->retention.bytes) {
+        explanation->retained_doubt = "the references of this link are not all known";
+    } else if (explanation->topic != TOPIC_SECTION && !fills_section(link, explanation->symbol, row)) {
+        explanation->retained_doubt =
+            "it shares its section; compile with -ffunction-sections -fdata-sections";
+    } else if (retained_bytes(&graph->retention, row) == RETAINED_UNKNOWN) {
+        explanation->retained_doubt = "it is not known what keeps it, or where all that it keeps went";
+    } else {
+        explanation->retained_bytes = retained_bytes(&graph->retention, row);
+        explanation->retained = sections_retained_by(graph, row);
+    }
+}

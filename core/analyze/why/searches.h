@@ -15,4 +15,7 @@ const char *near_names(struct arena *arena, const struct link *link, const char 
 /* Fills in `referrers`, `chain`, `root` and `kept_because`, from `section`, `piece` and `symbol`. */
 void find_keepers(struct explanation *explanation, const struct link_graph *graph);
 
+/* Fills in the three members on what is retained, from `section` and `symbol`. */
+void find_retained(struct explanation *explanation, const struct link_graph *graph);
+
 #endif

@@ -38,8 +38,8 @@ static const char *symbol_kind(struct sheet *sheet, const struct symbol *symbol)
 
 /* On a terminal, a line that is too long loses its directory, and then the middle of its symbol. On a screen
  * it loses its parameters. */
-static void add_hop(struct sheet *sheet, const char *label, const char *lead, const struct hop *hop,
-                    bool shows_target)
+static struct block *add_hop(struct sheet *sheet, const char *label, const char *lead, const struct hop *hop,
+                             bool shows_target)
 {
     struct scene *scene = sheet->scene;
     const struct link *link = scene->link;
@@ -65,8 +65,39 @@ static void add_hop(struct sheet *sheet, const char *label, const char *lead, co
     if (!hop->is_twin && shows_target && hop->symbol != NO_ROW)
         tail =
             arena_format(&sheet->arena, ", for %s", scene_name(scene, link->symbols.items[hop->symbol].name));
-    sheet_name(sheet, BLOCK_FACT, label, arena_format(&sheet->arena, "%s%s", lead, *name ? name : place))
-        ->aside = arena_format(&sheet->arena, "%s%s%s", *name ? " in " : "", *name ? place : "", tail);
+    struct block *line =
+        sheet_name(sheet, BLOCK_FACT, label, arena_format(&sheet->arena, "%s%s", lead, *name ? name : place));
+    line->aside = arena_format(&sheet->arena, "%s%s%s", *name ? " in " : "", *name ? place : "", tail);
+    return line;
+}
+
+static void add_retained(struct sheet *sheet, const struct explanation *why, uint32_t limit)
+{
+    if (why->retained_doubt && !on_screen(sheet->scene))
+        sheet_fact(sheet, "retains", "unknown: %s", why->retained_doubt);
+    if (why->retained_bytes == RETAINED_UNKNOWN)
+        return;
+    sheet_fact(sheet, "retains", "%s%s", size_phrase(sheet, why->retained_bytes),
+               why->retained.count ? ", with what only it keeps" : "");
+    for (uint32_t i = 0; i < why->retained.count && i < limit; i++) {
+        const uint32_t row = why->retained.items[i].row;
+        struct block *line =
+            add_hop(sheet, "", "   ", &(struct hop){.section = row, .symbol = NO_ROW}, false);
+        line->aside = arena_format(&sheet->arena, "%s, %s", line->aside,
+                                   size_phrase(sheet, retained_bytes(&sheet->scene->graph->retention, row)));
+    }
+    sheet_add_rest(sheet, BLOCK_FACT, why->retained.count, limit);
+}
+
+static void add_source(struct sheet *sheet, const struct explanation *why)
+{
+    if (!why->source)
+        return;
+    sheet_name(sheet, BLOCK_FACT, "defined", why->source->file);
+    if (why->source->line)
+        sheet_append(sheet, ":%" PRIu32, why->source->line);
+    if (why->source_symbol)
+        sheet_list(sheet, "as %s", scene_name(sheet->scene, why->source_symbol));
 }
 
 static void add_references(struct sheet *sheet, const struct explanation *why)
@@ -87,6 +118,7 @@ static void add_references(struct sheet *sheet, const struct explanation *why)
                 section_sole_symbol(sheet->scene->link, step->section) == NO_ROW);
     }
     sheet_add_rest(sheet, BLOCK_FACT, why->chain.count, steps);
+    add_retained(sheet, why, limit);
 }
 
 static void add_temporary(struct sheet *sheet, const struct explanation *why)
@@ -108,6 +140,7 @@ static void add_origin(struct sheet *sheet, const struct explanation *why)
         sheet_name(
             sheet, BLOCK_FACT, "within",
             piece_label(&sheet->arena, sheet->scene->link, (struct pooled_piece){why->pool, why->piece}));
+    add_source(sheet, why);
     if (why->section != NO_ROW)
         sheet_name(sheet, BLOCK_FACT, "from", owner_text(sheet, (struct owner){why->owner, why->section, 1}));
     add_temporary(sheet, why);
@@ -241,8 +274,10 @@ void describe_subject(struct sheet *sheet, struct subject subject)
         add_origin(sheet, &why);
     if (section && section->index != COMMON_INDEX)
         sheet_list(sheet, "section %u", section->index);
-    if (section)
+    if (section) {
         add_temporary(sheet, &why);
+        add_source(sheet, &why);
+    }
     const bool place_says_all = why.fate == FATE_PLACED && holder && !holder->shrunk_by &&
                                 !sections_folded_onto(scene->graph, why.section).count;
     if (!place_says_all)
