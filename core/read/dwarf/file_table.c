@@ -13,8 +13,8 @@ static struct bytes cut_out_header(struct file_table *table, struct bytes lines,
     struct cursor cursor = {.bytes = lines, .big_endian = big_endian};
     const unsigned width = cursor_unsigned(&cursor, 4) == UINT32_MAX ? 8 : 4;
     const uint64_t start = cursor.at = width == 8 ? 12 : 4;
-    if (cursor_unsigned(&cursor, 2) >= 5)
-        cursor_unsigned(&cursor, 2); /* the sizes of an address and a segment */
+    const bool gives_sizes = cursor_unsigned(&cursor, 2) >= 5; /* of an address and of a segment */
+    cursor.at += gives_sizes ? 2 : 0;
     const uint64_t rest = cursor_unsigned(&cursor, width);
     if (cursor.failed || !bytes_at(lines, cursor.at, rest))
         return (struct bytes){0};
@@ -22,6 +22,8 @@ static struct bytes cut_out_header(struct file_table *table, struct bytes lines,
     table->header = memory_zeroed((size_t)size + sizeof(uint64_t), 1); /* libdw may look just past the end */
     memcpy(table->header, lines.data, (size_t)size);
     store_unsigned(table->header + start - width, width, big_endian, size - start);
+    if (gives_sizes) /* libdw holds it against the class of the frame */
+        table->header[start + 2] = sizeof(uint64_t);
     return (struct bytes){table->header, size};
 }
 

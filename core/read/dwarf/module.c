@@ -40,9 +40,9 @@ static bool open_shared(struct module *module, const char *debug_path, unsigned 
     if (!link.bytes.size)
         return true;
     const char *name = cursor_string(&link);
-    const char *id = link.failed
-                         ? NULL
-                         : build_id_in_hex(arena, bytes_slice(link.bytes, link.at, link.bytes.size - link.at));
+    const char *id =
+        link.failed ? NULL
+                    : build_id_in_hex(arena, bytes_slice(link.bytes, link.at, link.bytes.size - link.at));
     if (!id)
         return error_set(error, "%s: its .gnu_debugaltlink is damaged, so build or copy it again",
                          debug_path);

@@ -156,6 +156,8 @@ static bool add_variable(struct walk *walk, Dwarf_Die *entry)
     const uint64_t address = location.address + location.offset;
     const bool may_be_discarded = is_tombstone(location.address);
     const struct symbol *symbol = symbol_of(walk, &declaration, address, location.is_tls);
+    if (!symbol && location.is_tls) /* for a split unit GCC gives the address, not the offset */
+        symbol = symbol_of(walk, &declaration, address - map->tls_address, true);
     const bool needs_symbol =
         may_be_discarded || location.is_tls || map->keeps_offsets || (declaration.name && map->names_statics);
     if (!symbol && needs_symbol)
