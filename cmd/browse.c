@@ -9,6 +9,7 @@
 #ifdef HAVE_NCURSES
 #include "core/analyze/diff/findings.h"
 #include "core/place/load.h"
+#include "core/read/regions.h"
 #include "ui/tui/session.h"
 
 enum {
@@ -91,8 +92,13 @@ static bool browse(struct invocation *invocation, const struct policy *policy)
     const unsigned last = invocation->side_count - 1;
     const unsigned needs = policy_needs(policy) | (has_two ? DIFF_CONTENTS_NEEDS : 0);
     if ((has_two && !load_with_progress(invocation, DIFF_OLD, needs)) ||
-        !load_with_progress(invocation, last, needs | SCENE_NEEDS) || !goes_on(invocation, "analysing") ||
-        !load_samples(invocation, &invocation->links[last]) ||
+        !load_with_progress(invocation, last, needs | SCENE_NEEDS) || !goes_on(invocation, "analysing"))
+        return false;
+    if (has_two)
+        regions_share(&invocation->links[DIFF_OLD], &invocation->links[last]);
+    if (policy->baseline)
+        regions_share(&invocation->baseline, &invocation->links[last]);
+    if (!load_samples(invocation, &invocation->links[last]) ||
         !gate_check(&invocation->gate, &invocation->links[last], policy, &invocation->error))
         return false;
 

@@ -4,6 +4,7 @@
 #include "cmd/options.h"
 #include "cmd/profiles.h"
 #include "core/place/load.h"
+#include "core/read/regions.h"
 
 const struct option_spec layout_options[] = {
     {"data", "LAYOUT",
@@ -149,6 +150,8 @@ const struct link *load_and_check(struct invocation *invocation, unsigned needs)
     if (!policy_load(invocation, &policy))
         return NULL;
     const struct link *link = load_side(invocation, 0, needs | policy_needs(&policy));
+    if (link && policy.baseline)
+        regions_share(&invocation->links[0], &invocation->baseline);
     if (!link || !load_samples(invocation, link) ||
         !gate_check(&invocation->gate, link, &policy, &invocation->error))
         return NULL;

@@ -9,6 +9,7 @@
 #include "cmd/record/protocol.h"
 #include "core/base/parallel.h"
 #include "core/place/load.h"
+#include "core/read/regions.h"
 
 enum {
     QUIET_MILLISECONDS = 1000,
@@ -128,6 +129,7 @@ bool load_both_sides(struct invocation *invocation, unsigned needs)
             return false;
         }
     }
+    regions_share(&invocation->links[0], &invocation->links[1]);
     return true;
 }
 

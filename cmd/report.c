@@ -7,6 +7,7 @@ static void write_overview(struct json *json, const struct link *link, unsigned 
     summary_make(&summary, link, jobs);
     json_summary(json, &summary);
     summary_free(&summary);
+    json_regions(json, link);
 
     struct prefixes prefixes;
     prefixes_make(&prefixes, link, DEFAULT_PAGE_SIZE);

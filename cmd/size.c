@@ -30,6 +30,7 @@ static enum status run(struct invocation *invocation)
     tree_sort(&tree);
     if (invocation->format == FORMAT_JSON) {
         json_open_report(&invocation->json, link);
+        json_regions(&invocation->json, link);
         json_sizes(&invocation->json, &question, &tree, false);
         json_close_object(&invocation->json);
     } else {

@@ -13,6 +13,7 @@ static enum status run(struct invocation *invocation)
         json_open_report(&invocation->json, link);
         json_summary(&invocation->json, &summary);
         json_record(&invocation->json, link);
+        json_regions(&invocation->json, link);
         json_pools(&invocation->json, link);
         json_gate(&invocation->json, link, &invocation->gate);
         json_close_object(&invocation->json);

@@ -30,6 +30,7 @@ static occupant_list list_ranges(const struct link *link)
         if (output_has_load_image(section))
             vector_push(&ranges, range);
     }
+    sort_largest_first(range, &ranges, range->size); /* so the largest section of an overlay takes its room */
     sort_largest_first(range, &ranges, ~range->address);
     return ranges;
 }
@@ -136,4 +137,26 @@ const struct region_use *memory_use_find(const struct memory_use *use, const cha
         if (text_equals(region->name, name))
             return region;
     return NULL;
+}
+
+region_change_list regions_compare(const struct link *old_link, const struct link *new_link)
+{
+    region_change_list changes = {0};
+    if (!old_link->regions.count || !new_link->regions.count || !link_has_load_addresses(old_link) ||
+        !link_has_load_addresses(new_link))
+        return changes;
+    struct memory_use before;
+    struct memory_use now;
+    memory_use_make(&before, old_link);
+    memory_use_make(&now, new_link);
+    vector_each (region, &now.regions) {
+        const struct region_use *earlier = memory_use_find(&before, region->name);
+        vector_push(&changes, (struct region_change){{earlier ? *earlier : (struct region_use){0}, *region}});
+    }
+    vector_each (region, &before.regions)
+        if (!memory_use_find(&now, region->name))
+            vector_push(&changes, (struct region_change){{*region, {0}}});
+    memory_use_free(&before);
+    memory_use_free(&now);
+    return changes;
 }

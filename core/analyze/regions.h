@@ -43,4 +43,14 @@ void memory_use_free(struct memory_use *use);
 /* Null if there is none of that name. */
 const struct region_use *memory_use_find(const struct memory_use *use, const char *name);
 
+/* In the old build and the new. Where a build lacks the region, it is zeroed. */
+struct region_change {
+    struct region_use sides[2];
+};
+
+typedef VECTOR(struct region_change) region_change_list;
+
+/* Empty unless both builds' regions can be measured. */
+region_change_list regions_compare(const struct link *old_link, const struct link *new_link);
+
 #endif

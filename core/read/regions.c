@@ -168,3 +168,11 @@ void regions_read(struct link *link, const struct region_request *request, const
         (request->script_count || request->region_count))
         link_warn(link, "the regions cannot be measured: %s", link_load_address_advice(link));
 }
+
+void regions_share(struct link *one, struct link *other)
+{
+    struct link *lacking = one->regions.count ? other : one;
+    if (!lacking->regions.count)
+        vector_each (region, lacking == one ? &other->regions : &one->regions)
+            add_region(lacking, *region, false);
+}

@@ -10,4 +10,7 @@
  * cannot be read gets a warning. */
 void regions_read(struct link *link, const struct region_request *request, const text_list *found);
 
+/* Of two builds that are compared, one without regions takes those of the other. */
+void regions_share(struct link *one, struct link *other);
+
 #endif

@@ -83,7 +83,8 @@ bool sources_add_list(struct sources *sources, const char *path);
 bool sources_add_dependencies(struct sources *sources, const char *path);
 /* A text file: a linker script, whose INPUT and GROUP commands are followed, or a mistake. */
 bool sources_add_text(struct sources *sources, uint32_t file);
-/* Sets the link's `script_path` if the text replaces the linker's built-in rules. */
+/* Sets the link's `script_path` if the text replaces the linker's built-in rules, and adds it to `scripts` if
+ * it may lay out memory. */
 void sources_note_script(struct sources *sources, uint32_t file);
 
 #endif

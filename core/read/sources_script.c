@@ -119,16 +119,22 @@ void sources_note_script(struct sources *sources, uint32_t file)
     struct lines lines;
     struct error ignored;
     int64_t replacing = 0; /* the SECTIONS commands that no INSERT follows */
+    bool lays_out = false;
     if (lines_open(&lines, path, "a linker script", &ignored)) {
         struct script script = {sources, path, lines.text};
         const char *previous = "";
         for (const char *token; (token = next_token(&script)); previous = token) {
             replacing += text_equals(previous, "SECTIONS") && text_equals(token, "{");
             replacing -= text_equals(previous, "}") && text_equals(token, "INSERT");
+            lays_out |=
+                text_equals(token, "INCLUDE") || (text_equals(previous, "MEMORY") && text_equals(token, "{"));
         }
     }
     lines_close(&lines);
-    if (replacing > 0 && fnmatch("*/ldscripts/*.x*", path, 0) != 0)
+    const bool replaces = replacing > 0 && fnmatch("*/ldscripts/*.x*", path, 0) != 0;
+    if (lays_out || replaces)
+        vector_push(&sources->scripts, path);
+    if (replaces)
         sources->link->script_path = arena_copy_string(&sources->link->arena, path);
 }
 
@@ -151,12 +157,6 @@ static bool refuse(struct sources *sources, const struct known_file *file, const
                      file->name, file_describe(file->bytes), file->name);
 }
 
-/* Unlike libc.so or a version script. It may be a mere part of another script, or hold only assignments. */
-static bool may_lay_out_memory(const char *text)
-{
-    return !map_recognise(text) && (strchr(text, '=') || strstr(text, "SECTIONS") || strstr(text, "INCLUDE"));
-}
-
 bool sources_add_text(struct sources *sources, uint32_t file)
 {
     const struct known_file known = sources->files.items[file];
@@ -171,8 +171,6 @@ bool sources_add_text(struct sources *sources, uint32_t file)
     bool done = map_recognise(script.at) || follow(&script, &is_script);
     if (done && !is_script && by_user)
         done = refuse(sources, &known, lines.text);
-    if (known.origin != ORIGIN_DIRECTORY && may_lay_out_memory(lines.text))
-        vector_push(&sources->scripts, known.path);
     lines_close(&lines);
     return done;
 }

@@ -229,6 +229,7 @@ void json_diff(struct json *json, const struct diff *diff, const row_list *liste
     write_scope(json, diff);
     write_sizes_object(json, "total", diff->total);
     write_sizes_object(json, "allocated", diff->allocated);
+    json_region_changes(json, diff);
     write_sections(json, diff);
     write_owners(json, diff);
     write_symbols(json, diff);

@@ -37,6 +37,9 @@ void json_place(struct json *json, const struct link *link, bool located, uint32
 
 /* The keys that only a record has. */
 void json_record(struct json *json, const struct link *link);
+/* The keys `regions` and `image`. */
+void json_regions(struct json *json, const struct link *link);
+void json_region_changes(struct json *json, const struct diff *diff);
 void json_summary(struct json *json, const struct summary *summary);
 
 /* `size`. Of a tree that holds two links, only the rows that changed. */

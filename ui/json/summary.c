@@ -30,11 +30,6 @@ void json_record(struct json *json, const struct link *link)
     vector_each (word, &link->command)
         json_string(json, NULL, *word);
     json_close_array(json);
-    json_each_object (region, json, "regions", &link->regions) {
-        json_string(json, "name", region->name);
-        json_address(json, "origin", region->origin);
-        json_unsigned(json, "length", region->length);
-    }
 }
 
 void json_summary(struct json *json, const struct summary *summary)

@@ -57,6 +57,13 @@ static void write_explanation(struct json *json, const struct link_graph *graph,
     json_string(json, "reason", reason_words[explanation->reason]);
     json_output_name(json, "output", link, explanation->output);
     json_place(json, link, explanation->located, explanation->output, explanation->offset);
+    if (explanation->located && output_has_address(link, explanation->output) &&
+        link_has_load_addresses(link))
+        json_address(json, "load_address",
+                     output_load_address(&link->output_sections.items[explanation->output]) +
+                         explanation->offset);
+    else
+        json_null(json, "load_address");
     json_string(json, "outcome", explanation->outcome);
     json_string(json, "evidence", evidence_words[explanation->evidence]);
     json_string(json, "grounds", explanation->grounds);

@@ -116,7 +116,7 @@ static void go_back(struct browser *browser)
 static void regroup(struct browser *browser)
 {
     struct trail *trail = &browser->trails[browser->view];
-    const unsigned next = view_next_grouping(browser->view, trail->grouping);
+    const unsigned next = view_next_grouping(browser->scene, browser->view, trail->grouping);
     if (next == trail->grouping) {
         say(browser, "%s has only this grouping", views[browser->view].name);
         return;

@@ -97,7 +97,7 @@ void help_draw_key_bar(const struct browser *browser, struct pen pen)
     const bool has_rows = page_selected(page) != NULL;
     const bool at_top = !browser_has_way_back(browser);
     const unsigned grouping = browser->trails[browser->view].grouping;
-    const unsigned next = view_next_grouping(browser->view, grouping);
+    const unsigned next = view_next_grouping(browser->scene, browser->view, grouping);
     const struct hint hints[] = {
         {ACTION_OPEN, 1, open_label(browser)},
         {ACTION_CANCEL, 1, browser->search.length || page->filter.length ? "clear" : NULL},

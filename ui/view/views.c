@@ -3,7 +3,9 @@
 const struct view_type views[VIEWS] = {
     [VIEW_SECTIONS] = {"Sections",
                        "output sections, the input sections in each, and their symbols",
-                       {{"sections", &outputs_table}, {"symbols", &all_symbols_table}}},
+                       {{"sections", &outputs_table},
+                        {"regions", &regions_table},
+                        {"symbols", &all_symbols_table}}},
     [VIEW_INPUTS] = {"Inputs",
                      "objects, archives and members, and what became of each of their sections",
                      {{"files", &files_table}, {"sections", &all_sections_table}}},
@@ -25,7 +27,8 @@ const struct view_type views[VIEWS] = {
                     {"moves", &diff_moves_table}}},
 };
 
-unsigned view_next_grouping(enum view view, unsigned grouping)
+unsigned view_next_grouping(const struct scene *scene, enum view view, unsigned grouping)
 {
+    grouping += views[view].groupings[grouping + 1].type == &regions_table && !scene->link->regions.count;
     return views[view].groupings[grouping + 1].type ? grouping + 1 : 0;
 }

@@ -21,12 +21,12 @@ struct view_type {
 
 extern const struct view_type views[VIEWS];
 
-unsigned view_next_grouping(enum view view, unsigned grouping);
+unsigned view_next_grouping(const struct scene *scene, enum view view, unsigned grouping);
 /* What the Findings tab shows beside its name; blank if all is well. */
 struct value findings_badge(const struct scene *scene, struct arena *arena);
 
 /* Beside each, what its `index` and `detail` stand for. */
-extern const struct table_type outputs_table;
+extern const struct table_type outputs_table, regions_table;
 extern const struct table_type cell_outputs_table; /* a cell of the prefixes */
 extern const struct table_type contents_table;     /* an output section */
 extern const struct table_type stretches_table;    /* an output section, and a span_kind */

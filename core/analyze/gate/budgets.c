@@ -22,7 +22,7 @@ bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind k
         return false;
     *budget = (struct budget){.kind = kind,
                               .pattern = arena_copy(arena, text, (size_t)(equals - text)),
-                              .is_percent = kind == BUDGET_GROWTH && text_ends_with(text, "%")};
+                              .is_percent = text_ends_with(text, "%")};
     return row_patterns_parse(&budget->rows, arena, budget->pattern) &&
            (budget->is_percent ? parse_percent(equals + 1, &budget->percent)
                                : parse_size(equals + 1, &budget->bytes));
@@ -194,14 +194,14 @@ static const char *describe_excess(struct arena *arena, const struct budget_resu
                           : text_equals(budget->pattern, "loaded")
                               ? "the loaded total"
                               : arena_format(arena, "'%s'", budget->pattern);
+    const char *percent = budget->is_percent ? arena_format(arena, " (%g%%)", budget->percent) : "";
     if (budget->kind == BUDGET_SIZE)
-        return arena_format(arena, "%s is %" PRIu64 " bytes, %" PRIu64 " over its limit of %" PRIu64, subject,
-                            result->size, result->size - result->limit, result->limit);
+        return arena_format(arena, "%s is %" PRIu64 " bytes, %" PRIu64 " over its limit of %" PRIu64 "%s",
+                            subject, result->size, result->size - result->limit, result->limit, percent);
     const uint64_t growth = result->size - result->baseline_size;
     return arena_format(
         arena, "%s grew by %" PRIu64 " byte%s, from %" PRIu64 " to %" PRIu64 "; the limit is %" PRIu64 "%s",
-        subject, growth, growth == 1 ? "" : "s", result->baseline_size, result->size, result->limit,
-        budget->is_percent ? arena_format(arena, " (%g%%)", budget->percent) : "");
+        subject, growth, growth == 1 ? "" : "s", result->baseline_size, result->size, result->limit, percent);
 }
 
 static void report_excess(struct findings *findings, const struct policy *policy,
@@ -222,22 +222,52 @@ static void report_excess(struct findings *findings, const struct policy *policy
                      .output = output});
 }
 
-static uint64_t limit_of(const struct budget *budget, uint64_t baseline_size)
+static uint64_t limit_of(const struct budget *budget, uint64_t whole)
 {
     if (!budget->is_percent)
         return budget->bytes;
     /* In millionths of a percent, so that 0.7% of 1000 is 7 and not 6.999. */
     const long double millionths =
         (long double)(uint64_t)((budget->percent < 1e12 ? budget->percent : 1e12) * 1e6 + 0.5);
-    const long double limit = (long double)baseline_size * millionths / 1e8L;
+    const long double limit = (long double)whole * millionths / 1e8L;
     return limit < 0x1p63L ? (uint64_t)limit : UINT64_MAX;
+}
+
+static struct budget_result weigh_against(const struct budget *budget, uint64_t size, uint64_t old_size,
+                                          uint64_t limit)
+{
+    const uint64_t counted = size - (budget->kind == BUDGET_GROWTH ? smaller_of(old_size, size) : 0);
+    return (struct budget_result){*budget, size, old_size, limit, counted > limit};
 }
 
 static struct budget_result weigh(const struct budget *budget, uint64_t size, uint64_t old_size)
 {
-    const uint64_t limit = limit_of(budget, old_size);
-    const uint64_t counted = size - (budget->kind == BUDGET_GROWTH ? smaller_of(old_size, size) : 0);
-    return (struct budget_result){*budget, size, old_size, limit, counted > limit};
+    return weigh_against(budget, size, old_size, limit_of(budget, old_size));
+}
+
+static bool check_regions(struct gate *gate, const struct link *link, const struct policy *policy,
+                          const struct budget *budget, struct error *error)
+{
+    struct findings *findings = &gate->findings;
+    struct region_weighing weighing;
+    if (!region_budget_weigh(&weighing, &findings->arena, link, policy->baseline, budget, error))
+        return false;
+    const struct budget_result result =
+        weigh_against(budget, weighing.size, weighing.old_size, limit_of(budget, weighing.whole));
+    const bool names_growth = weighing.old_size && weighing.size > weighing.old_size;
+    const char *doubt = result.exceeded && weighing.overcount ? weighing.overcount : weighing.doubt;
+    vector_push(&gate->budgets, result);
+    if (doubt) {
+        gate_doubt(gate, "%s", doubt);
+    } else if (result.exceeded) {
+        report_excess(findings, policy, &result, names_growth, NO_ROW);
+        const char **message = &findings->list.items[findings->list.count - 1].message;
+        if (weighing.is_of_contents)
+            *message = arena_format(&findings->arena,
+                                    "the contents of %s; the region's use ends where it did", *message);
+        region_budget_add_causes(findings, link, names_growth ? policy->baseline : NULL, budget);
+    }
+    return true;
 }
 
 static bool check_rows(struct gate *gate, const struct link *link, const struct policy *policy,
@@ -276,13 +306,17 @@ static bool check_budget(struct gate *gate, const struct link *link, const struc
         return error_set(error,
                          "--%s: the baseline has no linked file; save one with 'secmap --json APP OBJECT...'",
                          option);
+    if (budget_names_regions(link, budget))
+        return check_regions(gate, link, policy, budget, error);
     if (budget_names_rows(budget))
         return check_rows(gate, link, policy, budget, error);
     const struct matches now = match_sections(link, budget);
     const struct matches before = match_sections(policy->baseline, budget);
     if (!now.count && !(is_growth && before.count))
-        return error_set(error, "--%s: '%s' matches no section of %s; 'secmap map --all %s' lists them",
-                         option, budget->pattern, link->output.path, link->output.path);
+        return error_set(error, "--%s: '%s' matches no section of %s; 'secmap map --all %s' lists them%s%s",
+                         option, budget->pattern, link->output.path, link->output.path,
+                         budget->pattern[0] == '.' ? "" : "; ",
+                         budget->pattern[0] == '.' ? "" : region_advice(&gate->findings.arena, link));
 
     const struct budget_result result = weigh(budget, now.bytes, comparable_size(before, now));
     const bool names_growth = diff && result.size > result.baseline_size;

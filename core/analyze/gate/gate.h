@@ -21,7 +21,7 @@ struct budget {
     enum budget_kind kind;
     const char *pattern;      /* as it was written */
     struct row_patterns rows; /* its parts; without a dimension, one is of sections, "total" or "loaded" */
-    bool is_percent;          /* of the baseline's size; only of growth */
+    bool is_percent;          /* of the baseline's size, or for a size of its region's length */
     uint64_t bytes;
     double percent;
 };
@@ -76,8 +76,13 @@ struct gate {
 
 extern const char *const budget_kind_words[BUDGET_KINDS];
 
-/* WHAT=SIZE, or for growth also WHAT=PERCENT%. */
+/* WHAT=SIZE, or WHAT=PERCENT%. */
 bool budget_parse(struct budget *budget, struct arena *arena, enum budget_kind kind, const char *text);
+
+static inline bool budget_is_share(const struct budget *budget)
+{
+    return budget->is_percent && budget->kind == BUDGET_SIZE;
+}
 
 /* The option that set it, without its limit. */
 static inline const char *budget_subject(struct arena *arena, const struct budget *budget)

@@ -72,4 +72,25 @@ const char *hint_for_crossing(const struct adviser *adviser, const struct output
                               const struct input_section *input);
 const char *hint_for_relro(const struct adviser *adviser, const struct output_section *output);
 
+/* region_budgets.c */
+
+struct region_weighing {
+    uint64_t size, old_size;
+    uint64_t whole;      /* what a percentage is of */
+    bool is_of_contents; /* the use is the same in both builds, so the sizes are those of the sections within
+                          */
+    const char *doubt;   /* why it may be over its limit though the sizes pass, or null */
+    const char *overcount; /* why it may be within its limit though they fail, or null */
+};
+
+bool budget_names_regions(const struct link *link, const struct budget *budget);
+/* `baseline` may be null, unless the budget is of growth. */
+bool region_budget_weigh(struct region_weighing *weighing, struct arena *arena, const struct link *link,
+                         const struct link *baseline, const struct budget *budget, struct error *error);
+/* The largest symbols or, with a baseline, those that grew most. */
+void region_budget_add_causes(struct findings *findings, const struct link *link, const struct link *baseline,
+                              const struct budget *budget);
+/* Lists the link's regions, or says how to give them. */
+const char *region_advice(struct arena *arena, const struct link *link);
+
 #endif

@@ -97,7 +97,7 @@ dimension_key *const dimension_keys[DIMENSIONS] = {
     [DIMENSION_SECTION] = by_section, [DIMENSION_FATE] = by_fate,
     [DIMENSION_FAMILY] = by_family,   [DIMENSION_PREFIX] = by_prefix,
 
-    [BY_REGION] = unknown_key,        [BY_SEGMENT] = unknown_key,
+    [BY_REGION] = region_key,         [BY_SEGMENT] = segment_key,
 
     [BY_SECTION] = section_key,       [BY_PREFIX] = prefix_key,
     [BY_ARCHIVE] = archive_key,       [BY_OWNER] = owner_key,

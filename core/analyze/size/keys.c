@@ -47,12 +47,14 @@ void sizing_init(struct sizing *sizing, struct tree *tree, const struct link *li
     if ((size_needs(question) & NEED_CHARGES) && !question->skips_charges)
         sizing->charges = charges_find(link, &sizing->holders, question->jobs ? question->jobs : 1);
     split_names(sizing, &tree->arena);
+    places_init(&sizing->places, link, question->measure, size_question_has(question, BY_REGION));
 }
 
 void sizing_free(struct sizing *sizing)
 {
     vector_free(&sizing->holders);
     vector_free(&sizing->charges);
+    places_free(&sizing->places);
     vector_free(&sizing->scopes);
     text_table_free(&sizing->scope_rows);
     free(sizing->parts);

@@ -3,6 +3,7 @@
 #define SECMAP_ANALYZE_SIZE_KEYS_H
 
 #include "core/analyze/size/name_parts.h"
+#include "core/analyze/size/places.h"
 #include "core/analyze/size/sizes.h"
 #include "core/place/charges/charges.h"
 
@@ -11,6 +12,7 @@ struct sizing {
     const struct size_question *question;
     holder_list holders;
     charge_list charges;
+    struct places places;
     struct name_parts *parts; /* by holder, where a dimension needs them */
 
     /* These are filled as they are asked for. */

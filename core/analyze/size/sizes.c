@@ -74,8 +74,13 @@ const char *size_obstacle(const struct link *link, enum dimension dimension)
     case BY_SOURCE:
         return source_obstacle(link);
     case BY_REGION:
+        if (!link->regions.count)
+            return "came without its memory regions; add --script, GNU ld's --map or --region, or record the "
+                   "build";
+        return link_has_load_addresses(link) ? NULL
+                                             : "has no load addresses, so its regions cannot be measured";
     case BY_SEGMENT:
-        return has_answers(link, dimension) ? NULL : "has none of those";
+        return link->segments.count ? NULL : "shows no segments";
     default:
         return NULL;
     }
@@ -110,7 +115,7 @@ static void count_instance(struct cutter *cutter, uint32_t leaf, uint64_t instan
     }
 }
 
-static void add_part(struct cutter *cutter, const struct portion *part)
+static void add_in_place(struct cutter *cutter, const struct portion *part)
 {
     const struct row_patterns *rows = &cutter->sizing.question->rows;
     if (!part->bytes || !is_from_named_file(cutter, part) ||
@@ -140,6 +145,17 @@ static void apply_charge(struct cutter *cutter, struct portion *part)
     } else if (is_inside) {
         part->kind = SPAN_PADDING;
     }
+}
+
+static void add_part(struct cutter *cutter, const struct portion *part)
+{
+    if (!cutter->sizing.places.first) {
+        add_in_place(cutter, part);
+        return;
+    }
+    struct portion placed = *part;
+    for (unsigned count = 0; places_next(&cutter->sizing.places, part, &count, &placed.bytes);)
+        add_in_place(cutter, &placed);
 }
 
 /* Shortens the part to the bytes that have one answer, and gives it that. */
@@ -205,6 +221,8 @@ void sizes_add(struct tree *tree, const struct link *link, const struct size_que
     portions_visit(link, question->measure, cut_portion, &(struct cutter *){&cutter});
     if (question->measure == MEASURE_FILE && !question->sections.count && !question->files.count)
         add_headers(&cutter);
+    else if (!question->sections.count && !question->files.count && !question->rows.count)
+        places_add_gaps(&cutter.sizing.places, &cutter.rollup);
 
     sizing_free(&cutter.sizing);
     number_table_free(&cutter.instances);

@@ -331,6 +331,12 @@ static void describe(struct explanation *explanation, const struct link_graph *g
                                          link->output_sections.items[subject.row].address + subject.offset);
         describe_place(explanation, graph, subject.row, subject.offset);
         break;
+    case SUBJECT_LOAD_ADDRESS:
+        explanation->name =
+            arena_format(&explanation->arena, "0x%" PRIx64,
+                         output_load_address(&link->output_sections.items[subject.row]) + subject.offset);
+        describe_place(explanation, graph, subject.row, subject.offset);
+        break;
     case SUBJECT_TEXT:
         name_text(explanation, section_bytes(&link->sections.items[subject.row]), subject.offset);
         describe_part(explanation, graph, subject.row, subject.offset);
@@ -346,10 +352,11 @@ static void describe(struct explanation *explanation, const struct link_graph *g
 enum topic subject_topic(struct subject subject)
 {
     static const enum topic topics[] = {
-        [SUBJECT_SYMBOL] = TOPIC_SYMBOL,   [SUBJECT_OUTPUT_SYMBOL] = TOPIC_SYMBOL,
-        [SUBJECT_SECTION] = TOPIC_SECTION, [SUBJECT_OUTPUT_SECTION] = TOPIC_SECTION,
-        [SUBJECT_PIECE] = TOPIC_STRING,    [SUBJECT_ADDRESS] = TOPIC_ADDRESS,
-        [SUBJECT_TEXT] = TOPIC_STRING,     [SUBJECT_OUTPUT_TEXT] = TOPIC_STRING};
+        [SUBJECT_SYMBOL] = TOPIC_SYMBOL,        [SUBJECT_OUTPUT_SYMBOL] = TOPIC_SYMBOL,
+        [SUBJECT_SECTION] = TOPIC_SECTION,      [SUBJECT_OUTPUT_SECTION] = TOPIC_SECTION,
+        [SUBJECT_PIECE] = TOPIC_STRING,         [SUBJECT_ADDRESS] = TOPIC_ADDRESS,
+        [SUBJECT_LOAD_ADDRESS] = TOPIC_ADDRESS, [SUBJECT_TEXT] = TOPIC_STRING,
+        [SUBJECT_OUTPUT_TEXT] = TOPIC_STRING};
     return topics[subject.kind];
 }
 

@@ -123,13 +123,16 @@ static void find_address(struct lookup *lookup)
         return;
     for (uint32_t row = 0; row < lookup->link->output_sections.count; row++) {
         const struct output_section *section = &lookup->link->output_sections.items[row];
-        /* .tbss takes no addresses: the next section has the same ones. */
-        const bool takes_addresses = (section->flags & FLAG_LOADED) &&
-                                     !((section->flags & FLAG_TLS) && section->kind == SECTION_ZEROS);
-        if (takes_addresses && address - section->address < section->size)
-            vector_push(
-                lookup->found,
-                (struct subject){.kind = SUBJECT_ADDRESS, .row = row, .offset = address - section->address});
+        if (!(section->flags & FLAG_LOADED))
+            continue;
+        const uint64_t offset = address - section->address;
+        const uint64_t stored_offset = address - output_load_address(section);
+        if (offset < output_memory_size(section))
+            vector_push(lookup->found,
+                        (struct subject){.kind = SUBJECT_ADDRESS, .row = row, .offset = offset});
+        if (output_has_load_image(section) && stored_offset < section->size)
+            vector_push(lookup->found,
+                        (struct subject){.kind = SUBJECT_LOAD_ADDRESS, .row = row, .offset = stored_offset});
     }
 }
 

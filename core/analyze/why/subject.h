@@ -11,6 +11,7 @@ enum subject_kind {
     SUBJECT_OUTPUT_SECTION, /* `row` of the output sections */
     SUBJECT_PIECE,          /* `row` of the pieces, in `pool` */
     SUBJECT_ADDRESS,        /* `offset` in the output section `row` */
+    SUBJECT_LOAD_ADDRESS,   /* the same in its load image */
     SUBJECT_TEXT,           /* a string outside any pool, at `offset` in the input section `row` */
     SUBJECT_OUTPUT_TEXT     /* the same in the output section `row` */
 };

@@ -15,9 +15,9 @@ static bool ends_in_name(const char *path, const char *name)
 const char *script_locate(const struct scanner *scanner, const char *name)
 {
     struct script *script = scanner->script;
-    vector_each (file, &script->files)
-        if (*file != scanner->file && ends_in_name((*file)->path, name))
-            return (*file)->path;
+    vector_each (path, &script->link->read_paths)
+        if (ends_in_name(*path, name) && !text_equals(*path, scanner->file->path))
+            return *path;
     if (file_exists(name))
         return name;
     vector_each (folder, &script->folders) {

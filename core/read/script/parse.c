@@ -198,13 +198,15 @@ static void read_alias(struct scanner *scanner)
         vector_push(&scanner->script->aliases, alias);
 }
 
-/* As in `. = ALIGN(8)`, but not `. = ALIGN(8) + 1K` or `. = ALIGN(. + 1K, 8)`. */
+/* As in `. = ALIGN(8)` and `. = .`, but not `. = ALIGN(8) + 1K` or `. = ALIGN(. + 1K, 8)`. */
 static bool only_aligns(const struct assignment *assignment)
 {
     struct scanner scanner = assignment->expression;
+    if (scan_accept(&scanner, "."))
+        return scan_peek(&scanner) == ';';
     if (assignment->compound || !accept_keyword(&scanner, "ALIGN") || !scan_accept(&scanner, "("))
         return false;
-    if (scan_accept(&scanner, ".") && !scan_accept(&scanner, ","))
+    if (scan_accept(&scanner, ".") && scan_accept(&scanner, "+"))
         return false;
     return scan_to(&scanner, ")") && scan_accept(&scanner, ")") && scan_peek(&scanner) == ';';
 }

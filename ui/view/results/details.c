@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "ui/view/results/regions.h"
+
 void add_name(struct sheet *sheet, const char *label, const char *raw)
 {
     sheet_fact(sheet, label, "%s", scene_name(sheet->scene, raw))->style = STYLE_STRONG;
@@ -86,6 +88,7 @@ static void describe_output(struct scene *scene, uint32_t row, struct sheet *she
         sheet_list(sheet, "RELRO");
     if (output->stored_size != output->size)
         append_bytes(sheet, output->stored_size, "compressed");
+    add_load_address(sheet, row, 0);
     if (output->size)
         sheet_fact(sheet, "holds", "%s", "");
     for (enum span_kind kind = SPAN_INPUT; kind < SPAN_KINDS; kind++)

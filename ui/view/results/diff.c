@@ -1,5 +1,6 @@
 /* A diff in print: the tree of sizes or one flat list, what else changed, and the verdict. */
 #include "ui/view/results/changes.h"
+#include "ui/view/results/regions.h"
 #include "ui/view/results/results.h"
 #include "ui/view/views.h"
 
@@ -155,6 +156,7 @@ void describe_diff(struct sheet *sheet, struct diff_options options)
     const bool lists_nothing =
         !options.symbols.count && listing != LIST_OVERVIEW && !add_list(sheet, listing);
     if (!options.symbols.count && listing == LIST_OVERVIEW) {
+        add_region_changes(sheet);
         add_tree(sheet, options.has_limit);
         scene->limit = options.has_limit ? limit : EVENT_ROWS;
         add_events(sheet);

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
+#include "ui/view/results/regions.h"
 #include "ui/view/results/results.h"
 #include "ui/view/results/rows.h"
 
@@ -123,7 +124,7 @@ static void add_advice(struct sheet *sheet, const struct size_question *question
 {
     const struct link *link = sheet->scene->link;
     const char *obstacles[DIMENSIONS] = {0};
-    for (unsigned dimension = BY_PREFIX; dimension < DIMENSIONS && link->has_output; dimension++) {
+    for (unsigned dimension = BY_REGION; dimension < DIMENSIONS && link->has_output; dimension++) {
         if (!size_question_has(question, dimension) && !(dimension == BY_OWNER && question->files.count))
             continue;
         bool is_new = (obstacles[dimension] = size_obstacle(link, dimension));
@@ -144,6 +145,7 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
     if (sheet->scene->medium == MEDIUM_DOCUMENT)
         sheet_name(sheet, BLOCK_TITLE, link->has_output ? "secmap size of " : "secmap size",
                    link->has_output ? link->output.path : NULL);
+    add_regions(sheet);
     scene_shorten_paths(sheet->scene);
     struct table table =
         table_open(sheet->scene, &sheet->arena, (struct route){.type = &sizes_table, .item = &view});
@@ -156,5 +158,9 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
     else
         sheet_line(sheet, STYLE_PLAIN, "No bytes of the file match.");
     add_size_tree(sheet, &table);
+    if (link->has_output && !link->regions.count) {
+        sheet_line(sheet, STYLE_FAINT, "%s", "");
+        append_image_sizes(sheet);
+    }
     add_advice(sheet, question);
 }

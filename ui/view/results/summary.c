@@ -1,5 +1,6 @@
 /* A link on one screen. */
 #include "ui/view/results/details.h"
+#include "ui/view/results/regions.h"
 #include "ui/view/results/results.h"
 
 enum {
@@ -172,6 +173,10 @@ void describe_summary(struct sheet *sheet, const struct summary *summary)
     start_fact(sheet, "Size");
     sheet_append(sheet, "%s in memory, and %s of debug info, symbols and the like",
                  size_phrase(sheet, summary->loaded_bytes), size_phrase(sheet, summary->unloaded_bytes));
+    if (link->has_output) {
+        start_fact(sheet, "Image");
+        append_image_sizes(sheet);
+    }
     if (link->has_output && link->inputs.count)
         add_bytes(sheet, link, summary);
     if (summary->pools.pools)
@@ -180,6 +185,7 @@ void describe_summary(struct sheet *sheet, const struct summary *summary)
     sheet_append(sheet, "data: %s; text: %s%s", layout_word(link, summary->layouts[DOMAIN_DATA]),
                  layout_word(link, summary->layouts[DOMAIN_TEXT]),
                  link->inputs.count ? "" : " (as far as the output shows)");
+    add_regions(sheet);
     add_ranks(sheet, summary);
     add_findings(sheet, sheet->scene->gate);
 }

@@ -6,6 +6,7 @@
 #include "core/model/origin.h"
 #include "ui/view/escape.h"
 #include "ui/view/results/details.h"
+#include "ui/view/results/regions.h"
 #include "ui/view/results/results.h"
 
 enum {
@@ -186,6 +187,8 @@ static void add_explanation(struct sheet *sheet, const struct explanation *why)
         sheet_fact(sheet, "at", "%s", place_text(&sheet->arena, link, why->output, why->offset));
     if (why->located && output_has_address(link, why->output))
         sheet_list(sheet, "%s+0x%" PRIx64, link->output_sections.items[why->output].name, why->offset);
+    if (why->located)
+        add_load_address(sheet, why->output, why->offset);
     if (why->grounds)
         sheet_fact(sheet, "evidence", "%s", why->grounds);
     add_references(sheet, why);
