@@ -16,7 +16,8 @@ const struct option_spec layout_options[] = {
 
 const struct option_spec limit_options[] = {
     {"max-size", "GLOB=SIZE",
-     "limit the sum of these output sections, of 'loaded' or 'total', or of rows of 'size', as source:net/*; "
+     "limit the sum of these output sections, of 'loaded' or 'total', of a memory region, as RAM=90%, or of "
+     "rows of 'size', as source:net/*; "
      "commas join several; repeatable",
      0},
     {"max-growth", "GLOB=SIZE", "limit their growth since the baseline, also as GLOB=2%; repeatable", 0},

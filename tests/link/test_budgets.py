@@ -75,7 +75,7 @@ def test_allow_does_not_lift_a_budget(lab):
     [
         (["app", "--max-size", ".txet=1M"], "'.txet' matches no section"),
         (["app", "--max-size", ".text"], "is not SECTION=SIZE"),
-        (["app", "--max-size", ".text=2%"], "is not SECTION=SIZE"),
+        (["app", "--max-size", ".text=2%"], "only a region's size can be a percentage"),
         (["app", "--max-size", ".text=-1"], "is not SECTION=SIZE"),
         (["app", "--max-size", ".text=99999999999999999999"], "is not SECTION=SIZE"),
         (["app", "--max-growth", ".text=1"], "needs --baseline"),

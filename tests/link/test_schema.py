@@ -104,7 +104,7 @@ def test_a_failing_check(builds):
 def test_diff(builds):
     lab, old, new = builds
     whole = lab.json("diff", *old, "--vs", *new)["diff"]
-    assert {key for key, value in whole.items() if value == []} == {"notes", "old_warnings", "renamed", "unsure"}
+    assert {key for key, value in whole.items() if value == []} == {"notes", "old_warnings", "regions", "renamed", "unsure"}
     VALIDATOR.validate(lab.json("diff", "--strict", "--code", *old, "--vs", *new))
     for one in sides(old):
         for other in sides(new):
@@ -122,6 +122,7 @@ def test_the_keys_of_a_record(lab):
     summary = lab.json("summary", "app")
     VALIDATOR.validate(summary)
     assert summary["command"] and summary["regions"]
+    VALIDATOR.validate(lab.json("diff", "app", "app"))
 
 
 def test_no_command_is_left_out(lab):
