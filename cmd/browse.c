@@ -136,7 +136,7 @@ const struct command browse_command = {
     .usage = "[OPTION]... FILE...\n[OPTION]... FILE... --vs FILE...",
     .summary = "explore the link in the terminal",
     .description =
-        "Opens six views of the link: sections, inputs, prefixes, strings, findings and, with --vs, the diff "
+        "Opens seven views: sections, inputs, prefixes, strings, findings, size and, with --vs, the diff "
         "of two builds. Press ? for the keys. The options of check decide the findings, and with "
         "--profile, symbols show their sample counts and the strip shows where they fell.",
     .example = "secmap browse app build/*.o libfoo.a\nsecmap browse main.secmap --vs app --deps app.d",

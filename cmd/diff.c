@@ -2,13 +2,18 @@
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/show.h"
+#include "cmd/size_options.h"
 #include "core/analyze/diff/findings.h"
 #include "core/analyze/listing/listing.h"
+#include "core/analyze/size/changes.h"
 #include "core/base/parallel.h"
 #include "ui/json/results.h"
 
 static const struct option_spec options[] = {
-    {"by", "WHAT", "one flat list: by section, owner, archive, symbol or string", 0},
+    {"by", "WHAT", "sum the changes by the dimensions of 'secmap size', joined by commas; or by string", 0},
+    {"measure", "WHAT", "memory, the loaded bytes (the default), or file", 0},
+    {"section", "GLOB", "sum only these input or output sections; repeatable", 0},
+    {"file", "GLOB", "sum only these objects, archives or members; repeatable", 0},
     {"top", "N", "show the N largest changes of each list, and at each level of the tree", 0},
     {"all", NULL, "show every change", 0},
     {"code", NULL, "list the instructions and data that changed", 0},
@@ -17,12 +22,28 @@ static const struct option_spec options[] = {
     {"exit-code", NULL, "exit with 1 if the builds differ, and 2 if these files cannot tell", 0},
     {0}};
 
-static bool read_options(struct invocation *invocation, struct diff_options *view)
+/* A dimension that has a flat list, with more in it than sizes, prints that where nothing else is asked. The
+ * question is left empty if there is none to answer. */
+static bool read_listing(struct invocation *invocation, struct diff_options *view,
+                         struct size_question *question)
 {
+    const char *by = option_text(invocation, "by");
     unsigned listing = LIST_OVERVIEW;
-    if (!option_choice(invocation, "by", diff_listing_words, DIFF_LISTINGS, &listing))
-        return false;
+    if (option_given(invocation, "measure") || option_given(invocation, "section") ||
+        option_given(invocation, "file") ||
+        (by && !term_from_word(diff_listing_words, DIFF_LISTINGS, by, &listing)))
+        listing = LIST_DIMENSIONS;
     view->listing = listing;
+    const bool has_question =
+        listing == LIST_DIMENSIONS || (by && listing != LIST_STRINGS && invocation->format == FORMAT_JSON);
+    return !has_question || size_question_besides(invocation, diff_listing_words[LIST_STRINGS], question);
+}
+
+static bool read_options(struct invocation *invocation, struct diff_options *view,
+                         struct size_question *question)
+{
+    if (!read_listing(invocation, view, question))
+        return false;
     view->has_limit = option_given(invocation, "top") || option_given(invocation, "all");
     view->symbols = option_texts(invocation, "symbol");
     view->shows_code = view->symbols.count || option_given(invocation, "code");
@@ -74,11 +95,11 @@ static void judge_side(void *context, uint32_t side, unsigned worker)
         gate_check(&judging->gates[side], &judging->links[side], &judging->policy, &judging->errors[side]);
 }
 
-static bool load_and_judge(struct invocation *invocation, struct gate gates[DIFF_SIDES])
+static bool load_and_judge(struct invocation *invocation, unsigned needs, struct gate gates[DIFF_SIDES])
 {
     struct judging judging = {.links = invocation->links, .gates = gates};
     if (!policy_from_options(invocation, &judging.policy) ||
-        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS))
+        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS | needs))
         return false;
     parallel_for(invocation->jobs, DIFF_SIDES, judge_side, &judging);
     each_side (side) {
@@ -95,13 +116,19 @@ static enum status run(struct invocation *invocation)
     struct diff_options view = {0};
     struct gate gates[DIFF_SIDES] = {0};
     enum status status = STATUS_ERROR;
-    if (read_options(invocation, &view) && load_and_judge(invocation, gates)) {
+    struct size_changes changes = {0};
+    if (read_options(invocation, &view, &changes.question) &&
+        load_and_judge(invocation, size_needs(&changes.question), gates)) {
         struct diff diff;
         diff_links(&diff, &invocation->links[DIFF_OLD], &invocation->links[DIFF_NEW], invocation->jobs);
         if (option_given(invocation, "strict"))
             diff_strictly(&diff);
         diff_findings(&diff, (const struct findings[]){gates[DIFF_OLD].findings, gates[DIFF_NEW].findings});
-        status = conclude(invocation, &diff, view);
+        if (changes.question.by[0] && size_changes_find(&changes, &diff, &invocation->error))
+            diff.by_dimensions = &changes;
+        if (diff.by_dimensions || view.listing != LIST_DIMENSIONS)
+            status = conclude(invocation, &diff, view);
+        tree_free(&changes.tree);
         diff_free(&diff);
     }
     each_side (side)

@@ -99,7 +99,8 @@ static enum status run(struct invocation *invocation)
     if (!read_filter(invocation, &filter) || !read_order(invocation, &filter, &order) ||
         !read_limits(invocation, &filter, &limits))
         return STATUS_ERROR;
-    const struct link *link = load_side(invocation, 0, order == ORDER_ADDRESS ? NEED_OUTPUT_SYMBOLS : 0);
+    const struct link *link =
+        load_side(invocation, 0, invocation->format == FORMAT_JSON ? 0 : NEED_OUTPUT_SYMBOLS);
     if (!link)
         return STATUS_ERROR;
     if (order == ORDER_ADDRESS && !link->has_output)

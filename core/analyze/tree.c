@@ -1,5 +1,7 @@
 #include "core/analyze/tree.h"
 
+#include "core/place/charges/holders.h"
+
 /* An output section that is shown whole has its real size, and a row for each kind of byte in it. */
 static void show_whole_outputs(struct tree *tree, const struct link *link, const struct selection *selection)
 {
@@ -20,6 +22,36 @@ static void show_whole_outputs(struct tree *tree, const struct link *link, const
         if (output != NO_ROW && selection->whole_outputs[output])
             node->bytes = node->kind == NODE_PART ? link->output_sections.items[output].bytes[node->row] : 0;
     }
+}
+
+/* Without the inputs, symbols are all that shows what a section holds. */
+static void show_symbols(struct tree *tree, const struct link *link, const struct selection *selection)
+{
+    holder_list holders = holders_find(link);
+    for (uint32_t at = 0; at < holders.count;) {
+        const uint32_t row = location_output(holders.items[at].start);
+        const uint32_t end = range_from(&holders, location_at(row, LOCATION_OFFSET_MASK), at);
+        const uint32_t output =
+            selection->whole_outputs[row]
+                ? tree_node(tree, ROOT_NODE, (struct node_key){.kind = NODE_OUTPUT, .row = row})
+                : NO_ROW;
+        uint64_t left = link->output_sections.items[row].size;
+        for (; at < end && output != NO_ROW; at++) {
+            const struct symbol_holder *holder = &holders.items[at];
+            const uint32_t node =
+                tree_node(tree, output,
+                          (struct node_key){.kind = NODE_OUTPUT_SYMBOL,
+                                            .row = (uint32_t)(holder->symbol - link->output_symbols.items)});
+            left -= tree->nodes.items[node].bytes = holder->end - holder->start;
+        }
+        if (output != NO_ROW && left) {
+            const uint32_t node =
+                tree_node(tree, output, (struct node_key){NODE_REST, NO_ROW, "(no symbol)"});
+            tree->nodes.items[node].bytes = left;
+        }
+        at = end;
+    }
+    vector_free(&holders);
 }
 
 static void add_if_selected(const void *context, struct portion *portion)
@@ -52,5 +84,7 @@ void tree_make(struct tree *tree, const struct link *link, const struct selectio
             tree->trivial_count++;
     }
     show_whole_outputs(tree, link, selection);
+    if (!link->inputs.count)
+        show_symbols(tree, link, selection);
     tree_sort(tree);
 }

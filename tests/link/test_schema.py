@@ -28,6 +28,7 @@ HeapProfileRecords:
 COMMANDS = [
     "--json",
     "summary",
+    "size --by owner,namespace,template,symbol --measure file",
     "map",
     "prefixes",
     "strings --by file",
@@ -105,6 +106,7 @@ def test_diff(builds):
     lab, old, new = builds
     whole = lab.json("diff", *old, "--vs", *new)["diff"]
     assert {key for key, value in whole.items() if value == []} == {"notes", "old_warnings", "regions", "renamed", "unsure"}
+    VALIDATOR.validate(lab.json("diff", "--by", "template,symbol", *old, "--vs", *new))
     VALIDATOR.validate(lab.json("diff", "--strict", "--code", *old, "--vs", *new))
     for one in sides(old):
         for other in sides(new):

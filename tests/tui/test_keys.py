@@ -63,7 +63,7 @@ def test_help_lists_the_keys_and_q_closes_only_it(browser):
 
 def test_a_resize_keeps_the_selection(browser):
     browser.find(".init_array")
-    browser.resize(60, 15)
+    browser.resize(66, 15)
     screen = browser.wait_match(r"\A(.*\n){14}.*\? help +q quit\n\Z")
     assert re.search(r"^>.* \.init_array", screen, re.MULTILINE) and "6 Diff" in screen
     browser.resize(30, 6)

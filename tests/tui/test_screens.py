@@ -224,3 +224,20 @@ def test_an_lto_object_shows_what_was_made_of_it(lab):
         terminal.wait_match(r"^> +4000 .*\.data +placed")
     finally:
         terminal.close()
+
+
+def test_size_changes_its_dimension_at_any_level_and_sums_a_filter(build, browser):
+    sizes = {row[3]: int(row[1]) for row in map(str.split, build.sh("nm -S -td app").splitlines()) if len(row) == 4}
+    browser.press("b", "7")
+    browser.wait("memory by section", "v prefix")
+    browser.press("v", "v")
+    browser.wait("memory by archive", "libgreet.a")
+    browser.find("tables.o")
+    browser.press("Enter")
+    browser.wait("tables.o by owner")
+    browser.press("v", "v", "v")
+    browser.wait("tables.o by symbol", "big_table")
+    browser.type("\\c")
+    browser.wait(f"{sizes['counter'] + sizes['crash_log']} bytes  1 of 2, 1 hidden")
+    browser.press("Enter", "Left")
+    browser.wait_selected("tables.o")

@@ -1,4 +1,5 @@
 #include "core/analyze/listing/listing.h"
+#include "core/analyze/size/changes.h"
 #include "core/analyze/strings/pieces.h"
 #include "core/analyze/strings/pools.h"
 #include "ui/json/results.h"
@@ -233,6 +234,8 @@ void json_diff(struct json *json, const struct diff *diff, const row_list *liste
     write_sections(json, diff);
     write_owners(json, diff);
     write_symbols(json, diff);
+    if (diff->by_dimensions)
+        json_sizes(json, &diff->by_dimensions->question, &diff->by_dimensions->tree, true);
 
     json_open_object(json, "strings");
     write_strings(json, "added", &diff->strings_added);

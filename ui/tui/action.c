@@ -17,7 +17,7 @@ const struct binding bindings[ACTIONS] = {
     [ACTION_RELATED] = {{'o'}, "show the row in its other view, or list a finding's causes", NULL},
     [ACTION_NEXT_VIEW] = {{PRESS_TAB}, "next view", NULL},
     [ACTION_PREVIOUS_VIEW] = {{PRESS_SHIFT_TAB}, "previous view", NULL},
-    [ACTION_NUMBERED_VIEW] = {{'1', '2', '3', '4', '5', '6'}, "the view of that number", NULL},
+    [ACTION_NUMBERED_VIEW] = {{'1', '2', '3', '4', '5', '6', '7'}, "the view of that number", NULL},
     [ACTION_REGROUP] = {{'v'}, "group this view another way", NULL},
 
     [ACTION_SEARCH] = {{'/'}, "search as you type; a capital makes case count", "Find and sort"},

@@ -72,7 +72,7 @@ enum action {
 };
 
 enum {
-    MAX_BOUND_KEYS = 6
+    MAX_BOUND_KEYS = 7
 };
 
 struct binding {

@@ -117,6 +117,14 @@ static void regroup(struct browser *browser)
 {
     struct trail *trail = &browser->trails[browser->view];
     const unsigned next = view_next_grouping(browser->scene, browser->view, trail->grouping);
+    struct page *page = browser_page(browser);
+    if (page->table.regrouped.type) {
+        trail->pages.count--;
+        push_page(browser, page->table.regrouped);
+        browser_page(browser)->jumped_from = page->jumped_from;
+        page_destroy(page);
+        return;
+    }
     if (next == trail->grouping) {
         say(browser, "%s has only this grouping", views[browser->view].name);
         return;

@@ -103,7 +103,9 @@ void help_draw_key_bar(const struct browser *browser, struct pen pen)
         {ACTION_CANCEL, 1, browser->search.length || page->filter.length ? "clear" : NULL},
         {ACTION_NEXT_MATCH, 1, browser->search.length ? "next" : NULL},
         {ACTION_NEXT_VIEW, 7, at_top ? "view" : NULL},
-        {ACTION_REGROUP, 4, at_top && next != grouping ? views[browser->view].groupings[next].label : NULL},
+        {ACTION_REGROUP, page->table.regrouped_label ? 1 : 4,
+         at_top && next != grouping ? views[browser->view].groupings[next].label
+                                    : page->table.regrouped_label},
         {ACTION_RELATED, 5, has_rows ? page->table.type->related_label : NULL},
         {ACTION_SEARCH, 2, has_rows ? "search" : NULL},
         {ACTION_FILTER, 3, has_rows ? "filter" : NULL},

@@ -1,5 +1,6 @@
 #include "ui/view/scene.h"
 
+#include "core/analyze/size/sizes.h"
 #include "core/base/text.h"
 #include "core/model/demangle.h"
 
@@ -35,6 +36,8 @@ void scene_free(struct scene *scene)
 {
     text_table_free(&scene->base_names);
     names_free(&scene->names);
+    for (struct size_answer *answer = scene->size_answers; answer; answer = answer->next)
+        tree_free(&answer->tree);
     arena_free(&scene->arena);
 }
 

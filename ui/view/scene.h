@@ -12,7 +12,7 @@
 #include "ui/view/names.h"
 
 /* What the link should have been loaded with, to be explored. */
-#define SCENE_NEEDS WHY_NEEDS
+#define SCENE_NEEDS (WHY_NEEDS | NEED_CHARGES | NEED_SOURCES)
 
 /* How the result is read. It decides how much is said and what comes first, never how it looks. */
 enum medium {
@@ -49,6 +49,7 @@ struct scene {
     bool demangles, shows_gone;
     const char *reason_labels[REASONS];
     struct names names;
+    struct size_answer *size_answers; /* those that the reader has asked for */
     struct arena arena;
 };
 

@@ -14,6 +14,7 @@ enum view {
     VIEW_STRINGS,
     VIEW_FINDINGS,
     VIEW_DIFF,
+    VIEW_SIZE,
     VIEWS
 };
 
@@ -123,10 +124,12 @@ struct table {
     const char *title;      /* raw, and demangled when drawn */
     const char *when_empty; /* what would fill it */
     const char *subject;    /* in print, the title of the last column, if not its own */
-    unsigned level;         /* that of its type, unless it is changed */
-    uint32_t limit;         /* the rows that are printed; the scene's, unless it is changed */
-    bool sizes_overlap;     /* so their sum means nothing */
-    bool joins_parent;      /* in a tree, its one row is told on the line that opens it */
+    struct route regrouped; /* the same bytes by another dimension, which this label names; or nowhere */
+    const char *regrouped_label;
+    unsigned level;     /* that of its type, unless it is changed */
+    uint32_t limit;     /* the rows that are printed; the scene's, unless it is changed */
+    bool sizes_overlap; /* so their sum means nothing */
+    bool joins_parent;  /* in a tree, its one row is told on the line that opens it */
 
     VECTOR(struct row) rows;
     uint32_t unlisted; /* further rows, which were only counted */

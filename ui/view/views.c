@@ -25,6 +25,9 @@ const struct view_type views[VIEWS] = {
                     {"symbols", &diff_symbols_table},
                     {"strings", &diff_strings_table},
                     {"moves", &diff_moves_table}}},
+    [VIEW_SIZE] = {"Size",
+                   "who uses the loaded bytes; at each level, v changes the dimension",
+                   {{"sections", &size_rows_table}}},
 };
 
 unsigned view_next_grouping(const struct scene *scene, enum view view, unsigned grouping)

@@ -49,6 +49,7 @@ extern const struct table_type pools_table;
 extern const struct table_type pieces_table;
 
 extern const struct table_type findings_table;
+extern const struct table_type size_rows_table;
 
 extern const struct table_type diff_sections_table, diff_owners_table, diff_symbols_table, diff_strings_table,
     diff_moves_table;

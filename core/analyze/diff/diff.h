@@ -247,7 +247,8 @@ struct diff {
     bool is_strict;
     diff_range_list ranges; /* after diff_strictly() */
     diff_member_list members_added, members_removed;
-    struct findings findings[DIFF_SIDES]; /* those that only this side has, after diff_findings() */
+    const struct size_changes *by_dimensions; /* the caller's, if it asked for them */
+    struct findings findings[DIFF_SIDES];     /* those that only this side has, after diff_findings() */
 
     /* If owners are compared, by input row: the same input on the other side, or NO_ROW. */
     uint32_t *input_partners[DIFF_SIDES];

@@ -1,5 +1,7 @@
 #include "core/analyze/rollup/rollup.h"
 
+#include "core/base/memory.h"
+
 static struct node *root_of(struct tree *tree)
 {
     if (!tree->nodes.count)
@@ -63,13 +65,10 @@ void rollup(const struct rollup *rollup)
     portions_visit(rollup->link, rollup->measure, add_if_admitted, rollup);
 }
 
-void tree_sort(struct tree *tree)
+/* Makes the nodes in `order` the children of their parents, by their keys. */
+static void adopt_in_order(struct tree *tree)
 {
-    struct node *nodes = root_of(tree);
-    for (uint32_t row = ROOT_NODE + 1; row < tree->nodes.count; row++) {
-        const bool comes_last = nodes[row].kind == NODE_DISCARDED || nodes[row].kind == NODE_LOST;
-        vector_push(&tree->order, (struct keyed_row){comes_last ? UINT64_MAX : ~(nodes[row].bytes + 1), row});
-    }
+    struct node *nodes = tree->nodes.items;
     sort_keyed_rows(tree->order.items, tree->order.count);
     vector_each (item, &tree->order)
         item->key = nodes[item->row].parent;
@@ -79,6 +78,35 @@ void tree_sort(struct tree *tree)
         if (!parent->child_count++)
             parent->first_child = at;
     }
+}
+
+void tree_sort(struct tree *tree)
+{
+    const struct node *nodes = root_of(tree);
+    for (uint32_t row = ROOT_NODE + 1; row < tree->nodes.count; row++) {
+        const bool comes_last = nodes[row].kind == NODE_DISCARDED || nodes[row].kind == NODE_LOST;
+        vector_push(&tree->order, (struct keyed_row){comes_last ? UINT64_MAX : ~(nodes[row].bytes + 1), row});
+    }
+    adopt_in_order(tree);
+}
+
+void tree_sort_changes(struct tree *tree)
+{
+    const struct node *nodes = root_of(tree);
+    bool *changed = memory_zeroed(tree->nodes.count, sizeof *changed);
+    for (uint32_t row = tree->nodes.count; --row > ROOT_NODE;) {
+        changed[row] |= nodes[row].bytes != nodes[row].old_bytes;
+        changed[nodes[row].parent] |= changed[row];
+    }
+    for (uint32_t row = ROOT_NODE + 1; row < tree->nodes.count; row++) {
+        const uint64_t *size = nodes[row].size;
+        if (changed[row])
+            vector_push(
+                &tree->order,
+                (struct keyed_row){~(larger_of(size[0], size[1]) - smaller_of(size[0], size[1])), row});
+    }
+    free(changed);
+    adopt_in_order(tree);
 }
 
 void tree_free(struct tree *tree)

@@ -35,15 +35,16 @@ enum dimension {
 
 enum node_kind {
     NODE_ROOT,
-    NODE_OUTPUT,    /* `row` is an output section */
-    NODE_UNLINKED,  /* without an output, the sections that would make one; `row` is the first of them */
-    NODE_DISCARDED, /* the sections that are in no output section, */
-    NODE_LOST,      /* and those for which none is known */
-    NODE_PART,      /* bytes of an output section that no object owns; `row` is an enum span_kind */
-    NODE_FOLDED,    /* the sections that were folded into an output section, where they take no room */
-    NODE_INPUT,     /* `row` is an input */
-    NODE_SECTION,   /* `row` is an input section */
-    NODE_FATE,      /* of these three, `row` is the enum of that name */
+    NODE_OUTPUT,        /* `row` is an output section */
+    NODE_UNLINKED,      /* without an output, the sections that would make one; `row` is the first of them */
+    NODE_DISCARDED,     /* the sections that are in no output section, */
+    NODE_LOST,          /* and those for which none is known */
+    NODE_PART,          /* bytes of an output section that no object owns; `row` is an enum span_kind */
+    NODE_FOLDED,        /* the sections that were folded into an output section, where they take no room */
+    NODE_INPUT,         /* `row` is an input */
+    NODE_SECTION,       /* `row` is an input section */
+    NODE_OUTPUT_SYMBOL, /* `row` is one */
+    NODE_FATE,          /* of these three, `row` is the enum of that name */
     NODE_FAMILY,
     NODE_PREFIX,
     NODE_NAMED,    /* known by its name alone */
@@ -125,6 +126,8 @@ void tree_alias(struct tree *tree, uint32_t node, const char *name);
 void tree_add(struct tree *tree, uint32_t node, const struct portion *portion, bool is_old);
 /* Largest first, but output sections before what is in none. */
 void tree_sort(struct tree *tree);
+/* Of two links: largest change first, and without the nodes in and below which nothing changed. */
+void tree_sort_changes(struct tree *tree);
 void tree_free(struct tree *tree);
 
 static inline const struct node *tree_child(const struct tree *tree, const struct node *node, uint32_t index)

@@ -107,10 +107,16 @@ struct node_key prefix_key(const struct rollup *rollup, const struct portion *po
     return named_key(prefix ? prefix_words[prefix] : "plain");
 }
 
+static const struct input *named_input(const struct rollup *rollup, uint32_t row)
+{
+    const struct input *named = ((const struct sizing *)rollup->context)->question->named_inputs;
+    return named ? &named[row] : &rollup->link->inputs.items[row];
+}
+
 struct node_key archive_key(const struct rollup *rollup, const struct portion *portion)
 {
     return portion->input == NO_ROW ? unknown_key(rollup, portion)
-                                    : named_key(rollup->link->inputs.items[portion->input].file);
+                                    : named_key(named_input(rollup, portion->input)->file);
 }
 
 struct node_key owner_key(const struct rollup *rollup, const struct portion *portion)
@@ -119,8 +125,8 @@ struct node_key owner_key(const struct rollup *rollup, const struct portion *por
         return unknown_key(rollup, portion);
     const char **name = &((struct sizing *)rollup->context)->owner_names[portion->input];
     if (!*name)
-        *name = input_label(&rollup->tree->arena, &rollup->link->inputs.items[portion->input]);
-    return (struct node_key){NODE_INPUT, portion->input, *name};
+        *name = input_label(&rollup->tree->arena, named_input(rollup, portion->input));
+    return (struct node_key){NODE_INPUT, rollup->is_old ? NO_ROW : portion->input, *name};
 }
 
 /* Bytes without a symbol are told apart by their section, which is all that there is to say of them. */

@@ -214,7 +214,9 @@ void sizes_add(struct tree *tree, const struct link *link, const struct size_que
         cutter.named_outputs[row] =
             patterns_match(&question->sections, link->output_sections.items[row].name);
     for (uint32_t row = 0; row < link->inputs.count; row++)
-        cutter.named_inputs[row] = patterns_match_input(&question->files, &link->inputs.items[row]);
+        cutter.named_inputs[row] =
+            patterns_match_input(&question->files, &link->inputs.items[row]) ||
+            (question->named_inputs && patterns_match_input(&question->files, &question->named_inputs[row]));
     sizing_init(&cutter.sizing, tree, link, question);
 
     tree_add(tree, ROOT_NODE, &(struct portion){0}, is_old);

@@ -21,10 +21,24 @@ struct size_question {
     /* Names leave out what changes from build to build: the hashes of Rust, and the numbers of LTO and of
      * GCC's statics. */
     bool spans_builds;
+    const struct input *named_inputs; /* null, or by row what the link's inputs are to be called */
     unsigned jobs;
 };
 
+/* A question with its tree, in a list. */
+struct size_answer {
+    struct size_question question;
+    struct tree tree;
+    struct size_answer *next;
+};
+
 bool size_question_has(const struct size_question *question, enum dimension dimension);
+/* The same, or it filters by that. */
+static inline bool size_question_depends_on(const struct size_question *question, enum dimension dimension)
+{
+    return size_question_has(question, dimension) || (dimension == BY_OWNER && question->files.count);
+}
+
 /* What the link must be loaded with: of enum need. */
 unsigned size_needs(const struct size_question *question);
 

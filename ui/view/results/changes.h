@@ -46,6 +46,9 @@ struct route show_change_elsewhere(const struct table *table, const struct row *
                              .printed = {"Change", "Old", "New", "Section", "Owner", "Name"}, .sums = true,  \
                              .spares_last_row = true
 
+/* False if no row changed. */
+bool add_size_changes(struct sheet *sheet, const struct size_changes *changes, bool has_limit);
+
 /* A table for each kind of change that is not one of size. */
 void add_events(struct sheet *sheet);
 void add_ranges(struct sheet *sheet);

@@ -1,7 +1,9 @@
 /* A diff in print: the tree of sizes or one flat list, what else changed, and the verdict. */
+#include "core/analyze/size/changes.h"
 #include "ui/view/results/changes.h"
 #include "ui/view/results/regions.h"
 #include "ui/view/results/results.h"
+#include "ui/view/results/sizes.h"
 #include "ui/view/views.h"
 
 enum {
@@ -154,7 +156,9 @@ void describe_diff(struct sheet *sheet, struct diff_options options)
         is_overview && diff->basis == DIFF_OF_SYMBOLS ? LIST_SYMBOLS : options.listing;
     const uint32_t limit = scene->limit = options.has_limit ? options.limit : LIST_ROWS;
     const bool lists_nothing =
-        !options.symbols.count && listing != LIST_OVERVIEW && !add_list(sheet, listing);
+        !options.symbols.count && listing != LIST_OVERVIEW &&
+        !(listing == LIST_DIMENSIONS ? add_size_changes(sheet, diff->by_dimensions, options.has_limit)
+                                     : add_list(sheet, listing));
     if (!options.symbols.count && listing == LIST_OVERVIEW) {
         add_region_changes(sheet);
         add_tree(sheet, options.has_limit);
@@ -173,8 +177,13 @@ void describe_diff(struct sheet *sheet, struct diff_options options)
     else if (options.symbols.count && sheet->blocks.count == before_listings)
         sheet_line(sheet, STYLE_PLAIN, "The builds differ, %s.",
                    diff->has_pairs ? "but not in that symbol" : "and no listing can be made");
+    else if (lists_nothing && listing == LIST_DIMENSIONS)
+        sheet_line(sheet, STYLE_PLAIN, "The builds differ, but none of these rows changed its size.");
     else if (lists_nothing)
         sheet_line(sheet, STYLE_PLAIN, "The builds differ, but not in size by %s.",
                    diff_listing_words[listing]);
-    add_remarks(sheet, diff);
+    if (listing != LIST_DIMENSIONS || diff->doubt)
+        add_remarks(sheet, diff);
+    if (listing == LIST_DIMENSIONS)
+        add_size_advice(sheet, &diff->by_dimensions->question);
 }

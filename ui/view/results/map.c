@@ -76,6 +76,14 @@ static struct line line_of(const struct table *table, const struct node *node)
         return (struct line){.name = text_value("(folded)", STYLE_FAINT)};
     case NODE_INPUT:
         return (struct line){.name = plain_text(scene_input(table->scene, node->row))};
+    case NODE_OUTPUT_SYMBOL: {
+        const struct symbol *symbol = &link->output_symbols.items[node->row];
+        return (struct line){
+            plain_text(table_shows_next(table) ? demangled(table, symbol->name) : symbol->name),
+            place_value(table, symbol->section, symbol->value), NULL};
+    }
+    case NODE_REST:
+        return (struct line){.name = text_value(node->name, STYLE_FAINT)};
     default:
         if (section_is_mixed(link, node->row))
             return (struct line){.name = section_line(table, &link->sections.items[node->row]).name,
@@ -215,7 +223,7 @@ void describe_map(struct sheet *sheet, const struct tree *tree, struct tree_limi
     else if (!tree->nodes.items->child_count)
         sheet_line(sheet, STYLE_PLAIN, "No section matches.");
     if (!sheet->scene->link->inputs.count)
-        sheet_line(sheet, STYLE_FAINT, "Add the objects and archives to see what each section holds.");
+        sheet_line(sheet, STYLE_FAINT, "Add the objects and archives to see where these came from.");
 }
 
 static struct line occupant_line(const struct table *table, const struct occupant *occupant)

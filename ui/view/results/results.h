@@ -24,6 +24,7 @@ enum diff_listing {
     LIST_ARCHIVES,
     LIST_SYMBOLS,
     LIST_STRINGS,
+    LIST_DIMENSIONS, /* the tree of `by_dimensions` */
     DIFF_LISTINGS
 };
 

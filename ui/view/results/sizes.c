@@ -36,7 +36,7 @@ const struct node *start_size_table(struct table *table)
 struct value node_name_value(struct scene *scene, const struct node *node)
 {
     const char *name = node->name;
-    if (node->kind == NODE_INPUT && scene->inputs && !scene->diff)
+    if (node->kind == NODE_INPUT && node->row != NO_ROW)
         name = scene_input(scene, node->row);
     else if (node->kind == NODE_NAMED)
         name = scene_path(scene, name);
@@ -119,13 +119,19 @@ static const struct column columns[] = {{"Size", COLUMN_SIZE, 0, bytes_value},
 static const struct table_type sizes_table = {COLUMNS(columns), .fill = fill_sizes,      .open = open_size,
                                               .sums = true,     .spares_last_row = true, .nests = true};
 
-/* Says once what would give the dimensions their answers. */
-static void add_advice(struct sheet *sheet, const struct size_question *question)
+const char *total_label(struct arena *arena, const struct size_question *question)
+{
+    return arena_format(arena, "%s %s",
+                        question->sections.count || question->files.count ? "subtotal" : "total",
+                        question->measure == MEASURE_FILE ? "in the file" : "in memory");
+}
+
+void add_size_advice(struct sheet *sheet, const struct size_question *question)
 {
     const struct link *link = sheet->scene->link;
     const char *obstacles[DIMENSIONS] = {0};
     for (unsigned dimension = BY_REGION; dimension < DIMENSIONS && link->has_output; dimension++) {
-        if (!size_question_has(question, dimension) && !(dimension == BY_OWNER && question->files.count))
+        if (!size_question_depends_on(question, dimension))
             continue;
         bool is_new = (obstacles[dimension] = size_obstacle(link, dimension));
         for (unsigned earlier = 0; earlier < dimension; earlier++)
@@ -141,7 +147,6 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
 {
     const struct link *link = sheet->scene->link;
     const struct size_view view = {question, tree, has_limit};
-    const bool is_filtered = question->sections.count || question->files.count;
     if (sheet->scene->medium == MEDIUM_DOCUMENT)
         sheet_name(sheet, BLOCK_TITLE, link->has_output ? "secmap size of " : "secmap size",
                    link->has_output ? link->output.path : NULL);
@@ -149,8 +154,7 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
     scene_shorten_paths(sheet->scene);
     struct table table =
         table_open(sheet->scene, &sheet->arena, (struct route){.type = &sizes_table, .item = &view});
-    const char *total = arena_format(&sheet->arena, "%s %s", is_filtered ? "subtotal" : "total",
-                                     question->measure == MEASURE_FILE ? "in the file" : "in memory");
+    const char *total = total_label(&sheet->arena, question);
     if (table.rows.count)
         table_add(&table, ROW_OTHER, ROOT_NODE, total, tree->nodes.items->bytes)->pinned = true;
     else if (question->measure == MEASURE_MEMORY)
@@ -162,5 +166,5 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
         sheet_line(sheet, STYLE_FAINT, "%s", "");
         append_image_sizes(sheet);
     }
-    add_advice(sheet, question);
+    add_size_advice(sheet, question);
 }

@@ -17,6 +17,10 @@ const struct node *start_size_table(struct table *table);
 struct value node_name_value(struct scene *scene, const struct node *node);
 /* To a table of the same type, unless the rows there would tell nothing new. */
 struct route route_below(const struct table *table, const struct node *node);
+/* "total in memory" and the like. */
+const char *total_label(struct arena *arena, const struct size_question *question);
+/* Says once what would give the dimensions their answers. */
+void add_size_advice(struct sheet *sheet, const struct size_question *question);
 /* With a column for each dimension. */
 void add_size_tree(struct sheet *sheet, struct table *table);
 
