@@ -121,6 +121,7 @@ def llvm_part(options: argparse.Namespace) -> None:
         ("summary app.stripped @app.txt", "lld", "0.9", "1"),
         ("map --json app @app.txt", "lld `-Map`", "1", "1"),
         ("check app", "lld", "0.05", "50 MB"),
+        ("size app --by symbol", "lld", "0.5", ""),
         ("summary app.secmap", "lld", "0.25", ""),
         ("diff old @old.txt --vs app @app.txt", "lld", "1.2", "2"),
     ]

@@ -7,8 +7,9 @@ import re
 import textwrap
 
 import pytest
-from builds import MAIN, messages, section_sizes
+from builds import MAIN, messages
 from lab import SECMAP, need
+from sizes import loaded_sections
 
 PAGE = (pathlib.Path(__file__).parents[2] / "docs" / "ci.md").read_text()
 GROWTH = "const char table[5000] = {1};\n"
@@ -86,18 +87,18 @@ def test_the_local_steps_of_the_github_job(project, monkeypatch):
 
 def test_the_jq_lines(project):
     need("jq")
+    project.write("Makefile", "CFLAGS = -g\n" + project.read("Makefile").decode())
     make_baseline(project)
-    before = section_sizes(project, "app")
+    before = loaded_sections(project, "app")
     grow(project)
     project.sh("secmap record -- make")
-    after = section_sizes(project, "app")
-    _, total, sections, owners, hot, growth = (
-        project.sh(line) for line in recipe("sh", 1).splitlines() if not line.startswith("#")
+    loaded = loaded_sections(project, "app")
+    total, sections, owners, hot, growth = (
+        project.sh(line) for line in recipe("sh", -1).splitlines() if not line.startswith("#")
     )
-    unloaded = (".comment", ".symtab", ".strtab", ".shstrtab")
-    loaded = {name: size for name, size in after.items() if name not in unloaded}
     assert int(total) == sum(loaded.values())
-    assert sections.split() == [f'"{name}",{size}' for name, size in loaded.items()]
+    assert sorted(sections.split()) == sorted(f'"{name}",{size}' for name, size in loaded.items())
     assert owners.splitlines()[0].split()[1] == "util.o"
-    assert json.loads(hot)["hot"] == 0 and json.loads(hot)["saved"] > 0
+    assert sum(int(line.split()[0]) for line in owners.splitlines()) <= int(total)
+    assert int(hot) == 0
     assert json.loads(growth) == {"growth": sum(size - before[name] for name, size in loaded.items()), "owner": "util.o"}
