@@ -36,7 +36,9 @@ static bool lacks_options(struct invocation *invocation, enum suggestion_kind ki
 
 static const struct link *load(struct invocation *invocation, struct suggestion *suggestion, unsigned needs)
 {
-    const struct link *link = load_side(invocation, 0, needs);
+    struct link *link = load_side(invocation, 0, needs);
+    if (link && !link->script_path)
+        link->script_path = option_text(invocation, "script");
     if (link && !suggestion->linker)
         suggestion->linker = link->output.linker;
     return link;

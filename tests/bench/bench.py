@@ -9,7 +9,8 @@ import shutil
 import sys
 import tempfile
 
-from measure import compare, print_table, run
+from measure import Unavailable, compare, print_table, run
+from ordering import ordering_part
 from recordings import write_recording
 from shapes import SHAPES, Generator, debug_strings
 
@@ -18,10 +19,6 @@ MOLD = shutil.which("mold")
 LLVM_FOLDER = pathlib.Path("/usr/lib/llvm-22/lib")
 # These define main, or repeat the symbols of other archives.
 LLVM_LEFT_OUT = re.compile("Exegesis|FuzzerCLI|OptDriver|Polly|TableGen|Testing")
-
-
-class Unavailable(Exception):
-    """Says what a part needs and the machine lacks."""
 
 
 def write_list(path: pathlib.Path, names: list[str]) -> None:
@@ -194,6 +191,7 @@ PARTS = {
     "strings": strings_part,
     "splitter": splitter_part,
     "llvm": llvm_part,
+    "ordering": ordering_part,
     "scaling": scaling_part,
     "samples": samples_part,
 }

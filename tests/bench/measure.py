@@ -10,6 +10,10 @@ import sys
 PATIENCE_SECONDS = 120
 
 
+class Unavailable(Exception):
+    """Says what a part needs and the machine lacks."""
+
+
 @dataclasses.dataclass(frozen=True)
 class Cost:
     seconds: float

@@ -58,3 +58,10 @@ def test_without_a_profile_nothing_is_hot(lab):
     lab.sh("llvm-bolt-22 app -o plain")
     assert set(code_rows(lab, "plain")) == {None}
     assert "give the file that the linker wrote" in lab.run("suggest", "order", "bolted", "a.o", status=2).stderr
+
+
+def test_samples_go_by_bolts_labels(lab):
+    bolt(lab)
+    lab.write("counts.txt", "busy 70\nidle 30\n")
+    rows = lab.json("profile", "counts.txt", "bolted", "a.o")["samples"]["prefixes"]
+    assert {row["prefix"]: row["samples"] for row in rows if row["samples"]} == {"hot": 70, "unlikely": 30}

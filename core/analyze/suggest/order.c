@@ -101,17 +101,35 @@ static void predict(struct suggestion *suggestion, struct ordering *ordering)
     }
 }
 
-/* Whether an ordered section holds several functions, or shares its entry with another. */
+/* Whether most of the sampled code is in sections that are not one function's. */
 static bool moves_in_bulk(const struct ordering *ordering)
 {
     const struct link *link = ordering->link;
+    uint64_t bytes[2] = {0};
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
-        if (ordering->unit_of[row] != NO_ROW && section->family == FAMILY_TEXT &&
-            section->size > ordering->page_size && section_name_parse(section->name).is_grouped)
-            return true;
+        const uint32_t unit = ordering->unit_of[row];
+        if (unit != NO_ROW && ordering->units.items[unit].samples && section->family == FAMILY_TEXT)
+            bytes[section_name_parse(section->name).is_grouped] += section->size;
     }
-    return false;
+    return bytes[true] > bytes[false];
+}
+
+/* Good and Turing's estimate: about as many samples of another run fall in sections that this one missed, as
+ * fell here in sections that have only one. */
+static void note_thin_profile(struct suggestion *suggestion, const struct ordering *ordering)
+{
+    uint64_t total = 0;
+    uint64_t lone = 0;
+    vector_each (unit, &ordering->units) {
+        total += unit->samples;
+        lone += unit->samples == 1;
+    }
+    if (ordering->profile && lone > total / 100)
+        suggestion_note(suggestion,
+                        "the prediction is for these samples; about %.0f%% of another run's would fall in "
+                        "sections that have none, so record for longer",
+                        100 * (double)lone / (double)total);
 }
 
 static void note_limits(struct suggestion *suggestion, const struct ordering *ordering)
@@ -176,6 +194,7 @@ bool suggest_order(struct suggestion *suggestion, const struct link *link, const
         ordering_rank(&ordering);
         write_file(suggestion, &ordering, sign);
         predict(suggestion, &ordering);
+        note_thin_profile(suggestion, &ordering);
         note_limits(suggestion, &ordering);
     }
     for (unsigned domain = 0; domain < DOMAINS; domain++)
