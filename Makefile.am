@@ -20,6 +20,11 @@ if WITH_NCURSES
 libui_a_SOURCES += $(tui_sources)
 endif
 
+nodist_libui_a_SOURCES = page_text.c
+
+page_text.c: ui/html/embed $(page_sources)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/ui/html/embed $(srcdir)/ui/html/page >$@.new && mv $@.new $@
+
 bin_PROGRAMS = secmap
 secmap_SOURCES = $(cmd_sources)
 secmap_CFLAGS = $(program_cflags)
@@ -41,7 +46,7 @@ link_hook = $(AM_V_CCLD)$(MKDIR_P) hooks && $(CC) -I$(top_srcdir) $(program_cfla
 freestanding = -ffreestanding -fno-stack-protector -nostdlib -Wl,-z,initfirst
 name_hooks = for p in $(native_platforms); do ln -sf catch.so before-libasan.so.$$p && ln -sf keep.so keep.so.$$p; done && \
 	for p in $(narrow_platforms); do ln -sf catch32.so before-libasan.so.$$p && ln -sf catch32.so keep.so.$$p; done
-CLEANFILES = $(hook_DATA) hooks/*.so.*
+CLEANFILES = page_text.c $(hook_DATA) hooks/*.so.*
 
 hooks/catch.so: hooks/catch.c cmd/record/protocol.h
 	$(link_hook) $(freestanding) $(srcdir)/hooks/catch.c && cd hooks && $(name_hooks)
@@ -68,7 +73,7 @@ dist_zshcompletion_DATA = cmd/completion/_secmap
 
 demo_files = docs/demo/cache.c docs/demo/firmware.ld docs/demo/main.c docs/demo/run
 EXTRA_DIST = README.md bootstrap .ci/layers.awk .ci/run .clang-format .clang-tidy hooks/catch.c hooks/keep.c $(demo_files) $(test_files) \
-	$(unit_support_sources)
+	$(unit_support_sources) $(page_sources) ui/html/embed ui/html/page/.eslintrc.json
 
 # Tests. `make check PYTEST_FLAGS='-k strings'` runs some of the link tests.
 

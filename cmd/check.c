@@ -25,7 +25,7 @@ static void write_for_ci(struct invocation *invocation, const struct link *link,
     else
         junit_gate(invocation->json.stream, &sheet);
     free(directory);
-    discard_sheet(&sheet);
+    show_sheet(invocation, &sheet);
 }
 
 static enum status run(struct invocation *invocation)

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 const struct command *const commands[] = {
-    &record_command,  &summary_command, &size_command, &map_command,  &prefixes_command,
-    &strings_command, &check_command,   &why_command,  &diff_command, &profile_command,
-    &suggest_command, &browse_command,  &save_command, NULL};
+    &record_command,  &summary_command, &size_command,   &map_command,  &prefixes_command,
+    &strings_command, &check_command,   &why_command,    &diff_command, &trend_command,
+    &profile_command, &suggest_command, &browse_command, &save_command, NULL};
 
 enum status command_error(struct invocation *invocation, const char *format, ...)
 {

@@ -105,7 +105,7 @@ struct command {
     enum status (*run)(struct invocation *invocation);
 };
 
-extern const struct command size_command;
+extern const struct command size_command, trend_command;
 extern const struct command summary_command, map_command, prefixes_command, strings_command, check_command,
     why_command, diff_command, profile_command, suggest_command, browse_command, save_command, record_command,
     report_command;

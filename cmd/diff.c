@@ -7,6 +7,8 @@
 #include "core/analyze/listing/listing.h"
 #include "core/analyze/size/changes.h"
 #include "core/base/parallel.h"
+#include "core/place/load.h"
+#include "ui/html/html.h"
 #include "ui/json/results.h"
 
 static const struct option_spec options[] = {
@@ -50,6 +52,26 @@ static bool read_options(struct invocation *invocation, struct diff_options *vie
     return option_row_limit(invocation, &view->limit);
 }
 
+/* A record knows the owners and the regions, and only the linked file beside it has the instructions. */
+static void write_page(struct invocation *invocation, struct scene *scene)
+{
+    struct link files[DIFF_SIDES] = {0};
+    struct diff listed = {0};
+    bool has_files = invocation->links[DIFF_OLD].command.count || invocation->links[DIFF_NEW].command.count;
+    each_side (side) {
+        struct link_request request = request_for(invocation, &invocation->sides[side], DIFF_CONTENTS_NEEDS);
+        request.uses_record = false;
+        has_files = has_files && link_load(&files[side], &request, &(struct error){0});
+    }
+    if (has_files)
+        diff_links(&listed, &files[DIFF_OLD], &files[DIFF_NEW], invocation->jobs);
+    html_diff(invocation->json.stream, scene, has_files ? &listed : scene->diff);
+    if (has_files)
+        diff_free(&listed);
+    each_side (side)
+        link_free(&files[side]);
+}
+
 static void show(struct invocation *invocation, const struct diff *diff, struct diff_options view)
 {
     if (invocation->format == FORMAT_JSON) {
@@ -59,7 +81,10 @@ static void show(struct invocation *invocation, const struct diff *diff, struct 
     } else {
         struct sheet sheet = sheet_for(invocation, diff->links[DIFF_NEW], view.limit);
         sheet.scene->diff = diff;
-        describe_diff(&sheet, view);
+        if (invocation->format == FORMAT_HTML)
+            write_page(invocation, sheet.scene);
+        else
+            describe_diff(&sheet, view);
         show_sheet(invocation, &sheet);
     }
 }
@@ -99,7 +124,7 @@ static bool load_and_judge(struct invocation *invocation, unsigned needs, struct
 {
     struct judging judging = {.links = invocation->links, .gates = gates};
     if (!policy_from_options(invocation, &judging.policy) ||
-        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS | needs))
+        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS | needs | (invocation->format == FORMAT_HTML ? cube_needs() : 0)))
         return false;
     parallel_for(invocation->jobs, DIFF_SIDES, judge_side, &judging);
     each_side (side) {
@@ -149,7 +174,7 @@ const struct command diff_command = {
     .example = "secmap diff old.secmap --vs app build/*.o\nsecmap diff old/app new/app --code\n"
                "secmap diff base.secmap head.secmap --format markdown",
     .sides = SIDES_TWO,
-    .formats = HAS_MARKDOWN,
+    .formats = HAS_MARKDOWN | HAS_HTML,
     .gate_use = GATE_LAYOUTS,
     .options = options,
     .run = run};

@@ -1,4 +1,6 @@
 #include "cmd/gate.h"
+#include "cmd/show.h"
+#include "ui/html/html.h"
 #include "ui/json/results.h"
 
 static void write_overview(struct json *json, const struct link *link, unsigned jobs)
@@ -15,8 +17,24 @@ static void write_overview(struct json *json, const struct link *link, unsigned 
     prefixes_free(&prefixes);
 }
 
+static enum status write_page(struct invocation *invocation)
+{
+    const struct link *link = load_and_check(invocation, HTML_LINK_NEEDS | cube_needs());
+    if (!link)
+        return STATUS_ERROR;
+    struct sheet sheet = sheet_for(invocation, link, 0);
+    struct exploration exploration;
+    exploration_open(&exploration, sheet.scene);
+    html_link(invocation->json.stream, sheet.scene, profile_samples(&invocation->profile));
+    show_sheet(invocation, &sheet);
+    exploration_close(&exploration);
+    return STATUS_DONE;
+}
+
 static enum status run(struct invocation *invocation)
 {
+    if (invocation->format == FORMAT_HTML)
+        return write_page(invocation);
     const struct link *link = load_and_check(invocation, REPORT_NEEDS);
     if (!link)
         return STATUS_ERROR;
@@ -34,6 +52,9 @@ static enum status run(struct invocation *invocation)
     return STATUS_DONE;
 }
 
-/* It has no name to type: `secmap --json` without a command runs it. */
-const struct command report_command = {
-    .name = "--json", .usage = "[OPTION]... FILE...", .gate_use = GATE_WHOLE, .run = run};
+/* It has no name to type: --json or --format html without a command runs it. */
+const struct command report_command = {.name = "--json",
+                                       .usage = "[OPTION]... FILE...",
+                                       .formats = HAS_HTML,
+                                       .gate_use = GATE_WHOLE,
+                                       .run = run};

@@ -7,11 +7,15 @@
 struct sheet sheet_for(struct invocation *invocation, const struct link *link, uint32_t limit)
 {
     struct scene *scene = arena_allocate(&invocation->arena, 1, sizeof *scene);
+    const bool is_page = invocation->format == FORMAT_HTML;
     *scene = (struct scene){.link = link,
                             .gate = &invocation->gate,
-                            .medium = invocation->format == FORMAT_MARKDOWN ? MEDIUM_DOCUMENT : MEDIUM_LOG,
+                            .medium = invocation->format == FORMAT_MARKDOWN || is_page ? MEDIUM_DOCUMENT
+                                                                                       : MEDIUM_LOG,
                             .limit = limit,
-                            .width = invocation->printer.width,
+                            .is_page = is_page,
+                            .width = is_page ? 0 : invocation->printer.width,
+                            .jobs = invocation->jobs,
                             .exact_sizes = option_given(invocation, "bytes")};
     scene_shorten_paths(scene);
     return (struct sheet){.scene = scene};
@@ -23,11 +27,27 @@ void show_sheet(struct invocation *invocation, struct sheet *sheet)
         markdown_sheet(invocation->printer.stream, sheet, !option_given(invocation, "all"));
     else
         print_sheet(&invocation->printer, sheet);
-    discard_sheet(sheet);
-}
-
-void discard_sheet(struct sheet *sheet)
-{
     scene_free(sheet->scene);
     sheet_free(sheet);
+}
+
+void exploration_open(struct exploration *exploration, struct scene *scene)
+{
+    *exploration = (struct exploration){0};
+    contributions_measure(&exploration->contributions, scene->link);
+    prefixes_make(&exploration->prefixes, scene->link, DEFAULT_PAGE_SIZE);
+    pool_study_make(&exploration->study, scene->link, &(struct pool_question){0});
+    link_graph_build(&exploration->graph, scene->link);
+    scene->contributions = &exploration->contributions;
+    scene->prefixes = &exploration->prefixes;
+    scene->study = &exploration->study;
+    scene->graph = &exploration->graph;
+}
+
+void exploration_close(struct exploration *exploration)
+{
+    link_graph_free(&exploration->graph);
+    pool_study_free(&exploration->study);
+    prefixes_free(&exploration->prefixes);
+    contributions_free(&exploration->contributions);
 }

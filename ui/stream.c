@@ -24,6 +24,7 @@ static void write_all(struct stream *stream, const char *bytes, size_t size)
 bool stream_flush(struct stream *stream)
 {
     write_all(stream, stream->buffer, stream->used);
+    stream->flushed += stream->used;
     stream->used = 0;
     return !stream->failure;
 }

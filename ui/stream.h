@@ -14,7 +14,7 @@ enum {
 struct stream {
     int descriptor;
     int failure; /* the errno of the first failed write, or 0 */
-    size_t used;
+    size_t used, flushed;
     char buffer[STREAM_BUFFER_SIZE];
 };
 
@@ -31,6 +31,12 @@ static inline void stream_write(struct stream *stream, const void *bytes, size_t
     }
     memcpy(stream->buffer + stream->used, bytes, size);
     stream->used += size;
+}
+
+/* All that it was given. */
+static inline size_t stream_size(const struct stream *stream)
+{
+    return stream->flushed + stream->used;
 }
 
 static inline void stream_byte(struct stream *stream, char byte)

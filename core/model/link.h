@@ -256,6 +256,7 @@ struct link {
     bool linker_named_inputs;  /* in a dependency file or a map, so none was forgotten */
     bool saw_gc, saw_icf;      /* the output shows that --gc-sections, or --icf, removed something */
     struct output output;
+    const char *label;       /* the name that it was saved under, or null */
     const char *script_path; /* a linker script among the files that replaces the built-in rules, or null */
     const char *map_path;    /* or null */
     bool map_is_partial;     /* some sections that were copied have no map row */

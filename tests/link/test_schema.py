@@ -94,6 +94,13 @@ def test_suggest(builds):
     VALIDATOR.validate(lab.json("suggest", "order", "--profile=counts.txt", *new))
 
 
+def test_a_trend(builds):
+    lab, old, new = builds
+    lab.run("save", *old, "-o", "old.secmap", "--region", "ROM=0:1M")
+    lab.run("save", *new, "-o", "new.secmap")
+    VALIDATOR.validate(lab.json("trend", "old.secmap", "new.secmap", new[0], "--by", "section,symbol"))
+
+
 def test_a_failing_check(builds):
     lab, old, new = builds
     budgets = ("--baseline", old[0], "--max-growth", "total=0", "--max-size", ".text=1", "--profile", "p.yaml")
@@ -130,7 +137,7 @@ def test_the_keys_of_a_record(lab):
 def test_no_command_is_left_out(lab):
     listed = re.search(r"Commands:\n(.*?)\n\n", lab.run("--help").stdout, re.S).group(1)
     names = set(re.findall(r"^  (\w+)", listed, re.M))
-    assert names - {"browse", "record", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff", "suggest"}
+    assert names - {"browse", "record", "save"} == {command.split()[0] for command in COMMANDS[1:]} | {"diff", "suggest", "trend"}
 
 
 def test_the_schema_is_sound_and_refuses_wrong_output(builds):

@@ -12,6 +12,7 @@
 #include "core/analyze/strings/study.h"
 #include "core/analyze/suggest/suggest.h"
 #include "core/analyze/summary.h"
+#include "core/analyze/trend/trend.h"
 #include "core/analyze/why/explain.h"
 #include "core/model/link.h"
 #include "ui/json/writer.h"
@@ -45,6 +46,13 @@ void json_summary(struct json *json, const struct summary *summary);
 /* `size`. Of a tree that holds two links, only the rows that changed. */
 void json_sizes(struct json *json, const struct size_question *question, const struct tree *tree,
                 bool is_diff);
+
+/* `by` and `measure`. */
+void json_size_question(struct json *json, const struct size_question *question);
+
+void json_trend(struct json *json, const struct trend *trend);
+/* An array of one value for each build, with null where it is not known. */
+void json_by_build(struct json *json, const char *key, const struct trend *trend, const uint64_t *values);
 
 /* `inputs`, `output_sections` and `input_sections`. */
 void json_map(struct json *json, const struct link *link, const struct selection *selection);

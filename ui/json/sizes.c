@@ -28,15 +28,20 @@ static void write_rows(struct json *json, const struct tree *tree, const struct 
     json_close_array(json);
 }
 
-void json_sizes(struct json *json, const struct size_question *question, const struct tree *tree,
-                bool is_diff)
+void json_size_question(struct json *json, const struct size_question *question)
 {
-    json_open_object(json, "size");
     json_open_array(json, "by");
     for (const enum dimension *dimension = question->by; *dimension; dimension++)
         json_string(json, NULL, dimension_words[*dimension]);
     json_close_array(json);
     json_string(json, "measure", measure_words[question->measure]);
+}
+
+void json_sizes(struct json *json, const struct size_question *question, const struct tree *tree,
+                bool is_diff)
+{
+    json_open_object(json, "size");
+    json_size_question(json, question);
     if (is_diff)
         write_change(json, tree->nodes.items);
     else

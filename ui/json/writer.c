@@ -107,11 +107,12 @@ static size_t plain_length(const uint8_t *bytes, size_t size)
 }
 
 /* Writes one character that is not plain, and gives how many bytes it took. */
-static size_t write_special(struct stream *stream, const uint8_t *bytes, size_t size)
+static size_t write_special(const struct json *json, const uint8_t *bytes, size_t size)
 {
+    struct stream *stream = json->stream;
     uint32_t character = 0;
     const unsigned length = utf8_decode(bytes, size, &character);
-    if (!length || (character == '\\' && size > 1 && bytes[1] == 'x')) {
+    if (!length || (character == '\\' && size > 1 && bytes[1] == 'x' && !json->is_in_html)) {
         write_hex(stream, "\\\\x", bytes[0], 2);
         return 1;
     }
@@ -119,7 +120,7 @@ static size_t write_special(struct stream *stream, const uint8_t *bytes, size_t 
         stream_text(stream, character == '"' ? "\\\"" : "\\\\");
     else if (character == '\n' || character == '\t')
         stream_text(stream, character == '\n' ? "\\n" : "\\t");
-    else if (character_is_control(character))
+    else if (character_is_control(character) || character == '<')
         write_hex(stream, "\\u", character, 4);
     else
         stream_write(stream, bytes, length);
@@ -132,11 +133,11 @@ void json_bytes(struct json *json, const char *key, const void *bytes, size_t si
     start_value(json, key);
     stream_byte(json->stream, '"');
     for (size_t at = 0; at < size;) {
-        const size_t plain = plain_length(from + at, size - at);
+        const size_t plain = json->is_in_html ? 0 : plain_length(from + at, size - at);
         stream_write(json->stream, from + at, plain);
         at += plain;
         if (at < size)
-            at += write_special(json->stream, from + at, size - at);
+            at += write_special(json, from + at, size - at);
     }
     stream_byte(json->stream, '"');
 }

@@ -14,6 +14,7 @@ struct json {
     struct stream *stream;
     unsigned depth;
     bool has_items;   /* the innermost object or array */
+    bool is_in_html;  /* where a < could end the script element that holds it; its text is escaped already */
     uint64_t by_line; /* bit n: the items at depth n start a line each */
 };
 

@@ -90,8 +90,9 @@ static void add_rows(struct printing *printing, const struct table *table, unsig
             vector_push(&rest, i);
     }
     if (rest.count == 1 && !table->unlisted && table->type->spares_last_row)
-        add_row(printing, table, &table->rows.items[rest.items[0]], depth);
-    else if (rest.count && table->type->sums)
+        add_row(printing, table, &table->rows.items[rest.items[--rest.count]], depth);
+    printing->grid.listed = printing->grid.depths.count;
+    if (rest.count && table->type->sums)
         add_sum(printing, table, &rest, depth);
     else
         printing->grid.left_out += rest.count + table->unlisted;

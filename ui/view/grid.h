@@ -11,6 +11,7 @@ struct grid {
     unsigned level_count;       /* the last columns, which name the rows of a tree; else 0 */
     VECTOR(struct value) cells; /* row after row; `text` is not escaped, and null only for a blank */
     row_list depths;            /* one for each row */
+    uint32_t listed;            /* the rows before the sums at its end */
     uint32_t left_out;          /* the rows past the limit that no row stands for */
 };
 

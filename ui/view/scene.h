@@ -38,6 +38,7 @@ struct scene {
     const struct contributions *contributions;
     enum medium medium;
     uint32_t limit; /* the rows of a list that are printed */
+    bool is_page;   /* a document in HTML: no option shows more of it, and listings have a tab of their own */
     size_t width;   /* of the terminal, or 0 */
     unsigned jobs;
     bool exact_sizes;

@@ -57,7 +57,7 @@ void sheet_add_rest(struct sheet *sheet, enum block_kind kind, uint32_t count, u
 {
     if (count > limit)
         sheet_add(sheet, kind, "", "... and %s more%s", format_count(count - limit).text,
-                  on_screen(sheet->scene) ? "" : "; --all shows them")
+                  on_screen(sheet->scene) || sheet->scene->is_page ? "" : "; --all shows them")
             ->style = STYLE_FAINT;
 }
 

@@ -115,13 +115,25 @@ static void count_instance(struct cutter *cutter, uint32_t leaf, uint64_t instan
     }
 }
 
+static uint32_t add_counts(const struct rollup *rollup, const counted_list *counts, struct portion part)
+{
+    const uint64_t size = part.location ? part.bytes : 0;
+    part.bytes = 0;
+    for (uint32_t at = count_below(counts->items, counts->count, location, part.location);
+         at < counts->count && counts->items[at].location - part.location < size; at++)
+        part.bytes += counts->items[at].count;
+    return rollup_add(rollup, &part);
+}
+
 static void add_in_place(struct cutter *cutter, const struct portion *part)
 {
     const struct row_patterns *rows = &cutter->sizing.question->rows;
     if (!part->bytes || !is_from_named_file(cutter, part) ||
         (rows->count && !row_patterns_match(rows, &cutter->rollup, part, &cutter->verdicts)))
         return;
-    const uint32_t leaf = rollup_add(&cutter->rollup, part);
+    const counted_list *counts = cutter->sizing.question->counts;
+    const uint32_t leaf =
+        counts ? add_counts(&cutter->rollup, counts, *part) : rollup_add(&cutter->rollup, part);
     struct node *node = &cutter->rollup.tree->nodes.items[leaf];
     if (node->kind == NODE_SYMBOL && node->row == NO_ROW && !cutter->rollup.is_old)
         node->row = part->input;

@@ -12,6 +12,12 @@ enum {
 
 extern const char *const measure_words[SIZE_MEASURES];
 
+struct counted {
+    uint64_t location, count;
+};
+
+typedef VECTOR(struct counted) counted_list; /* by location */
+
 struct size_question {
     enum dimension by[MOST_LEVELS + 1]; /* outermost first, and ending in DIMENSION_NONE */
     enum measure measure;               /* memory or file */
@@ -22,6 +28,7 @@ struct size_question {
      * GCC's statics. */
     bool spans_builds;
     const struct input *named_inputs; /* null, or by row what the link's inputs are to be called */
+    const counted_list *counts; /* if not null, these are summed in place of the bytes that they fall in */
     unsigned jobs;
 };
 

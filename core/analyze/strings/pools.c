@@ -50,6 +50,17 @@ struct pool_totals pools_total(const struct link *link, const row_list *pools)
     return counted.pools || !output_only.pools ? counted : output_only;
 }
 
+struct pool_totals pools_total_loaded(const struct link *link)
+{
+    row_list rows = {0};
+    for (uint32_t row = 0; row < link->pools.count; row++)
+        if (link->pools.items[row].allocated)
+            vector_push(&rows, row);
+    const struct pool_totals totals = pools_total(link, &rows);
+    vector_free(&rows);
+    return totals;
+}
+
 const char *pool_contents(struct arena *arena, const struct pool *pool)
 {
     if (pool->is_strings && pool->entsize == 1)

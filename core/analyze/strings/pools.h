@@ -17,6 +17,9 @@ void pools_select(row_list *pools, const struct link *link, const text_list *pat
  * the figures add up. */
 struct pool_totals pools_total(const struct link *link, const row_list *pools);
 
+/* The same of those that are loaded, which debug strings would drown. */
+struct pool_totals pools_total_loaded(const struct link *link);
+
 /* What merging saved. Garbage collection has its own figure. */
 static inline uint64_t pool_saved_bytes(const struct pool_figures *figures)
 {

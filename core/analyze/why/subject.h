@@ -35,6 +35,16 @@ extern const char *const topic_words[TOPICS];
 
 enum topic subject_topic(struct subject subject);
 
+/* Of an input's symbol, or of the output's. */
+static inline struct subject subject_of_symbol(const struct link *link, const struct symbol *symbol)
+{
+    const uintptr_t row = ((uintptr_t)symbol - (uintptr_t)link->symbols.items) / sizeof *symbol;
+    return row < link->symbols.count
+               ? (struct subject){.kind = SUBJECT_SYMBOL, .row = (uint32_t)row}
+               : (struct subject){.kind = SUBJECT_OUTPUT_SYMBOL,
+                                  .row = (uint32_t)(symbol - link->output_symbols.items)};
+}
+
 typedef VECTOR(struct subject) subject_list;
 
 #endif

@@ -152,6 +152,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, saw_icf,              .saw_icf,                 NUMBER, ) \
     X(link, map,                  .map_path,                NAME, ) \
     X(link, script,               .script_path,             NAME, ) \
+    X(link, label,                .label,                   NAME, ) \
     X(link, files_digest,         .saved.files_digest,      NUMBER, ) \
     X(link, has_code,             .saved.has_code,          NUMBER, ) \
     X(link, program_digest,       .saved.program_digest,    NUMBER, ) \

@@ -55,6 +55,11 @@ void add_ranges(struct sheet *sheet);
 
 /* Its `index` is a row of the diff's `pairs`. */
 extern const struct table_type diff_listing_table;
+/* Every function and variable that differs in the diff that is its `item`. The details of each are its
+ * listing. */
+extern const struct table_type diff_pairs_table;
+/* The listing of a row of the diff's `pairs`, up to a few screens of it. */
+void describe_pair(struct sheet *sheet, const struct diff *diff, uint32_t row);
 /* Of several statics of that name, the one with these sizes. */
 struct route listing_of_change(const struct diff *diff, const struct change *change);
 /* Those that were asked for, or else the first lines of a few. */

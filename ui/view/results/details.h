@@ -35,8 +35,12 @@ struct block *add_hint(struct sheet *sheet, const char *hint);
 /* Its object, section, bytes and symbols on one line, which is a fact if it has a label. */
 void add_cause(struct sheet *sheet, const char *label, const struct cause *cause);
 void add_causes(struct sheet *sheet, const struct finding *finding);
-/* Continues the last block with "failed with 2 errors, 1 note (--data=no-hot --text=no-hot)". */
+/* "failed with 2 errors, 1 note". */
+const char *verdict_phrase(struct arena *arena, const struct gate *gate);
+/* Continues the last block with that, and "(--data=no-hot --text=no-hot)". */
 void append_verdict(struct sheet *sheet);
+/* The same with "x86-64 PIE, 1.50 MiB, linked by lld 22.1.8". */
+void append_output(struct sheet *sheet, const struct output *output);
 
 /* Its symbol, or else its section, in brackets. */
 const char *holder_text(struct scene *scene, struct arena *arena, const struct holder *holder);

@@ -168,7 +168,7 @@ void describe_diff(struct sheet *sheet, struct diff_options options)
         add_ranges(sheet);
     }
     const uint32_t before_listings = sheet->blocks.count;
-    if (options.shows_code || (is_document && is_overview))
+    if (options.shows_code || (is_document && is_overview && !scene->is_page))
         add_listings(sheet, &options.symbols, options.shows_code);
 
     sheet->wants_gap = true;

@@ -4,6 +4,7 @@
 
 enum {
     DEFAULT_LISTINGS = 5,
+    LINES_IN_DETAILS = 500,
     DEFAULT_LINES = 40 /* of each, so that a comment stays within GitHub's limit */
 };
 
@@ -69,6 +70,55 @@ static void add_listing(struct sheet *sheet, const struct listing *listing, uint
         sheet_add(sheet, BLOCK_CODE, NULL, "%s%s", line_marks[LINE_SAME], listing->obstacle)->style =
             STYLE_ACCENT;
 }
+
+void describe_pair(struct sheet *sheet, const struct diff *diff, uint32_t row)
+{
+    const struct listing listing = listing_of(&sheet->arena, diff, row);
+    add_listing(sheet, &listing, LINES_IN_DETAILS);
+}
+
+static void add_pair(struct table *table, uint32_t row)
+{
+    const struct diff *diff = table->item;
+    const struct diff_pair *pair = &diff->pairs.items[row];
+    const struct body *body = pair_newest(pair);
+    const char *section = body_section_name(diff->links[body - pair->bodies], body);
+    const uint64_t size[DIFF_SIDES] = {pair->bodies[DIFF_OLD].size, pair->bodies[DIFF_NEW].size};
+    table_add(table, ROW_OTHER, row, body->name, change_size(size));
+    table_store(table, change_value(diff_delta(size)), nonzero_value(size[DIFF_OLD], STYLE_PLAIN),
+                nonzero_value(size[DIFF_NEW], STYLE_PLAIN), plain_text(body->name ? body->name : section));
+}
+
+/* Those that both builds have come first. */
+static void fill_pairs(struct table *table)
+{
+    const struct diff *diff = table->item;
+    table->when_empty =
+        diff->has_pairs ? "No function or variable changed." : "No listing can be made from these files.";
+    row_list rows = listed_pairs(diff, &(text_list){0});
+    vector_each (row, &rows)
+        add_pair(table, *row);
+    vector_free(&rows);
+    for (uint32_t row = 0; row < diff->pairs.count; row++) {
+        const struct diff_pair *pair = &diff->pairs.items[row];
+        if ((!pair->bodies[DIFF_OLD].size || !pair->bodies[DIFF_NEW].size) && pair_newest(pair)->name &&
+            !pair_newest(pair)->is_derived)
+            add_pair(table, row);
+    }
+}
+
+static void describe_pair_row(const struct table *table, const struct row *row, struct sheet *sheet)
+{
+    describe_pair(sheet, table->item, row->index);
+}
+
+static const struct column pair_columns[] = {{"Change", COLUMN_CHANGE, 0, NULL},
+                                             {"Old", COLUMN_SIZE, 0, NULL},
+                                             {"New", COLUMN_SIZE, 0, NULL},
+                                             {"Name", COLUMN_NAME, 0, NULL}};
+
+const struct table_type diff_pairs_table = {COLUMNS(pair_columns), .fill = fill_pairs,
+                                            .describe = describe_pair_row};
 
 void add_listings(struct sheet *sheet, const text_list *symbols, bool were_asked_for)
 {

@@ -22,17 +22,22 @@ struct block *add_headline(struct sheet *sheet, const struct finding *finding)
     return block;
 }
 
-void append_verdict(struct sheet *sheet)
+const char *verdict_phrase(struct arena *arena, const struct gate *gate)
 {
     static const char *const outcomes[] = {"passed", "failed", "undecided"};
-    const struct gate *gate = sheet->scene->gate;
     const char *counts[SEVERITIES] = {0};
     for (unsigned severity = 0; severity < SEVERITIES; severity++) {
         const uint32_t count = findings_count(&gate->findings, severity);
-        counts[severity] = count ? count_phrase(&sheet->arena, count, severity_words[severity]) : NULL;
+        counts[severity] = count ? count_phrase(arena, count, severity_words[severity]) : NULL;
     }
-    sheet_append(sheet, "%s%s%s (--data=%s --text=%s)", outcomes[gate->outcome],
-                 gate->findings.list.count ? " with " : "", list_phrase(&sheet->arena, counts, SEVERITIES),
+    return arena_format(arena, "%s%s%s", outcomes[gate->outcome], gate->findings.list.count ? " with " : "",
+                        list_phrase(arena, counts, SEVERITIES));
+}
+
+void append_verdict(struct sheet *sheet)
+{
+    const struct gate *gate = sheet->scene->gate;
+    sheet_append(sheet, "%s (--data=%s --text=%s)", verdict_phrase(&sheet->arena, gate),
                  layout_words[gate->layouts[DOMAIN_DATA]], layout_words[gate->layouts[DOMAIN_TEXT]]);
     sheet->blocks.items[sheet->blocks.count - 1].style =
         gate->outcome == OUTCOME_PASSED ? STYLE_GOOD : STYLE_BAD;

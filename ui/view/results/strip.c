@@ -10,6 +10,7 @@ const struct shade_look shade_looks[SHADES] = {
     [SHADE_SOME_UNLIKELY] = {"▁", "_", "some unlikely", STYLE_UNLIKELY},
     [SHADE_MERGED] = {"≡", "%", "merged", STYLE_MERGED},
     [SHADE_LINKER] = {"+", "+", "linker", STYLE_GOOD},
+    [SHADE_RESERVED] = {"o", "o", "reserved", STYLE_FAINT},
     [SHADE_PADDING] = {"·", ".", "padding", STYLE_FAINT},
     [SHADE_UNKNOWN] = {"?", "?", "unknown", STYLE_WARNING},
     [SHADE_BUSIEST] = {"█", "@", "10% of samples", STYLE_HOT},
@@ -19,36 +20,39 @@ const struct shade_look shade_looks[SHADES] = {
 };
 
 const enum shade span_shades[SPAN_KINDS] = {SHADE_PLAIN,   SHADE_MERGED,  SHADE_LINKER,
-                                            SHADE_PADDING, SHADE_UNKNOWN, SHADE_LINKER};
+                                            SHADE_PADDING, SHADE_UNKNOWN, SHADE_RESERVED};
 
-/* Positions and amounts are in cells, and fractions of them. */
-struct tally {
-    double (*amounts)[SHADES];
-    uint32_t width;
-    double cells_per_byte;
-};
-
-static void tally_range(struct tally *tally, uint64_t offset, uint64_t size, enum shade shade, double sign)
+static void tally_range(const struct tally *tally, uint64_t offset, uint64_t size, enum shade shade,
+                        double sign)
 {
-    const double from = (double)offset * tally->cells_per_byte;
-    const double end = (double)(offset + size) * tally->cells_per_byte;
+    const double from = (double)(tally->lead + offset) * tally->cells_per_byte;
+    const double end = (double)(tally->lead + offset + size) * tally->cells_per_byte;
     for (uint32_t cell = from < tally->width ? (uint32_t)from : tally->width;
          cell < tally->width && cell < end; cell++)
         tally->amounts[cell][shade] +=
             sign * ((end < cell + 1 ? end : cell + 1) - (from > cell ? from : cell));
 }
 
-static enum shade shade_of_span(const struct link *link, const struct span *span)
+static enum shade shade_of_span(const struct link *link, const struct output_section *section,
+                                const struct span *span)
 {
-    const enum prefix prefix =
-        span->kind == SPAN_INPUT ? link->sections.items[span->row].prefix : PREFIX_NONE;
+    const enum prefix prefix = span->kind == SPAN_INPUT ? link->sections.items[span->row].prefix
+                               : span->kind == SPAN_UNKNOWN && !link->inputs.count ? section->prefix
+                                                                                   : PREFIX_NONE;
     return prefix == PREFIX_HOT                     ? SHADE_HOT
            : prefix_heat(prefix) == PREFIX_UNLIKELY ? SHADE_UNLIKELY
                                                     : span_shades[span->kind];
 }
 
-/* Hot strings lie scattered in a pool, among the others. */
-static void tally_hot_pieces(struct tally *tally, const struct link *link, const struct pool *pool)
+void tally_spans(const struct tally *tally, const struct link *link, const struct output_section *section)
+{
+    for (uint32_t i = 0; i < section->span_count; i++) {
+        const struct span *span = &link->spans.items[section->first_span + i];
+        tally_range(tally, span->offset, span->size, shade_of_span(link, section, span), 1);
+    }
+}
+
+void tally_hot_pieces(const struct tally *tally, const struct link *link, const struct pool *pool)
 {
     uint32_t counted = NO_ROW;
     for (uint32_t i = 0; i < pool->copy_count; i++) {
@@ -109,11 +113,8 @@ void strip_update(struct strip *strip, const struct link *link, uint32_t output,
         return;
 
     struct tally tally = {memory_zeroed((size_t)width, sizeof *tally.amounts), (uint32_t)width,
-                          width / (double)section->size};
-    for (uint32_t i = 0; i < section->span_count; i++) {
-        const struct span *span = &link->spans.items[section->first_span + i];
-        tally_range(&tally, span->offset, span->size, shade_of_span(link, span), 1);
-    }
+                          width / (double)section->size, 0};
+    tally_spans(&tally, link, section);
     vector_each (pool, &link->pools)
         if (pool->output == output && pool->allocated)
             tally_hot_pieces(&tally, link, pool);

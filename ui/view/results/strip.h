@@ -15,6 +15,7 @@ enum shade {
     SHADE_SOME_UNLIKELY,
     SHADE_MERGED,
     SHADE_LINKER,
+    SHADE_RESERVED,
     SHADE_PADDING,
     SHADE_UNKNOWN,
     SHADE_BUSIEST,
@@ -32,6 +33,24 @@ struct shade_look {
 
 extern const struct shade_look shade_looks[SHADES];
 extern const enum shade span_shades[SPAN_KINDS];
+
+/* The others only say how a cell is drawn. */
+static inline bool shade_is_of_bytes(enum shade shade)
+{
+    return shade != SHADE_SOME_HOT && shade != SHADE_SOME_UNLIKELY;
+}
+
+/* How much of each cell has each shade. Positions and amounts are in cells, and fractions of them. */
+struct tally {
+    double (*amounts)[SHADES];
+    uint32_t width;
+    double cells_per_byte;
+    uint64_t lead; /* the bytes from the start of the first cell to the section's */
+};
+
+void tally_spans(const struct tally *tally, const struct link *link, const struct output_section *section);
+/* Hot strings lie scattered in a pool, among the others. */
+void tally_hot_pieces(const struct tally *tally, const struct link *link, const struct pool *pool);
 
 /* Kept from one screen to the next, since a section may have a million spans. A zeroed strip is empty. */
 struct strip {

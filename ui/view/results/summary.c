@@ -29,7 +29,7 @@ const char *linker_phrase(struct arena *arena, const struct output *output)
     return output->linker_version ? arena_format(arena, "%s %s", name, output->linker_version) : name;
 }
 
-static void append_output(struct sheet *sheet, const struct output *output)
+void append_output(struct sheet *sheet, const struct output *output)
 {
     static const char *const kinds[OUTPUT_KINDS] = {"executable", "PIE",           "static executable",
                                                     "static PIE", "shared object", "relocatable object",
