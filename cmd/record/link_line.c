@@ -73,7 +73,7 @@ static bool matches(const char *text, const char *const *patterns)
 /* A tool of the build may have a name like a linker's, and must not be run once more to ask for its help. */
 static bool is_linker_input(const char *word)
 {
-    if (MATCHES(word, "*.o", "*.a", "*.so", "*.ld", "*.lds", "-l?*", "-T*", "--script*"))
+    if (MATCHES(word, "*.o", "*.a", "*.so", "*.ld", "*.lds", "-l?*", "-T*", "--script*", "-filelist"))
         return true;
     struct stat status;
     uint8_t head[FILE_HEAD_SIZE];
@@ -103,6 +103,7 @@ struct link_line link_line_read(struct arena *arena, char *const *words)
         if (take_value(&line.words, &at, "o", &line.output) ||
             take_value(&line.words, &at, "output", &line.output) ||
             take_value(&line.words, &at, "Map", &line.map) ||
+            take_value(&line.words, &at, "map", &line.map) ||
             take_value(&line.words, &at, "dependency-file", &line.deps))
             continue;
         joined_output = text_starts_with(word, "-o") ? word + 2 : joined_output;

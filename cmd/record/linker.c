@@ -108,6 +108,18 @@ static const char *ask_for_file(struct job *job, const char *option, const char 
     return path;
 }
 
+/* Its map names every input. It writes the path of an LTO object that it keeps into the program. */
+static bool choose_ld64_options(struct job *job)
+{
+    job->link.map = job->link.line.map;
+    if (!job->link.map) {
+        job->link.map = in_folder(job, "map");
+        vector_push(&job->added, "-map");
+        vector_push(&job->added, job->link.map);
+    }
+    return true;
+}
+
 static bool choose_options(struct job *job)
 {
     const struct link_line *line = &job->link.line;
@@ -115,13 +127,16 @@ static bool choose_options(struct job *job)
     if (line->unread)
         return error_set(failure, "its options are in %s, which only the linker can read", line->unread);
     const char *help = read_help(job);
-    if (!strstr(help, "supported targets:"))
+    const bool is_ld64 = strstr(help, "-platform_version");
+    if (!is_ld64 && !strstr(help, "supported targets:"))
         return error_set(failure, "%s is not GNU ld, gold, lld or mold, linking ELF", job->words[0]);
     const bool is_mold = strstr(help, "--no-fork");
     if (line->is_incremental || (is_mold && getenv("MOLD_DEBUG")))
         return error_set(failure, "this link writes its options into the program, so none can be added");
     if (line->packs_itself || getenv(is_mold ? "MOLD_REPRO" : "LLD_REPRODUCE"))
         return error_set(failure, "this link writes its options into a reproducer, so none can be added");
+    if (is_ld64)
+        return choose_ld64_options(job);
     if (is_mold) /* its child would still be writing when it exits */
         vector_push(&job->added, "--no-fork");
     job->link.map = line->map || line->prints_map ? line->map : ask_for_file(job, "-Map", "map");

@@ -41,7 +41,8 @@ static inline const char *text_after(const char *text, const char *start)
 
 static inline bool is_linker_stem(const char *name)
 {
-    const char *rest = text_after(name, "ld");
+    const char *rest = text_after(name, "ld64");
+    rest = rest ? rest : text_after(name, "ld");
     rest = rest ? rest : text_after(name, "lld");
     rest = rest ? rest : text_after(name, "gold");
     rest = rest ? rest : text_after(name, "mold");
