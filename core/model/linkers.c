@@ -44,15 +44,22 @@ static const struct linker_traits coff_linkers[LINKERS] = {
                     .mixes_string_alignments = true},
 };
 
+#define LD64_DUPLICATES "ld64.lld merges them unless it is given --no-deduplicate-strings"
+#define LD64_TAILS "ld64.lld merges tails with -Wl,--tail-merge-strings"
+
 /* ld64.lld does not name itself in a file for an old system. */
 static const struct linker_traits macho_linkers[LINKERS] = {
     [LINKER_UNKNOWN] = {.remembers_members = true,
+                        .duplicates_hint = LD64_DUPLICATES,
+                        .tails_hint = LD64_TAILS,
                         .lays_out_needs_first = true,
                         .can_shuffle = true,
                         .collects_pieces = true,
                         .mixes_string_alignments = true,
                         .mixes_constant_alignments = true},
     [LINKER_LD64_LLD] = {.remembers_members = true,
+                         .duplicates_hint = LD64_DUPLICATES,
+                         .tails_hint = LD64_TAILS,
                          .lays_out_needs_first = true,
                          .can_shuffle = true,
                          .ends_without_padding = true,
@@ -63,14 +70,18 @@ static const struct linker_traits macho_linkers[LINKERS] = {
 };
 
 const struct format_traits format_traits[BINARY_FORMATS] = {
-    [BINARY_ELF] = {.linkers = elf_linkers},
+    [BINARY_ELF] = {.linkers = elf_linkers, .collector = "--gc-sections"},
     [BINARY_COFF] = {.linkers = coff_linkers,
+                     .collector = "/opt:ref or --gc-sections",
                      .symbols_lack_sizes = true,
                      .groups_by_name = true,
                      .mixes_in_loader_tables = true},
     [BINARY_MACHO] = {.linkers = macho_linkers,
                       .symbols_lack_sizes = true,
+                      .collector = "-dead_strip",
+                      .separate_debug_info = "a dSYM",
                       .lacks_file_symbols = true,
+                      .exports_what_it_keeps = true,
                       .prefixes_names = true,
                       .drops_overridden_weak = true,
                       .maps_symbols = true},

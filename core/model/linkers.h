@@ -32,6 +32,7 @@ struct linker_traits {
     bool keeps_pools_whole;                                  /* each is one block of the output */
     bool mixes_string_alignments, mixes_constant_alignments; /* in one pool */
     bool never_merges_tails;
+    const char *duplicates_hint, *tails_hint; /* where these are not those of the ELF linkers */
     /* Code. */
     bool skips_lone_jumps;  /* it may send a call of a function that only jumps to where that leads */
     bool bases_on_got;      /* off x86, GOT-relative fields count from .got */
@@ -42,7 +43,11 @@ struct format_traits {
     const struct linker_traits *linkers; /* by enum linker */
     bool symbols_lack_sizes;             /* an input's reaches to the next: see link_size_output_symbols() */
     bool groups_by_name;                 /* .text$x goes into .text, sorted by its whole name */
+    /* For sentences. */
+    const char *collector;           /* what removes the sections that nothing refers to */
+    const char *separate_debug_info; /* where its debug info goes, which is not read; or null */
     bool lacks_file_symbols;
+    bool exports_what_it_keeps;  /* in a program, so that being exported kept nothing */
     bool prefixes_names;         /* with an underscore: C's main is _main */
     bool drops_overridden_weak;  /* a weak definition's group loses to a strong definition too */
     bool maps_symbols;           /* a map lists symbols, and so no section that has none */

@@ -127,6 +127,8 @@ static void find_roots(const struct placer *placer)
             entry - location_at(section->output, section->offset) < section_output_size(section))
             vector_push(&link->roots, row);
     }
+    if (format_traits_of(link)->exports_what_it_keeps && link->output.kind != OUTPUT_SHARED)
+        return;
     vector_each (symbol, &link->output_symbols) {
         const struct name *name =
             symbol->exported && symbol->section != NO_ROW ? names_find(&placer->names, symbol->name) : NULL;

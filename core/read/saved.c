@@ -11,7 +11,7 @@
 #define LARGEST_SIZE ((uint64_t)MAX_SECTION_TIB << 40)
 
 enum {
-    LARGEST_TYPE_OR_BINDING = 15
+    LARGEST_BINDING = 15
 };
 
 static const char outside[] = "it lies outside its output section";
@@ -83,8 +83,7 @@ static const char *complete_symbol(const struct check *check, struct symbol *sym
     symbol->next_in_section = NO_ROW;
     if (check->hashes_names && symbol_is_named(symbol))
         symbol->name_hash = (uint32_t)hash_string(symbol->name);
-    return (unsigned)symbol->type > LARGEST_TYPE_OR_BINDING ||
-                   (unsigned)symbol->binding > LARGEST_TYPE_OR_BINDING ||
+    return symbol->type > SYMBOL_PRIVATE_LABEL || (unsigned)symbol->binding > LARGEST_BINDING ||
                    symbol->visibility > VISIBILITY_PROTECTED
                ? "its type, binding or visibility is too large"
                : NULL;

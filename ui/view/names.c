@@ -15,12 +15,17 @@ struct preparation {
 
 static bool looks_mangled(const char *text)
 {
+    text += text[0] == '_' && text[1] == '_'; /* as in Mach-O */
     return text[0] == '_' && (text[1] == 'Z' || text[1] == 'R');
 }
 
-/* -ffunction-sections names a section .text._Z3foov. Null if nothing in the name is mangled. */
+/* -ffunction-sections names a section .text._Z3foov, and section_title() puts a symbol after a space. Null
+ * if nothing in the name is mangled. */
 static const char *mangled_part(const char *raw)
 {
+    const char *space = raw[0] == '.' || raw[0] == '_' ? strchr(raw, ' ') : NULL;
+    if (space && looks_mangled(space + 1))
+        return space + 1;
     if (raw[0] != '.')
         return looks_mangled(raw) ? raw : NULL;
     for (const char *dot = raw; dot; dot = strchr(dot + 1, '.'))

@@ -2,11 +2,12 @@
  * work across two links. */
 #include "core/analyze/size/keys.h"
 #include "core/analyze/size/source_keys.h"
+#include "core/model/section_name.h"
 
 const char *section_group_name(struct arena *arena, const struct input_section *section)
 {
-    if (!section->family)
-        return section->name;
+    if (!section->family || section->name[0] == '_')
+        return section_name_renamed(section->name) ? section_name_renamed(section->name) : section->name;
     return arena_format(arena, ".%s%s%s", family_words[section->family], section->prefix ? "." : "",
                         section->prefix ? prefix_words[section->prefix] : "");
 }

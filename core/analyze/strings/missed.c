@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
+#include "core/model/linkers.h"
 #include "core/model/section_name.h"
 
 enum {
@@ -25,6 +26,8 @@ static const char *duplicates_hint(const struct link *link)
 {
     if (link->output.kind == OUTPUT_RELOCATABLE)
         return "the final link merges them";
+    if (traits_of(link)->duplicates_hint)
+        return traits_of(link)->duplicates_hint;
     if (link->output.linker == LINKER_LLD)
         return "lld merges nothing at -O0: link with -Wl,-O1, its default, or -Wl,-O2";
     return "link with -Wl,-O1 or higher, and check that no script or option keeps their input sections apart";
@@ -36,6 +39,8 @@ static const char *tails_hint(const struct link *link, const struct pool *pool)
     const enum linker linker = link->has_output ? link->output.linker : LINKER_UNKNOWN;
     if (linker == LINKER_BFD || pool->figures.tail_bytes)
         return NULL;
+    if (traits_of(link)->tails_hint)
+        return traits_of(link)->tails_hint;
     if (linker == LINKER_MOLD)
         return "mold never merges tails: GNU ld does, and so does lld with -Wl,-O2";
     if (linker == LINKER_GOLD && pool->entsize > 1)

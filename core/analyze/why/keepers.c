@@ -102,7 +102,7 @@ void find_keepers(struct explanation *explanation, const struct link_graph *grap
     const bool is_loaded = explanation->output != NO_ROW &&
                            (link->output_sections.items[explanation->output].flags & FLAG_LOADED);
     if (explanation->root || (is_loaded && !is_piece && explanation->fate != FATE_REBUILT))
-        explanation->kept_because = root_sentence(link, explanation->root);
+        explanation->kept_because = root_sentence(&explanation->arena, link, explanation->root);
 }
 
 /* Alignment may leave a few bytes after it. */

@@ -1,6 +1,7 @@
 #include "core/analyze/why/sentences.h"
 
 #include "core/analyze/strings/pools.h"
+#include "core/model/linkers.h"
 #include "core/model/origin.h"
 
 const char *section_label(struct arena *arena, const struct link *link, uint32_t row)
@@ -42,8 +43,9 @@ static const char *discarded_outcome(struct arena *arena, const struct link *lin
             arena, "discarded: the linker kept the copy of its COMDAT group in %s",
             input_label(arena, &link->inputs.items[link->sections.items[section->twin].input]));
     case REASON_UNREFERENCED:
-        return "discarded: nothing that was kept refers to its section, so --gc-sections or a script removed "
-               "it";
+        return arena_format(
+            arena, "discarded: nothing that was kept refers to its section, so %s%s removed it",
+            format_traits_of(link)->collector, link->format == BINARY_ELF ? " or a script" : "");
     case REASON_STRIPPED:
         return "discarded: it is not loaded at run time, and the linked file was stripped of it";
     case REASON_EMPTY:
@@ -130,9 +132,8 @@ const char *piece_outcome(struct arena *arena, const struct link *link, struct p
     if (pool->basis == POOL_PREDICTED)
         return arena_format(arena, "would be merged with the %s of %s", contents, pool->name);
     if (piece->fate == PIECE_DROPPED)
-        return arena_format(arena,
-                            "dropped: it is not among the %s of %s, as when --gc-sections finds no use of it",
-                            contents, pool->name);
+        return arena_format(arena, "dropped: it is not among the %s of %s, as when %s finds no use of it",
+                            contents, pool->name, format_traits_of(link)->collector);
     if (piece->fate == PIECE_TAIL)
         return arena_format(arena, "stored as the end of a longer string in %s", pool->name);
     if (piece->times_stored > 1)
@@ -160,7 +161,7 @@ const char *place_outcome(struct arena *arena, const struct link *link, uint32_t
     return arena_format(arena, "in %s", name);
 }
 
-const char *root_sentence(const struct link *link, enum root_kind root)
+const char *root_sentence(struct arena *arena, const struct link *link, enum root_kind root)
 {
     static const char *const starts[ROOT_KINDS] = {
         [ROOT_ENTRY] = "reached from the entry point",
@@ -170,10 +171,15 @@ const char *root_sentence(const struct link *link, enum root_kind root)
         [ROOT_RETAINED] = "reached from a note or a retained section, which every link keeps"};
     if (root)
         return starts[root];
-    if (link->saw_gc)
-        return "no known chain leads to it from the entry point or an exported symbol: its COMDAT group, "
-               "__start_ and __stop_ symbols, KEEP in a script or a section that was not followed may keep "
-               "it";
-    return "no known chain leads to it from the entry point or an exported symbol, and nothing shows that "
-           "the link used --gc-sections";
+    const struct format_traits *format = format_traits_of(link);
+    const bool counts_exports = !format->exports_what_it_keeps || link->output.kind == OUTPUT_SHARED;
+    const char *start = counts_exports
+                            ? "no known chain leads to it from the entry point or an exported symbol"
+                            : "no known chain leads to it from the entry point";
+    if (!link->saw_gc)
+        return arena_format(arena, "%s, and nothing shows that the link used %s", start, format->collector);
+    return arena_format(arena, "%s: %s or a section that was not followed may keep it", start,
+                        link->format == BINARY_ELF
+                            ? "its COMDAT group, __start_ and __stop_ symbols, KEEP in a script"
+                            : "an option that names it");
 }

@@ -16,6 +16,6 @@ const char *piece_outcome(struct arena *arena, const struct link *link, struct p
 const char *place_outcome(struct arena *arena, const struct link *link, uint32_t output, uint64_t offset);
 
 /* What a chain starts from, or for ROOT_NONE, why a section that has none may be in the output. */
-const char *root_sentence(const struct link *link, enum root_kind root);
+const char *root_sentence(struct arena *arena, const struct link *link, enum root_kind root);
 
 #endif

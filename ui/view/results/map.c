@@ -46,7 +46,8 @@ static struct line output_line(const struct table *table, uint32_t row)
 
 static struct line section_line(const struct table *table, const struct input_section *section)
 {
-    struct line line = {.name = text_value(demangled(table, section->name), prefix_style(section->prefix))};
+    struct line line = {
+        .name = text_value(demangled(table, section_title(table, section)), prefix_style(section->prefix))};
     if (section_has_offset(section))
         line.address = place_value(table, section->output, section->offset);
     if (section->reason != REASON_NO_OUTPUT)

@@ -38,11 +38,23 @@ struct value output_name_value(const struct link *link, uint32_t output)
     return text_value(section->name, prefix_style(section->prefix));
 }
 
+const char *section_title(const struct table *table, const struct input_section *section)
+{
+    const struct link *link = table->scene->link;
+    const char *symbol = section->flags & FLAG_COLLECTABLE && section->first_symbol != NO_ROW
+                             ? link->symbols.items[section->first_symbol].name
+                             : NULL;
+    return symbol && !strstr(section->name, symbol)
+               ? arena_format(&table->scene->names.arena, "%s %s", section->name, symbol)
+               : section->name;
+}
+
 struct row *add_section_row(struct table *table, uint32_t section)
 {
     const struct link *link = table->scene->link;
     const struct input_section *added = &link->sections.items[section];
-    struct row *row = table_add(table, ROW_SECTION, section, added->name, section_output_size(added));
+    struct row *row =
+        table_add(table, ROW_SECTION, section, section_title(table, added), section_output_size(added));
     row->gone = section_is_left_out(link, added) || added->reason == REASON_METADATA;
     return row;
 }

@@ -44,6 +44,8 @@ enum style prefix_style(enum prefix prefix);
 const char *prefix_label(enum prefix prefix);
 struct value output_name_value(const struct link *link, uint32_t output);
 
+/* Its name and, since the atoms of a section all have that one, its symbol. */
+const char *section_title(const struct table *table, const struct input_section *section);
 struct row *add_section_row(struct table *table, uint32_t section);
 /* Each is null for a row that has none. The section of a symbol's row is the one that defines it. */
 const struct input_section *row_section(const struct table *table, const struct row *row);
