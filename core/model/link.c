@@ -28,6 +28,7 @@ void link_free(struct link *link)
     vector_free(&link->symbols);
     vector_free(&link->map_rows);
     vector_free(&link->map_skips);
+    vector_free(&link->name_ranks);
     vector_free(&link->pools);
     vector_free(&link->pieces);
     vector_free(&link->piece_copies);

@@ -143,6 +143,12 @@ struct input_section {
     enum evidence evidence : 8;
 };
 
+/* Where a section comes in the order of core/place/order/name_order.h. */
+struct name_rank {
+    uint32_t name;     /* from 1, and equal for those that sort alike; 0 if it has no place in the order */
+    uint32_t in_input; /* from 0 */
+};
+
 /* A stretch of a section that LTO made, and the input that it was compiled from. See origin.h. */
 struct origin_run {
     uint32_t section, input;
@@ -186,10 +192,10 @@ struct dynamic_relocation {
     bool has_addend;
 };
 
-/* A table that the output's headers point to, such as that of its imports, in a section that inputs share. */
+/* A table that the output's headers point to, such as that of its imports, in a section that inputs share.
+ * Some import libraries bring its parts as sections, so what is placed there counts first. */
 struct linker_range {
     uint64_t address, size;
-    bool may_be_copied; /* from inputs, which some import libraries and export files are */
 };
 
 /* What a linker's map says of one input section that it kept. Nothing here has been verified. */
@@ -277,6 +283,7 @@ struct link {
     VECTOR(struct symbol) symbols;
     VECTOR(struct map_row) map_rows;
     VECTOR(struct map_skip) map_skips;
+    VECTOR(struct name_rank) name_ranks; /* by section, while they are placed; empty in most formats */
 
     VECTOR(struct pool) pools;
     VECTOR(struct piece) pieces;

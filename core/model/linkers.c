@@ -36,6 +36,7 @@ static const struct linker_traits elf_linkers[LINKERS] = {
 };
 
 static const struct linker_traits coff_linkers[LINKERS] = {
+    [LINKER_UNKNOWN] = {.collects_only_comdat = true, .can_shuffle = true},
     [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true},
     [LINKER_LLD] = {.queues_members = true,
                     .collects_only_comdat = true,

@@ -53,14 +53,14 @@ bool section_name_is_compact_unwind(const char *name)
     return text_equals(name, "__LD,__compact_unwind");
 }
 
-/* What follows `word` and its dot, or null if the text starts otherwise. */
-static const char *after_word(const char *text, const char *word)
+/* What follows `word` and its dot or other separator, or null if the text starts otherwise. */
+static const char *after_word(const char *text, const char *word, char separator)
 {
     while (*word && *text == *word) {
         text++;
         word++;
     }
-    if (*word || (*text && *text != '.'))
+    if (*word || (*text && *text != '.' && *text != separator))
         return NULL;
     return *text ? text + 1 : text;
 }
@@ -82,11 +82,11 @@ static const char *after_pool_kind(const char *text)
     return end && *end == '.' ? after_number(end + 1) : NULL;
 }
 
-static enum prefix leading_prefix(const char *text, enum family family)
+static enum prefix leading_prefix(const char *text, enum family family, char separator)
 {
     const unsigned last = family_is_code(family) ? PREFIXES - 1 : PREFIX_UNLIKELY;
     for (unsigned prefix = PREFIX_HOT; prefix <= last; prefix++)
-        if (after_word(text, prefix_words[prefix]))
+        if (after_word(text, prefix_words[prefix], separator))
             return prefix;
     return PREFIX_NONE;
 }
@@ -94,7 +94,8 @@ static enum prefix leading_prefix(const char *text, enum family family)
 static struct section_name parse_rest(enum family family, const char *rest)
 {
     const char *pool_end = family_has_pools(family) ? after_pool_kind(rest) : NULL;
-    const enum prefix prefix = leading_prefix(pool_end && *pool_end == '.' ? pool_end + 1 : rest, family);
+    const enum prefix prefix = leading_prefix(pool_end && *pool_end == '.' ? pool_end + 1 : rest, family,
+                                              rest[-1] == '$' ? '$' : '.');
     return (struct section_name){family, prefix, rest,
                                  prefix ? text_equals(rest, prefix_words[prefix]) : !*rest};
 }
@@ -103,7 +104,9 @@ struct section_name section_name_parse(const char *name)
 {
     /* data.rel.ro is listed before data, so the longer one wins. */
     for (unsigned family = FAMILY_NONE + 1; name[0] == '.' && family < FAMILIES; family++) {
-        const char *rest = after_word(name + 1, family_words[family]);
+        const char *rest = after_word(name + 1, family_words[family], '$');
+        if (!rest && family == FAMILY_RODATA)
+            rest = after_word(name + 1, "rdata", '$');
         if (rest)
             return parse_rest(family, rest);
     }

@@ -3,11 +3,14 @@
  *     .data.hot.counter     the prefix follows the family,
  *     .rodata.str1.1.hot.   or, for merged strings and constants, their kind.
  *
+ * PE/COFF has .rdata for .rodata, and also a dollar for a dot: .text$hot, .text$unlikely$f.
+ *
  * A name alone can mislead: -fdata-sections puts a variable named `hot` in .data.hot. See hotness.h. */
 #ifndef SECMAP_MODEL_SECTION_NAME_H
 #define SECMAP_MODEL_SECTION_NAME_H
 
 #include <stddef.h>
+#include <string.h>
 
 #include "core/model/terms.h"
 
@@ -27,6 +30,13 @@ bool section_name_is_compact_unwind(const char *name);
 
 /* The length of `rest` without a final .str1.1 or .cst8, which gcc appends to a function's name. */
 size_t section_name_owner_length(const char *rest);
+
+/* True for `stem` itself, and with a dot or a dollar and anything after it. */
+static inline bool section_name_has_stem(const char *name, const char *stem)
+{
+    const size_t length = strlen(stem);
+    return strncmp(name, stem, length) == 0 && (!name[length] || name[length] == '.' || name[length] == '$');
+}
 
 static inline bool family_is_code(enum family family)
 {

@@ -162,7 +162,7 @@ static void chain_groups(struct names *names, const struct link *link)
 {
     for (uint32_t row = link->sections.count; row--;) {
         const struct input_section *group = &link->sections.items[row];
-        if (group->kind != SECTION_GROUP || group->first_symbol == NO_ROW)
+        if ((group->kind != SECTION_GROUP && group->group != row) || group->first_symbol == NO_ROW)
             continue;
         const char *text = link->symbols.items[group->first_symbol].name;
         if (names->of_symbol[group->first_symbol] == NO_ROW) {
@@ -193,6 +193,18 @@ static void mark_wrapped(const struct building *building)
     }
 }
 
+/* MinGW's libraries define these for linkers that do not, and those that do override them. */
+static void mark_overridden(const struct names *names)
+{
+    static const char *const texts[] = {"__CTOR_LIST__", "__DTOR_LIST__", "__RUNTIME_PSEUDO_RELOC_LIST__",
+                                        "__RUNTIME_PSEUDO_RELOC_LIST_END__"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct name *name = names_find(names, texts[i]);
+        if (name)
+            name->is_wrapped = name->is_doubtful = true;
+    }
+}
+
 static void mark_copied(const struct names *names, const struct link *link, uint32_t copy_type)
 {
     vector_each (relocation, &link->dynamic_relocations) {
@@ -217,6 +229,8 @@ void global_names_init(struct names *names, const struct link *link, uint32_t co
     parallel_for(jobs, building.parts, build_part, &building);
     chain_groups(names, link);
     mark_wrapped(&building);
+    if (link->format == BINARY_COFF)
+        mark_overridden(names);
     mark_copied(names, link, copy_type);
 }
 

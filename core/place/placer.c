@@ -9,6 +9,7 @@
 
 /* With chained fixups, ld64.lld turns the pointers to constructors into offsets. */
 #define CONSTRUCTOR_OFFSETS "__TEXT,__init_offsets"
+#include "core/place/order/name_order.h"
 
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
@@ -88,6 +89,48 @@ static void index_the_rest(void *context)
     parallel_for(placer->jobs, placer->link->inputs.count, assign_roles, placer);
 }
 
+/* A smaller copy often fits the start of the largest. Which one won is open until its input is known to be
+ * linked. */
+static void choose_largest_copies(struct placer *placer)
+{
+    const struct link *link = placer->link;
+    for (uint32_t row = 0; row < link->sections.count; row++) {
+        const struct name *signature =
+            link->sections.items[row].group == row ? signature_of(&placer->names, link, row) : NULL;
+        if (!signature || signature->first_group != row)
+            continue;
+        uint64_t largest = 0;
+        uint64_t largest_linked = 0;
+        bool goes_by_size = false;
+        each_group (group, &placer->names, signature) {
+            const struct input_section *copy = &link->sections.items[group];
+            goes_by_size |= copy->flags & FLAG_LARGEST_WINS;
+            largest = larger_of(largest, copy->size);
+            largest_linked =
+                larger_of(largest_linked, link->inputs.items[copy->input].optional ? 0 : copy->size);
+        }
+        bool is_open = false;
+        each_group (group, &placer->names, signature) {
+            const uint64_t size = link->sections.items[group].size;
+            placer->sections[group].is_lost = goes_by_size && size < largest_linked;
+            is_open |= goes_by_size && size >= largest_linked && size < largest;
+        }
+        each_group (group, &placer->names, signature)
+            placer->sections[group].is_doubted = is_open;
+    }
+}
+
+static void prepare_grouping_by_name(struct placer *placer)
+{
+    name_order_rank(placer->link);
+    memset(placer->is_merged_family, true, sizeof placer->is_merged_family);
+    for (uint32_t row = 0; row < placer->link->output_sections.count; row++)
+        placer->is_merged_family[placer->image.sections[row].family] = false;
+    placer->output_of_family[FAMILY_RODATA] = placer_output_named(placer, ".rdata");
+    if (placer->link->output.linker != LINKER_BFD) /* which keeps the first, whatever it is asked */
+        choose_largest_copies(placer);
+}
+
 void placer_init(struct placer *placer, struct link *link, const struct link_request *request)
 {
     const struct arch *arch = arch_of(link);
@@ -111,10 +154,13 @@ void placer_init(struct placer *placer, struct link *link, const struct link_req
         const char *name = link->output_sections.items[row].name;
         *text_table_slot(&placer->outputs_by_name, 0, name, strlen(name)) = row;
     }
+    if (format_traits_of(link)->groups_by_name)
+        prepare_grouping_by_name(placer);
 }
 
 void placer_free(struct placer *placer)
 {
+    vector_free(&placer->link->name_ranks);
     image_free(&placer->image);
     global_names_free(&placer->names);
     free(placer->sections);
@@ -150,13 +196,18 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
     if (renamed && placer_output_named(placer, renamed) != NO_ROW)
         return placer_output_named(placer, renamed);
     for (size_t length = strlen(section->name); length; length--) {
-        if (section->name[length] && section->name[length] != '.')
+        if (section->name[length] && section->name[length] != '.' && section->name[length] != '$')
             continue;
         const uint32_t row = text_table_find(&placer->outputs_by_name, 0, section->name, length);
         if (row != NO_ROW && placer_family_fits(placer, section, row) &&
             output_can_hold(&placer->link->output_sections.items[row], section))
             return row;
     }
+    /* lld puts .xdata, .idata, .CRT and .ctors into .rdata, and GNU ld .ctors into .text. */
+    if (!section->family && (section->flags & FLAG_LOADED) &&
+        format_traits_of(placer->link)->groups_by_name && section_role(section) == ROLE_COPY)
+        return placer
+            ->output_of_family[placer->link->output.linker == LINKER_BFD ? FAMILY_TEXT : FAMILY_RODATA];
     return section->family == FAMILY_NONE ? NO_ROW : placer->output_of_family[section->family];
 }
 

@@ -110,6 +110,7 @@ struct input_state {
     bool is_set_aside;                   /* see review.h */
     bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
+    bool is_imported; /* a member of an import library, whose name the output imports */
 };
 
 typedef VECTOR(struct resolution) resolution_list;
@@ -136,6 +137,7 @@ struct placer {
     struct input_state *inputs;
     struct section_buffer *buffers; /* by worker */
     struct text_table outputs_by_name;
+    bool is_merged_family[FAMILIES]; /* no output section is of it, as lld-link puts .bss into .data */
 
     VECTOR(struct claim) claims;
     uint32_t checked_claims;
@@ -208,7 +210,8 @@ static inline bool placer_family_fits(const struct placer *placer, const struct 
                                       uint32_t output)
 {
     const enum family family = placer->image.sections[output].family;
-    return !family || !section->family || family == section->family;
+    return !family || !section->family || family == section->family ||
+           placer->is_merged_family[section->family];
 }
 
 /* Whether linker relaxation may have removed bytes from it. */

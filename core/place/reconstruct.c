@@ -28,6 +28,7 @@ static void follow_symbols(struct reconstruction *run)
     struct placer *placer = run->solver.placer;
     set_copies_aside(placer);
     usage_read_file_symbols(placer);
+    imports_match_members(placer);
     place_by_names(placer, &run->solver.layout, &run->solver.unwind_references);
     solver_run(&run->solver, placer->is_stripped ? STEP_SURE_CONTESTS : STEPS_TO_DECIDE);
 }
@@ -104,6 +105,10 @@ static bool pools_are_stale(const struct reconstruction *run)
 static void review(struct reconstruction *run)
 {
     solver_run(&run->solver, STEPS_TO_DECIDE | STEP_TWINS);
+    if (run->solver.placer->link->linker_ranges.count) {
+        run->solver.layout.omits_linker_bytes = true;
+        run->solver.placer->due |= STEP_GAPS | STEP_ORDER;
+    }
     solver_run(&run->solver, STEPS_TO_DECIDE | STEP_ORDER);
     review_placements(&run->solver);
     if (pools_are_stale(run)) {

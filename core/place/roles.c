@@ -1,11 +1,12 @@
 #include "core/place/roles.h"
 
 #include "core/base/text.h"
+#include "core/model/section_name.h"
 
 static bool has_any_stem(const char *name, const char *const *stems)
 {
     for (; *stems; stems++)
-        if (name[0] == (*stems)[0] && name[1] == (*stems)[1] && text_has_stem(name, *stems))
+        if (name[0] == (*stems)[0] && name[1] == (*stems)[1] && section_name_has_stem(name, *stems))
             return true;
     return false;
 }
@@ -13,6 +14,8 @@ static bool has_any_stem(const char *name, const char *const *stems)
 static bool is_rebuilt_name(const char *name)
 {
     static const char *const stems[] = {".eh_frame",
+                                        ".pdata",
+                                        ".rsrc",
                                         ".sframe",
                                         ".note.gnu.property",
                                         ".ARM.exidx",
@@ -64,6 +67,11 @@ bool section_is_exception_table(const struct input_section *section)
                                 text_equals(section->name, "__TEXT,__gcc_except_tab"));
 }
 
+bool section_is_import_part(const struct input_section *section)
+{
+    return text_starts_with(section->name, ".idata$");
+}
+
 bool section_outlives_gc(const struct link *link, const struct input_section *section)
 {
     return traits_of(link)->keeps_exception_tables && section_is_exception_table(section);
@@ -75,7 +83,7 @@ bool output_can_hold(const struct output_section *output, const struct input_sec
     if ((output->flags ^ section->flags) & (FLAG_LOADED | FLAG_TLS))
         return false;
     if (!(section->flags & FLAG_LOADED))
-        return text_has_stem(section->name, output->name);
+        return section_name_has_stem(section->name, output->name);
     return section->kind == SECTION_ZEROS || output->kind != SECTION_ZEROS;
 }
 

@@ -15,6 +15,8 @@ enum role {
 enum role section_role(const struct input_section *section);
 /* Whether --gc-sections keeps it although nothing refers to it. */
 bool section_is_gc_root(const struct input_section *section);
+/* A piece of PE's table of imports, from a long import library. */
+bool section_is_import_part(const struct input_section *section);
 bool section_is_exception_table(const struct input_section *section);
 /* Whether it is certain that this link kept it, or folded it. */
 bool section_outlives_gc(const struct link *link, const struct input_section *section);

@@ -1,4 +1,5 @@
 #include "core/base/sort.h"
+#include "core/place/image/linker_bytes.h"
 #include "core/place/image/padding.h"
 #include "core/place/reconstruct.h"
 
@@ -10,6 +11,7 @@ enum {
 struct certainties {
     bool holes_are_padding;
     bool jumps_are_thunks;
+    bool import_thunks_are_made;       /* by the linker, and not brought by an import library */
     uint64_t smallest_zeros[FAMILIES]; /* of a linked input, and not found: any hole as large may be it */
 };
 
@@ -56,9 +58,9 @@ static bool holds_symbol(const struct layout *layout, uint64_t start, uint64_t e
     return at < layout->symbols.count && layout->symbols.items[at].key < end;
 }
 
-static void add_between(struct link *link, const struct image *image, const struct layout *layout,
-                        const struct certainties *known, uint32_t row, uint64_t start, uint64_t end,
-                        uint64_t alignment)
+static void add_unexplained(struct link *link, const struct image *image, const struct layout *layout,
+                            const struct certainties *known, uint32_t row, uint64_t start, uint64_t end,
+                            uint64_t alignment)
 {
     struct output_section *output = &link->output_sections.items[row];
     enum span_kind kind = SPAN_UNKNOWN;
@@ -72,6 +74,24 @@ static void add_between(struct link *link, const struct image *image, const stru
              (known->jumps_are_thunks && holds_thunks(link, output, start, end)))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
+}
+
+static void add_between(struct link *link, const struct image *image, const struct layout *layout,
+                        const struct certainties *known, uint32_t row, uint64_t start, uint64_t end,
+                        uint64_t alignment)
+{
+    struct output_section *output = &link->output_sections.items[row];
+    while (link->linker_ranges.count && location_at(row, end)) {
+        const struct stretch made = next_linker_bytes(image, location_at(row, start), location_at(row, end));
+        if (made.start == made.end || (!known->import_thunks_are_made && (output->flags & FLAG_CODE)))
+            break;
+        add_unexplained(link, image, layout, known, row, start, location_offset(made.start),
+                        output->alignment);
+        add_span(link, output,
+                 (struct span){location_offset(made.start), made.end - made.start, NO_ROW, SPAN_LINKER});
+        start = location_offset(made.end);
+    }
+    add_unexplained(link, image, layout, known, row, start, end, alignment);
 }
 
 /* The pools, and the room that copy relocations reserve for shared libraries' variables, whose pool is none.
@@ -135,7 +155,8 @@ static bool next_occupant(struct occupants *walk, uint32_t output, struct span *
 
 static struct certainties find_certainties(const struct link *link)
 {
-    struct certainties known = {link->has_all_inputs, true, {0}};
+    struct certainties known = {link->has_all_inputs, true, true, {0}};
+    const struct arch *arch = arch_of(link);
     memset(known.smallest_zeros, 0xff, sizeof known.smallest_zeros);
     vector_each (section, &link->sections) {
         if (section->fate != FATE_UNKNOWN || !(section->flags & FLAG_LOADED) ||
@@ -148,6 +169,8 @@ static struct certainties find_certainties(const struct link *link)
             known.smallest_zeros[section->family] =
                 smaller_of(known.smallest_zeros[section->family], section->size);
         known.jumps_are_thunks &= !(section->flags & FLAG_CODE) || section->size > LONGEST_THUNK;
+        known.import_thunks_are_made &= !(section->flags & FLAG_CODE) || !arch->read_import_thunk ||
+                                        !arch->read_import_thunk(section_bytes(section), 0).size;
     }
     return known;
 }

@@ -3,6 +3,7 @@
 #include "core/read/elf/reader.h"
 
 static const struct format *const formats[BINARY_FORMATS] = {
+    [BINARY_COFF] = &coff_format,
     [BINARY_ELF] = &elf_format,
     [BINARY_MACHO] = &macho_format,
 };

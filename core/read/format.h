@@ -55,6 +55,7 @@ struct format {
     bool (*is_other_output)(struct link *link, const void *file, const char *path);
 };
 
+extern const struct format coff_format;
 extern const struct format elf_format;
 extern const struct format macho_format;
 

@@ -142,7 +142,8 @@ static const char *check_section(const struct link *link, uint32_t owner, const 
         return "it refers to another input";
     if (section->size > LARGEST_SIZE || section->shrunk_by > section->size || section->alignment_log2 >= 64)
         return too_large;
-    if (section->group != NO_ROW && link->sections.items[section->group].kind != SECTION_GROUP)
+    if (section->group != NO_ROW && link->sections.items[section->group].kind != SECTION_GROUP &&
+        link->sections.items[section->group].group != section->group)
         return "`group` is not a group";
     if (section->prefix && !section->family)
         return "a section with a `prefix` has no family";

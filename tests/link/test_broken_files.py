@@ -29,7 +29,7 @@ def with_memory(megabytes):
 
 @pytest.mark.parametrize(
     "target, name",
-    [("i386-apple-macos", "Mach-O"), ("x86_64-windows-msvc", "PE/COFF"), ("wasm32", "WebAssembly")],
+    [("i386-apple-macos", "Mach-O"), ("i686-windows-msvc", "PE/COFF"), ("wasm32", "WebAssembly")],
 )
 def test_other_object_formats(lab, target, name):
     need("llvm-ar-22")
@@ -48,14 +48,14 @@ def test_other_files(lab):
     lab.write("src/tool", "#! /bin/sh\n\n# tool - temporary wrapper script for .libs/tool\n")
     lab.write("cut", program[: len(program) // 2])
     lab.sh("mkfifo fifo; mkdir folder; gzip -k app; gzip <app.gz >app.gz.gz; llvm-objcopy-22 --strip-sections app headless")
-    lab.sh("objcopy -O pei-x86-64 -j .text app app.exe")
+    lab.sh("objcopy -O pei-i386 -j .text app app.exe")
     for file, phrase in {
         "core": "core: is a core file",
         "empty": "empty: is empty",
         "src/tool": "is a libtool wrapper; give the real file, which is in src/.libs/",
         "fifo": "fifo: is a FIFO",
         "/dev/null": "/dev/null: is a device",
-        "app.exe": "app.exe: is a Windows PE file",
+        "app.exe": "app.exe: is for 32-bit x86",
         "app.gz.gz": "app.gz.gz: is compressed with gzip",
         "headless": "headless: has no section headers",
         "cut": "cut: its section headers are missing or lie past its end",

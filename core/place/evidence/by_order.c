@@ -26,8 +26,8 @@ struct filling {
     const struct placer *placer;
     const struct layout *layout;
     const struct link_order *order;
-    uint32_t *turn_of_input; /* its place in link order, or NO_ROW */
-    keyed_list *candidates;  /* by output; the key is the input's turn and the section's row */
+    uint32_t *turn_of_input; /* how many sections come before its first, in link order */
+    keyed_list *candidates;  /* by output; the key is turn_of() */
     bool *lost_sections;     /* by output: more is sought than fits, so some was collected */
     bool seeks_commons;      /* they have no place in link order */
 };
@@ -62,7 +62,12 @@ static row_list sort_inputs(const struct filling *filling)
 
 static uint64_t turn_of(const struct filling *filling, uint32_t section)
 {
-    return (uint64_t)filling->turn_of_input[placer_section(filling->placer, section)->input] << 32 | section;
+    const struct link *link = filling->placer->link;
+    const uint32_t input = link->sections.items[section].input;
+    const struct name_rank rank =
+        link->name_ranks.count ? link->name_ranks.items[section]
+                               : (struct name_rank){0, section - link->inputs.items[input].first_section};
+    return (uint64_t)rank.name << 32 | (filling->turn_of_input[input] + rank.in_input);
 }
 
 /* A copy of a COMDAT group cannot have been kept if a contributing input before it has one. */
@@ -114,6 +119,8 @@ static void list_candidates(struct filling *filling, const row_list *inputs)
                 vector_push(&filling->candidates[output], (struct keyed_row){turn_of(filling, row), row});
         }
     }
+    for (uint32_t row = 0; row < placer->link->output_sections.count && placer->link->name_ranks.count; row++)
+        sort_keyed_rows(filling->candidates[row].items, filling->candidates[row].count);
     free(room);
     number_table_free(&first_copies);
 }
@@ -167,10 +174,7 @@ static uint64_t build_chain(const struct filling *filling, struct section_buffer
 
 static bool are_in_line(const struct link_order *order, uint32_t a, uint32_t b)
 {
-    const struct input_section *sections = order->link->sections.items;
-    return a == NO_ROW || b == NO_ROW ||
-           (order_of_sections(order, a, b) == PRECEDES &&
-            order_bucket(order->link, &sections[a]) == order_bucket(order->link, &sections[b]));
+    return a == NO_ROW || b == NO_ROW || order_in_layout(order, a, b) == PRECEDES;
 }
 
 /* The list of candidates is only a likely order, and twins can be told apart only by a known one. */
@@ -254,8 +258,11 @@ void propose_by_order(struct placer *placer, const struct layout *layout, const 
                               .candidates = memory_zeroed(link->output_sections.count, sizeof(keyed_list)),
                               .lost_sections = memory_zeroed(link->output_sections.count, sizeof(bool))};
     row_list inputs = sort_inputs(&filling);
-    for (uint32_t turn = 0; turn < inputs.count; turn++)
-        filling.turn_of_input[inputs.items[turn]] = turn;
+    uint32_t turn = 0;
+    vector_each (input, &inputs) {
+        filling.turn_of_input[*input] = turn;
+        turn += link->inputs.items[*input].section_count;
+    }
     list_candidates(&filling, &inputs);
     claims_gather(placer, layout->gaps.count, GAPS_IN_BATCH, fill_gap, &filling);
 

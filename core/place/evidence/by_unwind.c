@@ -31,6 +31,34 @@ static void add_reference(const struct link *link, const struct relocation *func
                                                           is_personality});
 }
 
+static void gather_pdata(const struct link *link, const struct section_buffer *buffer,
+                         unwind_reference_list *references)
+{
+    const unsigned size = pdata_entry_size(link);
+    const struct relocation *function = NULL;
+    vector_each (relocation, &buffer->relocations) {
+        if (relocation->offset % size == 0)
+            function = relocation;
+        else if (function && relocation->offset == function->offset + size - 4)
+            add_reference(link, function, relocation, false, references);
+    }
+}
+
+/* A section that is kept with another counts as referred to by it, from nowhere in particular. */
+static void gather_associates(const struct placer *placer, const struct input *input,
+                              unwind_reference_list *references)
+{
+    each_symbol_of (row, input) {
+        const struct symbol *symbol = &placer->link->symbols.items[row];
+        const struct input_section *section = symbol->type == SYMBOL_SECTION && symbol->section != NO_ROW
+                                                  ? placer_section(placer, symbol->section)
+                                                  : NULL;
+        if (section && section->leader != NO_ROW && (section->flags & FLAG_LOADED) &&
+            placer->sections[symbol->section].role == ROLE_COPY)
+            vector_push(references, (struct unwind_reference){section->leader, row, UINT64_MAX, 0, false});
+    }
+}
+
 /* An FDE's first relocation is of its function. RISC-V adds more against the same section. */
 static void gather_eh_frame(const struct placer *placer, const struct section_buffer *buffer,
                             unwind_reference_list *references)
@@ -97,12 +125,16 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
     const struct link *link = gathering->placer->link;
     const struct input *input = &link->inputs.items[index];
     struct section_buffer *buffer = &gathering->placer->buffers[worker];
+    if (link->format == BINARY_COFF)
+        gather_associates(gathering->placer, input, &gathering->by_input[index]);
     each_section_of (row, input) {
         const struct input_section *section = &link->sections.items[row];
         if (section->relocations == NO_ROW || section->family != FAMILY_NONE)
             continue;
         if (section_name_is_eh_frame(section->name) && section_buffer_load(buffer, link, section))
             gather_eh_frame(gathering->placer, buffer, &gathering->by_input[index]);
+        else if (link->format == BINARY_COFF && text_starts_with(section->name, ".pdata") && section_buffer_load(buffer, link, section))
+            gather_pdata(link, buffer, &gathering->by_input[index]);
         else if (text_has_stem(section->name, ".ARM.exidx") && section_buffer_load(buffer, link, section))
             gather_exidx(link, buffer, &gathering->by_input[index]);
         else if (section_name_is_compact_unwind(section->name) && section_buffer_load(buffer, link, section))
@@ -128,7 +160,11 @@ void propose_by_unwind(struct placer *placer, unwind_reference_list *references)
 {
     uint32_t kept = 0;
     vector_each (reference, references) {
-        if (placer_section(placer, reference->function)->fate != FATE_PLACED) {
+        /* Functions are folded only along with their associates. */
+        const enum fate fate = placer_section(placer, reference->function)->fate;
+        const uint32_t home = placer->link->symbols.items[reference->symbol].section;
+        if (fate != FATE_PLACED && !(fate == FATE_FOLDED && home != NO_ROW &&
+                                     placer_section(placer, home)->leader == reference->function)) {
             references->items[kept++] = *reference;
             continue;
         }

@@ -48,6 +48,12 @@ static bool symbols_miss_most_code(const struct placer *placer)
 {
     uint64_t code = 0;
     uint64_t named = 0;
+    if (format_traits_of(placer->link)->symbols_lack_sizes) {
+        uint32_t located = 0;
+        vector_each (claim, &placer->claims)
+            located += claim->evidence <= EVIDENCE_SYMBOL && claim->state == CLAIM_SOUND;
+        return !placer->link->output.has_symbol_table || located < placer->unwind_entries.count / 4;
+    }
     vector_each (section, &placer->link->output_sections)
         code += section->flags & FLAG_CODE ? section->size : 0;
     vector_each (symbol, &placer->link->output_symbols)

@@ -177,8 +177,29 @@ static void read_unwind_info(const struct image *image, uint32_t output, unwind_
     }
 }
 
+/* PE's entries start with their function, and end with its .xdata, unless ARM64 has packed that into the word.
+ */
+static void read_pdata(const struct image *image, uint32_t output, unwind_visitor *visit, void *context)
+{
+    const uint64_t base = image->link->output.image_base;
+    const unsigned size = pdata_entry_size(image->link);
+    const uint8_t *entry;
+    for (uint64_t at = 0; (entry = bytes_at(image->sections[output].bytes, at, size)); at += size) {
+        const uint64_t function = image_location(image, base + load_unsigned(entry, 4, false));
+        const uint64_t last = load_unsigned(entry + size - 4, 4, false);
+        const struct unwind_record record = {
+            {function, last & 3 ? NO_LOCATION : image_location(image, base + last), NO_LOCATION, NO_ROW},
+            location_at(output, at), location_at(output, at + size), location_after(function, 1)};
+        if (function)
+            visit(context, &record);
+    }
+}
+
 void unwind_table_visit(const struct image *image, unwind_visitor *visit, void *context)
 {
+    const uint32_t pdata = link_find_output_section(image->link, ".pdata");
+    if (pdata != NO_ROW && image->link->format == BINARY_COFF)
+        read_pdata(image, pdata, visit, context);
     const uint32_t unwind_info = link_find_output_section(image->link, "__TEXT,__unwind_info");
     if (unwind_info != NO_ROW)
         read_unwind_info(image, unwind_info, visit, context);
@@ -194,8 +215,9 @@ void unwind_table_visit(const struct image *image, unwind_visitor *visit, void *
 
 static void add_entry(void *context, const struct unwind_record *record)
 {
-    if (record->entry.sequence != NO_ROW || record->entry.table)
-        vector_push(&((struct placer *)context)->unwind_entries, record->entry);
+    struct placer *placer = context;
+    if (record->entry.sequence != NO_ROW || record->entry.table || placer->link->format == BINARY_COFF)
+        vector_push(&placer->unwind_entries, record->entry);
 }
 
 void unwind_table_read(struct placer *placer)

@@ -28,4 +28,9 @@ struct frame_record {
 /* Reads the record at the cursor, and leaves the cursor after its CIE pointer. Skips terminators. */
 bool frame_record_next(struct cursor *cursor, struct frame_record *record);
 
+static inline unsigned pdata_entry_size(const struct link *link)
+{
+    return link->output.machine == MACHINE_X86_64 ? 12 : 8;
+}
+
 #endif

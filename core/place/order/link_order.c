@@ -41,6 +41,8 @@ uint32_t order_bucket(const struct link *link, const struct input_section *secti
 {
     if (section->index == COMMON_INDEX)
         return COMMON_BUCKET;
+    if (link->name_ranks.count)
+        return COMMON_BUCKET + link->name_ranks.items[section - link->sections.items].name;
     if (section->family == FAMILY_NONE && has_priority(section->name))
         return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);
     if (traits_of(link)->has_one_bucket)
@@ -94,7 +96,20 @@ enum precedence order_of_sections(const struct link_order *order, uint32_t a, ui
     const struct input_section *second = &order->link->sections.items[b];
     if (first->input != second->input)
         return order_of_inputs(order, first->input, second->input);
-    return (enum precedence)compare_numbers(first->index, second->index);
+    const struct name_rank *ranks = order->link->name_ranks.items;
+    return (enum precedence)(ranks ? compare_numbers(ranks[a].in_input, ranks[b].in_input)
+                                   : compare_numbers(first->index, second->index));
+}
+
+enum precedence order_in_layout(const struct link_order *order, uint32_t a, uint32_t b)
+{
+    const struct link *link = order->link;
+    const uint32_t first = order_bucket(link, &link->sections.items[a]);
+    const uint32_t second = order_bucket(link, &link->sections.items[b]);
+    if (first == second)
+        return order_of_sections(order, a, b);
+    const struct name_rank *ranks = link->name_ranks.items;
+    return ranks && ranks[a].name && ranks[b].name ? (enum precedence)compare_numbers(first, second) : UNORDERED;
 }
 
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input)
@@ -131,6 +146,8 @@ static int unwind_and_long_first(const void *left, const void *right)
 /* Rows of one input are in the order of their indexes. Commons have no order, and are left out. */
 static enum precedence order_of_members(const struct link_order *order, struct member a, struct member b)
 {
+    if (order->link->name_ranks.count)
+        return order_of_sections(order, a.section, b.section);
     return a.input == b.input ? (enum precedence)compare_numbers(a.section, b.section)
                               : order_of_inputs(order, a.input, b.input);
 }
@@ -321,7 +338,21 @@ static bool adopt_sequences(struct link_order *order, const struct placer *place
     return saw_disorder;
 }
 
-static void judge_outputs(struct link_order *order, const sequence_list *sequences, bool saw_disorder)
+static void count_steps_by_name(struct link_order *order, const struct layout *layout, struct steps *steps)
+{
+    const struct extent *last = NULL;
+    vector_each (extent, &layout->extents) {
+        if (extent->section == NO_ROW || extent->is_open)
+            continue;
+        const uint32_t output = location_output(extent->location);
+        if (last && last->bucket != extent->bucket && location_output(last->location) == output)
+            count_step(&steps[output], order_in_layout(order, last->section, extent->section));
+        last = extent;
+    }
+}
+
+static void judge_outputs(struct link_order *order, const sequence_list *sequences,
+                          const struct layout *layout, bool saw_disorder)
 {
     const struct link *link = order->link;
     struct steps *steps = memory_zeroed(link->output_sections.count, sizeof *steps);
@@ -329,6 +360,8 @@ static void judge_outputs(struct link_order *order, const sequence_list *sequenc
         for (uint32_t at = 1; !sequence->is_unwind && at < sequence->sections.count; at++)
             count_step(&steps[sequence->output], order_of_members(order, sequence->sections.items[at - 1],
                                                                   sequence->sections.items[at]));
+    if (link->name_ranks.count)
+        count_steps_by_name(order, layout, steps);
     for (uint32_t row = 0; row < link->output_sections.count; row++)
         order->output_is_ordered[row] =
             mostly_forward(steps[row]) && (!saw_disorder || steps[row].forward >= CONVINCING_STEPS);
@@ -420,7 +453,7 @@ void link_order_read(struct link_order *order, const struct placer *placer, cons
     add_address_sequences(order, &sequences, &by_key, layout);
     vector_sort(&sequences, unwind_and_long_first);
 
-    judge_outputs(order, &sequences, adopt_sequences(order, placer, &sequences));
+    judge_outputs(order, &sequences, layout, adopt_sequences(order, placer, &sequences));
     order_bound_needs(order, placer);
     find_unwind_neighbours(order, placer, functions);
     vector_each (done, &sequences)

@@ -44,6 +44,8 @@ enum precedence order_of_inputs(const struct link_order *order, uint32_t a, uint
 /* From .eh_frame alone, which no rearranged layout disturbs. */
 enum precedence order_by_unwind(const struct link_order *order, uint32_t a, uint32_t b);
 enum precedence order_of_sections(const struct link_order *order, uint32_t a, uint32_t b);
+/* The same in an output section that is in order, where it also depends on their buckets. */
+enum precedence order_in_layout(const struct link_order *order, uint32_t a, uint32_t b);
 /* Whether the input may be linked, and no replay that holds has passed it over. */
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input);
 /* Whether the definitions of an input may have been met before those of one that lies ahead of it. */

@@ -2,9 +2,7 @@
 
 static bool steps_back(const struct link_order *order, uint32_t a, uint32_t b)
 {
-    const struct link *link = order->link;
-    return order_of_sections(order, a, b) == FOLLOWS &&
-           order_bucket(link, &link->sections.items[a]) == order_bucket(link, &link->sections.items[b]);
+    return order_in_layout(order, a, b) == FOLLOWS;
 }
 
 static bool is_in_order(const struct window *window)

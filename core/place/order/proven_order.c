@@ -85,9 +85,14 @@ enum precedence proven_order_in_output(struct proven_order *proven, uint32_t a, 
     const struct input_section *first = &link->sections.items[a];
     const struct input_section *second = &link->sections.items[b];
     const enum precedence in_link = proven_order_in_link(proven, a, b);
-    if (!in_link || !proven->is_unshuffled || !proven->order.output_is_ordered[output] ||
-        order_bucket(link, first) != order_bucket(link, second))
+    if (!proven->order.output_is_ordered[output])
         return UNORDERED;
+    if (order_bucket(link, first) != order_bucket(link, second))
+        return order_in_layout(&proven->order, a, b);
+    if (!in_link || !proven->is_unshuffled)
+        return UNORDERED;
+    if (link->name_ranks.count) /* no script or option sorts them otherwise */
+        return in_link;
     if (first->prefix != second->prefix &&
         ((first->prefix && !proven->is_mixed[first->family][first->prefix]) ||
          (second->prefix && !proven->is_mixed[second->family][second->prefix])))

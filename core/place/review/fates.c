@@ -81,6 +81,8 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     const struct input_state *state = &placer->inputs[index];
     if (state->contributes || state->is_set_aside)
         return state->contributes ? USAGE_USED : USAGE_UNKNOWN;
+    if (state->is_imported && state->is_wanted && input->section_count == 1) /* the linker made its bytes */
+        return USAGE_USED;
     bool has_copies = false;
     bool is_missed = false;
     bool may_be_present = input->rebuilt || input->kind != INPUT_OBJECT;
@@ -188,6 +190,14 @@ static void judge_merge_section(const struct judge *judge, uint32_t row)
     }
 }
 
+static bool holds_unwound_function(const struct placer *placer, const struct input_section *code)
+{
+    const keyed_list *entries = &placer->unwind_by_location;
+    const uint64_t start = location_at(code->output, code->offset);
+    const uint32_t at = first_key_from(entries->items, entries->count, start);
+    return at < entries->count && entries->items[at].key - start < code->size;
+}
+
 /* An .ARM.exidx section shares the fate of the code that its first relocation names, which precedes it. */
 static void judge_rebuilt_section(const struct placer *placer, struct input_section *section)
 {
@@ -201,7 +211,11 @@ static void judge_rebuilt_section(const struct placer *placer, struct input_sect
     }
     vector_free(&relocations);
     section->output = placer_expected_output(placer, section);
-    if (!code || code->fate == FATE_PLACED)
+    /* So does a .pdata section that of its leader. lld drops one that strip has left without a symbol. */
+    code = section->leader == NO_ROW ? code : placer_section(placer, section->leader);
+    const bool was_dropped = section->leader != NO_ROW && code->fate == FATE_PLACED &&
+                             placer->follows_relocations && !holds_unwound_function(placer, code);
+    if (!code || (code->fate == FATE_PLACED && !was_dropped))
         set_fate(section, FATE_REBUILT, REASON_NONE);
     else
         set_fate(section, code->fate == FATE_UNKNOWN ? FATE_UNKNOWN : FATE_DISCARDED,

@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/place/image/linker_bytes.h"
 #include "core/place/image/padding.h"
 #include "core/place/review/review.h"
 #include "core/place/verify/verify.h"
@@ -181,7 +182,8 @@ static bool lacks_definition(const struct placer *placer)
             if (resolution.location && placer->image.sections[location_output(resolution.location)].family &&
                 location_offset(resolution.location) <
                     placer->link->output_sections.items[location_output(resolution.location)].size &&
-                needs_definition(placer, name_of(&placer->names, placer->link, resolution.symbol)))
+                needs_definition(placer, name_of(&placer->names, placer->link, resolution.symbol)) &&
+                !is_linker_byte(&placer->image, resolution.location))
                 return true;
         }
     }
@@ -243,13 +245,20 @@ static void look_at_names(void *context)
         (lacks_definition(placer) || (!placer->symbols_were_renamed && has_strange_source(placer->link)));
 }
 
+/* With its fields left out, it would explain any bytes. */
+static bool is_unasked_import(const struct placer *placer, uint32_t row)
+{
+    const struct input_section *section = placer_section(placer, row);
+    return !placer->inputs[section->input].may_be_linked && section_is_import_part(section);
+}
+
 void missing_inputs_detect(struct placer *placer, const struct layout *layout)
 {
     struct link *link = placer->link;
     struct search search = {placer, layout, placer->buffers, .lacks_runtime = lacks_runtime(placer, layout)};
     for (uint32_t row = 0; row < link->sections.count && layout->gaps.count; row++)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&
-            (placer_section(placer, row)->flags & FLAG_LOADED))
+            (placer_section(placer, row)->flags & FLAG_LOADED) && !is_unasked_import(placer, row))
             vector_push(&search.sought, row);
     parallel_both(placer->jobs, look_in_gaps, look_at_names, &search);
     placer->may_lack_inputs = !link->has_all_inputs || search.lacks_names;

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/place/image/linker_bytes.h"
 #include "core/place/image/padding.h"
 #include "core/place/order/link_order.h"
 #include "core/place/solve/claims.h"
@@ -301,6 +302,17 @@ struct gap_walk {
 
 static void add_gap(const struct gap_walk *walk, struct gap gap)
 {
+    const struct image *image = &walk->placer->image;
+    while (walk->layout->omits_linker_bytes && gap.start < gap.end) {
+        const struct stretch made = next_linker_bytes(image, gap.start, gap.end);
+        const uint64_t alignment = image->link->output_sections.items[location_output(gap.start)].alignment;
+        if (made.start == gap.end)
+            break;
+        if (!is_padding(image, gap.start, made.start, alignment))
+            vector_push(&walk->layout->gaps,
+                        (struct gap){gap.start, made.start, alignment, gap.before, gap.after});
+        gap.start = made.end;
+    }
     if (gap.start < gap.end && !is_padding(&walk->placer->image, gap.start, gap.end, gap.end_alignment))
         vector_push(&walk->layout->gaps, gap);
 }

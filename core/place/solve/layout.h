@@ -33,6 +33,7 @@ struct layout {
     keyed_list piece_references; /* by location */
     keyed_list symbols;          /* the output's functions and variables, by location */
     uint32_t screened_claims;
+    bool omits_linker_bytes; /* from the gaps, once the searches have found what inputs brought of them */
 };
 
 /* Brings the extents of the worklist's places up to date, and overrules the claims that cannot stand beside a

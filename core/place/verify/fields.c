@@ -87,7 +87,8 @@ static uint64_t read_location(const struct reading *reading, const struct reloca
         return NO_LOCATION;
     target.value += inward;
     if (!(home->flags & FLAG_LOADED)) {
-        const uint32_t output = placer_output_named(placer, home->name);
+        const uint32_t output = strchr(home->name, '$') ? placer_expected_output(placer, home)
+                                                        : placer_output_named(placer, home->name);
         const bool inside =
             output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
         return inside && target.kind == TARGET_ADDRESS ? location_at(output, target.value) : NO_LOCATION;

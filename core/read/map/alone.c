@@ -34,6 +34,10 @@ bool map_make_outputs(struct map *map, struct link *link)
 {
     if (map->linker == LINKER_LD64_LLD)
         link->format = BINARY_MACHO;
+    if (map->is_of_pe) {
+        link->format = BINARY_COFF;
+        map_adapt_to_pe(map, link);
+    }
     vector_each (output, &map->outputs) {
         if (!output->size || output->size > (uint64_t)MAX_SECTION_TIB << 40 ||
             output->address + output->size < output->address)

@@ -4,7 +4,7 @@
  *     201120   201120       26    16 .text
  *     201120   201120       26    16         lib.a(a.o):(.text.f)
  *
- * mold has no LMA, and its sizes are decimal. */
+ * mold has no LMA, and its sizes are decimal. lld has no LMA for a PE file. */
 #include "core/base/text.h"
 #include "core/read/map/map.h"
 
@@ -13,13 +13,14 @@ enum {
     INPUT_INDENT = 9
 };
 
-static bool take_numbers(enum linker linker, char **at, struct map_output *row)
+static bool take_numbers(const struct map *map, char **at, struct map_output *row)
 {
+    const enum linker linker = map->linker;
     uint64_t alignment = 0;
     if (!map_take_number(at, 16, &row->address))
         return false;
     row->load_address = row->address;
-    return (linker == LINKER_MOLD || map_take_number(at, 16, &row->load_address)) &&
+    return (linker == LINKER_MOLD || map->is_of_pe || map_take_number(at, 16, &row->load_address)) &&
            map_take_number(at, linker == LINKER_MOLD ? 10 : 16, &row->size) &&
            map_take_number(at, 10, &alignment);
 }
@@ -60,7 +61,7 @@ void map_parse_columns(struct map *map)
 {
     for (char *at; (at = lines_next(&map->lines));) {
         struct map_output row = {.line = map->lines.number, .row = NO_ROW};
-        if (!take_numbers(map->linker, &at, &row))
+        if (!take_numbers(map, &at, &row))
             continue;
         row.name = at + (*at == ' ');
         const size_t indent = strspn(at, " ");

@@ -57,7 +57,8 @@ static void split_names(struct finder *finder)
     vector_each (file, &finder->map->loaded)
         split_name(finder, &paths, *file);
     for (uint32_t file = 0; file < finder->map->files.count; file++)
-        split_name(finder, &paths, file);
+        if (!finder->map->files.items[file].is_bare_member)
+            split_name(finder, &paths, file);
     text_table_free(&paths);
 }
 
@@ -174,7 +175,9 @@ static void find_sources(struct finder *finder)
     index_members(finder);
     for (uint32_t i = 0; i < map->files.count; i++) {
         struct map_file *file = &map->files.items[i];
-        file->source = find_source(finder, finder->names[i]);
+        if (!file->is_bare_member)
+            file->source = find_source(finder, finder->names[i]);
+        sources->link->map_is_partial |= file->is_bare_member && file->source == NO_ROW;
         if (file->source == NO_ROW || !file->has_sections)
             continue;
         struct input *input = &sources->objects.items[file->source].input;
@@ -185,7 +188,7 @@ static void find_sources(struct finder *finder)
     const uint32_t first_missing = sources->objects.count;
     for (uint32_t i = 0; i < map->files.count; i++) {
         struct map_file *file = &map->files.items[i];
-        if (file->source == NO_ROW && file->entry_count)
+        if (file->source == NO_ROW && file->entry_count && !file->is_bare_member)
             add_missing(finder, file, finder->names[i]);
     }
     warn_of_missing(map, sources, first_missing);
@@ -197,6 +200,8 @@ bool map_add_inputs(struct map *map, struct sources *sources)
                             .sources = sources,
                             .recorded = {.record = map->lines.path, .output_name = map->output_name},
                             .names = memory_zeroed(map->files.count, sizeof(struct split_name))};
+    if (map->is_of_pe && map->linker == LINKER_LLD)
+        map_find_bare_members(map, sources);
     split_names(&finder);
     const bool done = recorded_paths_add(&finder.recorded, sources);
     if (done)

@@ -45,7 +45,8 @@ static bool is_data_statement(const char *text)
 /* With LTO, GNU ld may credit what it makes to its stand-in for a file of bytecode. */
 static bool is_linkers_own(const char *file)
 {
-    return text_equals(file, "linker stubs") || text_ends_with(file, " (symbol from plugin)");
+    return text_equals(file, "linker stubs") || text_equals(file, "dll stuff") ||
+           text_ends_with(file, " (symbol from plugin)");
 }
 
 /* GNU ld gives a merge section that added nothing a false size, which runs into whatever follows. */

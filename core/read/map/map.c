@@ -5,6 +5,8 @@
 
 #include "core/base/text.h"
 
+#define LLD_LINK_HEADING "Address  Size     Align Out "
+
 static bool has_line(const char *text, const char *start)
 {
     for (const char *at = text; (at = strstr(at, start)); at++)
@@ -16,7 +18,7 @@ static bool has_line(const char *text, const char *start)
 /* GNU ld and gold translate their headings, but not these marks. */
 enum linker map_recognise(const char *text)
 {
-    if (strstr(text, " LMA     Size Align Out "))
+    if (strstr(text, " LMA     Size Align Out ") || text_starts_with(text, LLD_LINK_HEADING))
         return LINKER_LLD;
     if (strstr(text, " VMA       Size Align Out "))
         return LINKER_MOLD;
@@ -33,6 +35,12 @@ bool map_parse(struct map *map, const char *path, struct error *error)
     if (!lines_open(&map->lines, path, "a linker's map", error))
         return false;
     map->linker = map_recognise(map->lines.text);
+    map->is_of_pe = map->linker == LINKER_BFD ? !!strstr(map->lines.text, " __section_alignment__ = ")
+                                              : text_starts_with(map->lines.text, LLD_LINK_HEADING);
+    if (!map->linker && strstr(map->lines.text, " Preferred load address is "))
+        return error_set(
+            error, "%s: is a map of /map, which lists no input sections; link with lld-link /lldmap:FILE",
+            path);
     if (map->linker == LINKER_LLD || map->linker == LINKER_MOLD)
         map_parse_columns(map);
     else if (map->linker == LINKER_LD64_LLD)

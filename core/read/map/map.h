@@ -29,6 +29,7 @@ struct map_file {
     const char *printed;
     uint32_t source;      /* NO_ROW if it is no object */
     uint32_t entry_count; /* that can be used */
+    bool is_bare_member;  /* see map_find_bare_members() */
     bool has_sections;    /* kept or discarded; false if only a LOAD line names it */
     bool is_stand_in;     /* `source` is the first of the LTO temporaries that were given in its place */
 };
@@ -36,6 +37,7 @@ struct map_file {
 struct map {
     struct lines lines; /* holds every name */
     enum linker linker;
+    bool is_of_pe;
     const char *output_name; /* or null */
     VECTOR(struct map_output) outputs, regions;
     VECTOR(struct map_entry) entries;
@@ -70,6 +72,10 @@ void map_make_rows(const struct map *map, const struct sources *sources);
 void map_parse_columns(struct map *map);
 void map_parse_gnu(struct map *map);
 void map_parse_ld64(struct map *map);
+/* Brings the addresses and sizes into the model's terms. */
+void map_adapt_to_pe(struct map *map, const struct link *link);
+/* Sets is_bare_member, and the `source` of those that are certain. */
+void map_find_bare_members(struct map *map, const struct sources *sources);
 uint32_t map_name_file(struct map *map, const char *printed);
 /* Adds a section of `file` to the last output, at the current line. */
 void map_add_entry(struct map *map, struct map_entry entry, const char *file);

@@ -114,6 +114,8 @@ static bool check_output_sections(const struct matcher *matcher)
 
 bool map_match_outputs(struct map *map, struct link *link, struct error *error)
 {
+    if (map->is_of_pe)
+        map_adapt_to_pe(map, link);
     const uint32_t count = link->output_sections.count;
     struct matcher matcher = {.map = map,
                               .link = link,

@@ -115,6 +115,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(segments,            segments, ) \
     X(libraries,           other_libraries, ) \
     X(output_sections,     output_sections, ) \
+    X(linker_ranges,       linker_ranges, ) \
     X(spans,               spans, ) \
     X(output_symbols,      output_symbols,  .needs = WITH_SYMBOLS) \
     X(dynamic_relocations, dynamic_relocations, .needs = WITH_SYMBOLS) \
@@ -177,6 +178,7 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(link, symbol_file,          .output.symbol_file,      NAME, ) \
     X(link, size,                 .output.file_size,        NUMBER, ) \
     X(link, entry,                .output.entry,            NUMBER, ) \
+    X(link, image_base,           .output.image_base,       NUMBER, ) \
     X(link, init,                 .output.init,             NUMBER, ) \
     X(link, fini,                 .output.fini,             NUMBER, ) \
     X(link, tls_address,          .output.tls_address,      NUMBER, ) \
@@ -244,6 +246,9 @@ static bool wants_copies(const struct link *link, uint32_t first, uint32_t count
     X(output_sections, digest,        .digest,      NUMBER, ) \
     X(output_sections, data,          .data,        BYTES, .needs = NEED_BYTES, \
                                                            .size = get_output_sections_size) \
+    \
+    X(linker_ranges, address, .address, NUMBER, ) \
+    X(linker_ranges, size,    .size,    NUMBER, ) \
     \
     X(spans, kind,    .kind,   WORD, WORDS(span_kind_words)) \
     X(spans, size,    .size,   NUMBER, ) \
