@@ -75,6 +75,7 @@ const struct format_traits format_traits[BINARY_FORMATS] = {
     [BINARY_COFF] = {.linkers = coff_linkers,
                      .collector = "/opt:ref or --gc-sections",
                      .symbols_lack_sizes = true,
+                     .lacks_file_symbols = true,
                      .groups_by_name = true,
                      .mixes_in_loader_tables = true},
     [BINARY_MACHO] = {.linkers = macho_linkers,

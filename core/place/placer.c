@@ -9,7 +9,6 @@
 
 /* With chained fixups, ld64.lld turns the pointers to constructors into offsets. */
 #define CONSTRUCTOR_OFFSETS "__TEXT,__init_offsets"
-#include "core/place/order/name_order.h"
 
 static bool group_is_ignored(const struct link *link, const struct input_section *section)
 {
@@ -122,7 +121,6 @@ static void choose_largest_copies(struct placer *placer)
 
 static void prepare_grouping_by_name(struct placer *placer)
 {
-    name_order_rank(placer->link);
     memset(placer->is_merged_family, true, sizeof placer->is_merged_family);
     for (uint32_t row = 0; row < placer->link->output_sections.count; row++)
         placer->is_merged_family[placer->image.sections[row].family] = false;

@@ -110,7 +110,7 @@ struct input_state {
     bool is_set_aside;                   /* see review.h */
     bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
-    bool is_imported; /* a member of an import library, whose name the output imports */
+    uint32_t import_number; /* of an import library's member: its row of `output_symbols`, from 1; else 0 */
 };
 
 typedef VECTOR(struct resolution) resolution_list;

@@ -3,6 +3,7 @@
 #include "core/place/reconstruct.h"
 
 #include "core/base/parallel.h"
+#include "core/place/order/name_order.h"
 #include "core/place/order/usage.h"
 #include "core/place/pools/pools.h"
 #include "core/place/review/review.h"
@@ -29,6 +30,7 @@ static void follow_symbols(struct reconstruction *run)
     set_copies_aside(placer);
     usage_read_file_symbols(placer);
     imports_match_members(placer);
+    name_order_rank(placer);
     place_by_names(placer, &run->solver.layout, &run->solver.unwind_references);
     solver_run(&run->solver, placer->is_stripped ? STEP_SURE_CONTESTS : STEPS_TO_DECIDE);
 }
@@ -62,6 +64,11 @@ static void search_gaps(struct reconstruction *run)
         solver_run(solver, STEPS_TO_DECIDE | STEP_ORDER);
     }
     search_by_content(solver, 0, 1);
+    for (unsigned round = 0; round < 2 && solver->placer->link->linker_ranges.count; round++) {
+        solver_refresh(solver);
+        propose_by_imports(solver->placer);
+        solver_run(solver, STEPS_TO_DECIDE);
+    }
     liveness_detect_gc(solver->placer);
     if (solver->placer->link->saw_icf)
         solver_run(solver, STEPS_TO_DECIDE | STEP_SURVIVORS);

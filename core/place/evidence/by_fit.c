@@ -124,8 +124,29 @@ static void fit_section(const void *context, uint32_t index, struct section_buff
                                       .certainty = CERTAINTY_LOOSE});
 }
 
+/* Nothing asks for it, and it lacks a section that no linker would have dropped. PE's unwind tables and
+ * imports bring so many small sections that trying them all would use up the tries of those that matter. */
+static void rule_out_unlinked(struct placer *placer)
+{
+    for (uint32_t index = 0; index < placer->link->inputs.count; index++) {
+        const struct input *input = &placer->link->inputs.items[index];
+        bool lacks_root = false;
+        if (placer->inputs[index].may_be_linked)
+            continue;
+        each_section_of (row, input) {
+            const struct input_section *section = placer_section(placer, row);
+            lacks_root |= placer->sections[row].is_absent && (section->flags & FLAG_LOADED) &&
+                          section->group == NO_ROW && section_is_gc_root(section);
+        }
+        each_section_of (row, input)
+            placer->sections[row].is_absent |= lacks_root;
+    }
+}
+
 void propose_by_fit(struct placer *placer, const struct layout *layout)
 {
+    if (format_traits_of(placer->link)->groups_by_name && placer->is_stripped)
+        rule_out_unlinked(placer);
     struct fitting fitting = {.placer = placer, .layout = layout};
     for (uint32_t row = 0; row < placer->link->sections.count; row++)
         if (placer_is_sought(placer, row) && !placer->sections[row].is_absent &&

@@ -133,7 +133,8 @@ static void gather_input(void *context, uint32_t index, unsigned worker)
             continue;
         if (section_name_is_eh_frame(section->name) && section_buffer_load(buffer, link, section))
             gather_eh_frame(gathering->placer, buffer, &gathering->by_input[index]);
-        else if (link->format == BINARY_COFF && text_starts_with(section->name, ".pdata") && section_buffer_load(buffer, link, section))
+        else if (link->format == BINARY_COFF && text_starts_with(section->name, ".pdata") &&
+                 section_buffer_load(buffer, link, section))
             gather_pdata(link, buffer, &gathering->by_input[index]);
         else if (text_has_stem(section->name, ".ARM.exidx") && section_buffer_load(buffer, link, section))
             gather_exidx(link, buffer, &gathering->by_input[index]);

@@ -18,8 +18,10 @@ void local_symbols_match(const struct placer *placer, struct local_matches *loca
 void propose_by_local_symbols(struct placer *placer, struct local_matches *locals);
 
 void propose_by_entry_points(struct placer *placer);
-/* Sets is_imported, and is_absent for the sections of the other members of import libraries. */
+/* Sets import_number, and is_absent for the sections of the other members of import libraries. */
 void imports_match_members(struct placer *placer);
+/* Needs current usage. The first call finds a member's slot, and the second the rest. */
+void propose_by_imports(struct placer *placer);
 /* Follows the resolutions of what was placed since the last call. */
 void propose_by_relocations(struct placer *placer);
 

@@ -177,7 +177,8 @@ static void read_unwind_info(const struct image *image, uint32_t output, unwind_
     }
 }
 
-/* PE's entries start with their function, and end with its .xdata, unless ARM64 has packed that into the word.
+/* PE's entries start with their function, and end with its .xdata, unless ARM64 has packed that into the
+ * word.
  */
 static void read_pdata(const struct image *image, uint32_t output, unwind_visitor *visit, void *context)
 {
@@ -189,7 +190,9 @@ static void read_pdata(const struct image *image, uint32_t output, unwind_visito
         const uint64_t last = load_unsigned(entry + size - 4, 4, false);
         const struct unwind_record record = {
             {function, last & 3 ? NO_LOCATION : image_location(image, base + last), NO_LOCATION, NO_ROW},
-            location_at(output, at), location_at(output, at + size), location_after(function, 1)};
+            location_at(output, at),
+            location_at(output, at + size),
+            location_after(function, 1)};
         if (function)
             visit(context, &record);
     }

@@ -1,6 +1,6 @@
 /* GNU ld and gold go through an archive again and again until it gives nothing more. lld remembers every
  * member that it has passed, and takes it the moment something needs it. mold takes the same members, and
- * lays them out in the order of their archives. */
+ * lays them out in the order of their archives. For PE, lld queues each member that is needed. */
 #include "core/base/memory.h"
 #include "core/place/order/usage.h"
 
@@ -108,6 +108,42 @@ static void pass_over_archives(struct replay *replay, bool remembers)
     }
 }
 
+/* The name counts as defined from now on, though the member is read only when its turn comes. */
+static void queue_member(struct replay *replay, uint32_t row, uint32_t symbol)
+{
+    *state_of(replay, symbol) = NAME_DEFINED;
+    if (!replay->is_taken[row])
+        vector_push(&replay->taken, row);
+    replay->is_taken[row] = true;
+}
+
+static void read_queued_member(struct replay *replay, const struct input *input)
+{
+    const struct link *link = replay->placer->link;
+    each_symbol_of (row, input) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        uint8_t *state = state_of(replay, row);
+        if (!state || (symbol->undefined && (*state != NAME_UNSEEN || symbol->binding != BINDING_GLOBAL)))
+            continue;
+        const uint32_t definition = name_of(&replay->placer->names, link, row)->first_definition;
+        *state = NAME_DEFINED;
+        if (symbol->undefined && definition != NO_ROW)
+            queue_member(replay, link->sections.items[link->symbols.items[definition].section].input, row);
+    }
+}
+
+static void work_through_queue(struct replay *replay)
+{
+    const struct link *link = replay->placer->link;
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        each_symbol_of (symbol, &link->inputs.items[row])
+            if (!link->symbols.items[symbol].undefined && state_of(replay, symbol) &&
+                (*state_of(replay, symbol) == NAME_NEEDED || replay->placer->inputs[row].is_of_whole_archive))
+                queue_member(replay, row, symbol);
+    for (uint32_t at = 0; at < replay->taken.count; at++)
+        read_queued_member(replay, &link->inputs.items[replay->taken.items[at]]);
+}
+
 static bool lacks_contributing_input(const struct replay *replay)
 {
     for (uint32_t row = 0; row < replay->placer->link->inputs.count; row++)
@@ -137,14 +173,17 @@ row_list extraction_replay(const struct placer *placer)
     struct replay replay = {.placer = placer,
                             .states = memory_zeroed(most_names, NAME_SHARDS),
                             .is_taken = memory_zeroed(link->inputs.count, sizeof(bool))};
-    define_imports(&replay);
+    if (!format_traits_of(link)->mixes_in_loader_tables) /* where import libraries define them */
+        define_imports(&replay);
     for (uint32_t row = 0; row < link->inputs.count; row++)
         if (!link->inputs.items[row].optional)
             take(&replay, row);
+    if (traits_of(link)->queues_members)
+        work_through_queue(&replay);
     /* A second pass is needed where archives were given as a group, or twice. */
     uint32_t before = UINT32_MAX;
-    for (unsigned pass = 0;
-         pass < MAX_PASSES && before != replay.taken.count && (!pass || lacks_contributing_input(&replay));
+    for (unsigned pass = 0; pass < MAX_PASSES && !traits_of(link)->queues_members &&
+                            before != replay.taken.count && (!pass || lacks_contributing_input(&replay));
          pass++) {
         before = replay.taken.count;
         pass_over_archives(&replay, traits_of(link)->remembers_members);

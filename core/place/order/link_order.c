@@ -109,7 +109,8 @@ enum precedence order_in_layout(const struct link_order *order, uint32_t a, uint
     if (first == second)
         return order_of_sections(order, a, b);
     const struct name_rank *ranks = link->name_ranks.items;
-    return ranks && ranks[a].name && ranks[b].name ? (enum precedence)compare_numbers(first, second) : UNORDERED;
+    return ranks && ranks[a].name && ranks[b].name ? (enum precedence)compare_numbers(first, second)
+                                                   : UNORDERED;
 }
 
 bool order_may_have_taken(const struct link_order *order, const struct placer *placer, uint32_t input)

@@ -7,7 +7,9 @@
 
 struct sort_name {
     const char *text;
-    const struct input *import; /* the parts of import tables go by library and member, not by link order */
+    /* The parts of import tables go by library and member, not by link order. */
+    const char *member;
+    uint64_t library;
     uint32_t length, section;
     enum family family;
 };
@@ -25,12 +27,17 @@ static int by_sort_name(const void *left, const void *right)
     int order = compare_numbers(family_turn(a->family), family_turn(b->family));
     order = order ? order : memcmp(a->text, b->text, (size_t)smaller_of(a->length, b->length));
     order = order ? order : compare_numbers(a->length, b->length);
-    if (order || !a->import || !b->import)
-        return order;
-    order = strcmp(a->import->file, b->import->file);
-    return order ? order
-                 : strcmp(a->import->member ? a->import->member : "",
-                          b->import->member ? b->import->member : "");
+    order = order ? order : compare_numbers(a->library, b->library);
+    return order ? order : strcmp(a->member, b->member);
+}
+
+/* The linker sorted the libraries by the paths that it was given, which the order of the imports shows. */
+static uint64_t turn_of_library(const struct placer *placer, uint32_t first, uint32_t end)
+{
+    uint64_t earliest = UINT32_MAX;
+    for (uint32_t row = first; row < end; row++)
+        earliest = smaller_of(earliest, placer->inputs[row].import_number - 1);
+    return earliest << 32 | first;
 }
 
 /* Compilers for MinGW end the name of a COMDAT section with its symbol. */
@@ -61,19 +68,28 @@ static size_t sorted_length(const struct link *link, const struct input_section 
     return is_mingw && is_usual && (section->flags & FLAG_GROUP) && name[stem] == '$' ? stem : strlen(name);
 }
 
-static void rank_names(struct link *link)
+static void rank_names(const struct placer *placer)
 {
+    struct link *link = placer->link;
     const bool is_mingw = is_mingw_link(link);
     VECTOR(struct sort_name) names = {0};
-    for (uint32_t row = 0; row < link->sections.count; row++) {
-        const struct input_section *section = &link->sections.items[row];
-        const bool is_common = section->index == COMMON_INDEX;
-        if (section->kind != SECTION_NULL && section->size && !is_common)
-            vector_push(&names,
-                        (struct sort_name){
-                            section->name,
-                            section_is_import_part(section) ? &link->inputs.items[section->input] : NULL,
-                            (uint32_t)sorted_length(link, section, is_mingw), row, section->family});
+    uint64_t library = 0;
+    for (uint32_t index = 0, end_of_file = 0; index < link->inputs.count; index++) {
+        const struct input *input = &link->inputs.items[index];
+        if (index == end_of_file) {
+            end_of_file = link_end_of_file(link, index);
+            library = turn_of_library(placer, index, end_of_file);
+        }
+        each_section_of (row, input) {
+            const struct input_section *section = &link->sections.items[row];
+            if (placer->sections[row].role != ROLE_COPY || placer->sections[row].is_absent ||
+                section->index == COMMON_INDEX)
+                continue;
+            const bool is_import = section_is_import_part(section) && input->member;
+            vector_push(&names, (struct sort_name){
+                                    section->name, is_import ? input->member : "", is_import ? library : 0,
+                                    (uint32_t)sorted_length(link, section, is_mingw), row, section->family});
+        }
     }
     vector_sort(&names, by_sort_name);
     uint32_t rank = 0;
@@ -103,24 +119,14 @@ static void rank_within(struct link *link, const struct input *input)
     vector_free(&turns);
 }
 
-void name_order_rank(struct link *link)
+void name_order_rank(const struct placer *placer)
 {
-    if (!format_traits_of(link)->groups_by_name || !link->has_output || !link->sections.count)
+    struct link *link = placer->link;
+    if (!format_traits_of(link)->groups_by_name || !link->sections.count)
         return;
     link->name_ranks.items = memory_zeroed(link->sections.count, sizeof *link->name_ranks.items);
     link->name_ranks.count = link->name_ranks.capacity = link->sections.count;
-    rank_names(link);
+    rank_names(placer);
     vector_each (input, &link->inputs)
         rank_within(link, input);
-}
-
-/* The linker sorted the libraries by the paths that it was given. */
-bool name_order_is_known(const struct link *link, uint32_t a, uint32_t b)
-{
-    if (!link->name_ranks.count || !link->name_ranks.items[a].name || !link->name_ranks.items[b].name)
-        return false;
-    const struct input_section *first = &link->sections.items[a];
-    const struct input_section *second = &link->sections.items[b];
-    return !section_is_import_part(first) || !text_equals(first->name, second->name) ||
-           link->inputs.items[first->input].file == link->inputs.items[second->input].file;
 }

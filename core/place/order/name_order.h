@@ -3,12 +3,9 @@
 #ifndef SECMAP_PLACE_ORDER_NAME_ORDER_H
 #define SECMAP_PLACE_ORDER_NAME_ORDER_H
 
-#include "core/model/link.h"
+#include "core/place/placer.h"
 
-/* Fills `name_ranks`, in a format that groups by name. */
-void name_order_rank(struct link *link);
-
-/* For two sections that sort differently: whether their ranks say which comes first in an output section. */
-bool name_order_is_known(const struct link *link, uint32_t a, uint32_t b);
+/* Fills the link's `name_ranks`, in a format that groups by name. Needs each input's import_number. */
+void name_order_rank(const struct placer *placer);
 
 #endif

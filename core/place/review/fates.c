@@ -81,7 +81,7 @@ static enum usage usage_of(const struct judge *judge, uint32_t index)
     const struct input_state *state = &placer->inputs[index];
     if (state->contributes || state->is_set_aside)
         return state->contributes ? USAGE_USED : USAGE_UNKNOWN;
-    if (state->is_imported && state->is_wanted && input->section_count == 1) /* the linker made its bytes */
+    if (state->import_number && state->is_wanted && input->section_count == 1) /* the linker made its bytes */
         return USAGE_USED;
     bool has_copies = false;
     bool is_missed = false;
