@@ -124,7 +124,8 @@ static bool load_and_judge(struct invocation *invocation, unsigned needs, struct
 {
     struct judging judging = {.links = invocation->links, .gates = gates};
     if (!policy_from_options(invocation, &judging.policy) ||
-        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS | needs | (invocation->format == FORMAT_HTML ? cube_needs() : 0)))
+        !load_both_sides(invocation, DIFF_CONTENTS_NEEDS | needs |
+                                         (invocation->format == FORMAT_HTML ? cube_needs() : 0)))
         return false;
     parallel_for(invocation->jobs, DIFF_SIDES, judge_side, &judging);
     each_side (side) {

@@ -89,7 +89,8 @@ enum machine {
     MACHINE_AVR = 83,
     MACHINE_XTENSA = 94,
     MACHINE_AARCH64 = 183,
-    MACHINE_RISCV = 243
+    MACHINE_RISCV = 243,
+    MACHINE_LOONGARCH = 258
 };
 
 enum {

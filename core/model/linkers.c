@@ -1,7 +1,10 @@
 #include "core/model/linkers.h"
 
 static const struct linker_traits elf_linkers[LINKERS] = {
-    [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true, .always_merges = true},
+    [LINKER_BFD] = {.lacks_icf = true,
+                    .collects_whole_objects = true,
+                    .always_merges = true,
+                    .edits_tables = true},
     [LINKER_GOLD] = {.keeps_exception_tables = true,
                      .keeps_overridden_weak = true,
                      .keeps_most_aligned_twin = true,
@@ -28,6 +31,7 @@ static const struct linker_traits elf_linkers[LINKERS] = {
                      .ends_without_padding = true,
                      .bases_on_got = true,
                      .bases_i386_on_got = true,
+                     .makes_descriptors = true,
                      .collects_pieces = true,
                      .always_merges = true,
                      .mixes_string_alignments = true,

@@ -35,6 +35,8 @@ struct linker_traits {
     const char *duplicates_hint, *tails_hint; /* where these are not those of the ELF linkers */
     /* Code. */
     bool skips_lone_jumps;  /* it may send a call of a function that only jumps to where that leads */
+    bool edits_tables;      /* it removes the entries that are not needed: see `entry_size` in arch.h */
+    bool makes_descriptors; /* its own .opd, and copies no input's */
     bool bases_on_got;      /* off x86, GOT-relative fields count from .got */
     bool bases_i386_on_got; /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
 };

@@ -25,6 +25,8 @@ static enum role role_in_link(const struct link *link, const struct input_sectio
     if (role == ROLE_COPY && section->kind == SECTION_CONSTRUCTORS && link->format == BINARY_MACHO &&
         link_find_output_section(link, CONSTRUCTOR_OFFSETS) != NO_ROW)
         return ROLE_REBUILD;
+    if (role == ROLE_COPY && traits_of(link)->makes_descriptors && text_equals(section->name, ".opd"))
+        return ROLE_REBUILD;
     if (role != ROLE_COPY || (section->flags & FLAG_LOADED) || !text_equals(section->name, ".debug_names"))
         return role;
     const uint32_t row = link_find_output_section(link, section->name);
@@ -32,6 +34,14 @@ static enum role role_in_link(const struct link *link, const struct input_sectio
     const uint8_t *length = output ? bytes_at(output_bytes(output), 0, 4) : NULL;
     const bool is_one_index = length && load_unsigned(length, 4, link->output.big_endian) + 4 == output->size;
     return is_one_index && output->size != section->size ? ROLE_REBUILD : role;
+}
+
+/* Only GNU ld links for Xtensa, whatever marks it left. */
+static bool is_edited_table(const struct placer *placer, const struct input_section *section)
+{
+    return placer->arch->entry_size && placer->follows_relocations &&
+           placer->arch->entry_size(section->name) &&
+           (placer->arch->shares_entries || traits_of(placer->link)->edits_tables);
 }
 
 static void assign_roles(void *context, uint32_t index, unsigned worker)
@@ -46,7 +56,8 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
         placer->sections[row] = (struct section_state){.first_claim = NO_ROW,
                                                        .placement = NO_ROW,
                                                        .group = section->group,
-                                                       .role = role_in_link(placer->link, section)};
+                                                       .role = role_in_link(placer->link, section),
+                                                       .is_edited_table = is_edited_table(placer, section)};
     }
 }
 
@@ -201,6 +212,8 @@ uint32_t placer_expected_output(const struct placer *placer, const struct input_
             output_can_hold(&placer->link->output_sections.items[row], section))
             return row;
     }
+    if (placer->arch->entry_size && text_equals(section->name, ".toc"))
+        return placer_output_named(placer, ".got");
     /* lld puts .xdata, .idata, .CRT and .ctors into .rdata, and GNU ld .ctors into .text. */
     if (!section->family && (section->flags & FLAG_LOADED) &&
         format_traits_of(placer->link)->groups_by_name && section_role(section) == ROLE_COPY)

@@ -63,7 +63,7 @@ struct place {
 };
 
 /* Where a relocation says that its symbol is: NO_LOCATION if it cannot be read. For a merge section, where
- * the byte at `piece_offset` is. */
+ * the byte at `piece_offset` is; in code whose addends are corrected, the one that far past the symbol. */
 struct resolution {
     uint64_t location;
     uint32_t symbol;
@@ -98,6 +98,7 @@ struct section_state {
     bool has_twin : 1;      /* its bytes are in the output, as those of another section */
     bool
         was_contradicted : 1; /* its bytes were found, with relocations that disagree with other placements */
+    bool is_edited_table : 1; /* any of its entries may have gone, so only by_table.c can find it */
     bool is_doubted : 1;      /* no claim of it counts: a symbol has another size, or a review took it back */
 };
 
@@ -220,6 +221,12 @@ static inline bool placer_may_shrink(const struct placer *placer, const struct i
     return placer->arch->find_deletions && (section->flags & FLAG_CODE) && placer->follows_relocations;
 }
 
+/* Whether the linker corrects an addend that names a place in it. */
+static inline bool placer_corrects_addends(const struct placer *placer, const struct input_section *section)
+{
+    return placer->arch->rewrites_plain_code && (section->flags & FLAG_CODE);
+}
+
 /* Whether another copy of its COMDAT group is known to have been kept. */
 static inline bool placer_lost_group(const struct placer *placer, uint32_t row)
 {
@@ -258,7 +265,8 @@ static inline bool placer_may_fold(const struct placer *placer, const struct inp
 static inline bool placer_is_sought(const struct placer *placer, uint32_t row)
 {
     const struct section_state *state = &placer->sections[row];
-    return state->role == ROLE_COPY && state->placement == NO_ROW && !placer_lost_group(placer, row);
+    return state->role == ROLE_COPY && state->placement == NO_ROW && !state->is_edited_table &&
+           !placer_lost_group(placer, row);
 }
 
 #endif

@@ -91,6 +91,11 @@ static void fill_gaps(struct reconstruction *run)
 {
     struct placer *placer = run->solver.placer;
     solver_run(&run->solver, STEPS_TO_DECIDE | STEP_ORDER | STEP_FIT);
+    if (placer->arch->entry_size && placer->follows_relocations) {
+        solver_refresh(&run->solver);
+        propose_by_tables(placer, &run->solver.layout, &run->solver.order);
+        solver_run(&run->solver, STEPS_TO_DECIDE | STEP_ORDER | STEP_FIT);
+    }
     run->has_failed = placer->link->map_path && !finish_by_map(placer, run->error);
 }
 

@@ -1,5 +1,6 @@
 #include "core/base/sort.h"
 #include "core/place/image/linker_bytes.h"
+#include "core/base/text.h"
 #include "core/place/image/padding.h"
 #include "core/place/reconstruct.h"
 
@@ -12,6 +13,7 @@ struct certainties {
     bool holes_are_padding;
     bool jumps_are_thunks;
     bool import_thunks_are_made;       /* by the linker, and not brought by an import library */
+    bool lacks_table;                  /* it may be among the linker's own entries of the GOT */
     uint64_t smallest_zeros[FAMILIES]; /* of a linked input, and not found: any hole as large may be it */
 };
 
@@ -70,7 +72,8 @@ static void add_unexplained(struct link *link, const struct image *image, const 
         is_padding(image, location_at(row, start), location_at(row, end), alignment) &&
         !holds_symbol(layout, location_at(row, start), location_at(row, end)))
         kind = SPAN_PADDING;
-    else if (image->sections[row].linker_made ||
+    else if ((image->sections[row].linker_made &&
+              !(image->sections[row].holds_tables && known->lacks_table)) ||
              (known->jumps_are_thunks && holds_thunks(link, output, start, end)))
         kind = SPAN_LINKER;
     add_span(link, output, (struct span){start, end - start, NO_ROW, kind});
@@ -155,7 +158,7 @@ static bool next_occupant(struct occupants *walk, uint32_t output, struct span *
 
 static struct certainties find_certainties(const struct link *link)
 {
-    struct certainties known = {link->has_all_inputs, true, true, {0}};
+    struct certainties known = {link->has_all_inputs, true, true, false, {0}};
     const struct arch *arch = arch_of(link);
     memset(known.smallest_zeros, 0xff, sizeof known.smallest_zeros);
     vector_each (section, &link->sections) {
@@ -165,6 +168,7 @@ static struct certainties find_certainties(const struct link *link)
         const bool is_zeros = section_role(section) == ROLE_COPY && section->relocations == NO_ROW &&
                               bytes_are_fill(link, section_bytes(section), false);
         known.holes_are_padding &= !is_zeros;
+        known.lacks_table |= text_equals(section->name, ".toc");
         if (is_zeros && section->family && link->inputs.items[section->input].used == USAGE_USED)
             known.smallest_zeros[section->family] =
                 smaller_of(known.smallest_zeros[section->family], section->size);

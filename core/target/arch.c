@@ -1,27 +1,15 @@
 #include "core/target/arch.h"
 
-#include <elf.h>
-
-const struct arch *arch_for(enum binary_format format, enum machine machine)
+const struct arch *arch_for(enum binary_format format, enum machine machine, bool big_endian)
 {
-    static const struct arch ppc64 = {.machine = MACHINE_PPC64, .dynamic.copy = R_PPC64_COPY};
-    static const struct arch s390 = {.machine = MACHINE_S390, .dynamic.copy = R_390_COPY};
-    static const struct arch *const known[] = {&arch_coff_x86_64,
-                                               &arch_coff_aarch64,
-                                               &arch_macho_x86_64,
-                                               &arch_macho_arm64,
-                                               &arch_x86_64,
-                                               &arch_i386,
-                                               &arch_aarch64,
-                                               &arch_arm,
-                                               &arch_riscv,
-                                               &ppc64,
-                                               &s390,
-                                               NULL};
+    static const struct arch *const known[] = {
+        &arch_coff_x86_64, &arch_coff_aarch64, &arch_macho_x86_64, &arch_macho_arm64, &arch_x86_64,
+        &arch_i386,        &arch_aarch64,      &arch_arm,          &arch_riscv,       &arch_ppc64,
+        &arch_s390,        &arch_loongarch,    &arch_avr,          &arch_xtensa,      NULL};
     static const struct arch unknown = {0};
     for (const struct arch *const *arch = known; *arch; arch++)
         if ((*arch)->machine == machine && (*arch)->format == format)
-            return *arch;
+            return big_endian && (*arch)->big_endian_twin ? (*arch)->big_endian_twin : *arch;
     return &unknown;
 }
 
@@ -45,6 +33,8 @@ struct field arch_field(const struct arch *arch, const struct relocated_section 
     else if (!rule.length && arch->field_length)
         field.end =
             offset + smaller_of(arch->field_length(section, relocation, rule.form), section->input.size);
+    if (arch->fields_are_instructions && section->is_code && field.start < field.end)
+        field = (struct field){field.start & ~UINT64_C(3), align_up(field.end, 4)};
     field.end = smaller_of(field.end, section->input.size);
     return field;
 }
@@ -84,12 +74,19 @@ struct target arch_read_target(const struct arch *arch, const struct relocated_s
     const struct relocation_rule rule = arch_rule(arch, relocation->type);
     if (rule.form <= FORM_OPAQUE || (arch->is_absorbed && arch->is_absorbed(section, relocation)))
         return NO_TARGET;
-    return rule.form < FORM_OWN ? read_plain_field(section, relocation, rule)
-                                : arch->read_target(section, relocation, rule.form);
+    struct target target = rule.form < FORM_OWN ? read_plain_field(section, relocation, rule)
+                                                : arch->read_target(section, relocation, rule.form);
+    if (target.kind == TARGET_ADDRESS && section->space && section->space->descriptors_size) {
+        const uint64_t address = space_past_descriptor(section->space, target.value + relocation->addend);
+        target = address ? (struct target){TARGET_ADDRESS, address - relocation->addend} : NO_TARGET;
+    }
+    return target;
 }
 
 uint64_t arch_read_got_base(const struct arch *arch, const struct relocated_section *section)
 {
+    if (arch->read_got_base)
+        return arch->read_got_base(section);
     vector_each (relocation, section->relocations) {
         const struct relocation_rule rule = arch_rule(arch, relocation->type);
         if (rule.form == FORM_GOT_BASE)
@@ -113,6 +110,13 @@ uint64_t arch_implicit_addend(const struct arch *arch, const struct relocated_se
     const unsigned lead =
         rule.form == FORM_PC_RELATIVE && arch->pc_lead ? arch->pc_lead(relocation->type) : 0;
     return sign_extend(load_unsigned(at, rule.length, section->big_endian), bits) - lead;
+}
+
+uint64_t uleb128_length(const struct relocated_section *section, const struct relocation *relocation)
+{
+    struct cursor cursor = {.bytes = section->input, .at = relocation->offset};
+    cursor_uleb128(&cursor);
+    return cursor.at - relocation->offset;
 }
 
 static const struct relocation *find_nearest(const struct relocated_section *section,

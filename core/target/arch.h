@@ -5,6 +5,7 @@
 
 #include "core/base/search.h"
 #include "core/read/relocations.h"
+#include "core/target/address_space.h"
 
 enum {
     PARTNER_DISTANCE = 48 /* in relocations: how far apart the halves of an address are looked for */
@@ -31,17 +32,29 @@ struct relocation_rule {
     uint8_t length; /* bytes from the offset on */
 };
 
-/* Relaxation removed bytes at `offset` of the input; `total` counts those and all earlier ones. */
+/* Relaxation removed bytes at `offset` of the input; `total` counts those and all earlier ones, less any
+ * that it added. */
 struct deletion {
     uint64_t offset, total;
 };
 
 typedef VECTOR(struct deletion) deletion_list;
 
+/* The relocation of that index named the entry at `offset` of the section `table`. */
+struct entry_use {
+    uint64_t offset;
+    uint32_t table, relocation;
+};
+
 /* An input section beside the bytes that it may have become. */
 struct relocated_section {
     const struct relocation_list *relocations;
     const struct symbol *symbols; /* the link's, which the relocations index */
+    const char *name;
+    uint32_t row;
+    uint32_t own_entry_count;
+    const struct entry_use *own_entries; /* that lie in the section itself, by offset */
+    const struct address_space *space;
     struct bytes input;
     struct bytes output; /* from the section's place to the end of the output section */
     uint64_t address, image_base;
@@ -60,7 +73,8 @@ enum target_kind {
     TARGET_GOT_SLOT,
     TARGET_TP_OFFSET,
     TARGET_TP_OFFSET_SLOT,
-    TARGET_DTP_OFFSET
+    TARGET_DTP_OFFSET,
+    TARGET_LOW_16 /* those bits of an address: only the symbol's kind says in which memory it is */
 };
 
 /* Where the symbol is, with the addend taken off. */
@@ -82,14 +96,17 @@ struct dynamic_types {
 struct arch {
     enum binary_format format;
     enum machine machine;
+    const struct arch *big_endian_twin;  /* where that byte order needs another */
     const struct relocation_rule *rules; /* by type; null for a machine that has no table */
     uint32_t rule_count;
     const struct field_form *code_fields; /* null in ELF: see code_fields.h */
     uint32_t code_field_count;
     struct dynamic_types dynamic;
-    uint32_t relative_word;   /* the type for a word of data that counts from its own place */
-    bool tls_below_pointer;   /* TLS variant II */
-    unsigned tls_header_size; /* in variant I, what lies between the pointer and the block */
+    uint32_t relative_word;           /* the type for a word of data that counts from its own place */
+    uint32_t word_with_stored_addend; /* a type whose field holds a further addend, or 0 */
+    bool fields_are_instructions;     /* in code, a linker may rewrite all of the word that holds one */
+    bool tls_below_pointer;           /* TLS variant II */
+    unsigned tls_header_size;         /* in variant I, what lies between the pointer and the block */
     bool has_thumb_bit;
     uint64_t branch_reach; /* code that spans less needs no range thunks */
 
@@ -97,6 +114,8 @@ struct arch {
     struct target (*read_target)(const struct relocated_section *, const struct relocation *, unsigned form);
     uint64_t (*implicit_addend)(const struct relocated_section *, const struct relocation *, unsigned form);
     uint64_t (*field_length)(const struct relocated_section *, const struct relocation *, unsigned form);
+    /* In place of FORM_GOT_BASE. */
+    uint64_t (*read_got_base)(const struct relocated_section *);
     /* True for a relocation that only completes a sequence which the linker may have replaced. */
     bool (*is_absorbed)(const struct relocated_section *, const struct relocation *);
 
@@ -105,6 +124,9 @@ struct arch {
 
     /* For targets whose code shrinks. False if the output cannot be this section. */
     bool (*find_deletions)(const struct relocated_section *, deletion_list *);
+    /* It shrinks where there is no relocation too, so find_deletions() compares every byte. Relocations name
+     * a place in it by an addend, which the linker corrects. */
+    bool rewrites_plain_code;
     /* True if a linker may change the byte at this offset although no relocation covers it. */
     bool (*may_differ)(const struct relocated_section *, uint64_t offset);
     struct thunk (*read_thunk)(struct bytes code, uint64_t address);
@@ -122,19 +144,31 @@ struct arch {
     /* From the code that binds lazily: the address of the word that the linker sets aside for the loader. */
     uint64_t (*read_loader_word)(struct bytes code, uint64_t address);
     bool (*is_code_fill)(struct bytes bytes);
+
+    /* For targets whose objects bring tables of addresses, which code goes through: PowerPC64's .toc and
+     * .opd, and Xtensa's literals. This gives the size of an entry, or 0 for a section that is no such table.
+     */
+    unsigned (*entry_size)(const char *section_name);
+    /* The type that reads what a relocation's entry holds, or 0 if it names none. */
+    uint32_t (*type_past_entry)(const struct relocated_section *, const struct relocation *,
+                                const char *table_name);
+    /* Of such a relocation: a slot if the code still loads the entry, and an address if it no longer does. */
+    struct target (*read_entry)(const struct relocated_section *, const struct relocation *);
+    bool shares_entries; /* equal ones are kept once, for all objects */
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_aarch64, arch_arm, arch_riscv;
+extern const struct arch arch_avr, arch_loongarch, arch_ppc64, arch_s390, arch_xtensa;
 
 extern const struct arch arch_coff_x86_64, arch_coff_aarch64;
 extern const struct arch arch_macho_x86_64, arch_macho_arm64;
 
 /* Never null: an unknown machine gets one with no table. */
-const struct arch *arch_for(enum binary_format format, enum machine machine);
+const struct arch *arch_for(enum binary_format format, enum machine machine, bool big_endian);
 
 static inline const struct arch *arch_of(const struct link *link)
 {
-    return arch_for(link->format, link->output.machine);
+    return arch_for(link->format, link->output.machine, link->output.big_endian);
 }
 
 static inline struct relocation_rule arch_rule(const struct arch *arch, uint32_t type)
@@ -199,6 +233,8 @@ static inline const uint8_t *input_near(const struct relocated_section *section,
 {
     return bytes_at(section->input, relocation->offset + (uint64_t)distance, size);
 }
+
+uint64_t uleb128_length(const struct relocated_section *section, const struct relocation *relocation);
 
 /* The nearest relocation of `type` with the same symbol and addend, or null: the other half of an address
  * that two instructions build. */

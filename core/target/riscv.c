@@ -7,6 +7,7 @@
 #include <elf.h>
 
 #include "core/target/riscv.h"
+#include "core/target/shrinking.h"
 
 enum {
     FORM_BRANCH = FORM_OWN,
@@ -123,10 +124,7 @@ static uint64_t field_length(const struct relocated_section *section, const stru
 {
     if (form == FORM_ALIGN)
         return relocation->addend;
-    struct cursor cursor = {.bytes = section->input, .at = relocation->offset};
-    if (form == FORM_ULEB128)
-        cursor_uleb128(&cursor);
-    return cursor.at - relocation->offset;
+    return form == FORM_ULEB128 ? uleb128_length(section, relocation) : 0;
 }
 
 /* How many of a relaxable field's bytes remain, given what stands at its place. More than it has, if no
@@ -210,31 +208,26 @@ static bool may_shrink(unsigned form, bool is_marked, bool descriptor_deleted)
 static bool find_deletions(const struct relocated_section *section, deletion_list *deletions)
 {
     const struct relocation_list *list = section->relocations;
-    uint64_t total = 0;
-    uint64_t checked_to = 0;
+    struct walk walk = {deletions, 0, 0};
     bool descriptor_deleted = false;
     for (uint32_t i = 0; i < list->count; i++) {
         const struct relocation *relocation = &list->items[i];
         const struct relocation_rule rule = arch_rule(&arch_riscv, relocation->type);
         const bool is_marked = i + 1 < list->count && relocation[1].type == R_RISCV_RELAX;
-        const uint64_t at = relocation->offset - total;
+        const uint64_t at = walk_output_offset(&walk, relocation->offset);
         if (rule.form == FORM_DESCRIPTOR)
             descriptor_deleted = is_marked && descriptor_is_deleted(section, relocation->offset, at);
         if (!may_shrink(rule.form, is_marked, descriptor_deleted))
             continue;
         const uint64_t length = rule.form == FORM_ALIGN ? relocation->addend : rule.length;
-        if (relocation->offset < checked_to || !bytes_at(section->input, relocation->offset, length))
+        if (!bytes_at(section->input, relocation->offset, length))
             return false;
         const uint64_t kept = rule.form == FORM_ALIGN
                                   ? padding_kept(section, length, at)
                                   : bytes_kept(rule.form, instruction_in(section->input, relocation->offset),
                                                instruction_in(section->output, at));
-        if (kept > length)
+        if (!walk_shorten(&walk, section, relocation->offset, length, kept))
             return false;
-        checked_to = relocation->offset + length;
-        total += length - kept;
-        if (kept < length)
-            vector_push(deletions, (struct deletion){relocation->offset + kept, total});
     }
     return true;
 }

@@ -155,7 +155,7 @@ def test_big_endian_arm(lab, target):
     link.hold(stripped=True, floor=90)
 
 
-@pytest.mark.parametrize("target", ("powerpc-linux-gnu", "s390x-linux-gnu", "loongarch64-linux-gnu -mno-relax"))
+@pytest.mark.parametrize("target", ("powerpc-linux-gnu", "mipsel-linux-gnu"))
 def test_a_machine_without_a_table_works_and_says_so(lab, target):
     cc = f"clang-22 --target={target}"
     link = truth.link(lab, f"-nostdlib -static {' '.join(generated.build(lab, 1, (cc,), '-fno-pic -g0'))}", "lld", cc)

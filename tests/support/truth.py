@@ -12,8 +12,10 @@ from linker_map import LinkerMap
 # No linker copies these as they are, whatever its map says.
 REWRITTEN = re.compile(
     r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.stab(str)?"
+    r"|\.xtensa\.info|\.xt\.(prop|lit|insn).*"
 )
 COMMON = ("COMMON", ".common", ".tls_common")
+CROSS_BINUTILS = ("s390x-linux-gnu", "powerpc64-linux-gnu", "avr")
 
 
 def link(lab, arguments, linker="bfd", cc="gcc", output="app"):
@@ -81,11 +83,12 @@ class Truth:
         return list({self.real_path(path): path for path in paths}.values())
 
     def strip(self):
-        """GNU strip knows only this machine, and LLVM's refuses a static program from GNU ld."""
+        """GNU strip knows only its own machine, and LLVM's refuses some static programs from GNU ld."""
         stripped = f"{self.output}.stripped"
         if not (self.lab.folder / stripped).exists():
             need("llvm-strip-22")
-            self.lab.sh(f"strip {self.output} -o {stripped} || llvm-strip-22 --strip-all-gnu {self.output} -o {stripped}")
+            tools = ("strip", "llvm-strip-22 --strip-all-gnu", *(f"{target}-strip" for target in CROSS_BINUTILS))
+            self.lab.sh(" || ".join(f"{tool} {self.output} -o {stripped}" for tool in tools))
         return stripped
 
     def judge(self, inputs=None, stripped=False, options=()):
@@ -135,7 +138,7 @@ class Verdict:
         return {spot: size for spot, size in self.truth.kept.get(origin, {}).items() if spot[0] in self.names}
 
     def fault(self, row, origin):
-        if row["name"] in COMMON or REWRITTEN.fullmatch(row["name"]):
+        if row["name"] in COMMON or REWRITTEN.fullmatch(row["name"]) or (row["name"] == ".opd" and self.truth.map.is_mold):
             return None
         (section,) = (found for found in self.truth.sections(*origin[:2])[row["name"]] if found.index == row["index"])
         if row["size"] != section.size:

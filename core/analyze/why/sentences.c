@@ -49,7 +49,7 @@ static const char *discarded_outcome(struct arena *arena, const struct link *lin
     case REASON_STRIPPED:
         return "discarded: it is not loaded at run time, and the linked file was stripped of it";
     case REASON_EMPTY:
-        return "discarded: its section is empty";
+        return "discarded: its section is empty, or the linker left nothing of it";
     case REASON_METADATA:
         return "not copied: the linker only reads a section of this kind";
     default:

@@ -54,9 +54,10 @@ static void add_bodies_of_output(struct output_source *source, bool uses_inputs,
         const struct output_section *section = &link->output_sections.items[row];
         if (!(section->flags & FLAG_LOADED) || !location_at(row, section->size))
             continue;
-        if (source->image.sections[row].is_plt || output_is_got(section))
+        if (source->image.sections[row].is_plt || output_is_got(section) ||
+            source->image.sections[row].holds_tables)
             contents->arrangement += hash_range(section, 0, section->size);
-        if (source->image.sections[row].linker_made)
+        if (source->image.sections[row].linker_made || source->image.sections[row].holds_tables)
             continue;
         if (uses_inputs)
             add_rest_of_section(source, row, contents, &fills);

@@ -156,8 +156,13 @@ static void read_settled(struct range_reading *at)
             (stays && !at->reading->wants_all))
             continue;
         const struct relocation *relocation = first_relocation_from(relocations, field);
-        if (relocation && relocation < relocations->items + relocations->count && relocation->offset == field)
+        if (relocation && relocation < relocations->items + relocations->count &&
+            relocation->offset == field) {
+            if (at->source->input->machine ==
+                MACHINE_XTENSA) /* gas gives both the relocation and the distance */
+                reading_clear_field(at->reading, operand->offset, operand->size, operand->mask);
             continue;
+        }
         const uint64_t location = location_at(location_output(at->range->start), operand->target);
         const struct body_reference reference = {
             referent_in(source, at->range, source_part_at(source, location), location), operand->offset,
@@ -178,7 +183,8 @@ static void read_range(const struct body_source *base, const struct part *range,
     reading_start(base, range, reading,
                   (struct code){.address = location_offset(range->start),
                                 .machine = is_decodable ? input->machine : MACHINE_NONE,
-                                .is_64 = input->is_64});
+                                .is_64 = input->is_64,
+                                .big_endian = input->big_endian});
     reading->big_endian = input->big_endian;
     const struct relocation_list *relocations = &source->buffer->relocations;
     if (!range->data || !section_buffer_load(source->buffer, base->link, at.section))
@@ -231,6 +237,8 @@ static void add_body(struct input_source *source, const struct part *part, body_
     const uint64_t size = part->end - part->start;
     if (!part->symbol && section_is_mergeable(section))
         return;
+    const struct arch *arch = arch_for(link->format, source->input->machine, source->input->big_endian);
+    const bool is_table = arch->entry_size && arch->entry_size(section->name);
     const bool is_padding = size < section->size && size < section_alignment(section) && !part->is_constant;
     vector_push(&source->ranges, *part);
     vector_push(bodies, (struct body){.name = part->symbol ? part->symbol->name : NULL,
@@ -240,7 +248,7 @@ static void add_body(struct input_source *source, const struct part *part, body_
                                       .output = section->output,
                                       .is_derived = !part->symbol &&
                                                     (is_padding || section_role(section) != ROLE_COPY ||
-                                                     section_is_exception_table(section))});
+                                                     section_is_exception_table(section) || is_table)});
 }
 
 void input_source_list(struct input_source *source, uint32_t row, body_list *bodies)

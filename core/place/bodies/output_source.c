@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/place/image/padding.h"
 #include "core/place/roles.h"
+#include "core/target/avr.h"
 
 enum {
     /* A smaller number is taken for an address only if a symbol starts there. */
@@ -13,7 +14,8 @@ enum {
 
 static unsigned word_size(const struct output_source *source)
 {
-    return source->source.link->output.is_64 ? 8 : 4;
+    const struct output *output = &source->source.link->output;
+    return output->machine == MACHINE_AVR ? 2 : output->is_64 ? 8 : 4;
 }
 
 static const struct dynamic_relocation *relocation_at(const struct output_source *source, uint32_t index,
@@ -45,10 +47,13 @@ static bool follow_linkers_table(const struct output_source *source, const struc
                                  uint64_t location, struct referent *referent)
 {
     const struct image *image = &source->image;
-    const uint64_t slot = image->sections[location_output(location)].is_plt
+    const bool is_slot =
+        image->sections[location_output(location)].holds_tables ||
+        (image->sections[location_output(location)].is_plt && image->link->output.machine == MACHINE_PPC64);
+    const uint64_t slot = image->sections[location_output(location)].is_plt && !is_slot
                               ? image_location(image, image_plt_slot(image, location))
                               : location;
-    if (!slot || !output_is_got(&image->link->output_sections.items[location_output(slot)]))
+    if (!slot || !(is_slot || output_is_got(&image->link->output_sections.items[location_output(slot)])))
         return false;
     const struct dynamic_relocation *relocation =
         relocation_at(source, first_relocation_from(source, slot), slot + 1);
@@ -57,8 +62,13 @@ static bool follow_linkers_table(const struct output_source *source, const struc
             referent_named(&source->source, image->link->output_symbols.items[relocation->symbol].name, 0);
         return true;
     }
-    const uint64_t target = image_follow(image, (struct target){TARGET_GOT_SLOT, image_address(image, slot)});
-    return target && referent_at(source, range, target, referent);
+    const uint64_t held =
+        relocation && is_slot ? relocation->addend : space_word(&image->space, image_address(image, slot));
+    const uint64_t target =
+        image_follow(image, (struct target){TARGET_ADDRESS, space_past_descriptor(&image->space, held)});
+    if (!target && is_slot) /* a number that the compiler keeps there */
+        *referent = (struct referent){REFERENT_NAME, .offset = held, .name = "(absolute)"};
+    return target ? referent_at(source, range, target, referent) : is_slot;
 }
 
 bool output_source_referent(const struct output_source *source, const struct part *range, uint64_t address,
@@ -69,15 +79,39 @@ bool output_source_referent(const struct output_source *source, const struct par
         *referent = referent_named(&source->source, "_GLOBAL_OFFSET_TABLE_", 0);
         return true;
     }
-    const uint64_t location = image_location(image, address);
+    const uint64_t location = image_location(image, space_past_descriptor(&image->space, address));
     if (!location)
         return false;
     const struct image_section *section = &image->sections[location_output(location)];
-    if (section->linker_made && follow_linkers_table(source, range, location, referent)) {
+    if ((section->linker_made || section->holds_tables) &&
+        follow_linkers_table(source, range, location, referent)) {
         referent->key += !section->is_plt;
         return true;
     }
     return referent_at(source, range, location, referent);
+}
+
+static const struct part *part_starting_at(const struct output_source *source, uint64_t address)
+{
+    const uint64_t location = image_location(&source->image, address);
+    const struct part *part = location ? source_part_at(&source->source, location) : NULL;
+    return part && part->symbol && part->start == location ? part : NULL;
+}
+
+/* On AVR, sixteen bits may be an address in RAM, one in flash, or half that of a function. */
+static uint64_t likeliest_address(const struct output_source *source, uint64_t bits)
+{
+    const struct part *in_flash = part_starting_at(source, bits);
+    const struct part *function = part_starting_at(source, 2 * bits);
+    if (image_location(&source->image, bits) && !image_location(&source->image, bits + 1))
+        return bits; /* the end of flash, from which .data is copied */
+    if (part_starting_at(source, AVR_DATA_SPACE + bits))
+        return AVR_DATA_SPACE + bits;
+    if (in_flash && in_flash->symbol->type == SYMBOL_VARIABLE)
+        return bits;
+    if (function && function->symbol->type == SYMBOL_FUNCTION && bits)
+        return 2 * bits;
+    return AVR_DATA_SPACE + bits;
 }
 
 static bool add_address(const struct output_source *source, const struct part *range,
@@ -87,6 +121,9 @@ static bool add_address(const struct output_source *source, const struct part *r
                                        .number = operand.target,
                                        .size = operand.size,
                                        .is_guess = operand.kind == OPERAND_NUMBER};
+    const bool is_avr = source->source.link->output.machine == MACHINE_AVR;
+    if (reference.is_guess && is_avr)
+        operand.target = likeliest_address(source, operand.target);
     if (!output_source_referent(source, range, operand.target, &reference.referent)) {
         if (reference.is_guess)
             return false;
@@ -95,7 +132,7 @@ static bool add_address(const struct output_source *source, const struct part *r
     }
     const bool is_symbols_start = reference.referent.kind == REFERENT_NAME && operand.target &&
                                   reference.referent.offset <= source->image.arch->has_thumb_bit;
-    if (reference.is_guess && operand.target < LEAST_LIKELY_ADDRESS && !is_symbols_start)
+    if (reference.is_guess && operand.target < LEAST_LIKELY_ADDRESS && !is_symbols_start && !is_avr)
         return false;
     vector_push(&reading->references, reference);
     reading_clear_field(reading, operand.offset, operand.size, operand.mask);
@@ -155,11 +192,17 @@ static void read_code(const struct output_source *source, const struct part *ran
     }
 }
 
+static uint8_t case_size(const struct output_source *source)
+{
+    return source->source.link->output.machine == MACHINE_S390 ? (uint8_t)word_size(source) : 4;
+}
+
 static uint64_t case_at(const struct output_source *source, const struct body_reading *reading, uint64_t base,
                         uint64_t offset)
 {
     const struct image *image = &source->image;
-    const uint64_t distance = sign_extend(word_at(reading, offset, 4), 32);
+    const uint64_t distance =
+        sign_extend(word_at(reading, offset, case_size(source)), 8U * case_size(source));
     const uint64_t location = distance ? image_location(image, base + distance) : NO_LOCATION;
     return location && (image->link->output_sections.items[location_output(location)].flags & FLAG_CODE)
                ? base + distance
@@ -175,12 +218,13 @@ static uint64_t read_jump_table(const struct output_source *source, const struct
     uint64_t base = machine == MACHINE_I386 ? source->image.got_address : reading->code.address;
     if (machine == MACHINE_RISCV && source->has_unmarked_addresses && case_at(source, reading, 0, 4))
         base = 0;
+    const uint8_t size = case_size(source);
     uint64_t offset = 0;
-    for (uint64_t address;
-         (offset || case_at(source, reading, base, 4)) && (address = case_at(source, reading, base, offset));
-         offset += 4)
+    for (uint64_t address; (offset || case_at(source, reading, base, size)) &&
+                           (address = case_at(source, reading, base, offset));
+         offset += size)
         add_address(source, range, reading,
-                    (struct operand){offset, address, UINT64_MAX, OPERAND_ADDRESS, .size = 4});
+                    (struct operand){offset, address, UINT64_MAX, OPERAND_ADDRESS, .size = size});
     return offset;
 }
 
@@ -189,12 +233,19 @@ static void read_words(const struct output_source *source, const struct part *ra
 {
     const uint8_t size = (uint8_t)word_size(source);
     const uint64_t start = range->is_table ? read_jump_table(source, range, reading) : 0;
-    for (uint64_t offset = start + -(reading->code.address + start) % size;
+    for (uint64_t offset =
+             size == 2 ? start : start + -(reading->code.address + start) % size; /* AVR aligns nothing */
          source->has_unmarked_addresses && offset + size <= reading->bytes.count; offset += size)
         if (word_at(reading, offset, size))
             add_address(source, range, reading,
                         (struct operand){offset, word_at(reading, offset, size), UINT64_MAX, OPERAND_NUMBER,
                                          .size = size});
+}
+
+/* On Xtensa, what lies between the functions is their literals. */
+static bool holds_literals(const struct output_source *source, const struct part *range)
+{
+    return range->is_code && !range->symbol && !source->uses_exports && source->image.arch->shares_entries;
 }
 
 static void read_range(const struct body_source *base, const struct part *range, struct body_reading *reading)
@@ -208,10 +259,13 @@ static void read_range(const struct body_source *base, const struct part *range,
                                 .got_address = image->got_address,
                                 .global_pointer = image->global_pointer,
                                 .machine = is_decodable ? output->machine : MACHINE_NONE,
-                                .is_64 = output->is_64});
+                                .space = &image->space,
+                                .is_64 = output->is_64,
+                                .big_endian = output->big_endian});
     reading->big_endian = output->big_endian;
     read_dynamic_relocations(source, range, reading);
-    if (range->is_code)
+    if (range->is_code && !holds_literals(source, range) &&
+        !(range->symbol && range->symbol->type == SYMBOL_VARIABLE && output->machine == MACHINE_AVR))
         read_code(source, range, reading);
     else
         read_words(source, range, reading);
@@ -261,14 +315,16 @@ static void add_sections(struct output_source *source, const struct symbol *tabl
         const struct output_section *section = &link->output_sections.items[row];
         const struct image_section *loaded = &source->image.sections[row];
         const bool is_code = section->flags & FLAG_CODE;
-        const struct part whole = {
-            location_at(row, 0),
-            location_at(row, section->size),
-            .section_name = section->name,
-            .data = section->data,
-            .is_code = is_code,
-            .is_constant = !is_code && !loaded->linker_made &&
-                           (loaded->family == FAMILY_DATA_REL_RO || !(section->flags & FLAG_WRITABLE))};
+        const struct part whole = {location_at(row, 0),
+                                   location_at(row, section->size),
+                                   .section_name = section->name,
+                                   .data = section->data,
+                                   .is_code = is_code,
+                                   .is_constant =
+                                       !is_code && !loaded->linker_made &&
+                                       (loaded->family == FAMILY_DATA_REL_RO ||
+                                        link->output.machine == MACHINE_AVR /* whose .data holds .rodata */ ||
+                                        !(section->flags & FLAG_WRITABLE))};
         if ((section->flags & FLAG_LOADED) && whole.end && (!section->data || section->size <= UINT32_MAX))
             source_add_section(&source->source,
                                (struct source_section){whole, table, &symbols[row], sources});
@@ -330,6 +386,7 @@ void output_source_list(const struct output_source *source, uint64_t start, uint
                                               .source = part->source,
                                               .section = NO_ROW,
                                               .output = location_output(start),
+                                              .is_derived = holds_literals(source, &range),
                                               .ends_in_padding = symbol && !symbol->size});
     }
 }

@@ -188,7 +188,8 @@ static void try_hits(const void *context, uint32_t index, struct section_buffer 
         }
     }
     placer->sections[sought->section].is_absent =
-        !is_present && !(may_shrink && sought->offset > MAX_SHRINK_AHEAD);
+        !is_present &&
+        !(may_shrink && (sought->offset > MAX_SHRINK_AHEAD || placer->arch->rewrites_plain_code));
 }
 
 /* Returns the size of the largest gap that has bytes: for allocated sections, and for the others. */

@@ -6,7 +6,7 @@
 static void propose_name_at(struct placer *placer, const char *text, uint64_t address)
 {
     const struct name *name = names_find(&placer->names, text);
-    if (!name || !address)
+    if (!name)
         return;
     const uint64_t location =
         image_location(&placer->image, address & ~(uint64_t)placer->arch->has_thumb_bit);
@@ -20,7 +20,13 @@ static void propose_name_at(struct placer *placer, const char *text, uint64_t ad
 void propose_by_entry_points(struct placer *placer)
 {
     const struct output *file = &placer->link->output;
-    propose_name_at(placer, format_traits_of(placer->link)->prefixes_names ? "_main" : "_start", file->entry);
-    propose_name_at(placer, "_init", file->init);
-    propose_name_at(placer, "_fini", file->fini);
+    if (file->machine == MACHINE_AVR) /* which starts at its table of vectors, at 0 */
+        propose_name_at(placer, "__vectors", file->entry);
+    else if (file->entry)
+        propose_name_at(placer, format_traits_of(placer->link)->prefixes_names ? "_main" : "_start",
+                        file->entry);
+    if (file->init)
+        propose_name_at(placer, "_init", file->init);
+    if (file->fini)
+        propose_name_at(placer, "_fini", file->fini);
 }

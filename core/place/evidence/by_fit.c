@@ -35,7 +35,10 @@ static bool fills(const struct image *image, const struct gap *gap, const struct
                   struct verdict verdict)
 {
     const uint64_t end = verdict.location + verdict.size;
-    return is_padding(image, gap->start, verdict.location, section_alignment(section)) &&
+    const uint64_t alignment = /* on AVR it is the script that aligns code */
+        larger_of(section_alignment(section),
+                  section->flags & FLAG_CODE ? image->arch->instruction_alignment : 1);
+    return is_padding(image, gap->start, verdict.location, alignment) &&
            is_padding(image, end, gap->end, gap->end_alignment) && !is_fill(image, verdict.location, end);
 }
 

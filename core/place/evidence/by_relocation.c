@@ -26,18 +26,22 @@ static void propose_definitions(struct placer *placer, struct name *name, uint64
     }
 }
 
+static void propose_local(struct placer *placer, const struct symbol *symbol, uint64_t inward,
+                          uint64_t location)
+{
+    placer->sections[symbol->section].is_referenced = true;
+    claims_propose(placer, (struct proposal){symbol->section, location, symbol->value + inward,
+                                             .evidence = EVIDENCE_RELOCATION, .certainty = CERTAINTY_FIRM});
+}
+
 void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t location)
 {
     const struct symbol *symbol = &placer->link->symbols.items[row];
     struct name *name = name_of(&placer->names, placer->link, row);
-    if (name) {
+    if (name)
         propose_definitions(placer, name, location);
-    } else if (symbol->section != NO_ROW) {
-        placer->sections[symbol->section].is_referenced = true;
-        claims_propose(placer,
-                       (struct proposal){symbol->section, location, symbol->value,
-                                         .evidence = EVIDENCE_RELOCATION, .certainty = CERTAINTY_FIRM});
-    }
+    else if (symbol->section != NO_ROW)
+        propose_local(placer, symbol, 0, location);
 }
 
 /* From outside its group, a reference to a discarded copy is sent to the kept one, or nowhere. */
@@ -55,7 +59,8 @@ static void follow_local(struct placer *placer, uint32_t from, struct resolution
         return;
     if (placer->sections[home].role != ROLE_MERGE) {
         if (!may_be_redirected(placer, from, home))
-            propose_symbol_at(placer, resolution.symbol, resolution.location);
+            propose_local(placer, &placer->link->symbols.items[resolution.symbol], resolution.piece_offset,
+                          resolution.location);
         return;
     }
     placer->sections[home].is_referenced = true;

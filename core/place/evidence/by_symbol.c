@@ -40,6 +40,16 @@ static uint64_t size_by_symbol(const struct link *link, const struct input_secti
                                                                                 : 0;
 }
 
+/* A weak definition that is linked keeps a member with a strong one from being taken, and the name stays
+ * weak. */
+static bool is_passed_over(const struct placer *placer, const struct symbol *symbol, const struct name *name)
+{
+    const struct symbol *found = &placer->link->output_symbols.items[name->output_symbol];
+    return symbol->binding == BINDING_GLOBAL && found->binding == BINDING_WEAK &&
+           symbol->size != found->size && !name_has_one_definition(name) &&
+           placer->link->inputs.items[placer_section(placer, symbol->section)->input].optional;
+}
+
 static bool may_be_the_definition(const struct placer *placer, const struct symbol *symbol,
                                   const struct name *name)
 {
@@ -82,6 +92,8 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         if (!name || !name->location)
             continue;
         placer->sections[row].is_referenced |= placer->sections[row].role == ROLE_MERGE;
+        if (is_passed_over(placer, symbol, name))
+            continue;
         const bool is_own = is_sole_definition(placer, name, index);
         const bool is_strong = symbol_is_strong(link, symbol);
         placer->sections[row].is_mismatched |= is_strong;

@@ -49,6 +49,10 @@ void propose_by_order(struct placer *placer, const struct layout *layout, const 
 /* Tries every section that is left in every small gap, and marks those that fit nowhere as absent. */
 void propose_by_fit(struct placer *placer, const struct layout *layout);
 
+/* Finds the inputs' tables of addresses by their entries, once the code is placed. Needs a current layout and
+ * order. */
+void propose_by_tables(struct placer *placer, const struct layout *layout, const struct link_order *order);
+
 /* The symbol of that row is at the location: claims for the section, or sections, that may define it. */
 void propose_symbol_at(struct placer *placer, uint32_t row, uint64_t location);
 

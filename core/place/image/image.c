@@ -6,6 +6,10 @@
 
 #define ARM_BE8_FLAG 0x00800000
 
+enum {
+    TOC_BIAS = 0x8000 /* r2 points this far into the GOT */
+};
+
 static unsigned word_size(const struct image *image)
 {
     return image->link->output.is_64 ? 8 : 4;
@@ -111,13 +115,31 @@ static uint64_t section_address(const struct link *link, const char *name)
     return row == NO_ROW ? 0 : link->output_sections.items[row].address;
 }
 
+/* The second word of a descriptor is its function's r2. Where those differ, no one base serves. */
+static uint64_t toc_base(const struct image *image)
+{
+    const struct address_space *space = &image->space;
+    const uint64_t got = section_address(image->link, ".got");
+    uint64_t base = 0;
+    for (uint64_t at = 0; at < space->descriptors_size; at += image->arch->entry_size(".opd")) {
+        const uint64_t own =
+            space_word(space, space->descriptors + at) ? space_word(space, space->descriptors + at + 8) : 0;
+        if (base && own && own != base)
+            return 0;
+        base = own ? own : base;
+    }
+    return base ? base : got ? got + TOC_BIAS : 0;
+}
+
 /* A script that puts .got.plt into .got moves the base under GNU ld and gold. */
 static uint64_t usual_got_address(const struct link *link)
 {
     const enum machine machine = link->output.machine;
     if (machine == MACHINE_X86_64 || (machine == MACHINE_I386 && !traits_of(link)->bases_i386_on_got))
         return section_address(link, ".got.plt");
-    return machine == MACHINE_AARCH64 || traits_of(link)->bases_on_got ? section_address(link, ".got") : 0;
+    return machine == MACHINE_AARCH64 || machine == MACHINE_S390 || traits_of(link)->bases_on_got
+               ? section_address(link, ".got")
+               : 0;
 }
 
 /* These serve until code is found that computes the GOT's address. */
@@ -125,6 +147,10 @@ static void find_bases(struct image *image)
 {
     const struct link *link = image->link;
     const bool has_true_symbol = link->output.machine != MACHINE_I386 || !traits_of(link)->bases_i386_on_got;
+    if (link->output.machine == MACHINE_PPC64) {
+        image->got_address = toc_base(image);
+        return;
+    }
     image->got_address = usual_got_address(link);
     vector_each (symbol, &link->output_symbols) {
         if (symbol->size || symbol->undefined || symbol->type == SYMBOL_FILE ||
@@ -162,6 +188,28 @@ static bool code_outspans_branches(const struct image *image)
     return end > first && end - first >= image->arch->branch_reach;
 }
 
+static struct bytes read_space(const void *context, uint64_t address)
+{
+    return image_bytes_from(context, image_location(context, address));
+}
+
+/* GNU ld and gold put the inputs' .toc into .got. */
+static void find_tables(struct image *image)
+{
+    const struct link *link = image->link;
+    const uint32_t descriptors = link_find_output_section(link, ".opd");
+    const uint32_t own_toc = link_find_output_section(link, ".toc");
+    const uint32_t toc = own_toc == NO_ROW ? link_find_output_section(link, ".got") : own_toc;
+    if (toc != NO_ROW)
+        image->sections[toc].holds_tables = true;
+    if (descriptors == NO_ROW)
+        return;
+    image->space.descriptors = link->output_sections.items[descriptors].address;
+    image->space.descriptors_size = link->output_sections.items[descriptors].size;
+    image->sections[descriptors].linker_made = traits_of(link)->makes_descriptors;
+    image->sections[descriptors].holds_tables = !traits_of(link)->makes_descriptors;
+}
+
 void image_init(struct image *image, const struct link *link)
 {
     *image = (struct image){.link = link, .arch = arch_of(link)};
@@ -173,6 +221,10 @@ void image_init(struct image *image, const struct link *link)
                                                       .linker_made = output_is_linker_made(section),
                                                       .is_plt = output_is_plt(section)};
     }
+    image->space = (struct address_space){read_space, image, .is_64 = link->output.is_64,
+                                          .big_endian = link->output.big_endian};
+    if (link->output.machine == MACHINE_PPC64)
+        find_tables(image);
     index_addresses(image);
     if (image->arch->rules)
         apply_dynamic_relocations(image);
@@ -192,9 +244,7 @@ void image_free(struct image *image)
 
 static uint64_t read_slot(const struct image *image, uint64_t address)
 {
-    const uint8_t *slot =
-        bytes_at(image_bytes_from(image, image_location(image, address)), 0, word_size(image));
-    return slot ? load_unsigned(slot, word_size(image), image->link->output.big_endian) : 0;
+    return space_word(&image->space, address);
 }
 
 uint64_t image_plt_slot(const struct image *image, uint64_t location)

@@ -11,12 +11,14 @@ struct image_section {
     enum family family;
     bool linker_made;
     bool is_plt;
+    bool holds_tables;     /* of the inputs: see `entry_size` in arch.h */
     bool shares_addresses; /* an overlay: an address does not say which section is meant */
 };
 
 struct image {
     const struct link *link;
     const struct arch *arch;
+    struct address_space space;
     struct image_section *sections; /* by output row */
     keyed_list by_address;
     row_list tls_sections;

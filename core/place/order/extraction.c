@@ -164,6 +164,56 @@ static void define_imports(const struct replay *replay)
     }
 }
 
+static void run(struct replay *replay)
+{
+    const struct link *link = replay->placer->link;
+    if (!format_traits_of(link)->mixes_in_loader_tables) /* where import libraries define them */
+        define_imports(replay);
+    for (uint32_t row = 0; row < link->inputs.count; row++)
+        if (!link->inputs.items[row].optional)
+            take(replay, row);
+    if (traits_of(link)->queues_members) {
+        work_through_queue(replay);
+        return;
+    }
+    /* A second pass is needed where archives were given as a group, or twice. */
+    uint32_t before = UINT32_MAX;
+    for (unsigned pass = 0;
+         pass < MAX_PASSES && before != replay->taken.count && (!pass || lacks_contributing_input(replay));
+         pass++) {
+        before = replay->taken.count;
+        pass_over_archives(replay, traits_of(link)->remembers_members);
+    }
+}
+
+/* A member that is in the output, though the replay took a later one with the same name, was asked for by -u,
+ * as for printf with floats. Starts again with such names needed; false if there are none. */
+static bool restart_with_forced_names(struct replay *replay, size_t state_count)
+{
+    const struct link *link = replay->placer->link;
+    uint8_t *states = memory_zeroed(state_count, 1);
+    bool found = false;
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        if (!replay->placer->inputs[row].contributes || replay->is_taken[row])
+            continue;
+        each_symbol_of (symbol, &link->inputs.items[row]) {
+            const uint8_t *state = state_of(replay, symbol);
+            if (state && *state == NAME_DEFINED && !link->symbols.items[symbol].undefined &&
+                link->symbols.items[symbol].binding == BINDING_GLOBAL) {
+                states[state - replay->states] = NAME_NEEDED;
+                found = true;
+            }
+        }
+    }
+    free(replay->states);
+    replay->states = states;
+    if (found) {
+        memset(replay->is_taken, 0, link->inputs.count * sizeof *replay->is_taken);
+        replay->taken.count = replay->passed = 0;
+    }
+    return found;
+}
+
 row_list extraction_replay(const struct placer *placer)
 {
     const struct link *link = placer->link;
@@ -173,21 +223,9 @@ row_list extraction_replay(const struct placer *placer)
     struct replay replay = {.placer = placer,
                             .states = memory_zeroed(most_names, NAME_SHARDS),
                             .is_taken = memory_zeroed(link->inputs.count, sizeof(bool))};
-    if (!format_traits_of(link)->mixes_in_loader_tables) /* where import libraries define them */
-        define_imports(&replay);
-    for (uint32_t row = 0; row < link->inputs.count; row++)
-        if (!link->inputs.items[row].optional)
-            take(&replay, row);
-    if (traits_of(link)->queues_members)
-        work_through_queue(&replay);
-    /* A second pass is needed where archives were given as a group, or twice. */
-    uint32_t before = UINT32_MAX;
-    for (unsigned pass = 0; pass < MAX_PASSES && !traits_of(link)->queues_members &&
-                            before != replay.taken.count && (!pass || lacks_contributing_input(&replay));
-         pass++) {
-        before = replay.taken.count;
-        pass_over_archives(&replay, traits_of(link)->remembers_members);
-    }
+    run(&replay);
+    if (lacks_contributing_input(&replay) && restart_with_forced_names(&replay, most_names * NAME_SHARDS))
+        run(&replay);
     if (traits_of(link)->keeps_archive_order)
         sort_largest_first(row, &replay.taken, ~(uint64_t)*row);
     free(replay.states);

@@ -47,6 +47,10 @@ uint32_t order_bucket(const struct link *link, const struct input_section *secti
         return COMMON_BUCKET + 1 + (uint16_t)hash_string(section->name);
     if (traits_of(link)->has_one_bucket)
         return 0;
+    /* AVR's scripts list .init0 to .init9 and the like one by one, and .text apart from .text.* */
+    if (link->output.machine == MACHINE_AVR)
+        return section->family ? (unsigned)section->family * PREFIXES * 2 + !strchr(section->name + 1, '.')
+                               : COMMON_BUCKET + 1U + (uint16_t)hash_string(section->name);
     const bool is_apart =
         (section->family == FAMILY_DATA_REL_RO && text_starts_with(section->name, ".data.rel.ro.local")) ||
         (section->family == FAMILY_TEXT && text_starts_with(section->name, ".text.sorted."));

@@ -173,8 +173,11 @@ static void judge_merge_section(const struct judge *judge, uint32_t row)
     const bool may_be_collected = placer_may_be_collected(placer, row) && placer->follows_relocations;
     const bool is_current =
         !placer->link->inputs.items[section->input].rebuilt && !judge->may_be_stale[section->input];
+    const struct bytes bytes = section_bytes(section);
+    const bool is_zeros = /* in the output, they would look like padding */
+        !(section->flags & FLAG_STRINGS) && bytes.data && is_all_zero(bytes.data, bytes.size);
     const bool is_gone =
-        (state->is_absent && (placer->link->saw_gc || placer->link->has_all_inputs)) ||
+        (state->is_absent && (placer->link->saw_gc || placer->link->has_all_inputs) && !is_zeros) ||
         (may_be_collected && !judge->has_unfound_referrer && section->first_symbol == NO_ROW);
     if (section->evidence != EVIDENCE_NONE && !(state->is_absent && !state->is_referenced)) {
         set_fate(section, FATE_MERGED, REASON_NONE);
@@ -259,6 +262,8 @@ static void judge_section(const struct judge *judge, uint32_t row)
         judge_rebuilt_section(placer, section);
     } else if (state->role == ROLE_MERGE) {
         judge_merge_section(judge, row);
+    } else if (state->is_edited_table && state->is_absent) {
+        set_fate(section, FATE_DISCARDED, REASON_EMPTY);
     } else if (state->role == ROLE_COPY && is_proven_absent(judge, row)) {
         set_fate(section, FATE_DISCARDED, REASON_UNREFERENCED);
     } else {

@@ -64,7 +64,7 @@ static bool is_retargeted(const struct placer *placer, const struct layout *layo
 {
     const struct symbol *symbol = &placer->link->symbols.items[resolution.symbol];
     const uint64_t stated = resolution.location ? stated_location(placer, resolution.symbol) : NO_LOCATION;
-    if (!resolution.location ||
+    if (!resolution.location || resolution.piece_offset ||
         (stated &&
          image_address(&placer->image, stated) == image_address(&placer->image, resolution.location)) ||
         (symbol->section != NO_ROW && placer->sections[symbol->section].role != ROLE_COPY))

@@ -179,6 +179,12 @@ void claims_propose(struct placer *placer, struct proposal proposal)
         merge_with_earlier(placer, start, slack, proposal) || state->claim_count == MAX_CLAIMS_OF_SECTION ||
         placer_lost_group(placer, proposal.section))
         return;
+    if (slack && state->placement != NO_ROW &&
+        placer_claim(placer, state->placement)->certainty < proposal.certainty &&
+        placer_location_in(placer, proposal.section, slack) == start) {
+        claims_strengthen(placer, state->placement, proposal);
+        return;
+    }
     if (state->placement != NO_ROW && (placer_claim(placer, state->placement)->certainty >= CERTAINTY_RIVAL ||
                                        proposal.certainty < CERTAINTY_FIRM))
         return;

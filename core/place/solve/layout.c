@@ -365,7 +365,11 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
     for (uint32_t row = 0; row < placer->link->output_sections.count; row++) {
         const struct output_section *output = &placer->link->output_sections.items[row];
         struct gap gap = {.start = location_at(row, 0), .before = NO_ROW};
-        const bool is_searched = !placer->image.sections[row].linker_made;
+        const bool is_searched =
+            !placer->image.sections[row].linker_made ||
+            (placer->image.sections[row].holds_tables && !traits_of(placer->link)->edits_tables);
+        if (is_searched && placer->image.sections[row].linker_made) /* past the GOT's first word */
+            gap.start = location_at(row, smaller_of(output->size, 8));
         for (; at < layout->extents.count && location_output(layout->extents.items[at].location) == row;
              at++) {
             const struct extent *extent = &layout->extents.items[at];

@@ -8,7 +8,15 @@ enum {
     EXTENTS_PER_REORDER = 256
 };
 
-/* The replay changes only with the archives that are taken whole. */
+static bool replay_took_displaced_member(const struct placer *placer)
+{
+    vector_each (row, &placer->likely_members)
+        if (!placer->inputs[*row].contributes && input_is_displaced(placer, *row))
+            return true;
+    return false;
+}
+
+/* The replay changes only with the archives that are taken whole, and with the members that -u asked for. */
 static void update_inputs(void *context)
 {
     struct solver *solver = context;
@@ -20,7 +28,9 @@ static void update_inputs(void *context)
         whole += placer->inputs[row].is_of_whole_archive;
         has_silent_member |= placer->link->inputs.items[row].member && !placer->inputs[row].contributes;
     }
-    if (!has_silent_member || (solver->has_replayed && solver->whole_members == whole))
+    const bool is_refuted = !solver->has_replayed_again && replay_took_displaced_member(placer);
+    solver->has_replayed_again |= is_refuted;
+    if (!has_silent_member || (solver->has_replayed && solver->whole_members == whole && !is_refuted))
         return;
     solver->has_replayed = solver->order_is_stale = true;
     solver->whole_members = whole;

@@ -28,6 +28,7 @@ struct solver {
     unwind_reference_list unwind_references;
     uint32_t unranked_inputs; /* when the order was read */
     uint32_t whole_members;   /* when the extraction was replayed */
+    bool has_replayed_again;  /* for a member that had displaced one of the replay's */
     bool has_replayed, order_is_stale;
 };
 

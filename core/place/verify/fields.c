@@ -76,6 +76,26 @@ static uint64_t follow_thunks(const struct placer *placer, uint64_t location, co
     return NO_LOCATION;
 }
 
+/* On AVR, what is not in flash with the code is in a memory of its own. */
+static uint64_t location_of_low_bits(const struct placer *placer, const struct input_section *home,
+                                     uint64_t bits)
+{
+    const uint32_t expected = placer_expected_output(placer, home);
+    const bool is_in_flash = (home->flags & FLAG_CODE) || !(home->family || (home->flags & FLAG_WRITABLE));
+    uint64_t location = NO_LOCATION;
+    vector_each (entry, &placer->image.by_address) {
+        const struct output_section *output = &placer->link->output_sections.items[entry->row];
+        const uint64_t offset = (uint16_t)(bits - output->address);
+        if (offset >= output->size ||
+            (expected == NO_ROW ? is_in_flash != !!(output->flags & FLAG_CODE) : expected != entry->row))
+            continue;
+        if (location || output->size - offset > UINT16_MAX)
+            return NO_LOCATION;
+        location = location_at(entry->row, offset);
+    }
+    return location;
+}
+
 /* `inward` is added first, for a byte that the symbol's address alone would not reach. */
 static uint64_t read_location(const struct reading *reading, const struct relocation *relocation,
                               const struct symbol *definition, uint64_t inward)
@@ -93,7 +113,8 @@ static uint64_t read_location(const struct reading *reading, const struct reloca
             output != NO_ROW && target.value <= placer->link->output_sections.items[output].size;
         return inside && target.kind == TARGET_ADDRESS ? location_at(output, target.value) : NO_LOCATION;
     }
-    uint64_t location = image_follow(&placer->image, target);
+    uint64_t location = target.kind == TARGET_LOW_16 ? location_of_low_bits(placer, home, target.value)
+                                                     : image_follow(&placer->image, target);
     if (placer->arch->has_thumb_bit &&
         (definition->type == SYMBOL_FUNCTION || definition->type == SYMBOL_INDIRECT))
         location &= ~UINT64_C(1);
@@ -148,6 +169,14 @@ static void read_piece(struct reading *reading, const struct relocation *relocat
         add_resolution(reading, (struct resolution){location, relocation->symbol, (uint32_t)offset});
 }
 
+/* How far past its symbol a relocation leads, where that distance is not the same in the output. */
+static uint64_t corrected_addend(const struct placer *placer, const struct relocation *relocation,
+                                 const struct symbol *definition)
+{
+    return placer_corrects_addends(placer, placer_section(placer, definition->section)) ? relocation->addend
+                                                                                        : 0;
+}
+
 /* What debug info says of code is no evidence for the code: linkers point it at a kept copy, or at a
  * tombstone. It can only speak for the debug section. */
 static void read_symbol(struct reading *reading, const struct relocation *relocation,
@@ -160,12 +189,17 @@ static void read_symbol(struct reading *reading, const struct relocation *reloca
     const bool may_compare = known && reading->trial.is_strict && (may_resolve || home->fate == FATE_PLACED);
     if (!is_wanted && !may_compare)
         return;
-    const uint64_t location = read_location(reading, relocation, definition, 0);
+    const uint64_t inward = corrected_addend(reading->placer, relocation, definition);
+    const bool is_readable = !inward || (definition->binding == BINDING_LOCAL &&
+                                         inward < smaller_of(home->size - definition->value, UINT32_MAX));
+    const uint64_t location =
+        is_readable ? read_location(reading, relocation, definition, inward) : NO_LOCATION;
     if (may_compare &&
         (may_resolve || arch_rule(reading->placer->arch, relocation->type).form == FORM_ABSOLUTE))
         compare_locations(reading, location, known);
     if (is_wanted)
-        add_resolution(reading, (struct resolution){location, relocation->symbol, 0});
+        add_resolution(reading,
+                       (struct resolution){location, relocation->symbol, is_readable ? (uint32_t)inward : 0});
 }
 
 static void read_local(struct reading *reading, const struct relocation *relocation,
@@ -176,14 +210,16 @@ static void read_local(struct reading *reading, const struct relocation *relocat
     if (home->role == ROLE_MERGE) {
         read_piece(reading, relocation, symbol);
     } else if (symbol->section == reading->trial.section) {
-        const uint64_t offset = relocated_offset(&reading->buffer->view, symbol->value);
+        const uint64_t offset = relocated_offset(
+            &reading->buffer->view, symbol->value + corrected_addend(placer, relocation, symbol));
         read_symbol(reading, relocation, symbol,
                     reading->buffer->view.reversed ? NO_LOCATION
                                                    : location_after(reading->trial.location, offset),
                     true);
     } else if (home->placement != NO_ROW) {
         const uint32_t agreements = reading->findings.agreements;
-        const uint64_t location = placer_location_in(placer, symbol->section, symbol->value);
+        const uint64_t location = placer_location_in(
+            placer, symbol->section, symbol->value + corrected_addend(placer, relocation, symbol));
         read_symbol(reading, relocation, symbol, location,
                     placer_claim(placer, home->placement)->certainty >= CERTAINTY_RIVAL);
         /* A field that holds 0 is too common. */
@@ -202,6 +238,8 @@ static void check_target(struct reading *reading, const struct relocation *reloc
                          const struct name *name)
 {
     const struct image *image = &reading->placer->image;
+    if (relocation->addend && image->arch->rewrites_plain_code)
+        return;
     const struct target target = arch_read_target(reading->placer->arch, &reading->buffer->view, relocation);
     if (name->location && target.kind != TARGET_GOT_SLOT &&
         target.value == image_address(image, name->location))

@@ -22,9 +22,12 @@ bool section_buffer_load(struct section_buffer *buffer, const struct link *link,
         return buffer->is_sound;
     const struct input *input = &link->inputs.items[section->input];
     buffer->section = section;
-    buffer->arch = arch_for(link->format, input->machine);
+    buffer->arch = arch_for(link->format, input->machine, input->big_endian);
+    buffer->entry_uses.count = 0;
     buffer->view = (struct relocated_section){.relocations = &buffer->relocations,
                                               .symbols = link->symbols.items,
+                                              .name = section->name,
+                                              .row = (uint32_t)(section - link->sections.items),
                                               .input = section_bytes(section),
                                               .is_code = section->flags & FLAG_CODE,
                                               .is_64 = input->is_64,
@@ -35,6 +38,10 @@ bool section_buffer_load(struct section_buffer *buffer, const struct link *link,
         vector_each (relocation, &buffer->relocations)
             relocation->addend = arch_implicit_addend(buffer->arch, &buffer->view, relocation);
     }
+    buffer->relocations.fields_keep_addends |= buffer->arch->word_with_stored_addend != 0;
+    add_stored_addends(buffer->arch, section, input->big_endian, &buffer->relocations);
+    if (buffer->is_sound && buffer->arch->type_past_entry && (section->flags & FLAG_LOADED))
+        section_buffer_pass_entries(buffer, link);
     return buffer->is_sound;
 }
 
@@ -64,6 +71,9 @@ void section_buffers_destroy(struct section_buffer *buffers, unsigned jobs)
     for (struct section_buffer *buffer = buffers; buffer < buffers + jobs; buffer++) {
         vector_free(&buffer->relocations);
         vector_free(&buffer->deletions);
+        vector_free(&buffer->entry_uses);
+        for (size_t at = 0; at < COUNT_OF(buffer->tables); at++)
+            vector_free(&buffer->tables[at].relocations);
         free(buffer->unpacked);
     }
     free(buffers);

@@ -4,6 +4,13 @@
 
 #include "core/target/arch.h"
 
+typedef VECTOR(struct entry_use) entry_use_list;
+
+struct loaded_table {
+    const struct input_section *section;
+    struct relocation_list relocations;
+};
+
 /* A zeroed section buffer is empty. It holds one section at a time. */
 struct section_buffer {
     const struct input_section *section;
@@ -11,6 +18,8 @@ struct section_buffer {
     struct relocated_section view; /* the caller fills in the output's side */
     struct relocation_list relocations;
     deletion_list deletions;
+    entry_use_list entry_uses;
+    struct loaded_table tables[2]; /* the last two that entries were looked up in */
     uint8_t *unpacked;
     size_t unpacked_capacity;
     bool is_sound;
@@ -19,6 +28,12 @@ struct section_buffer {
 /* False if the section's stream or its relocations are damaged. */
 bool section_buffer_load(struct section_buffer *buffer, const struct link *link,
                          const struct input_section *section);
+
+/* For section_buffer_load(). The first gives each relocation against an entry of a table that entry's symbol.
+ */
+void section_buffer_pass_entries(struct section_buffer *buffer, const struct link *link);
+void add_stored_addends(const struct arch *arch, const struct input_section *section, bool big_endian,
+                        struct relocation_list *relocations);
 
 /* Steps through the stretches that no relocation covers. Start with a zeroed `stretch`. */
 struct plain_stretch {

@@ -28,6 +28,7 @@ static void aim(const struct placer *placer, struct section_buffer *buffer, uint
     view->output = image_bytes_from(&placer->image, location);
     view->address = image_address(&placer->image, location);
     view->image_base = placer->link->output.image_base;
+    view->space = &placer->image.space;
     view->global_pointer = placer->image.global_pointer;
     view->swapped_code = placer->image.swaps_code;
     view->reversed = is_reversed(placer->link, output, buffer->section);
@@ -98,8 +99,10 @@ static bool fits_at(const struct placer *placer, struct section_buffer *buffer, 
 {
     const struct output_section *output = &placer->link->output_sections.items[location_output(location)];
     aim(placer, buffer, location);
+    const bool is_walked = shrinks(placer, buffer) && buffer->arch->rewrites_plain_code;
     if (shrinks(placer, buffer)) {
-        if (!starts_alike(buffer) || !buffer->arch->find_deletions(&buffer->view, &buffer->deletions))
+        if (!(is_walked || starts_alike(buffer)) ||
+            !buffer->arch->find_deletions(&buffer->view, &buffer->deletions))
             return false;
         buffer->view.deletions = buffer->deletions.items;
         buffer->view.deletion_count = buffer->deletions.count;
@@ -109,7 +112,35 @@ static bool fits_at(const struct placer *placer, struct section_buffer *buffer, 
         buffer->section->size - deleted_before(buffer->deletions.items, buffer->deletions.count, UINT64_MAX);
     return verdict->size && range_fits(location_offset(location), verdict->size, output->size) &&
            location_after(location, verdict->size) && placer->image.loader_word - location >= verdict->size &&
-           bytes_match(buffer, output_lacks_bytes(&placer->link->output));
+           (is_walked || bytes_match(buffer, output_lacks_bytes(&placer->link->output)));
+}
+
+static bool entry_matches(const struct section_buffer *buffer, uint64_t from, uint64_t to, unsigned size)
+{
+    const struct relocation_list *list = &buffer->relocations;
+    const uint32_t next = count_below(list->items, list->count, offset, from);
+    const uint8_t *was = bytes_at(buffer->view.input, from, size);
+    const uint8_t *now = bytes_at(buffer->view.output, to, size);
+    return was && now &&
+           ((next < list->count && list->items[next].offset < from + size) || memcmp(was, now, size) == 0);
+}
+
+/* What is left of a table is some of its entries, in their order. Nothing here can tell which. */
+static bool table_fits(const struct placer *placer, struct section_buffer *buffer, struct trial trial,
+                       struct verdict *verdict)
+{
+    const unsigned size = placer->arch->entry_size(buffer->section->name);
+    uint64_t matched = 0;
+    aim(placer, buffer, trial.location);
+    for (uint64_t at = 0; at < buffer->section->size && matched < trial.stated_size; at += size)
+        matched += entry_matches(buffer, at, matched, size) ? size : 0;
+    if (!matched || matched != trial.stated_size)
+        return false;
+    *verdict = (struct verdict){
+        .location = trial.location, .size = matched, .is_edited = matched < buffer->section->size};
+    if (verdict->is_edited)
+        vector_push(&buffer->deletions, (struct deletion){matched, buffer->section->size - matched});
+    return true;
 }
 
 /* Where code shrinks, tries each number of bytes that may have gone ahead of the byte that was seen. */
@@ -118,7 +149,8 @@ static bool find_start(const struct placer *placer, struct section_buffer *buffe
 {
     if (!trial.slack)
         return fits_at(placer, buffer, trial.location, verdict);
-    for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD; gone += 2) {
+    for (uint64_t gone = 0; gone <= trial.slack && gone <= MAX_SHRINK_AHEAD;
+         gone += larger_of(placer->arch->instruction_alignment, 1)) {
         const uint64_t location = location_before(trial.location, trial.slack - gone);
         if (location && image_address(&placer->image, location) % section_alignment(buffer->section) == 0 &&
             fits_at(placer, buffer, location, verdict) &&
@@ -128,15 +160,15 @@ static bool find_start(const struct placer *placer, struct section_buffer *buffe
     return false;
 }
 
-/* Without a relocation table nothing says what a linker may change in code, and without bytes nothing can be
- * seen, so there the map's word stands. */
+/* Without a relocation table nothing says what a linker may change in code, some linkers change any of it,
+ * and without bytes nothing can be seen. So there the map's word stands. */
 static bool fits_edited(const struct placer *placer, struct section_buffer *buffer, struct trial trial,
                         struct verdict *verdict)
 {
     const struct input_section *section = buffer->section;
-    const bool is_unverifiable =
-        (!buffer->arch->rules || !placer->image.sections[location_output(trial.location)].bytes.data) &&
-        trial.is_stated;
+    const bool is_unverifiable = (!buffer->arch->rules || buffer->arch->rewrites_plain_code ||
+                                  !placer->image.sections[location_output(trial.location)].bytes.data) &&
+                                 trial.is_stated;
     uint64_t size = trial.stated_size;
     if (!trial.allows_edits || trial.slack || !(section->flags & FLAG_CODE) || size > section->size)
         return false;
@@ -168,16 +200,23 @@ static bool may_be_in(const struct placer *placer, const struct input_section *s
     return output_can_hold(output, section);
 }
 
+static bool fits(const struct placer *placer, struct section_buffer *buffer, struct trial trial,
+                 struct verdict *verdict)
+{
+    if (placer->sections[trial.section].is_edited_table)
+        return table_fits(placer, buffer, trial, verdict);
+    const bool is_whole = find_start(placer, buffer, trial, verdict) &&
+                          (!trial.stated_size || verdict->size == trial.stated_size ||
+                           !(buffer->section->flags & FLAG_CODE) || trial.stated_size > verdict->size);
+    return is_whole || fits_edited(placer, buffer, trial, verdict);
+}
+
 struct verdict verify(const struct placer *placer, struct section_buffer *buffer, struct trial trial)
 {
     const struct input_section *section = placer_section(placer, trial.section);
     struct verdict verdict = {0};
-    if (!may_be_in(placer, section, trial) || !section_buffer_load(buffer, placer->link, section))
-        return verdict;
-    const bool is_whole = find_start(placer, buffer, trial, &verdict) &&
-                          (!trial.stated_size || verdict.size == trial.stated_size ||
-                           !(section->flags & FLAG_CODE) || trial.stated_size > verdict.size);
-    if (!is_whole && !fits_edited(placer, buffer, trial, &verdict))
+    if (!may_be_in(placer, section, trial) || !section_buffer_load(buffer, placer->link, section) ||
+        !fits(placer, buffer, trial, &verdict))
         return verdict;
 
     verdict.bytes_match = true;

@@ -2,6 +2,7 @@
 #include "core/base/memory.h"
 #include "core/model/bolt.h"
 #include "core/model/hotness.h"
+#include "core/read/elf/descriptors.h"
 #include "core/read/elf/output.h"
 
 static enum file_kind elf_kind_of(struct bytes file, const char **description)
@@ -75,6 +76,7 @@ static bool elf_read_output(const void *file, struct link *link, const struct li
     const bool needs_bytes = link->inputs.count || (request->needs & NEED_OUTPUT_POOLS);
     if (needs_bytes && !output_decompress(link, file, request->jobs))
         return false;
+    descriptors_pass_entry_points(link);
     link->has_optional_symbols =
         !link->inputs.count && !debug_file && !has_prefixed_section(link) && !link_has_bolt_code(link);
     if (link->has_optional_symbols && !(request->needs & NEED_OUTPUT_SYMBOLS))

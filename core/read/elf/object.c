@@ -1,6 +1,7 @@
 /* One relocatable object into rows. */
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/read/elf/descriptors.h"
 #include "core/read/elf/elf_file.h"
 #include "core/read/elf/section_types.h"
 #include "core/read/limits.h"
@@ -10,6 +11,7 @@ struct object {
     struct input *input;
     struct input_section *sections; /* by ELF index */
     struct symbol *symbols;         /* by ELF index */
+    struct descriptors descriptors;
     struct arena *arena;
     uint32_t row;
 };
@@ -172,11 +174,13 @@ static bool read_symbols(struct object *object)
     if (table.count != object->input->symbol_count)
         return changed_meanwhile(object);
     uint32_t last_common = object->input->section_count;
+    descriptors_read(&object->descriptors, &object->file, object->sections, object->input->first_section);
     for (uint32_t index = table.count; index--;) {
         struct elf_symbol symbol;
         if (!elf_file_symbol(&object->file, &table, index, &symbol) ||
             (symbol.common && !add_common_section(object, --last_common, &symbol.row)))
             return false;
+        descriptors_find_code(&object->descriptors, &object->file, &table, &symbol.row);
         adopt_symbol(object, index, symbol.row);
     }
     return last_common == object->file.section_count || changed_meanwhile(object);
@@ -193,6 +197,7 @@ bool elf_read_object(struct link *link, uint32_t row, struct bytes bytes, struct
                             .row = row};
     const bool sound = elf_file_open(&object.file, bytes, input->file, input->member, error) &&
                        read_sections(&object) && read_symbols(&object);
+    vector_free(&object.descriptors.relocations);
     elf_file_close(&object.file);
     return sound;
 }

@@ -2,6 +2,7 @@
 #include "core/base/hash.h"
 #include "core/base/memory.h"
 #include "core/base/sort.h"
+#include "core/read/elf/descriptors.h"
 #include "core/read/elf/output.h"
 
 static uint64_t section_key(const char *name, uint64_t address)
@@ -73,6 +74,17 @@ static uint32_t section_of_export(const struct link *link, const keyed_list *by_
     return after && by_address->items ? by_address->items[after - 1].row : NO_ROW;
 }
 
+static void move_to_code(const struct link *link, const keyed_list *by_address, struct symbol *symbol)
+{
+    const uint64_t code = descriptor_code(link, symbol->section, symbol->value);
+    const uint32_t after = first_key_from(by_address->items, by_address->count, code + 1);
+    const struct keyed_row *home = after ? &by_address->items[after - 1] : NULL;
+    if (code && home && code - home->key < link->output_sections.items[home->row].size) {
+        symbol->section = home->row;
+        symbol->value = code - home->key;
+    }
+}
+
 bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_t type)
 {
     struct elf_symbols table;
@@ -93,6 +105,8 @@ bool output_read_symbols(struct link *link, const struct elf_file *file, uint32_
         }
         if (symbol->section != NO_ROW)
             move_into_section(link, symbol);
+        if (symbol->section != NO_ROW && symbol_names_function(symbol))
+            move_to_code(link, &by_address, symbol);
         if (symbol_is_named(symbol))
             symbol->name_hash = (uint32_t)hash_string(symbol->name);
         vector_push(&link->output_symbols, *symbol);

@@ -8,10 +8,17 @@ static const struct decoder {
                 {MACHINE_I386, x86_operands, x86_instruction_size},
                 {MACHINE_AARCH64, aarch64_operands, NULL},
                 {MACHINE_ARM, arm_operands, arm_instruction_size},
-                {MACHINE_RISCV, riscv_operands, riscv_instruction_size}};
+                {MACHINE_RISCV, riscv_operands, riscv_instruction_size},
+                {MACHINE_PPC64, ppc64_operands, NULL},
+                {MACHINE_S390, s390_operands, s390_instruction_size},
+                {MACHINE_LOONGARCH, loongarch_operands, NULL},
+                {MACHINE_AVR, avr_operands, avr_instruction_size},
+                {MACHINE_XTENSA, xtensa_operands, xtensa_instruction_size}};
 
 static const struct decoder *decoder_of(const struct code *code)
 {
+    if (code->machine == MACHINE_XTENSA && code->big_endian)
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(decoders); i++)
         if (decoders[i].machine == code->machine)
             return &decoders[i];

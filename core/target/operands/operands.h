@@ -38,11 +38,12 @@ struct code {
     struct bytes bytes;
     uint64_t address;
     uint64_t got_address, global_pointer; /* 0 if unknown */
+    const struct address_space *space;    /* null in an object */
     uint8_t *modes;                       /* on Arm, for each byte. Literals are marked as they are found. */
     uint8_t *
         rewritable; /* null, or the bytes: then what a linker relaxed by the luck of an address is put back */
     enum machine machine;
-    bool is_64;
+    bool is_64, big_endian;
 };
 
 /* In no order. False if there is no decoder for the machine. */
@@ -53,8 +54,10 @@ unsigned instruction_size(const struct code *code, uint64_t offset);
 /* For the decoders. */
 typedef unsigned instruction_sizer(const struct code *code, uint64_t offset);
 typedef void operand_finder(const struct code *code, operand_list *operands);
-instruction_sizer x86_instruction_size, arm_instruction_size, riscv_instruction_size;
-operand_finder x86_operands, aarch64_operands, arm_operands, riscv_operands;
+instruction_sizer x86_instruction_size, arm_instruction_size, riscv_instruction_size, s390_instruction_size,
+    avr_instruction_size, xtensa_instruction_size;
+operand_finder x86_operands, aarch64_operands, arm_operands, riscv_operands, ppc64_operands, s390_operands,
+    loongarch_operands, avr_operands, xtensa_operands;
 
 /* The bytes past the end read as zeros. */
 static inline uint32_t code_word(const struct code *code, uint64_t offset)

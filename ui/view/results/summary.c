@@ -13,10 +13,19 @@ static const char *describe_machine(struct sheet *sheet, const struct output *ou
     static const struct {
         enum machine machine;
         const char *name;
-    } names[] = {{MACHINE_X86_64, "x86-64"},   {MACHINE_I386, "i386"},    {MACHINE_AARCH64, "AArch64"},
-                 {MACHINE_ARM, "Arm"},         {MACHINE_RISCV, "RISC-V"}, {MACHINE_PPC, "PowerPC"},
-                 {MACHINE_PPC64, "PowerPC64"}, {MACHINE_MIPS, "MIPS"},    {MACHINE_S390, "s390"},
-                 {MACHINE_SPARCV9, "SPARC"},   {MACHINE_AVR, "AVR"},      {MACHINE_XTENSA, "Xtensa"}};
+    } names[] = {{MACHINE_X86_64, "x86-64"},
+                 {MACHINE_I386, "i386"},
+                 {MACHINE_AARCH64, "AArch64"},
+                 {MACHINE_ARM, "Arm"},
+                 {MACHINE_RISCV, "RISC-V"},
+                 {MACHINE_PPC, "PowerPC"},
+                 {MACHINE_PPC64, "PowerPC64"},
+                 {MACHINE_MIPS, "MIPS"},
+                 {MACHINE_S390, "s390"},
+                 {MACHINE_SPARCV9, "SPARC"},
+                 {MACHINE_AVR, "AVR"},
+                 {MACHINE_XTENSA, "Xtensa"},
+                 {MACHINE_LOONGARCH, "LoongArch"}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].machine == output->machine)
             return names[i].name;
