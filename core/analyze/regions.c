@@ -4,7 +4,7 @@
 #include "core/base/sort.h"
 #include "core/base/text.h"
 
-typedef VECTOR(struct occupant) occupant_list;
+typedef VECTOR(struct region_occupant) occupant_list;
 
 /* How well a region holds a range. Of regions that overlap, only those that hold it best count it. */
 enum fit {
@@ -23,7 +23,8 @@ static occupant_list list_ranges(const struct link *link)
         const struct output_section *section = &link->output_sections.items[row];
         if (!(section->flags & FLAG_LOADED))
             continue;
-        struct occupant range = {NO_ROW, row, section->address, output_memory_size(section), 0, 0, false};
+        struct region_occupant range = {NO_ROW, row,  section->address, output_memory_size(section), 0,
+                                        0,      false};
         vector_push(&ranges, range);
         range.address = output_load_address(section);
         range.is_load_image = true;
@@ -56,7 +57,7 @@ static void measure_sizes(struct memory_use *use, const struct link *link, const
 }
 
 static enum fit fit_of(const struct region_use *region, const struct output_section *section,
-                       const struct occupant *range)
+                       const struct region_occupant *range)
 {
     if (range->address < region->origin)
         return FIT_NONE;
@@ -69,7 +70,7 @@ static enum fit fit_of(const struct region_use *region, const struct output_sect
     return offset < region->length || follows ? FIT_OVERFLOWS : FIT_NONE;
 }
 
-static void occupy(struct memory_use *use, uint32_t row, struct occupant range)
+static void occupy(struct memory_use *use, uint32_t row, struct region_occupant range)
 {
     struct region_use *region = &use->regions.items[row];
     const uint64_t offset = range.address - region->origin;
@@ -82,7 +83,8 @@ static void occupy(struct memory_use *use, uint32_t row, struct occupant range)
     vector_push(&use->occupants, range);
 }
 
-static void place(struct memory_use *use, const struct output_section *section, const struct occupant *range)
+static void place(struct memory_use *use, const struct output_section *section,
+                  const struct region_occupant *range)
 {
     enum fit best = FIT_NONE;
     uint32_t count = 0;

@@ -9,7 +9,7 @@
 #include "core/model/link.h"
 
 /* An output section, or its load image, in a region. */
-struct occupant {
+struct region_occupant {
     uint32_t region; /* NO_ROW if it lies in none */
     uint32_t output;
     uint64_t address, size;
@@ -30,11 +30,11 @@ struct region_use {
 struct memory_use {
     /* By row of the link's regions. Empty unless link_has_load_addresses(). */
     VECTOR(struct region_use) regions;
-    VECTOR(struct occupant) occupants; /* by region, then by address; those in no region come last */
-    uint64_t stored_bytes;             /* the contents of the loaded sections */
-    uint64_t run_time_bytes;           /* the addresses that they take as the program runs */
-    uint64_t writable_bytes;           /* a part of those */
-    uint64_t outside_bytes;            /* of the occupants in no region; 0 if there are no regions */
+    VECTOR(struct region_occupant) occupants; /* by region, then by address; those in no region come last */
+    uint64_t stored_bytes;                    /* the contents of the loaded sections */
+    uint64_t run_time_bytes;                  /* the addresses that they take as the program runs */
+    uint64_t writable_bytes;                  /* a part of those */
+    uint64_t outside_bytes;                   /* of the occupants in no region; 0 if there are no regions */
 };
 
 void memory_use_make(struct memory_use *use, const struct link *link);

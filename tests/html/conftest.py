@@ -17,7 +17,6 @@ def chromium():
     for flag in "--headless=new --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-background-networking".split():
         options.add_argument(flag)
     driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    driver.set_script_timeout(int(__import__("os").environ.get("TMO", 30)))
     yield driver
     driver.quit()
 

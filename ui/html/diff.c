@@ -50,7 +50,7 @@ static void describe_symbol(const void *context, uint32_t rank, struct sheet *sh
 
 /* Only in the dimensions for which both builds have answers: in any other, every byte would seem to have
  * moved. */
-static void write_treemap(struct page *page, const struct diff *listed)
+static void write_treemap(struct html_page *page, const struct diff *listed)
 {
     const struct diff *diff = page->scene->diff;
     struct size_question question = cube_question(page->scene->jobs);
@@ -73,14 +73,14 @@ static void write_treemap(struct page *page, const struct diff *listed)
     tree_free(&tree);
 }
 
-static void write_size(struct page *page, const char *label, const uint64_t size[DIFF_SIDES])
+static void write_size(struct html_page *page, const char *label, const uint64_t size[DIFF_SIDES])
 {
     page_figure(page, label, format_size_change(diff_delta(size), false).text,
                 arena_format(&page->arena, "from %s to %s", format_size(size[DIFF_OLD], false).text,
                              format_size(size[DIFF_NEW], false).text));
 }
 
-static void write_figures(struct page *page)
+static void write_figures(struct html_page *page)
 {
     const struct diff *diff = page->scene->diff;
     uint32_t counts[DIFF_STATUSES] = {0};
@@ -99,7 +99,7 @@ static void write_figures(struct page *page)
     json_close_array(&page->json);
 }
 
-static void write_verdict(struct page *page)
+static void write_verdict(struct html_page *page)
 {
     const struct diff *diff = page->scene->diff;
     struct sheet sheet = {.scene = page->scene};
@@ -117,7 +117,7 @@ static void write_verdict(struct page *page)
     page_sheet(page, "headlines", &sheet);
 }
 
-static void write_tabs(struct page *page, const struct diff *listed)
+static void write_tabs(struct html_page *page, const struct diff *listed)
 {
     struct sheet sheet = {.scene = page->scene};
     json_open_rows(&page->json, "tabs");
@@ -145,7 +145,7 @@ static const char *build_name(const struct link *link)
 void html_diff(struct stream *stream, struct scene *scene, const struct diff *listed)
 {
     const struct link *const *links = scene->diff->links;
-    struct page page;
+    struct html_page page;
     page_open(&page, stream, scene, build_name(links[DIFF_NEW]),
               arena_format(&scene->arena, "compared with %s", build_name(links[DIFF_OLD])));
     json_boolean(&page.json, "compares", true);

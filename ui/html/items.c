@@ -16,7 +16,7 @@ static const char *shade_of_prefix(const char *word)
     return prefix_heat(prefix) == PREFIX_NONE ? "plain" : prefix_words[prefix_heat(prefix)];
 }
 
-static void write_axis(struct page *page, const struct cube_axis *axis)
+static void write_axis(struct html_page *page, const struct cube_axis *axis)
 {
     struct arena arena = {0};
     json_open_object(&page->json, NULL);
@@ -48,7 +48,7 @@ static bool says_something(const struct cube_axis *axis)
     return axis->dimension == BY_SECTION || axis->dimension == BY_SYMBOL;
 }
 
-void page_items(struct page *page, struct cube *cube, symbol_describer *describe, const void *context)
+void page_items(struct html_page *page, struct cube *cube, symbol_describer *describe, const void *context)
 {
     struct json *json = &page->json;
     struct cube_axis *symbols = cube_last_axis(cube);

@@ -1,7 +1,5 @@
 /* The page of one link. */
-#define occupant TEMPORARY
 #include "core/analyze/regions.h"
-#undef occupant
 #include "core/base/text.h"
 #include "ui/html/html.h"
 #include "ui/html/page.h"
@@ -32,7 +30,7 @@ static void describe_symbol(const void *context, uint32_t rank, struct sheet *sh
     vector_free(&subjects);
 }
 
-static void write_symbols(struct page *page, const struct space *space, const cube_place_list *places,
+static void write_symbols(struct html_page *page, const struct space *space, const cube_place_list *places,
                           uint32_t kept)
 {
     json_open_array(&page->json, "symbols");
@@ -51,7 +49,7 @@ static void write_symbols(struct page *page, const struct space *space, const cu
     json_close_array(&page->json);
 }
 
-static void write_stretch(struct page *page, const struct stretch *stretch, uint64_t cell_size)
+static void write_stretch(struct html_page *page, const struct space_stretch *stretch, uint64_t cell_size)
 {
     const char *name = page->scene->link->output_sections.items[stretch->largest_output].name;
     if (stretch->output_count > 1)
@@ -76,7 +74,7 @@ static void write_stretch(struct page *page, const struct stretch *stretch, uint
     json_close_array(&page->json);
 }
 
-static void write_space(struct page *page, const struct samples *samples, const cube_place_list *places,
+static void write_space(struct html_page *page, const struct samples *samples, const cube_place_list *places,
                         uint32_t kept)
 {
     struct space space;
@@ -114,7 +112,7 @@ static void add_samples(struct tree *tree, const struct samples *samples, struct
     vector_free(&counts);
 }
 
-static void write_pictures(struct page *page, const struct samples *samples)
+static void write_pictures(struct html_page *page, const struct samples *samples)
 {
     const struct link *link = page->scene->link;
     struct size_question question = cube_question(page->scene->jobs);
@@ -134,7 +132,7 @@ static void write_pictures(struct page *page, const struct samples *samples)
     tree_free(&tree);
 }
 
-static void write_hot_pages(struct page *page, enum domain domain, const char *label)
+static void write_hot_pages(struct html_page *page, enum domain domain, const char *label)
 {
     const struct page_count *count = &page->scene->prefixes->hot_pages[domain];
     if (count->pages)
@@ -142,7 +140,8 @@ static void write_hot_pages(struct page *page, enum domain domain, const char *l
                     arena_format(&page->arena, "%s if packed", format_count(count->ideal_pages).text));
 }
 
-static void write_figures(struct page *page, const struct summary *summary, const struct samples *samples)
+static void write_figures(struct html_page *page, const struct summary *summary,
+                          const struct samples *samples)
 {
     struct arena *arena = &page->arena;
     const struct link *link = page->scene->link;
@@ -171,7 +170,7 @@ static void write_figures(struct page *page, const struct summary *summary, cons
     memory_use_free(&use);
 }
 
-static void write_verdict(struct page *page)
+static void write_verdict(struct html_page *page)
 {
     static const enum style styles[] = {STYLE_GOOD, STYLE_BAD, STYLE_WARNING};
     const struct gate *gate = page->scene->gate;
@@ -186,7 +185,7 @@ static void write_verdict(struct page *page)
     page_sheet(page, "headlines", &sheet);
 }
 
-static void write_study(struct page *page, enum grouping grouping)
+static void write_study(struct html_page *page, enum grouping grouping)
 {
     struct sheet sheet = {.scene = page->scene};
     const struct pool_study *whole = page->scene->study;
@@ -199,7 +198,7 @@ static void write_study(struct page *page, enum grouping grouping)
     pool_study_free(&study);
 }
 
-static void write_pieces(struct page *page)
+static void write_pieces(struct html_page *page)
 {
     const struct link *link = page->scene->link;
     row_list pools = {0};
@@ -222,7 +221,7 @@ static void write_pieces(struct page *page)
     vector_free(&pools);
 }
 
-static void write_tabs(struct page *page, const struct summary *summary)
+static void write_tabs(struct html_page *page, const struct summary *summary)
 {
     struct scene *scene = page->scene;
     struct sheet sheet = {.scene = scene};
@@ -261,7 +260,7 @@ void html_link(struct stream *stream, struct scene *scene, const struct samples 
     sheet_add(&subtitle, BLOCK_LINE, NULL, "%s", link->label ? link->label : "");
     if (link->has_output)
         append_output(&subtitle, &link->output);
-    struct page page;
+    struct html_page page;
     page_open(&page, stream, scene, link->has_output ? link->output.path : "The inputs",
               subtitle.blocks.items->text);
     sheet_free(&subtitle);

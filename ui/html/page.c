@@ -17,7 +17,7 @@ static const char *const block_classes[] = {
     [BLOCK_LINE] = "line", [BLOCK_TITLE] = "title",     [BLOCK_HEADING] = "heading", [BLOCK_FACT] = "fact",
     [BLOCK_NOTE] = "note", [BLOCK_FINDING] = "finding", [BLOCK_LISTING] = "listing", [BLOCK_CODE] = "code"};
 
-static uint32_t text_row(struct page *page, const char *text)
+static uint32_t text_row(struct html_page *page, const char *text)
 {
     uint32_t row = text_table_find(&page->text_rows, 0, text, strlen(text));
     if (row == NO_ROW) {
@@ -29,17 +29,17 @@ static uint32_t text_row(struct page *page, const char *text)
     return row;
 }
 
-void page_words(struct page *page, const char *key, const char *text)
+void page_words(struct html_page *page, const char *key, const char *text)
 {
     struct arena arena = {0};
     json_unsigned(&page->json, key, text ? text_row(page, text_shorten(&arena, text, LONGEST_TEXT)) : 0);
     arena_free(&arena);
 }
 
-void page_open(struct page *page, struct stream *stream, struct scene *scene, const char *title,
+void page_open(struct html_page *page, struct stream *stream, struct scene *scene, const char *title,
                const char *subtitle)
 {
-    *page = (struct page){.json = {.stream = stream, .is_in_html = true}, .scene = scene};
+    *page = (struct html_page){.json = {.stream = stream, .is_in_html = true}, .scene = scene};
     text_row(page, "");
     stream_text(stream, page_start);
     json_open_object(&page->json, NULL);
@@ -47,7 +47,7 @@ void page_open(struct page *page, struct stream *stream, struct scene *scene, co
     page_words(page, "subtitle", subtitle);
 }
 
-void page_close(struct page *page)
+void page_close(struct html_page *page)
 {
     json_texts(&page->json, "texts", page->texts.items, page->texts.count);
     json_close_object(&page->json);
@@ -57,12 +57,12 @@ void page_close(struct page *page)
     arena_free(&page->arena);
 }
 
-uint64_t page_size(const struct page *page)
+uint64_t page_size(const struct html_page *page)
 {
     return stream_size(page->json.stream) + page->text_bytes;
 }
 
-void page_verdict(struct page *page, enum style style, const char *text)
+void page_verdict(struct html_page *page, enum style style, const char *text)
 {
     json_open_object(&page->json, "verdict");
     json_string(&page->json, "style", style_classes[style] ? style_classes[style] : "");
@@ -70,7 +70,7 @@ void page_verdict(struct page *page, enum style style, const char *text)
     json_close_object(&page->json);
 }
 
-void page_figure(struct page *page, const char *label, const char *value, const char *note)
+void page_figure(struct html_page *page, const char *label, const char *value, const char *note)
 {
     json_open_object(&page->json, NULL);
     json_string(&page->json, "label", label);
@@ -79,7 +79,7 @@ void page_figure(struct page *page, const char *label, const char *value, const 
     json_close_object(&page->json);
 }
 
-void page_regions(struct page *page, const struct link *old_link, const struct link *link)
+void page_regions(struct html_page *page, const struct link *old_link, const struct link *link)
 {
     struct memory_use before = {0};
     struct memory_use use;
@@ -100,7 +100,7 @@ void page_regions(struct page *page, const struct link *old_link, const struct l
 }
 
 /* Leaves its object and the array of its rows open. */
-static void open_grid(struct page *page, const struct grid *grid)
+static void open_grid(struct html_page *page, const struct grid *grid)
 {
     json_open_object(&page->json, NULL);
     json_open_array(&page->json, "columns");
@@ -117,7 +117,7 @@ static void open_grid(struct page *page, const struct grid *grid)
     json_open_rows(&page->json, "rows");
 }
 
-static void close_grid(struct page *page, uint32_t sortable)
+static void close_grid(struct html_page *page, uint32_t sortable)
 {
     json_close_array(&page->json);
     json_unsigned(&page->json, "sortable", sortable);
@@ -125,7 +125,7 @@ static void close_grid(struct page *page, uint32_t sortable)
 }
 
 /* The row of `grid`, in the columns that `layout` uses. Leaves its object open. */
-static void open_row(struct page *page, const struct grid *layout, const struct grid *grid, uint32_t row)
+static void open_row(struct html_page *page, const struct grid *layout, const struct grid *grid, uint32_t row)
 {
     json_open_object(&page->json, NULL);
     json_unsigned(&page->json, "depth", grid->depths.items[row]);
@@ -147,7 +147,7 @@ static void open_row(struct page *page, const struct grid *layout, const struct 
     json_close_array(&page->json);
 }
 
-static void write_grid(struct page *page, const struct grid *grid)
+static void write_grid(struct html_page *page, const struct grid *grid)
 {
     open_grid(page, grid);
     for (uint32_t row = 0; row < grid->depths.count; row++) {
@@ -157,7 +157,7 @@ static void write_grid(struct page *page, const struct grid *grid)
     close_grid(page, grid->listed);
 }
 
-void page_blocks(struct page *page, struct sheet *sheet)
+void page_blocks(struct html_page *page, struct sheet *sheet)
 {
     vector_each (block, &sheet->blocks) {
         if (block->kind == BLOCK_GRID) {
@@ -179,7 +179,7 @@ void page_blocks(struct page *page, struct sheet *sheet)
     *sheet = (struct sheet){.scene = page->scene};
 }
 
-void page_sheet(struct page *page, const char *key, struct sheet *sheet)
+void page_sheet(struct html_page *page, const char *key, struct sheet *sheet)
 {
     json_open_array(&page->json, key);
     page_blocks(page, sheet);
@@ -187,7 +187,7 @@ void page_sheet(struct page *page, const char *key, struct sheet *sheet)
 }
 
 /* Rows are written before it is known how many fit, so the sum comes from a second grid. */
-void page_table(struct page *page, struct table *table, uint64_t room)
+void page_table(struct html_page *page, struct table *table, uint64_t room)
 {
     struct table_type type = *table->type;
     type.sums = true;
@@ -215,7 +215,7 @@ void page_table(struct page *page, struct table *table, uint64_t room)
     table_free(table);
 }
 
-void page_open_tab(struct page *page, const char *id, const char *title)
+void page_open_tab(struct html_page *page, const char *id, const char *title)
 {
     json_open_object(&page->json, NULL);
     json_string(&page->json, "id", id);
@@ -223,7 +223,7 @@ void page_open_tab(struct page *page, const char *id, const char *title)
     json_open_rows(&page->json, "sheet");
 }
 
-void page_close_tab(struct page *page)
+void page_close_tab(struct html_page *page)
 {
     json_close_array(&page->json);
     json_close_object(&page->json);

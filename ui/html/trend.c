@@ -11,8 +11,8 @@ enum {
     LISTED_IN_DETAILS = 12
 };
 
-static void write_chart(struct page *page, const struct trend *trend, const char *group, const char *title,
-                        const struct series *series)
+static void write_chart(struct html_page *page, const struct trend *trend, const char *group,
+                        const char *title, const struct series *series)
 {
     json_open_object(&page->json, NULL);
     json_string(&page->json, "group", group);
@@ -24,13 +24,13 @@ static void write_chart(struct page *page, const struct trend *trend, const char
     json_close_object(&page->json);
 }
 
-static void write_row(struct page *page, const struct trend *trend, const struct node *node)
+static void write_row(struct html_page *page, const struct trend *trend, const struct node *node)
 {
     write_chart(page, trend, "Sizes", trend_row_name(page->scene, node),
                 &(struct series){.values = trend->bytes.items[node - trend->rows.nodes.items]});
 }
 
-static void write_charts(struct page *page, const struct trend *trend)
+static void write_charts(struct html_page *page, const struct trend *trend)
 {
     const struct node *root = trend->rows.nodes.items;
     json_open_rows(&page->json, "series");
@@ -48,7 +48,7 @@ static void write_charts(struct page *page, const struct trend *trend)
     json_close_array(&page->json);
 }
 
-static void write_figures(struct page *page, const struct trend *trend)
+static void write_figures(struct html_page *page, const struct trend *trend)
 {
     const uint64_t *total = trend->bytes.items[ROOT_NODE];
     const uint32_t last = trend->build_count - 1;
@@ -74,7 +74,7 @@ static void write_figures(struct page *page, const struct trend *trend)
 void html_trend(struct stream *stream, struct scene *scene, const struct trend *trend)
 {
     struct sheet sheet = {.scene = scene};
-    struct page page;
+    struct html_page page;
     page_open(&page, stream, scene, count_phrase(&scene->arena, trend->build_count, "build"),
               arena_format(&scene->arena, "from %s to %s", trend->builds.items[0].name,
                            trend->builds.items[trend->build_count - 1].name));

@@ -7,7 +7,7 @@ static void write_occupants(struct json *json, const struct link *link, const st
 {
     json_open_array(json, "sections");
     for (uint32_t i = 0; region && i < region->occupant_count; i++) {
-        const struct occupant *occupant = &use->occupants.items[region->first_occupant + i];
+        const struct region_occupant *occupant = &use->occupants.items[region->first_occupant + i];
         json_open_object(json, NULL);
         json_output_name(json, "name", link, occupant->output);
         json_address(json, "address", occupant->address);

@@ -113,7 +113,7 @@ static struct figures measure(struct arena *arena, const struct link *link, cons
         figures.used += smaller_of(region->used, ~figures.used);
         figures.taken += region->used - region->gaps;
         for (uint32_t i = 0; i < region->occupant_count; i++) {
-            const struct occupant *occupant = &use.occupants.items[region->first_occupant + i];
+            const struct region_occupant *occupant = &use.occupants.items[region->first_occupant + i];
             const char *name = link->output_sections.items[occupant->output].name;
             if (text_table_find(reserved, 0, name, strlen(name)) == NO_ROW)
                 figures.contents += occupant->size - occupant->shared;

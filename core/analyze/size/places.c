@@ -17,7 +17,7 @@ void places_init(struct places *places, const struct link *link, enum measure me
         const bool is_stored = occupant->is_load_image || !output_has_load_image(section);
         if (measure == MEASURE_FILE && !is_stored)
             continue;
-        const struct place place = {
+        const struct region_place place = {
             occupant->region == NO_ROW ? NULL : places->use.regions.items[occupant->region].name,
             measure == MEASURE_FILE ? 0 : section->size - occupant->size + occupant->shared,
             places->first[occupant->output]};
@@ -45,7 +45,7 @@ bool places_next(struct places *places, const struct portion *portion, unsigned 
     places->current = NULL;
     if (row == NO_ROW)
         return is_first;
-    struct place *place = &places->list.items[row];
+    struct region_place *place = &places->list.items[row];
     const uint64_t left_out = smaller_of(place->uncounted, portion->bytes);
     place->uncounted -= left_out;
     *bytes -= left_out;
@@ -70,7 +70,7 @@ void places_add_gaps(const struct places *places, const struct rollup *rollup)
 
 struct node_key region_key(const struct rollup *rollup, const struct portion *portion)
 {
-    const struct place *place = ((const struct sizing *)rollup->context)->places.current;
+    const struct region_place *place = ((const struct sizing *)rollup->context)->places.current;
     if (place && place->region)
         return (struct node_key){NODE_NAMED, NO_ROW, place->region};
     return (struct node_key){NODE_REST, NO_ROW, portion->is_loaded ? "(no region)" : "(not loaded)"};

@@ -6,7 +6,7 @@
 #include "core/analyze/regions.h"
 #include "core/analyze/rollup/rollup.h"
 
-struct place {
+struct region_place {
     const char *region; /* or null */
     uint64_t uncounted; /* the bytes of the section that are still to be left out, since they take no room */
     uint32_t next;      /* of the same section */
@@ -14,9 +14,9 @@ struct place {
 
 struct places {
     struct memory_use use;
-    VECTOR(struct place) list;
-    uint32_t *first;             /* by output section; null unless the question is of regions */
-    const struct place *current; /* of the portion that is being added, or null */
+    VECTOR(struct region_place) list;
+    uint32_t *first;                    /* by output section; null unless the question is of regions */
+    const struct region_place *current; /* of the portion that is being added, or null */
     const char **segment_names;
 };
 

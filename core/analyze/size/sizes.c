@@ -46,17 +46,6 @@ bool links_tell_charges(const struct link *a, const struct link *b)
     return link_tells_charges(a) && link_tells_charges(b);
 }
 
-static bool has_answers(const struct link *link, enum dimension dimension)
-{
-    struct tree tree = {0};
-    sizes_add(&tree, link, &(struct size_question){.by = {dimension}, .skips_charges = true}, false);
-    bool answers = false;
-    vector_each (node, &tree.nodes)
-        answers |= node->kind != NODE_ROOT && node->kind != NODE_REST;
-    tree_free(&tree);
-    return answers;
-}
-
 const char *size_obstacle(const struct link *link, enum dimension dimension)
 {
     switch (dimension) {

@@ -12,7 +12,7 @@ enum {
 
 static struct symbol *key_of(const struct object *object, uint32_t number)
 {
-    const struct definition *definition = &object->definitions[number];
+    const struct coff_definition *definition = &object->definitions[number];
     return definition->has_key ? &object->symbols[definition->key_symbol] : NULL;
 }
 
@@ -60,7 +60,7 @@ static void put_first(struct object *object, struct input_section *section, uint
 static void lead_group(struct object *object, uint32_t number)
 {
     struct input_section *section = &object->sections[number];
-    const struct definition *definition = &object->definitions[number];
+    const struct coff_definition *definition = &object->definitions[number];
     const struct symbol *key = key_of(object, number);
     if (!key || key->binding == BINDING_LOCAL || definition->selection == SELECT_NO_DUPLICATES ||
         definition->selection == SELECT_ASSOCIATIVE || take_as_string(object, number))
@@ -78,7 +78,7 @@ static void associate_by_name(struct object *object)
     for (int associates = 0; associates < 2; associates++) {
         for (uint32_t number = 1; number <= object->file.section_count; number++) {
             const struct input_section *section = &object->sections[number];
-            struct definition *definition = &object->definitions[number];
+            struct coff_definition *definition = &object->definitions[number];
             const char *ending = section->flags & FLAG_GROUP ? strchr(section->name, '$') : NULL;
             if (!ending || definition->selection == SELECT_ASSOCIATIVE)
                 continue;

@@ -17,13 +17,13 @@ enum {
     GNU_VERSION = 2
 };
 
-struct table image_directory(const struct coff_file *file, enum directory directory)
+struct image_table image_directory(const struct coff_file *file, enum directory directory)
 {
     const uint64_t at = AT_DIRECTORIES + UINT64_C(8) * directory;
     if (directory >= word_at(file->optional_header, AT_DIRECTORY_COUNT) ||
         !word_at(file->optional_header, at))
-        return (struct table){0};
-    return (struct table){word_at(file->optional_header, at), word_at(file->optional_header, at + 4)};
+        return (struct image_table){0};
+    return (struct image_table){word_at(file->optional_header, at), word_at(file->optional_header, at + 4)};
 }
 
 /* The loaded sections ascend, and others may lie among them. */
@@ -80,7 +80,7 @@ static void add_section(struct link *link, const struct coff_file *file, const s
     const uint64_t size = section->virtual_size ? section->virtual_size : section->raw_size;
     const uint64_t flags = coff_section_flags(section) & ~FLAG_EXCLUDE;
     const bool is_loaded = flags & FLAG_LOADED;
-    const struct table fixups = image_directory(file, DIRECTORY_BASE_RELOCATIONS);
+    const struct image_table fixups = image_directory(file, DIRECTORY_BASE_RELOCATIONS);
     struct output_section row = {.name = section->name,
                                  .data = section->bytes.data,
                                  .address = is_loaded ? link->output.image_base + section->address : 0,
@@ -133,7 +133,7 @@ static void find_linker(struct link *link, const struct coff_file *file)
 /* The GUID that pairs it with its PDB. */
 static const char *find_build_id(struct link *link, const struct coff_file *file)
 {
-    const struct table directory = image_directory(file, DIRECTORY_DEBUG);
+    const struct image_table directory = image_directory(file, DIRECTORY_DEBUG);
     const struct bytes entries = bytes_slice(image_bytes_at(link, directory.address), 0, directory.size);
     for (uint64_t at = 0; at < entries.size; at += DEBUG_ENTRY_SIZE) {
         const uint8_t *record = bytes_at(image_bytes_at(link, word_at(entries, at + 20)), 0, 4 + GUID_SIZE);
@@ -181,7 +181,7 @@ void image_add_header(struct link *link, const char *name, const char *value)
 
 static void add_resources(struct link *link, const struct coff_file *file)
 {
-    const struct table directory = image_directory(file, DIRECTORY_RESOURCES);
+    const struct image_table directory = image_directory(file, DIRECTORY_RESOURCES);
     const struct bytes bytes = bytes_slice(image_bytes_at(link, directory.address), 0, directory.size);
     if (bytes.size)
         image_add_header(link, "resources",

@@ -27,11 +27,11 @@ enum {
     AT_DIRECTORIES = 112
 };
 
-struct table {
+struct image_table {
     uint32_t address, size;
 };
 
-struct table image_directory(const struct coff_file *file, enum directory directory);
+struct image_table image_directory(const struct coff_file *file, enum directory directory);
 /* The row of the section that holds a relative address, or NO_ROW. */
 uint32_t image_section_at(const struct link *link, uint64_t address);
 /* From a relative address to the end of what the file stores of its section. */

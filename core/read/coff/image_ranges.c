@@ -22,7 +22,7 @@ void image_add_range(struct link *link, uint64_t address, uint64_t size)
 
 static void add_debug_directory(struct link *link, const struct coff_file *file)
 {
-    const struct table directory = image_directory(file, DIRECTORY_DEBUG);
+    const struct image_table directory = image_directory(file, DIRECTORY_DEBUG);
     const struct bytes entries = bytes_slice(image_bytes_at(link, directory.address), 0, directory.size);
     image_add_range(link, directory.address, entries.size);
     for (uint64_t at = 0; at < entries.size; at += DEBUG_ENTRY_SIZE)
@@ -34,7 +34,7 @@ static void add_debug_directory(struct link *link, const struct coff_file *file)
 static void add_guard_tables(struct link *link, const struct coff_file *file)
 {
     static const unsigned offsets[] = {0x80, 0xa0, 0xb0, 0x108};
-    const struct table directory = image_directory(file, DIRECTORY_LOAD_CONFIGURATION);
+    const struct image_table directory = image_directory(file, DIRECTORY_LOAD_CONFIGURATION);
     const struct bytes rest = directory.size ? image_bytes_at(link, directory.address) : (struct bytes){0};
     const struct bytes configuration = bytes_slice(rest, 0, word_at(rest, 0));
     const uint64_t entry_size = 4 + (word_at(configuration, AT_GUARD_FLAGS) >> 28);

@@ -74,7 +74,7 @@ static uint64_t function_size(const struct link *link, struct bytes entry)
 
 void image_size_functions(struct link *link, const struct coff_file *file)
 {
-    const struct table directory = image_directory(file, DIRECTORY_UNWINDING);
+    const struct image_table directory = image_directory(file, DIRECTORY_UNWINDING);
     const struct bytes entries = bytes_slice(image_bytes_at(link, directory.address), 0, directory.size);
     const unsigned entry_size = link->output.machine == MACHINE_X86_64 ? 12 : 8;
     struct number_table by_start = {0};
@@ -156,7 +156,7 @@ static bool read_imports(struct table_walk *walk, bool are_delayed)
 static void add_export(const struct table_walk *walk, const char *name, uint32_t address)
 {
     struct link *link = walk->link;
-    const struct table directory = image_directory(walk->file, DIRECTORY_EXPORTS);
+    const struct image_table directory = image_directory(walk->file, DIRECTORY_EXPORTS);
     const uint32_t row = image_section_at(link, address);
     if (row == NO_ROW)
         return;
@@ -180,7 +180,7 @@ static void add_export(const struct table_walk *walk, const char *name, uint32_t
 static bool read_exports(struct table_walk *walk)
 {
     struct link *link = walk->link;
-    const struct table directory = image_directory(walk->file, DIRECTORY_EXPORTS);
+    const struct image_table directory = image_directory(walk->file, DIRECTORY_EXPORTS);
     const struct bytes header = directory.size ? image_bytes_at(link, directory.address) : (struct bytes){0};
     const struct bytes addresses =
         bytes_slice(image_bytes_at(link, word_at(header, 28)), 0, UINT64_C(4) * word_at(header, 20));

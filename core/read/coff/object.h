@@ -17,7 +17,7 @@ enum selection {
 };
 
 /* What the symbol table says of a section. */
-struct definition {
+struct coff_definition {
     uint32_t length;     /* without the padding that GNU as adds; 0 if it is not stated */
     uint32_t associate;  /* with SELECT_ASSOCIATIVE, a section's number */
     uint32_t key_symbol; /* an index: the first after the section's own, which names a COMDAT */
@@ -30,7 +30,7 @@ struct object {
     struct input *input;
     struct input_section *sections; /* by the input's own index */
     struct symbol *symbols;
-    struct definition *definitions; /* by section number */
+    struct coff_definition *definitions; /* by section number */
     struct arena *arena;
     uint32_t next_section; /* the index of the first row that is still free */
     bool collects_only_comdat;

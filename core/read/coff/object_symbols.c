@@ -39,7 +39,8 @@ static bool add_common(struct object *object, const struct coff_symbol *symbol, 
     return true;
 }
 
-static void read_definition(const struct object *object, struct bytes record, struct definition *definition)
+static void read_definition(const struct object *object, struct bytes record,
+                            struct coff_definition *definition)
 {
     if (definition->selection || !record.size)
         return;
@@ -55,7 +56,7 @@ static void define(struct object *object, const struct coff_symbol *symbol, uint
 {
     struct symbol *row = &object->symbols[index];
     const struct input_section *section = &object->sections[symbol->section];
-    struct definition *definition = &object->definitions[symbol->section];
+    struct coff_definition *definition = &object->definitions[symbol->section];
     const bool is_static = symbol->storage_class == CLASS_STATIC;
     row->section = object->input->first_section + (uint32_t)symbol->section;
     if (is_static && !symbol->is_function &&

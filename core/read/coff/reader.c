@@ -68,7 +68,7 @@ static uint64_t program_digest(struct bytes bytes)
     struct error ignored;
     uint64_t digest = 0;
     if (peek(&link, bytes) && coff_file_open(&file, bytes, "", NULL, &ignored)) {
-        const struct table debug = image_directory(&file, DIRECTORY_DEBUG);
+        const struct image_table debug = image_directory(&file, DIRECTORY_DEBUG);
         vector_each (section, &link.output_sections) {
             if (!(section->flags & FLAG_LOADED))
                 continue;

@@ -18,7 +18,7 @@ static bool is_minor(const struct output_section *section, uint64_t total)
 }
 
 /* Minor sections share a stretch, so that the others are seen at a glance. Of very many, so does a family. */
-static bool continues(const struct link *link, const struct stretch *stretch,
+static bool continues(const struct link *link, const struct space_stretch *stretch,
                       const struct output_section *next, uint64_t total, bool has_many)
 {
     const struct output_section *first = &link->output_sections.items[stretch->largest_output];
@@ -47,8 +47,8 @@ static void find_stretches(struct space *space, const struct link *link)
         const struct output_section *section = &link->output_sections.items[item->row];
         if (!space->stretches.count || !continues(link, &space->stretches.items[space->stretches.count - 1],
                                                   section, total, order.count > MOST_LONE_SECTIONS))
-            vector_push(&space->stretches, (struct stretch){item->row, .address = section->address});
-        struct stretch *stretch = &space->stretches.items[space->stretches.count - 1];
+            vector_push(&space->stretches, (struct space_stretch){item->row, .address = section->address});
+        struct space_stretch *stretch = &space->stretches.items[space->stretches.count - 1];
         if (section->size > link->output_sections.items[stretch->largest_output].size)
             stretch->largest_output = item->row;
         stretch->output_count++;
@@ -70,7 +70,7 @@ static uint64_t choose_cell_size(const struct space *space)
 }
 
 /* From the start of the stretch's first cell. */
-static uint64_t offset_in(const struct space *space, const struct stretch *stretch, uint64_t address)
+static uint64_t offset_in(const struct space *space, const struct space_stretch *stretch, uint64_t address)
 {
     return address - stretch->address + stretch->address % space->cell_size;
 }
@@ -80,7 +80,7 @@ static struct tally tally_for(const struct space *space, const struct link *link
 {
     if (output == NO_ROW || space->stretch_rows[output] == NO_ROW)
         return (struct tally){0};
-    const struct stretch *stretch = &space->stretches.items[space->stretch_rows[output]];
+    const struct space_stretch *stretch = &space->stretches.items[space->stretch_rows[output]];
     return (struct tally){stretch->amounts, stretch->cell_count, 1 / (double)space->cell_size,
                           offset_in(space, stretch, link->output_sections.items[output].address)};
 }
@@ -92,7 +92,7 @@ static void add_samples(struct space *space, const struct samples *samples, cons
         const uint32_t row = space->stretch_rows[samples->holders.items[sample->holder].output];
         if (row == NO_ROW)
             continue;
-        const struct stretch *stretch = &space->stretches.items[row];
+        const struct space_stretch *stretch = &space->stretches.items[row];
         const uint64_t size = sample->is_spread && sample->size ? sample->size : 1;
         const uint64_t start = offset_in(space, stretch, sample->address);
         for (uint64_t at = start; at - start < size && at / space->cell_size < stretch->cell_count;) {

@@ -7,7 +7,7 @@
 #include "ui/view/results/strip.h"
 
 /* One section, or several neighbours. */
-struct stretch {
+struct space_stretch {
     uint32_t largest_output, output_count;
     uint64_t address, size;
     uint32_t cell_count;       /* the first is the one that holds `address` */
@@ -17,7 +17,7 @@ struct stretch {
 
 struct space {
     uint64_t cell_size;
-    VECTOR(struct stretch) stretches;
+    VECTOR(struct space_stretch) stretches;
     uint32_t *stretch_rows; /* by output section; NO_ROW if it takes no addresses */
     struct arena arena;
 };

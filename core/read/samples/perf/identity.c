@@ -87,7 +87,7 @@ static struct code_file *find_by_name(const struct search *search)
 }
 
 /* A loader first maps the whole file with the rights of its first segment. */
-static bool fits_segment(const struct link *link, const struct change *mapping)
+static bool fits_segment(const struct link *link, const struct process_change *mapping)
 {
     const struct segment *segment = segment_of_mapping(link, mapping);
     for (uint64_t page = SMALLEST_PAGE; segment && page <= LARGEST_PAGE; page *= 2) {

@@ -24,7 +24,7 @@ static uint32_t file_row(struct processes *processes, struct recording *recordin
 }
 
 static bool parse_mapping(struct processes *processes, struct recording *recording, struct record *record,
-                          struct change *change)
+                          struct process_change *change)
 {
     struct cursor *body = &record->body;
     change->kind = CHANGE_MAP;
@@ -47,7 +47,8 @@ void processes_note(struct processes *processes, struct recording *recording, st
     const bool is_exec = record->type == RECORD_COMM && (record->misc & MISC_COMM_EXEC);
     if (!is_mapping && !is_exec && record->type != RECORD_FORK)
         return;
-    struct change change = {.file = NO_ROW, .time = record_time(recording, record), .number = record->number};
+    struct process_change change = {
+        .file = NO_ROW, .time = record_time(recording, record), .number = record->number};
     change.pid = (uint32_t)cursor_unsigned(&record->body, 4);
     change.parent = (uint32_t)cursor_unsigned(&record->body, 4);
     /* For a process that was running already, perf makes up a fork, and lists the mappings after it. */
@@ -58,7 +59,7 @@ void processes_note(struct processes *processes, struct recording *recording, st
 }
 
 /* Segments may share a page of the file, so the one that starts nearest to the mapping is meant. */
-const struct segment *segment_of_mapping(const struct link *link, const struct change *mapping)
+const struct segment *segment_of_mapping(const struct link *link, const struct process_change *mapping)
 {
     const struct segment *best = NULL;
     uint64_t least_distance = UINT64_MAX;
@@ -102,7 +103,7 @@ static struct mapping joined(const struct processes *processes, struct mapping a
 
 /* No record tells of munmap, so a mapping lasts until another takes its place. */
 static struct epoch after_mapping(struct processes *processes, const struct link *link,
-                                  const struct change *change, struct epoch before)
+                                  const struct process_change *change, struct epoch before)
 {
     const uint32_t first = processes->mappings.count;
     const struct segment *segment = change->file != NO_ROW && processes->files.items[change->file].is_the_link

@@ -11,7 +11,7 @@ enum change_kind {
     CHANGE_EXEC
 };
 
-struct change {
+struct process_change {
     enum change_kind kind;
     uint32_t pid, parent;
     uint32_t file; /* a row of `files` for a mapping of code, else NO_ROW */
@@ -39,7 +39,7 @@ struct epoch {
 };
 
 struct processes {
-    VECTOR(struct change) changes;
+    VECTOR(struct process_change) changes;
     VECTOR(struct code_file) files;
     struct text_table file_rows;
     bool by_time; /* else by the numbers of the records */
@@ -59,6 +59,6 @@ void processes_free(struct processes *processes);
 const struct epoch *processes_at(const struct processes *processes, uint32_t pid, uint64_t when);
 
 /* The executable segment that the mapping shows, or null. */
-const struct segment *segment_of_mapping(const struct link *link, const struct change *mapping);
+const struct segment *segment_of_mapping(const struct link *link, const struct process_change *mapping);
 
 #endif
