@@ -110,18 +110,17 @@ const struct table_type regions_table = {COLUMNS(region_columns), .fill = fill_r
 
 static void add_strays(struct sheet *sheet, const struct memory_use *use)
 {
-    const char *names = NULL;
+    const char *names[NAMED_STRAYS] = {0};
     uint32_t count = 0;
     vector_each (occupant, &use->occupants) {
         if (occupant->region != NO_ROW || !occupant->size || count++ >= NAMED_STRAYS)
             continue;
-        const char *name = arena_format(
+        names[count - 1] = arena_format(
             &sheet->arena, "%s%s at 0x%" PRIx64, occupant->is_load_image ? "the load image of " : "",
             sheet->scene->link->output_sections.items[occupant->output].name, occupant->address);
-        names = list_phrase(&sheet->arena, (const char *const[]){names, name}, 2);
     }
     sheet_line(sheet, STYLE_WARNING, "In no region: %s, of %s", size_phrase(sheet, use->outside_bytes),
-               names);
+               list_phrase(&sheet->arena, names, NAMED_STRAYS));
     if (count > NAMED_STRAYS)
         sheet_append(sheet, " and %s more", format_count(count - NAMED_STRAYS).text);
     sheet_append(sheet, ".");
