@@ -4,6 +4,7 @@
 #include "cmd/load.h"
 #include "cmd/options.h"
 #include "cmd/profiles.h"
+#include "cmd/show.h"
 #include "core/base/fatal.h"
 
 #ifdef HAVE_NCURSES
@@ -59,31 +60,18 @@ static void compare(struct invocation *invocation, const struct policy *policy, 
 static void explore(struct invocation *invocation, const struct link *link, const struct policy *policy,
                     const struct diff *diff)
 {
-    struct contributions contributions;
-    struct prefixes prefixes;
-    struct pool_study study;
-    struct link_graph graph = {0};
-    contributions_measure(&contributions, link);
-    prefixes_make(&prefixes, link, policy_page_size(policy));
-    pool_study_make(&study, link, &(struct pool_question){0});
-    link_graph_build(&graph, link);
     struct scene scene = {.link = link,
                           .gate = &invocation->gate,
                           .profile = policy->profile,
                           .diff = diff,
-                          .prefixes = &prefixes,
-                          .study = &study,
-                          .graph = &graph,
-                          .contributions = &contributions,
                           .jobs = invocation->jobs,
                           .exact_sizes = option_given(invocation, "bytes")};
+    struct exploration exploration;
+    exploration_open(&exploration, &scene, policy_page_size(policy));
     scene_explore(&scene);
     session_run(&scene);
     scene_free(&scene);
-    link_graph_free(&graph);
-    pool_study_free(&study);
-    prefixes_free(&prefixes);
-    contributions_free(&contributions);
+    exploration_close(&exploration);
 }
 
 static bool browse(struct invocation *invocation, const struct policy *policy)

@@ -24,7 +24,7 @@ static enum status write_page(struct invocation *invocation)
         return STATUS_ERROR;
     struct sheet sheet = sheet_for(invocation, link, 0);
     struct exploration exploration;
-    exploration_open(&exploration, sheet.scene);
+    exploration_open(&exploration, sheet.scene, DEFAULT_PAGE_SIZE);
     html_link(invocation->json.stream, sheet.scene, profile_samples(&invocation->profile));
     show_sheet(invocation, &sheet);
     exploration_close(&exploration);

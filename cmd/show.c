@@ -31,11 +31,11 @@ void show_sheet(struct invocation *invocation, struct sheet *sheet)
     sheet_free(sheet);
 }
 
-void exploration_open(struct exploration *exploration, struct scene *scene)
+void exploration_open(struct exploration *exploration, struct scene *scene, uint64_t page_size)
 {
     *exploration = (struct exploration){0};
     contributions_measure(&exploration->contributions, scene->link);
-    prefixes_make(&exploration->prefixes, scene->link, DEFAULT_PAGE_SIZE);
+    prefixes_make(&exploration->prefixes, scene->link, page_size);
     pool_study_make(&exploration->study, scene->link, &(struct pool_question){0});
     link_graph_build(&exploration->graph, scene->link);
     scene->contributions = &exploration->contributions;

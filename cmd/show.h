@@ -20,7 +20,7 @@ struct exploration {
 };
 
 /* Makes them for the scene's link, and lends them to the scene. */
-void exploration_open(struct exploration *exploration, struct scene *scene);
+void exploration_open(struct exploration *exploration, struct scene *scene, uint64_t page_size);
 void exploration_close(struct exploration *exploration);
 
 #endif

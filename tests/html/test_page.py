@@ -35,6 +35,8 @@ def sums(data, word):
     at = [dimension["word"] for dimension in dimensions].index(word)
     table, found = data["items"]["table"], collections.Counter()
     for row in range(0, len(table), len(dimensions) + 2):
+        if dimensions[0]["word"] == "region" and (table[row] == dimensions[0]["any"]) == (word == "region"):
+            continue
         found[data["texts"][dimensions[at]["names"][table[row + at]]]] += table[row + len(dimensions)]
     return found
 

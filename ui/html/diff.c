@@ -1,4 +1,5 @@
 /* The page of a diff. */
+#include "core/analyze/size/changes.h"
 #include "core/analyze/size/name_parts.h"
 #include "ui/html/html.h"
 #include "ui/html/page.h"
@@ -62,8 +63,7 @@ static void write_treemap(struct html_page *page, const struct diff *listed)
     *kept = DIMENSION_NONE;
     question.spans_builds = true;
     struct tree tree = {0};
-    sizes_add(&tree, diff->links[DIFF_OLD], &question, true);
-    sizes_add(&tree, diff->links[DIFF_NEW], &question, false);
+    sizes_add_both(&tree, diff, question);
     struct cube cube;
     cube_make(&cube, &tree, &question);
     struct named_pairs pairs = {cube_last_axis(&cube), listed, index_pairs(listed)};

@@ -22,6 +22,9 @@ static void write_axis(struct html_page *page, const struct cube_axis *axis)
     json_open_object(&page->json, NULL);
     json_string(&page->json, "word", dimension_words[axis->dimension]);
     json_unsigned(&page->json, "rest", axis->kept);
+    for (uint32_t rank = 0; axis->dimension == BY_REGION && rank < axis->kept; rank++)
+        if (text_equals(axis->names.items[rank].node->name, ANY_REGION))
+            json_unsigned(&page->json, "any", rank);
     json_open_array(&page->json, "names");
     for (uint32_t rank = 0; rank < axis->kept; rank++)
         page_words(page, NULL,

@@ -1,6 +1,8 @@
-/* Finds each input's other self. Two builds seldom share a directory, so paths are matched from the end. */
+#include "core/analyze/diff/pair_inputs.h"
+
 #include "core/analyze/diff/comparison.h"
 #include "core/analyze/diff/match.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/model/identity.h"
 
@@ -48,7 +50,7 @@ static uint64_t first_global_key(const struct link *link, const struct input *in
 
 static uint64_t input_key(const void *context, unsigned pass, enum diff_side side, uint32_t row)
 {
-    const struct link *link = ((const struct comparison *)context)->sides[side].link;
+    const struct link *link = ((const struct link *const *)context)[side];
     const struct input *input = &link->inputs.items[row];
     switch (pass) {
     case BY_MEMBER_AND_GLOBAL: {
@@ -76,6 +78,35 @@ static uint64_t input_key(const void *context, unsigned pass, enum diff_side sid
     }
 }
 
+void inputs_find_partners(const struct link *old, const struct link *new, uint32_t *partners[DIFF_SIDES])
+{
+    struct matching matching = matching_of_all(old->inputs.count, new->inputs.count);
+    match_rows(&matching, INPUT_PASSES, input_key, (const struct link *const[DIFF_SIDES]){old, new});
+    each_side (side)
+        partners[side] = matching.partners[side];
+    matching_free(&matching);
+}
+
+struct input *inputs_named_after(const struct link *link, const uint32_t *partners,
+                                 const struct input *others)
+{
+    struct input *named = memory_zeroed(link->inputs.count, sizeof *named);
+    for (uint32_t first = 0, end; first < link->inputs.count; first = end) {
+        const char *archive = link->inputs.items[first].file;
+        end = link_end_of_file(link, first);
+        for (uint32_t row = first; row < end && partners; row++)
+            if (partners[row] != NO_ROW && others[partners[row]].member)
+                archive = others[partners[row]].file;
+        for (uint32_t row = first; row < end; row++) {
+            named[row] = link->inputs.items[row];
+            named[row].file = archive;
+            if (partners && partners[row] != NO_ROW)
+                named[row] = others[partners[row]];
+        }
+    }
+    return named;
+}
+
 static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_t new_input)
 {
     struct owner_pair owner = {.inputs = {old_input, new_input}};
@@ -98,17 +129,14 @@ static void add_owner(struct comparison *comparison, uint32_t old_input, uint32_
 
 void pair_inputs(struct comparison *comparison)
 {
-    struct matching matching = matching_of_all(comparison->sides[DIFF_OLD].link->inputs.count,
-                                               comparison->sides[DIFF_NEW].link->inputs.count);
-    each_side (side) {
-        comparison->sides[side].input_owners = no_rows(comparison->sides[side].link->inputs.count);
-        comparison->diff->input_partners[side] = matching.partners[side];
-    }
-    match_rows(&matching, INPUT_PASSES, input_key, comparison);
-
-    for (uint32_t row = 0; row < comparison->sides[DIFF_NEW].link->inputs.count; row++)
-        add_owner(comparison, matching.partners[DIFF_NEW][row], row);
-    vector_each (row, &matching.waiting[DIFF_OLD])
-        add_owner(comparison, *row, NO_ROW);
-    matching_free(&matching);
+    struct side *sides = comparison->sides;
+    uint32_t **partners = comparison->diff->input_partners;
+    inputs_find_partners(sides[DIFF_OLD].link, sides[DIFF_NEW].link, partners);
+    each_side (side)
+        sides[side].input_owners = no_rows(sides[side].link->inputs.count);
+    for (uint32_t row = 0; row < sides[DIFF_NEW].link->inputs.count; row++)
+        add_owner(comparison, partners[DIFF_NEW][row], row);
+    for (uint32_t row = 0; row < sides[DIFF_OLD].link->inputs.count; row++)
+        if (partners[DIFF_OLD][row] == NO_ROW)
+            add_owner(comparison, row, NO_ROW);
 }

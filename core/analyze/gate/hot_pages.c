@@ -134,6 +134,7 @@ static void report_excess(struct findings *findings, const struct link *link, co
                                       result->need.pages, result->need.pages == 1 ? "" : "s",
                                       page_size_text(&findings->arena, policy_page_size(policy)),
                                       budget.pages, result->need.ideal_pages),
+                                  .subject = arena_format(&findings->arena, "--max-hot-pages %s", family_words[budget.family]),
                                   .hint = hint_for_pages(&findings->arena, link, policy, result),
                                   .output = NO_ROW});
 }

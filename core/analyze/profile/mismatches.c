@@ -172,6 +172,7 @@ static void add_shortfall(struct findings *findings, uint64_t hot, uint64_t whol
                                                           "hot sections hold %" PRIu64 " of %" PRIu64
                                                           " samples (%.1f%%), under the budget of %g%%",
                                                           hot, whole, (double)per_mille / 10, percent),
+                                  .subject = "--min-hot-coverage",
                                   .hint = hint,
                                   .output = NO_ROW});
 }

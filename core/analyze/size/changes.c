@@ -1,6 +1,6 @@
 #include "core/analyze/size/changes.h"
 
-#include "core/base/memory.h"
+#include "core/analyze/diff/pair_inputs.h"
 
 static bool can_compare(const struct diff *diff, const struct size_question *question, struct error *error)
 {
@@ -21,41 +21,24 @@ static bool can_compare(const struct diff *diff, const struct size_question *que
     return true;
 }
 
-/* Two builds lie in two folders. An input that the diff paired goes by its new name, and a member that went
- * by the new path of its archive. */
-static struct input *name_old_inputs(const struct diff *diff)
+void sizes_add_both(struct tree *tree, const struct diff *diff, struct size_question question)
 {
-    const struct link *old = diff->links[DIFF_OLD];
-    const uint32_t *partners = diff->input_partners[DIFF_OLD];
-    struct input *named = memory_zeroed(old->inputs.count, sizeof *named);
-    for (uint32_t first = 0, end; first < old->inputs.count; first = end) {
-        const char *archive = old->inputs.items[first].file;
-        end = link_end_of_file(old, first);
-        for (uint32_t row = first; row < end && partners; row++)
-            if (partners[row] != NO_ROW && diff->links[DIFF_NEW]->inputs.items[partners[row]].member)
-                archive = diff->links[DIFF_NEW]->inputs.items[partners[row]].file;
-        for (uint32_t row = first; row < end; row++) {
-            named[row] = old->inputs.items[row];
-            named[row].file = archive;
-            if (partners && partners[row] != NO_ROW)
-                named[row] = diff->links[DIFF_NEW]->inputs.items[partners[row]];
-        }
-    }
-    return named;
+    const struct link *const *links = diff->links;
+    question.spans_builds = true;
+    question.skips_charges = !links_tell_charges(links[DIFF_OLD], links[DIFF_NEW]);
+    sizes_add(tree, links[DIFF_NEW], &question, false);
+    struct input *named =
+        inputs_named_after(links[DIFF_OLD], diff->input_partners[DIFF_OLD], links[DIFF_NEW]->inputs.items);
+    question.named_inputs = named;
+    sizes_add(tree, links[DIFF_OLD], &question, true);
+    free(named);
 }
 
 bool size_changes_find(struct size_changes *changes, const struct diff *diff, struct error *error)
 {
-    struct size_question question = changes->question;
-    if (!can_compare(diff, &question, error))
+    if (!can_compare(diff, &changes->question, error))
         return false;
-    question.spans_builds = true;
-    question.skips_charges = !links_tell_charges(diff->links[DIFF_OLD], diff->links[DIFF_NEW]);
-    sizes_add(&changes->tree, diff->links[DIFF_NEW], &question, false);
-    struct input *named = name_old_inputs(diff);
-    question.named_inputs = named;
-    sizes_add(&changes->tree, diff->links[DIFF_OLD], &question, true);
-    free(named);
+    sizes_add_both(&changes->tree, diff, changes->question);
     tree_sort_changes(&changes->tree);
     return true;
 }

@@ -9,7 +9,7 @@ enum {
 
 struct size_question cube_question(unsigned jobs)
 {
-    struct size_question question = {.measure = MEASURE_MEMORY, .jobs = jobs};
+    struct size_question question = {.measure = MEASURE_MEMORY, .counts_in_both_ways = true, .jobs = jobs};
     unsigned level = 0;
     for (enum dimension dimension = BY_REGION; dimension <= BY_SYMBOL; dimension++)
         question.by[level++] = dimension;

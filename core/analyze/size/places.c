@@ -42,9 +42,11 @@ bool places_next(struct places *places, const struct portion *portion, unsigned 
                          : places->current                           ? places->current->next
                                                                      : NO_ROW;
     *bytes = portion->bytes;
-    places->current = NULL;
-    if (row == NO_ROW)
+    static const struct region_place nowhere = {.next = NO_ROW};
+    if (row == NO_ROW) {
+        places->current = is_first ? &nowhere : NULL;
         return is_first;
+    }
     struct region_place *place = &places->list.items[row];
     const uint64_t left_out = smaller_of(place->uncounted, portion->bytes);
     place->uncounted -= left_out;
@@ -70,7 +72,10 @@ void places_add_gaps(const struct places *places, const struct rollup *rollup)
 
 struct node_key region_key(const struct rollup *rollup, const struct portion *portion)
 {
-    const struct region_place *place = ((const struct sizing *)rollup->context)->places.current;
+    const struct sizing *sizing = rollup->context;
+    const struct region_place *place = sizing->places.current;
+    if (!place && sizing->question->counts_in_both_ways)
+        return (struct node_key){NODE_REST, NO_ROW, ANY_REGION};
     if (place && place->region)
         return (struct node_key){NODE_NAMED, NO_ROW, place->region};
     return (struct node_key){NODE_REST, NO_ROW, portion->is_loaded ? "(no region)" : "(not loaded)"};

@@ -150,10 +150,10 @@ static void apply_charge(struct cutter *cutter, struct portion *part)
 
 static void add_part(struct cutter *cutter, const struct portion *part)
 {
-    if (!cutter->sizing.places.first) {
+    if (!cutter->sizing.places.first || cutter->sizing.question->counts_in_both_ways)
         add_in_place(cutter, part);
+    if (!cutter->sizing.places.first)
         return;
-    }
     struct portion placed = *part;
     for (unsigned count = 0; places_next(&cutter->sizing.places, part, &count, &placed.bytes);)
         add_in_place(cutter, &placed);

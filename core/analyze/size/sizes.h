@@ -10,6 +10,8 @@ enum {
     SIZE_MEASURES = MEASURE_FILE + 1
 };
 
+#define ANY_REGION "(any region)"
+
 extern const char *const measure_words[SIZE_MEASURES];
 
 struct counted {
@@ -23,7 +25,9 @@ struct size_question {
     enum measure measure;               /* memory or file */
     text_list sections, files;          /* patterns, as in a filter; an empty list accepts everything */
     struct row_patterns rows;           /* if there are any, only what is in these counts */
-    bool skips_charges;                 /* unwind entries, relocations and literals stay where they lie */
+    bool counts_in_both_ways; /* by region, all bytes are also once under ANY_REGION, as without that
+                                 dimension */
+    bool skips_charges;       /* unwind entries, relocations and literals stay where they lie */
     /* Names leave out what changes from build to build: the hashes of Rust, and the numbers of LTO and of
      * GCC's statics. */
     bool spans_builds;

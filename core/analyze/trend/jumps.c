@@ -60,10 +60,11 @@ static void add_jumps(struct trend *trend, const row_list *rows, enum dimension 
 {
     if (!rows->count)
         return;
-    const struct size_question question = culprit_question(trend, outer, previous, link);
+    struct size_question question = culprit_question(trend, outer, previous, link);
     struct tree tree = {0};
-    sizes_add(&tree, previous, &question, true);
     sizes_add(&tree, link, &question, false);
+    question.named_inputs = trend->previous_inputs;
+    sizes_add(&tree, previous, &question, true);
     tree_sort(&tree);
     vector_each (row, rows) {
         const char *name = trend->rows.nodes.items[*row].name;

@@ -1,6 +1,6 @@
 #include "core/analyze/trend/trend.h"
 
-#include "core/analyze/diff/diff.h"
+#include "core/analyze/diff/pair_inputs.h"
 #include "core/analyze/trend/jumps.h"
 #include "core/analyze/trend/series.h"
 #include "core/base/memory.h"
@@ -33,6 +33,26 @@ static uint32_t row_for(struct trend *trend, uint32_t parent, const struct node 
     return tree_node(
         &trend->rows, parent,
         (struct node_key){node->kind, NO_ROW, arena_copy_string(&trend->rows.arena, node->name)});
+}
+
+static void name_inputs(struct trend *trend, const struct link *previous, const struct link *link)
+{
+    uint32_t *partners[DIFF_SIDES] = {0};
+    if (previous)
+        inputs_find_partners(previous, link, partners);
+    free(trend->previous_inputs);
+    trend->previous_inputs = trend->inputs;
+    trend->inputs = inputs_named_after(link, partners[DIFF_NEW], trend->previous_inputs);
+    trend->question.named_inputs = trend->inputs;
+    for (uint32_t row = 0; row < link->inputs.count; row++) {
+        struct input *input = &trend->inputs[row];
+        if (partners[DIFF_NEW] && partners[DIFF_NEW][row] != NO_ROW)
+            continue;
+        input->file = arena_copy_string(&trend->rows.arena, input->file);
+        input->member = input->member ? arena_copy_string(&trend->rows.arena, input->member) : NULL;
+    }
+    each_side (side)
+        free(partners[side]);
 }
 
 static void add_sizes(struct trend *trend, const struct link *link)
@@ -76,6 +96,7 @@ bool trend_add(struct trend *trend, const char *file, const struct link *previou
                 (struct trend_build){.name = link->label ? arena_copy_string(arena, link->label) : file,
                                      .file = file,
                                      .build_id = build_id ? arena_copy_string(arena, build_id) : NULL});
+    name_inputs(trend, previous, link);
     add_sizes(trend, link);
     series_add_build(trend, link, gate);
     if (previous)
@@ -99,6 +120,8 @@ void trend_sort(struct trend *trend)
 
 void trend_free(struct trend *trend)
 {
+    free(trend->previous_inputs);
+    free(trend->inputs);
     vector_free(&trend->builds);
     vector_free(&trend->bytes);
     vector_free(&trend->series);

@@ -53,6 +53,8 @@ struct trend {
     VECTOR(struct series) series;
     VECTOR(struct jump) jumps;
     struct text_table series_rows;
+    /* What the inputs of the last two builds are called: by the name that each first had. */
+    struct input *previous_inputs, *inputs;
 };
 
 /* What each link must be loaded with: of enum need. */

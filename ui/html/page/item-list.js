@@ -1,7 +1,7 @@
 /* Groups of the rollup as a table, and the details of one. */
 import {element, factList} from "./dom.js";
 import {changeClass, formatChange, formatCount, formatShare, formatSize} from "./format.js";
-import {allRows, dimensionWords, groupRows, isRest, items, rowsNamed, totalOf} from "./items.js";
+import {dimensionWords, groupRows, isRest, items, rowsFor, rowsNamed, totalOf} from "./items.js";
 import {report} from "./report.js";
 import {drawSheet} from "./sheet.js";
 import {drawTable} from "./table.js";
@@ -94,6 +94,7 @@ function drawLargestParts(rows, word) {
 export function itemDetails(open) {
     const word = open.split(":")[0];
     const dimension = dimensionWords.indexOf(word);
+    const allRows = rowsFor([word]);
     const rows = dimension < 0 ? [] : rowsNamed(allRows, [dimension], name => name === open.slice(word.length + 1));
     if (!rows.length) return [];
     const [group] = groupRows(rows, dimension);

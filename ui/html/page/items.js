@@ -22,8 +22,19 @@ export const dimensionWords = items.dimensions.map(dimension => dimension.word);
 const BYTES = items.dimensions.length;
 const ROW_LENGTH = BYTES + 2;
 const PREFIX = dimensionWords.indexOf("prefix");
+const REGION = dimensionWords.indexOf("region");
 
-export const allRows = Array.from({length: items.table.length / ROW_LENGTH}, (_, row) => row * ROW_LENGTH);
+const allRows = Array.from({length: items.table.length / ROW_LENGTH}, (_, row) => row * ROW_LENGTH);
+
+/**
+ * By region, .data counts in both FLASH and RAM. Other dimensions have rows of their own, in which it counts once.
+ * @type {(by: string[]) => number[]}
+ */
+export function rowsFor(by) {
+    if (REGION < 0) return allRows;
+    return allRows.filter(row =>
+                              (items.table[row + REGION] === items.dimensions[REGION].any) !== by.includes("region"));
+}
 
 /** @type {(dimension: number, index: number) => string} */
 export const nameOf = (dimension, index) => words(items.dimensions[dimension].names[index]);
@@ -76,6 +87,9 @@ export function rowsNamed(rows, dimensions, test) {
     const passes = dimensions.map(dimension => items.dimensions[dimension].names.map(name => test(words(name))));
     return rows.filter(row => dimensions.some((dimension, at) => passes[at][items.table[row + dimension]]));
 }
+
+/** @type {(group: Group) => boolean} */
+export const isAnyRegion = group => group.index === items.dimensions[group.dimension].any;
 
 /** @type {(group: Group) => boolean} whether it sums the names that the page has no room for */
 export const isRest = group => group.index === items.dimensions[group.dimension].rest;

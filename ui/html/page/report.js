@@ -17,7 +17,7 @@
  * The rollup along all dimensions at once. Each row of `table` has an index into the names of each dimension,
  * and then its bytes, and its old bytes or else its samples.
  * @typedef {object} Items
- * @property {{word: string, names: Words[], rest: number, shades: string[]}[]} dimensions
+ * @property {{word: string, names: Words[], rest: number, any?: number, shades: string[]}[]} dimensions
  * @property {number[]} table
  * @property {Sheet[]} details for each name of the dimension `symbol`
  */

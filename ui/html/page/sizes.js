@@ -3,7 +3,7 @@ import {colouringsOf} from "./colours.js";
 import {element, legend} from "./dom.js";
 import {formatChange, formatSize} from "./format.js";
 import {detailsKey, drawGroups, itemDetails} from "./item-list.js";
-import {allRows, dimensionWords, groupRows, rowsNamed, totalOf} from "./items.js";
+import {dimensionWords, groupRows, isAnyRegion, rowsFor, rowsNamed, totalOf} from "./items.js";
 import {drawOverview} from "./overview.js";
 import {report} from "./report.js";
 import {drawTreemap} from "./treemap.js";
@@ -62,15 +62,15 @@ function drawList(levels, path, rows) {
     const query = setting("q").toLowerCase();
     if (query) {
         const matches = dimensionWords.flatMap((_, dimension) => groupRows(rows, dimension))
-                            .filter(group => group.name.toLowerCase().includes(query));
+                            .filter(group => !isAnyRegion(group) && group.name.toLowerCase().includes(query));
         return drawGroups("", matches, totalOf(rows), group => ({open: detailsKey(group)}));
     }
     const title = dimensionWords[levels[0]].replace(/^./, first => first.toUpperCase());
     return drawGroups(title, groupRows(rows, levels[0]), totalOf(rows), group => stepInto(levels, path, [group]));
 }
 
-/** @type {(levels: number[], path: string[]) => number[]} */
-function rowsOnShow(levels, path) {
+/** @type {(allRows: number[], levels: number[], path: string[]) => number[]} */
+function rowsOnShow(allRows, levels, path) {
     const query = setting("q").toLowerCase();
     const found =
         query ? rowsNamed(allRows, [...dimensionWords.keys()], name => name.toLowerCase().includes(query)) : allRows;
@@ -83,7 +83,8 @@ function drawSizes(host) {
     const path = settings("at").slice(0, by.length - 1);
     const dimensions = by.map(word => dimensionWords.indexOf(word));
     const levels = dimensions.slice(path.length);
-    const rows = rowsOnShow(dimensions, path);
+    const allRows = rowsFor(by);
+    const rows = rowsOnShow(allRows, dimensions, path);
     const whole = totalOf(allRows);
     const colourings = colouringsOf(whole);
     const colouring = colourings[chosen("colour", Object.keys(colourings))];
