@@ -84,7 +84,7 @@ const struct command profile_command = {
         "the fewest possible. Of MemProf, prints each variable's and string literal's label and which step "
         "lost it, how stale the profile is, and heap contexts that disagree. JSON has every row. To fail a "
         "build, use `secmap check --profile`.",
-    .example = "perf record ./app && secmap profile perf.data app build/*.o\n"
+    .example = "secmap profile perf.data app build/*.o\n"
                "llvm-profdata show --memory memprof.profdata | secmap profile - app --deps app.d",
     .operand = "PROFILE",
     .options = options,

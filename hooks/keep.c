@@ -49,14 +49,19 @@ int remove(const char *filename)
     return delete_unless_kept("remove", filename);
 }
 
-/* Before release 16, lld can only save these along with the objects. */
-static bool is_other_stage(const char *path)
+static bool matches(const char *name, const char *const *patterns)
 {
-    static const char *const patterns[] = {"*.[0-9].*.bc", "*.index.bc", "*.index.dot", "*.resolution.txt"};
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        if (fnmatch(patterns[i], path, 0) == 0)
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, name, 0) == 0)
             return true;
     return false;
+}
+
+/* Before release 16, lld can only save these along with the objects. */
+static bool is_other_stage(const char *name)
+{
+    return matches(
+        name, (const char *const[]){"*.[0-9].*.bc", "*.index.bc", "*.index.dot", "*.resolution.txt", NULL});
 }
 
 static const char *divert(const char *path, char buffer[PATH_MAX])
@@ -68,7 +73,7 @@ static const char *divert(const char *path, char buffer[PATH_MAX])
         return path;
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    if (fnmatch("*.lto.o", name, 0) != 0 && fnmatch("*.lto.*.o", name, 0) != 0)
+    if (!matches(name, (const char *const[]){"*.lto.o", "*.lto.*.o", "*.lto.obj", "*.lto.*.obj", NULL}))
         return is_other_stage(name) ? "/dev/null" : path;
     const unsigned number = count++;
     const bool is_named = snprintf(buffer, PATH_MAX, DIVERTED_NAME_FORMAT, folder, number) < PATH_MAX &&
@@ -77,11 +82,31 @@ static const char *divert(const char *path, char buffer[PATH_MAX])
                                                                                               : "/dev/null";
 }
 
+typedef int opener(const char *path, int flags, ...);
+
+/* For PE, lld has no dependency file, and its map names no archive. */
+static void note_opened(opener *next, const char *path)
+{
+    const char *folder = getenv(KEEP_VARIABLE);
+    char list[PATH_MAX];
+    const int descriptor = folder && snprintf(list, sizeof list, OPENED_FORMAT, folder) < PATH_MAX
+                               ? next(list, O_WRONLY | O_APPEND | O_CLOEXEC)
+                               : -1;
+    if (descriptor < 0)
+        return;
+    const size_t size = strlen(path) + 1;
+    if (write(descriptor, path, size) != (ssize_t)size) /* a list with a gap would be believed */
+        (void)unlinkat(AT_FDCWD, list, 0);
+    close(descriptor);
+}
+
 static int open_or_divert(const char *call, const char *path, int flags, va_list rest)
 {
     char buffer[PATH_MAX];
     const mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
-    int (*const next)(const char *, int, ...) = dlsym(RTLD_NEXT, call);
+    opener *const next = dlsym(RTLD_NEXT, call);
+    if ((flags & O_ACCMODE) == O_RDONLY)
+        note_opened(next, path);
     return next(flags & O_CREAT ? divert(path, buffer) : path, flags, mode);
 }
 

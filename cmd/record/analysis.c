@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cmd/record/protocol.h"
+#include "core/base/bytes.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/place/load.h"
@@ -41,6 +42,23 @@ static void add_diverted_objects(struct link_request *request, struct arena *are
     }
     request->moved_files = files.items;
     request->moved_file_count = files.count;
+}
+
+static bool add_opened_inputs(struct link_request *request, const char *list, struct error *error)
+{
+    static struct link holder;
+    static text_list inputs;
+    struct bytes paths;
+    if (!file_load(&holder, list, &paths, error))
+        return false;
+    for (struct cursor cursor = {.bytes = paths}; cursor.at < paths.size && !cursor.failed;) {
+        const char *path = cursor_string(&cursor);
+        if (path && file_is_linker_input(path))
+            vector_push(&inputs, path);
+    }
+    request->files = inputs.items;
+    request->file_count = inputs.count;
+    return true;
 }
 
 /* gcc and clang make up a name for the object of a source that they compile and link in one command. */
@@ -92,7 +110,7 @@ static bool load(struct link *link, struct link_request request, const char *fol
     const ssize_t size = file_peek(request.linked, head, sizeof head);
     if (size > 0 && !format_of_file((struct bytes){head, (uint64_t)size}))
         return error_set(error, "it is not an ELF, PE or Mach-O file");
-    if (!request.map && !request.deps)
+    if (!request.map && !request.deps && !request.file_count)
         return error_set(error, "this linker cannot list its inputs, and the build sends its map elsewhere");
     const bool is_loaded = link_load(link, &request, error);
     if (!request.map || !request.deps)
@@ -121,7 +139,8 @@ bool analyse_link(const struct caught_link *caught, struct arena *arena, struct 
                                    .needs = NEED_ALL,
                                    .jobs = (unsigned)smaller_of(parallel_available_jobs(), MAX_JOBS)};
     add_diverted_objects(&request, arena, caught->folder);
-    if (!load(&link, request, caught->folder, error))
+    if ((caught->opened && !add_opened_inputs(&request, caught->opened, error)) ||
+        !load(&link, request, caught->folder, error))
         return false;
     record_complete(&link, &caught->line.words);
     name_temporaries(&link, caught->folder);

@@ -9,6 +9,7 @@ struct caught_link {
     struct link_line line;
     const char *folder;     /* its own, with the LTO temporaries */
     const char *map, *deps; /* as the linker was told, or null */
+    const char *opened;     /* null, or the list of the files that the linker read */
     const char *snapshot;   /* where that goes */
 };
 

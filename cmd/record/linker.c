@@ -77,8 +77,12 @@ static int ask_for_help(void *context)
     setenv("LC_ALL", "C", 1);
     if (job->preloads)
         hooks_keep_temporaries(&job->arena, job->link.folder);
-    const char *help = "--help";
-    return execute_program(job->program, words_with(job, (text_list){.items = &help, .count = 1}, NULL));
+    /* lld is another linker for each format. */
+    const struct link_line *line = &job->link.line;
+    const char *question[] = {line->dialect == DIALECT_LINK ? "-help" : "--help", "-m", line->emulation};
+    const text_list words = {.items = question,
+                             .count = line->dialect == DIALECT_MINGW ? COUNT_OF(question) : 1};
+    return execute_program(job->program, words_with(job, words, NULL));
 }
 
 /* The name of a linker says neither which it is nor how old. A static or 32-bit one goes without the
@@ -120,6 +124,25 @@ static bool choose_ld64_options(struct job *job)
     return true;
 }
 
+static bool choose_lld_pe_options(struct job *job)
+{
+    const struct link_line *line = &job->link.line;
+    const bool is_mingw = line->dialect == DIALECT_MINGW;
+    const char *list = arena_format(&job->arena, OPENED_FORMAT, job->link.folder);
+    if (!job->preloads || !write_whole_file(&job->arena, list, (struct bytes){0}, 0600))
+        return error_set(&job->outcome.failure,
+                         "this lld cannot be made to list its inputs, as when it is a static program");
+    job->link.opened = list;
+    job->link.map = line->map || line->prints_map ? line->map : in_folder(job, "map");
+    if (job->link.map != line->map)
+        vector_push(&job->added,
+                    arena_format(&job->arena, is_mingw ? "-Map=%s" : "-lldmap:%s", job->link.map));
+    job->diverts = !line->directs_lto;
+    if (job->diverts)
+        vector_push(&job->added, is_mingw ? "-Xlink=-lldsavetemps" : "-lldsavetemps");
+    return true;
+}
+
 static bool choose_options(struct job *job)
 {
     const struct link_line *line = &job->link.line;
@@ -128,8 +151,10 @@ static bool choose_options(struct job *job)
         return error_set(failure, "its options are in %s, which only the linker can read", line->unread);
     const char *help = read_help(job);
     const bool is_ld64 = strstr(help, "-platform_version");
-    if (!is_ld64 && !strstr(help, "supported targets:"))
-        return error_set(failure, "%s is not GNU ld, gold, lld or mold, linking ELF", job->words[0]);
+    const bool is_lld_for_pe = strstr(help, "--Xlink") || strstr(help, "/lldsavetemps");
+    if (!is_ld64 && !is_lld_for_pe && !strstr(help, "supported targets:"))
+        return error_set(failure, "%s is not GNU ld, gold, lld or mold, linking ELF, PE or Mach-O",
+                         job->words[0]);
     const bool is_mold = strstr(help, "--no-fork");
     if (line->is_incremental || (is_mold && getenv("MOLD_DEBUG")))
         return error_set(failure, "this link writes its options into the program, so none can be added");
@@ -137,6 +162,8 @@ static bool choose_options(struct job *job)
         return error_set(failure, "this link writes its options into a reproducer, so none can be added");
     if (is_ld64)
         return choose_ld64_options(job);
+    if (is_lld_for_pe)
+        return choose_lld_pe_options(job);
     if (is_mold) /* its child would still be writing when it exits */
         vector_push(&job->added, "--no-fork");
     job->link.map = line->map || line->prints_map ? line->map : ask_for_file(job, "-Map", "map");
@@ -227,7 +254,8 @@ static int link_and_analyse(struct job *job)
     if (stat(outcome->output, &outcome->status) != 0 || is_unchanged(&before, &outcome->status)) {
         outcome->status.st_ino = 0;
         if (!outcome->failure.message[0])
-            error_set(&outcome->failure, "the linker did not write it; name the output with -o");
+            error_set(&outcome->failure, "the linker did not write it; name the output with %s",
+                      job->link.line.dialect == DIALECT_LINK ? "/out:" : "-o");
     }
     if (!outcome->failure.message[0])
         analyse_apart(job);

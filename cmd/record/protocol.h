@@ -24,9 +24,11 @@
 #define KEEP_VARIABLE "SECMAP_KEEP"
 /* The link's output, set if secmap asked lld to save its temporaries. */
 #define DIVERT_VARIABLE "SECMAP_DIVERT"
-/* Files in that folder: one that shows the library to be loaded, the n-th object that was diverted, and a
- * symbolic link that holds lld's name for it. */
+/* Files in that folder: one that shows the library to be loaded; if secmap made it, one for the paths that
+ * the linker reads, each with its NUL; the n-th object that was diverted; and a symbolic link that holds
+ * lld's name for it. */
 #define LOADED_FORMAT "%s/loaded"
+#define OPENED_FORMAT "%s/opened"
 #define DIVERTED_FORMAT "%s/diverted-%u"
 #define DIVERTED_NAME_FORMAT "%s/name-%u"
 
@@ -43,6 +45,7 @@ static inline bool is_linker_stem(const char *name)
 {
     const char *rest = text_after(name, "ld64");
     rest = rest ? rest : text_after(name, "ld");
+    rest = rest ? rest : text_after(name, "lld-link");
     rest = rest ? rest : text_after(name, "lld");
     rest = rest ? rest : text_after(name, "gold");
     rest = rest ? rest : text_after(name, "mold");

@@ -2,7 +2,7 @@
 #ifndef SECMAP_ANALYZE_LAYOUT_H
 #define SECMAP_ANALYZE_LAYOUT_H
 
-#include "core/model/link.h"
+#include "core/model/linkers.h"
 #include "core/model/section_name.h"
 
 /* Data and code each have a layout of their own. */
@@ -36,6 +36,15 @@ extern const char *const layout_words[LAYOUTS];
 extern const char *const found_layout_words[FOUND_LAYOUTS];
 
 enum found_layout layout_find(const struct link *link, enum domain domain);
+
+/* For a format without variant sections: what lies between the first and the last input of a heat. */
+struct gathering {
+    uint64_t foreign_bytes; /* of plain inputs, and those of the other heat */
+    uint64_t unknown_bytes;
+};
+
+struct gathering layout_gathering(const struct link *link, const struct output_section *output,
+                                  enum prefix heat);
 
 static inline enum domain domain_of(enum family family)
 {
@@ -86,6 +95,13 @@ static inline bool section_is_unfollowed(const struct link *link, const struct i
 {
     return section->size && section->fate == FATE_UNKNOWN && section->output == NO_ROW &&
            section_is_listed(link, section);
+}
+
+/* Whether only its output section is known, where that does not show the layout. */
+static inline bool section_lacks_needed_offset(const struct link *link, const struct input_section *section)
+{
+    return section->size && section->fate == FATE_UNKNOWN && section->output != NO_ROW &&
+           !format_traits_of(link)->has_variant_sections;
 }
 
 /* Whether an input sits in a hot or unlikely output section that is not meant for it. */

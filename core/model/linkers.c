@@ -1,15 +1,13 @@
 #include "core/model/linkers.h"
 
 static const struct linker_traits elf_linkers[LINKERS] = {
-    [LINKER_BFD] = {.lacks_icf = true,
-                    .collects_whole_objects = true,
-                    .always_merges = true,
-                    .edits_tables = true},
+    [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true, .always_merges = true},
     [LINKER_GOLD] = {.keeps_exception_tables = true,
                      .keeps_overridden_weak = true,
                      .keeps_most_aligned_twin = true,
                      .parts_buckets = true,
                      .keeps_relocated_ctors_order = true,
+                     .copies_tables_whole = true,
                      .always_merges = true,
                      .keeps_pools_whole = true},
     [LINKER_LLD] = {.remembers_members = true,
@@ -20,6 +18,7 @@ static const struct linker_traits elf_linkers[LINKERS] = {
                     .keeps_pools_whole = true,
                     .mixes_constant_alignments = true,
                     .skips_lone_jumps = true,
+                    .copies_tables_whole = true,
                     .bases_on_got = true},
     [LINKER_MOLD] = {.remembers_members = true,
                      .keeps_archive_order = true,
@@ -31,6 +30,7 @@ static const struct linker_traits elf_linkers[LINKERS] = {
                      .ends_without_padding = true,
                      .bases_on_got = true,
                      .bases_i386_on_got = true,
+                     .copies_tables_whole = true,
                      .makes_descriptors = true,
                      .collects_pieces = true,
                      .always_merges = true,
@@ -39,10 +39,19 @@ static const struct linker_traits elf_linkers[LINKERS] = {
                      .never_merges_tails = true},
 };
 
+#define LLD_LINK_GATHERING                                                                                   \
+    "the linker sorts sections by name, so name these alike: all with a $, or all with a dot"
+
 static const struct linker_traits coff_linkers[LINKERS] = {
-    [LINKER_UNKNOWN] = {.collects_only_comdat = true, .can_shuffle = true},
-    [LINKER_BFD] = {.lacks_icf = true, .collects_whole_objects = true},
+    [LINKER_UNKNOWN] = {.collects_only_comdat = true,
+                        .can_shuffle = true,
+                        .gathering_hint = LLD_LINK_GATHERING},
+    [LINKER_BFD] = {.lacks_icf = true,
+                    .collects_whole_objects = true,
+                    .gathering_hint =
+                        "GNU ld sorts only the names that have a $; link with -Wl,--sort-section=name"},
     [LINKER_LLD] = {.queues_members = true,
+                    .gathering_hint = LLD_LINK_GATHERING,
                     .collects_only_comdat = true,
                     .can_shuffle = true,
                     .ends_without_padding = true,
@@ -50,6 +59,7 @@ static const struct linker_traits coff_linkers[LINKERS] = {
 };
 
 #define LD64_DUPLICATES "ld64.lld merges them unless it is given --no-deduplicate-strings"
+#define LD64_GATHERING "ld64.lld puts cold functions last, but for those that -order_file names"
 #define LD64_TAILS "ld64.lld merges tails with -Wl,--tail-merge-strings"
 
 /* ld64.lld does not name itself in a file for an old system. */
@@ -57,6 +67,8 @@ static const struct linker_traits macho_linkers[LINKERS] = {
     [LINKER_UNKNOWN] = {.remembers_members = true,
                         .duplicates_hint = LD64_DUPLICATES,
                         .tails_hint = LD64_TAILS,
+                        .gathering_hint = LD64_GATHERING,
+                        .folds_to_jumps = true,
                         .lays_out_needs_first = true,
                         .can_shuffle = true,
                         .collects_pieces = true,
@@ -65,6 +77,8 @@ static const struct linker_traits macho_linkers[LINKERS] = {
     [LINKER_LD64_LLD] = {.remembers_members = true,
                          .duplicates_hint = LD64_DUPLICATES,
                          .tails_hint = LD64_TAILS,
+                         .gathering_hint = LD64_GATHERING,
+                         .folds_to_jumps = true,
                          .lays_out_needs_first = true,
                          .can_shuffle = true,
                          .ends_without_padding = true,
@@ -75,7 +89,11 @@ static const struct linker_traits macho_linkers[LINKERS] = {
 };
 
 const struct format_traits format_traits[BINARY_FORMATS] = {
-    [BINARY_ELF] = {.linkers = elf_linkers, .collector = "--gc-sections"},
+    [BINARY_ELF] = {.linkers = elf_linkers,
+                    .collector = "--gc-sections",
+                    .has_variant_sections = true,
+                    .has_pool_sections = true,
+                    .shows_all_roots = true},
     [BINARY_COFF] = {.linkers = coff_linkers,
                      .collector = "/opt:ref or --gc-sections",
                      .symbols_lack_sizes = true,
@@ -84,6 +102,7 @@ const struct format_traits format_traits[BINARY_FORMATS] = {
                      .mixes_in_loader_tables = true},
     [BINARY_MACHO] = {.linkers = macho_linkers,
                       .symbols_lack_sizes = true,
+                      .has_pool_sections = true,
                       .collector = "-dead_strip",
                       .separate_debug_info = "a dSYM",
                       .lacks_file_symbols = true,

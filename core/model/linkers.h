@@ -21,12 +21,14 @@ struct linker_traits {
     bool lacks_icf;
     bool keeps_most_aligned_twin;
     bool drops_folded_symbols;
+    bool folds_to_jumps; /* a function whose address is taken may become a jump to its twin */
     /* Layout. */
     bool has_one_bucket; /* it sorts no kind of section ahead of another: see order_bucket() */
     bool parts_buckets;  /* unless a script mixes them; ICF may then keep the later of two twins */
     bool can_shuffle;
     bool ends_without_padding;
     bool keeps_relocated_ctors_order; /* it reverses the words of .ctors, and not their dynamic relocations */
+    const char *gathering_hint; /* without variant sections: how inputs of one prefix come to lie together */
     /* Merging. */
     bool always_merges;                                      /* as lld does not at -O0 */
     bool keeps_pools_whole;                                  /* each is one block of the output */
@@ -34,26 +36,29 @@ struct linker_traits {
     bool never_merges_tails;
     const char *duplicates_hint, *tails_hint; /* where these are not those of the ELF linkers */
     /* Code. */
-    bool skips_lone_jumps;  /* it may send a call of a function that only jumps to where that leads */
-    bool edits_tables;      /* it removes the entries that are not needed: see `entry_size` in arch.h */
-    bool makes_descriptors; /* its own .opd, and copies no input's */
-    bool bases_on_got;      /* off x86, GOT-relative fields count from .got */
-    bool bases_i386_on_got; /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
+    bool skips_lone_jumps;    /* it may send a call of a function that only jumps to where that leads */
+    bool copies_tables_whole; /* and removes no entry that is not needed: see `entry_size` in arch.h */
+    bool makes_descriptors;   /* its own .opd, and copies no input's */
+    bool bases_on_got;        /* off x86, GOT-relative fields count from .got */
+    bool bases_i386_on_got;   /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
 };
 
 struct format_traits {
     const struct linker_traits *linkers; /* by enum linker */
     bool symbols_lack_sizes;             /* an input's reaches to the next: see link_size_output_symbols() */
     bool groups_by_name;                 /* .text$x goes into .text, sorted by its whole name */
-    /* For sentences. */
-    const char *collector;           /* what removes the sections that nothing refers to */
-    const char *separate_debug_info; /* where its debug info goes, which is not read; or null */
+    bool has_variant_sections; /* such as .text.hot; without them, a linker can only put a prefix together */
+    bool has_pool_sections;    /* output sections that are all merged strings or constants */
+    bool shows_all_roots;      /* of garbage collection, in the objects and the output */
     bool lacks_file_symbols;
     bool exports_what_it_keeps;  /* in a program, so that being exported kept nothing */
     bool prefixes_names;         /* with an underscore: C's main is _main */
     bool drops_overridden_weak;  /* a weak definition's group loses to a strong definition too */
     bool maps_symbols;           /* a map lists symbols, and so no section that has none */
     bool mixes_in_loader_tables; /* among the inputs' bytes: see `linker_ranges` */
+    /* For sentences. */
+    const char *collector;           /* what removes the sections that nothing refers to */
+    const char *separate_debug_info; /* where its debug info goes, which is not read; or null */
 };
 
 extern const struct format_traits format_traits[BINARY_FORMATS];

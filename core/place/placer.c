@@ -36,12 +36,12 @@ static enum role role_in_link(const struct link *link, const struct input_sectio
     return is_one_index && output->size != section->size ? ROLE_REBUILD : role;
 }
 
-/* Only GNU ld links for Xtensa, whatever marks it left. */
+/* Only GNU ld links for Xtensa, whatever marks it left. An unknown linker may be GNU ld. */
 static bool is_edited_table(const struct placer *placer, const struct input_section *section)
 {
     return placer->arch->entry_size && placer->follows_relocations &&
            placer->arch->entry_size(section->name) &&
-           (placer->arch->shares_entries || traits_of(placer->link)->edits_tables);
+           (placer->arch->shares_entries || !traits_of(placer->link)->copies_tables_whole);
 }
 
 static void assign_roles(void *context, uint32_t index, unsigned worker)

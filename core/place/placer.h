@@ -112,6 +112,7 @@ struct input_state {
     bool has_marked_names, is_asked_for; /* these two belong to usage.c */
     bool is_in_pools;
     uint32_t import_number; /* of an import library's member: its row of `output_symbols`, from 1; else 0 */
+    bool shares_import;     /* the output imports that name more than once */
 };
 
 typedef VECTOR(struct resolution) resolution_list;

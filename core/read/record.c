@@ -1,6 +1,7 @@
 /* A build ID cannot show that a record is of a program: many have none, and some have a fixed one. So all
  * that is loaded must be the same, and whatever else the file still has must be in the record. */
 #include "core/read/record.h"
+#include "core/model/linkers.h"
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
@@ -53,10 +54,11 @@ bool file_is_record(const char *path)
     return is_record;
 }
 
-static uint64_t symbol_key(const struct symbol *symbol)
+/* A size that was taken from the next symbol grows when that is stripped. */
+static uint64_t symbol_key(const struct link *link, const struct symbol *symbol)
 {
     return hash_combine(hash_combine(hash_string(symbol->name) + symbol->binding, symbol->value),
-                        symbol->size);
+                        format_traits_of(link)->symbols_lack_sizes ? 0 : symbol->size);
 }
 
 /* A renamed function or new debug info changes no loaded byte. */
@@ -64,13 +66,13 @@ static bool knows_the_rest(const struct link *record, const struct link *program
 {
     struct number_table known = {0};
     vector_each (symbol, &record->output_symbols)
-        *number_table_slot(&known, symbol_key(symbol)) = 0;
+        *number_table_slot(&known, symbol_key(record, symbol)) = 0;
     vector_each (section, &record->output_sections)
         *number_table_slot(&known, hash_string(section->name) + output_section_digest(section)) = 0;
     bool knows = true;
     vector_each (symbol, &program->output_symbols)
         knows &= !symbol_is_named(symbol) || !symbol->size || symbol->exported ||
-                 number_table_find(&known, symbol_key(symbol)) != NO_ROW;
+                 number_table_find(&known, symbol_key(program, symbol)) != NO_ROW;
     vector_each (section, &program->output_sections)
         knows &=
             !text_starts_with(section->name, ".debug_") ||

@@ -17,6 +17,7 @@ def chromium():
     for flag in "--headless=new --no-sandbox --disable-gpu --disable-dev-shm-usage --disable-background-networking".split():
         options.add_argument(flag)
     driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver.set_script_timeout(15)
     yield driver
     driver.quit()
 

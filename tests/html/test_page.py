@@ -128,7 +128,7 @@ def test_scattered_hot_code_and_its_samples_page_by_page(page):
     page.click("#tabs a", "Address space")
     page.click(".switch a", "4 KiB")
     assert page.texts(".caption .hot") == ["48 B hot on 3 pages"]
-    bottoms = "const pen = arguments[0].getContext('2d'); return [0, 1, 2, 3, 4, 5].map(at => pen.getImageData(24 * at + 1, 20, 1, 1).data)"
+    bottoms = "const row = arguments[0].getContext('2d').getImageData(0, 20, 144, 1).data; return [0, 1, 2, 3, 4, 5].map(at => row.slice(96 * at + 40, 96 * at + 44))"
     assert [pixel[0] > 2 * pixel[2] for pixel in page.run(bottoms, page.find("canvas"))] == [True, False] * 3
     page.act(lambda: page.find("canvas").send_keys(ENTER))
     page.press(RIGHT)
@@ -155,7 +155,7 @@ def test_a_diff_opens_the_changed_instructions(page):
     assert ["--hot" in page.find(f".tile[aria-label^='{name},']").get_attribute("style") for name in ("ring", "spare")] == [True, False]
     page.click("#tabs a", "Code and data")
     page.click("td a", "scale")
-    assert [re.sub(r"\s+", " ", line) for line in page.texts(".code.bad, .code.good")] == ["- xor eax, 3", "+ xor eax, 5"]
+    assert [re.sub(r"\s+", " ", line) for line in page.texts(".code.bad, .code.good")] == ["- xorl $3, %eax", "+ xorl $5, %eax"]
     page.show("diff", "app", "app")
     assert page.texts("#verdict") == ["No change."]
 

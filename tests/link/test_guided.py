@@ -69,15 +69,14 @@ def test_lld_accepts_its_data_option_and_groups_nothing(lab, server):
     lab.link(f"{server} -Wl,-z,keep-data-section-prefix", "lld")
     found = errors(lab.json("check", "app", server, "--data=split", status=1))
     assert {f["rule"] for f in found} == {"misplaced"}
-    assert all("lld groups no data by itself" in f["hint"] for f in found)
+    assert all("secmap suggest script --data=split" in f["hint"] for f in found)
 
 
 @pytest.mark.parametrize("linker", prefixed.SCRIPT_LINKERS)
-def test_the_hinted_rules_mend_the_link(lab, server, linker):
+def test_the_suggested_script_mends_the_link(lab, server, linker):
     lab.link(server, linker)
-    found = errors(lab.json("check", "app", server, "--data=split", status=1))
-    blocks = [f["hint"].split("script of: ")[1] for f in found]
-    prefixed.link(lab, [server], "\n".join(blocks), linker, "mended")
+    lab.run("suggest", "script", "--data=split", "app", server, "-o", "layout.ld")
+    lab.link(f"{server} -Wl,-T,layout.ld", linker, "mended")
     lab.sh("./mended")
     assert lab.json("check", "mended", server, "--data=split")["passed"]
     leaked = symbols(errors(lab.json("check", "mended", server, status=1), "hot-leak"))

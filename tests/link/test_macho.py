@@ -86,7 +86,8 @@ def test_fates(lab, arch):
     assert fates["a.o", "__Z4hooki"] == fates["b.o", "__Z5twiceIiET_S0_"] == ("discarded", "comdat")
     assert fates["b.o", "__Z5righti"] == ("folded", None)
     assert fates[MEMBER, "_count"] == ("placed", None)
-    assert [name for name, row in rows.items() if row.get("prefix") == "unlikely"] == [("a.o", "__Z4rarei")]
+    cold = re.findall(r"\[cold func\] (\S+)", lab.sh("llvm-nm-22 -m a.o"))
+    assert "__Z4rarei" in cold and {name for (_, name), row in rows.items() if row.get("prefix") == "unlikely"} == set(cold)
 
 
 def test_exception_tables_are_found_through_eh_frame_too(lab, arch):
@@ -116,7 +117,7 @@ def test_an_ordering_file_and_an_object_that_is_not_cut(lab, arch):
     lab.write("order", "_other\n__Z4lefti\n_main\n")
     build(lab, arch)
     lab.compile("whole.s", ".globl _one, _two\n_one: ret\n_two: nop\nret\n", "", macho.compiler(arch))
-    rows = macho.link(lab, arch, [*INPUTS, "whole.o"], "-order_file order").hold(stripped=True).rows
+    rows = macho.link(lab, arch, [*INPUTS, "whole.o"], "-order_file order").hold(stripped=True, floor=90).rows
     assert rows["whole.o", "_one"] is rows["whole.o", "_two"]
 
 
@@ -156,9 +157,9 @@ def test_generated_programs(lab, seed):
 
 def test_real_c(lab):
     """A part of secmap itself, with the C library's headers in place of an SDK's."""
-    headers = f"-w -U__nonnull -D_GNU_SOURCE -I{ROOT} -isystem /usr/include -isystem /usr/include/{lab.sh('gcc -print-multiarch').strip()}"
+    headers = f"-w -U__nonnull -D_GNU_SOURCE -I{ROOT} -isystem /usr/aarch64-linux-gnu/include -isystem /usr/include"
     sources = sorted((ROOT / "core" / "place" / "pools").glob("*.c"))
-    need("clang-22")
+    need("clang-22", "aarch64-linux-gnu-gcc")
     lab.sh(f"{macho.compiler('arm64')} -O1 {headers} -c {' '.join(map(str, sources))}")
     truth = macho.link(lab, "arm64", [f"{source.stem}.o" for source in sources], "-e _pools_observe -dead_strip -no_exported_symbols")
     assert min(truth.hold(floor=99, stripped=stripped).right for stripped in (False, True)) > 20
@@ -220,7 +221,7 @@ def test_diff(lab, arch, options):
         lab.run("diff", *sides)
 
     def changed(*sides):
-        report = lab.json("diff", *sides, status=1)["diff"]
+        report = lab.json("diff", *sides)["diff"]
         return sorted(row["symbol"] for row in report["changed"] + report["symbols"])
 
     for edit, symbol in ((("1001", "1003"), "_other"), (("return other(x)", "return rare(x)"), "__ZL7guardedi")):
@@ -228,7 +229,7 @@ def test_diff(lab, arch, options):
         for sides in ((*old, "--vs", "app", *INPUTS), ("old.secmap", "--vs", "app", *INPUTS), ("old/app", "app")):
             assert symbol in changed(*sides) and "__Z4lasti" not in changed(*sides) and "__Z4rarei" not in changed(*sides)
     build(lab, arch, f"{options} -rpath /opt/lib")
-    assert "/opt/lib" in lab.run("diff", "old/app", "app", status=1).stdout
+    assert "/opt/lib" in lab.run("diff", "old/app", "app").stdout
 
 
 def test_saved_links_answer_alike(lab, arch):

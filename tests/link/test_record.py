@@ -179,10 +179,10 @@ def test_the_regions_of_a_script(lab, linker):
     need(LINKER_PROGRAMS[linker])
     lab.write("chip.ld", SCRIPT)
     lab.run("record", LINKER_PROGRAMS[linker], "-T", "chip.ld", "-e", "main", "main.o", "busy.o", "-oapp")
-    assert lab.json("summary", "app")["regions"] == [
-        {"name": "FLASH", "origin": "0x8000000", "length": 62 * 1024},
-        {"name": "KEYS", "origin": hex(0x8000000 + 62 * 1024), "length": 2048},
-        {"name": "RAM", "origin": "0x20000000", "length": 512 * 1024},
+    assert [(row["name"], int(row["origin"], 16), row["length"]) for row in lab.json("summary", "app")["regions"]] == [
+        ("FLASH", 0x8000000, 62 * 1024),
+        ("KEYS", 0x8000000 + 62 * 1024, 2048),
+        ("RAM", 0x20000000, 512 * 1024),
     ]
 
 

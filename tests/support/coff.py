@@ -97,7 +97,8 @@ class Truth:
         self.named = {re.sub(r".*\((.*)\)$", r"\1", label) for label in parsed.extracted}
         for row in parsed.rows:
             if row.output in starts and row.output != "*default*":
-                self.keep(row.file, row.name, (row.output, row.address - starts[row.output]), row.size)
+                name = row.output if row.output.startswith(".debug") else row.output[:8]
+                self.keep(row.file, row.name, (name, row.address - starts[row.output]), row.size)
 
     def read_objects(self, file):
         data = self.lab.read(file)
@@ -167,7 +168,8 @@ class Verdict:
             fault = self.fault(row, origin, spots)
             if fault:
                 self.wrong.append(f"{':'.join(origin)} #{row['index']} is {claim(row)}, but {fault}")
-        if sum(row["fate"] not in ("discarded", "folded") for row in rows) < len(spots):
+        # For MinGW, lld copies the .xdata of a weak function twice.
+        if sum(row["fate"] not in ("discarded", "folded") for row in rows) < min(len(spots), len(rows)):
             self.wrong.append(f"{':'.join(origin)} is {[claim(row) for row in rows]}, but is at {list(spots)}")
 
     def fault(self, row, origin, spots):
@@ -242,7 +244,7 @@ def link(lab, linker, inputs, options="", output="app.exe", machine="x86_64", en
 def link_with_runtime(lab, linker, arguments, output="app.exe"):
     """Links with Debian's MinGW libraries. The inputs are those that GNU ld would open."""
     need(MINGW_GXX, linker, "clang++-22")
-    lab.sh(f"{MINGW_GXX} {arguments} -o {output} -Wl,-Map={output}.map,--no-demangle,--dependency-file={output}.d")
+    lab.sh(f"{MINGW_GXX} {arguments.replace(',--icf=all', '')} -o {output} -Wl,-Map={output}.map,--no-demangle,--dependency-file={output}.d")
     words = lab.read(f"{output}.d").decode().split("\n\n")[0].split()
     inputs = list({os.path.normpath(word): None for word in words if word.endswith((".o", ".a"))})
     if linker == LLD:

@@ -12,7 +12,7 @@ from linker_map import LinkerMap
 # No linker copies these as they are, whatever its map says.
 REWRITTEN = re.compile(
     r"\.eh_frame|\.ARM\.exidx.*|\.note\.gnu\.property|\.\w+\.attributes|\.gnu\.warning.*|\.stab(str)?"
-    r"|\.xtensa\.info|\.xt\.(prop|lit|insn).*"
+    r"|\.xtensa\.info|\.xt\.(prop|lit|insn).*|\.reginfo|\.MIPS\.abiflags"
 )
 COMMON = ("COMMON", ".common", ".tls_common")
 CROSS_BINUTILS = ("s390x-linux-gnu", "powerpc64-linux-gnu", "avr")

@@ -72,6 +72,19 @@ static bool has_linked_input(const struct link *link)
     return false;
 }
 
+static void doubt_gatherings(struct gate *gate, const struct link *link, const struct policy *policy,
+                             enum domain domain, const char *option)
+{
+    vector_each (output, &link->output_sections)
+        for (enum prefix heat = PREFIX_HOT; heat <= PREFIX_UNLIKELY; heat++)
+            if (domain_of(output->family) == domain && layout_requires(policy->layouts[domain], heat) &&
+                layout_gathering(link, output, heat).unknown_bytes)
+                gate_doubt(gate,
+                           "%s needs to know what lies among the %s inputs of '%s'; give the linker's map "
+                           "with --map",
+                           option, prefix_words[heat], output->name);
+}
+
 static void doubt_layout(struct gate *gate, const struct link *link, const struct policy *policy,
                          enum domain domain)
 {
@@ -92,11 +105,14 @@ static void doubt_layout(struct gate *gate, const struct link *link, const struc
             "%s follows each input section, and %s holds more than the inputs that were given; add the "
             "others, or --deps or --map",
             option, link->output.path);
+    if (!format_traits_of(link)->has_variant_sections)
+        doubt_gatherings(gate, link, policy, domain, option);
     struct instances unfollowed = {0};
     for (uint32_t row = 0; row < link->sections.count; row++) {
         const struct input_section *section = &link->sections.items[row];
         if (prefix_is_hotness(section->prefix) && domain_of(section->family) == domain &&
-            section_is_unfollowed(link, section) && !is_stale(&link->inputs.items[section->input]) &&
+            (section_is_unfollowed(link, section) || section_lacks_needed_offset(link, section)) &&
+            !is_stale(&link->inputs.items[section->input]) &&
             !section_is_allowed(link, section, &policy->allowed))
             note_instance(&unfollowed, row);
     }

@@ -139,6 +139,22 @@ static bool is_in_foreign_variant(const struct checker *checker, const struct in
            !layout_allows(of_input, input->prefix) && layout_allows(of_output, output->prefix);
 }
 
+static void check_gathering(struct checker *checker, uint32_t row, struct run run)
+{
+    const struct output_section *output = &checker->link->output_sections.items[row];
+    const struct input_section *input = section_at(checker, run, 0);
+    struct arena *arena = &checker->findings->arena;
+    if (layout_gathering(checker->link, output, prefix_heat(input->prefix)).foreign_bytes)
+        report_inputs(
+            checker,
+            (struct finding){.rule = RULE_MISPLACED,
+                             .output = row,
+                             .message = arena_format(arena, "%s is scattered among the rest of '%s'",
+                                                     describe_inputs(arena, input), output->name),
+                             .hint = traits_of(checker->link)->gathering_hint},
+            run);
+}
+
 /* The run holds the inputs of one family and prefix. */
 static void check_placement(struct checker *checker, uint32_t row, struct run run)
 {
@@ -147,14 +163,16 @@ static void check_placement(struct checker *checker, uint32_t row, struct run ru
     const struct input_section *input = section_at(checker, run, 0);
     const enum layout layout = layout_of(checker, input->family);
     struct arena *arena = &checker->findings->arena;
+    const bool needs_variant = layout_requires(layout, input->prefix) && family_has_variants(input->family);
     struct finding finding = {.rule = RULE_MISPLACED, .output = row};
     if (is_in_foreign_variant(checker, input, output)) {
         finding.message = arena_format(arena, "%s sits in the %s section '%s'", describe_inputs(arena, input),
                                        prefix_words[output->prefix], output->name);
         finding.hint = hint_for_crossing(&checker->adviser, output, input);
         report_inputs(checker, finding, run);
-    } else if (layout_requires(layout, input->prefix) && family_has_variants(input->family) &&
-               (!same_heat(input, output) || input->family != output->family)) {
+    } else if (needs_variant && !format_traits_of(link)->has_variant_sections) {
+        check_gathering(checker, row, run);
+    } else if (needs_variant && (!same_heat(input, output) || input->family != output->family)) {
         finding.message =
             arena_format(arena, "%s went to '%s' instead of '.%s.%s'", describe_inputs(arena, input),
                          output->name, family_words[input->family], prefix_words[input->prefix]);

@@ -1,5 +1,6 @@
 /* What refers to the subject of an explanation, and the shortest chain that leads to it. */
 #include "core/analyze/why/searches.h"
+#include "core/model/linkers.h"
 
 #include "core/analyze/why/sentences.h"
 
@@ -129,7 +130,9 @@ void find_retained(struct explanation *explanation, const struct link_graph *gra
         (explanation->topic != TOPIC_SECTION && !explanation->symbol))
         return;
     if (!graph->retention.bytes) {
-        explanation->retained_doubt = "the references of this link are not all known";
+        explanation->retained_doubt = format_traits_of(link)->shows_all_roots
+                                          ? "the references of this link are not all known"
+                                          : "it is worked out for ELF only";
     } else if (explanation->topic != TOPIC_SECTION && !fills_section(link, explanation->symbol, row)) {
         explanation->retained_doubt =
             "it shares its section; compile with -ffunction-sections -fdata-sections";

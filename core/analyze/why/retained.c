@@ -29,7 +29,8 @@ static bool may_be_kept(const struct link *link, const struct input_section *sec
 /* Only placed sections have their references listed. */
 static bool knows_all_references(const struct link *link)
 {
-    if (!link_shows_chains(link) || link->from_report || link->format != BINARY_ELF || lacking_inputs(link))
+    if (!link_shows_chains(link) || link->from_report || !format_traits_of(link)->shows_all_roots ||
+        lacking_inputs(link))
         return false;
     vector_each (section, &link->sections)
         if (section->fate == FATE_UNKNOWN && section->relocations != NO_ROW && section->size &&

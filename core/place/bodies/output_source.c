@@ -99,11 +99,12 @@ static const struct part *part_starting_at(const struct output_source *source, u
 }
 
 /* On AVR, sixteen bits may be an address in RAM, one in flash, or half that of a function. */
-static uint64_t likeliest_address(const struct output_source *source, uint64_t bits)
+static uint64_t likeliest_address(const struct output_source *source, const struct part *range, uint64_t bits)
 {
     const struct part *in_flash = part_starting_at(source, bits);
     const struct part *function = part_starting_at(source, 2 * bits);
-    if (image_location(&source->image, bits) && !image_location(&source->image, bits + 1))
+    const bool may_copy_data = !range->symbol || text_equals(range->symbol->name, "__do_copy_data");
+    if (may_copy_data && image_location(&source->image, bits) && !image_location(&source->image, bits + 1))
         return bits; /* the end of flash, from which .data is copied */
     if (part_starting_at(source, AVR_DATA_SPACE + bits))
         return AVR_DATA_SPACE + bits;
@@ -123,7 +124,7 @@ static bool add_address(const struct output_source *source, const struct part *r
                                        .is_guess = operand.kind == OPERAND_NUMBER};
     const bool is_avr = source->source.link->output.machine == MACHINE_AVR;
     if (reference.is_guess && is_avr)
-        operand.target = likeliest_address(source, operand.target);
+        operand.target = likeliest_address(source, range, operand.target);
     if (!output_source_referent(source, range, operand.target, &reference.referent)) {
         if (reference.is_guess)
             return false;

@@ -48,6 +48,11 @@ static const char *imported_name(const struct link *link, const struct input *in
                           : bytes_string(section_bytes(&link->sections.items[part]), HINT_SIZE);
 }
 
+enum {
+    ONCE,
+    AGAIN /* as when fileno and _fileno both import the latter */
+};
+
 void imports_match_members(struct placer *placer)
 {
     const struct link *link = placer->link;
@@ -56,15 +61,17 @@ void imports_match_members(struct placer *placer)
     struct text_table imports = {0};
     for (uint32_t row = 0; row < link->output_symbols.count; row++) {
         const struct symbol *symbol = &link->output_symbols.items[row];
-        if (symbol->undefined)
-            *text_table_slot(&imports, 0, symbol->name, strlen(symbol->name)) = row;
+        if (symbol->undefined &&
+            slot_keep_first(text_table_slot(&imports, ONCE, symbol->name, strlen(symbol->name)), row) != row)
+            *text_table_slot(&imports, AGAIN, symbol->name, strlen(symbol->name)) = row;
     }
     for (uint32_t index = 0; index < link->inputs.count; index++) {
         const struct input *input = &link->inputs.items[index];
         const char *name = input->member ? imported_name(link, input) : NULL;
         if (!name)
             continue;
-        placer->inputs[index].import_number = text_table_find(&imports, 0, name, strlen(name)) + 1;
+        placer->inputs[index].import_number = text_table_find(&imports, ONCE, name, strlen(name)) + 1;
+        placer->inputs[index].shares_import = text_table_find(&imports, AGAIN, name, strlen(name)) != NO_ROW;
         each_section_of (row, input)
             placer->sections[row].is_absent = !placer->inputs[index].import_number && input->optional;
     }
@@ -129,8 +136,13 @@ static void propose_member(struct placer *placer, const struct words *words, uin
     const struct link *link = placer->link;
     const struct image *image = &placer->image;
     const struct input *input = &link->inputs.items[index];
+    const uint32_t own_hint = find_part(link, input, ".idata$6");
     const uint64_t hint =
-        location_of_hint(link, link->output_symbols.items[placer->inputs[index].import_number - 1].name);
+        !placer->inputs[index].shares_import
+            ? location_of_hint(link, link->output_symbols.items[placer->inputs[index].import_number - 1].name)
+        : own_hint != NO_ROW && placer_section(placer, own_hint)->fate == FATE_PLACED
+            ? placer_location_in(placer, own_hint, 0)
+            : NO_LOCATION;
     const uint64_t entry = pointer_to(words, &words->first, image, hint);
     const uint64_t slot = pointer_to(words, &words->second, image, hint);
     const uint32_t own_entry = find_part(link, input, ".idata$4");

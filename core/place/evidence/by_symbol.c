@@ -79,6 +79,17 @@ static void add_proposal(proposal_list *proposals, uint32_t first, struct propos
         proposals->items[proposals->count - 1] = proposal;
 }
 
+/* With --icf=safe_thunks the symbol is at a jump, and the function's bytes are its twin's. */
+static uint64_t past_folding_jump(const struct placer *placer, const struct input_section *section,
+                                  uint64_t location)
+{
+    const bool may_be_folded = traits_of(placer->link)->folds_to_jumps && placer->arch->read_thunk &&
+                               (section->flags & FLAG_CODE) &&
+                               !arch_read_jump(placer->arch, section_bytes(section), 0).size;
+    const uint64_t twin = may_be_folded ? image_jump_from(&placer->image, location) : NO_LOCATION;
+    return twin ? twin : location;
+}
+
 static void gather_section(const struct placer *placer, uint32_t row, proposal_list *proposals)
 {
     const struct link *link = placer->link;
@@ -98,14 +109,15 @@ static void gather_section(const struct placer *placer, uint32_t row, proposal_l
         const bool is_strong = symbol_is_strong(link, symbol);
         placer->sections[row].is_mismatched |= is_strong;
         if (may_be_the_definition(placer, symbol, name))
-            add_proposal(proposals, first,
-                         (struct proposal){
-                             row, name->location, symbol->value, EVIDENCE_SYMBOL,
-                             is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL,
-                             may_shrink ? 0
-                                        : size_by_symbol(link, section, symbol,
-                                                         &link->output_symbols.items[name->output_symbol])},
-                         may_shrink);
+            add_proposal(
+                proposals, first,
+                (struct proposal){
+                    row, symbol->value ? name->location : past_folding_jump(placer, section, name->location),
+                    symbol->value, EVIDENCE_SYMBOL, is_own ? CERTAINTY_FIRM : CERTAINTY_RIVAL,
+                    may_shrink ? 0
+                               : size_by_symbol(link, section, symbol,
+                                                &link->output_symbols.items[name->output_symbol])},
+                may_shrink);
         else
             changed_size |= is_strong && is_own && link->output_symbols.items[name->output_symbol].size;
     }

@@ -1,6 +1,7 @@
 /* Pools from the inputs alone, or from the output alone. */
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/model/linkers.h"
 #include "core/model/section_name.h"
 #include "core/place/pools/passes.h"
 #include "core/place/pools/pools.h"
@@ -81,6 +82,8 @@ static void list_stored_pieces(struct pool_builder *builder, struct bytes bytes)
 /* mold 1.10 writes no entsize. */
 void pools_of_output(struct link *link, stretch_list *stretches)
 {
+    if (!format_traits_of(link)->has_pool_sections)
+        return;
     bool *has_pool = memory_zeroed(link->output_sections.count, sizeof *has_pool);
     vector_each (pool, &link->pools)
         has_pool[pool->output] = true;

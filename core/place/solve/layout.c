@@ -367,7 +367,7 @@ void layout_find_gaps(struct layout *layout, const struct placer *placer)
         struct gap gap = {.start = location_at(row, 0), .before = NO_ROW};
         const bool is_searched =
             !placer->image.sections[row].linker_made ||
-            (placer->image.sections[row].holds_tables && !traits_of(placer->link)->edits_tables);
+            (placer->image.sections[row].holds_tables && traits_of(placer->link)->copies_tables_whole);
         if (is_searched && placer->image.sections[row].linker_made) /* past the GOT's first word */
             gap.start = location_at(row, smaller_of(output->size, 8));
         for (; at < layout->extents.count && location_output(layout->extents.items[at].location) == row;

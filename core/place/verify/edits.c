@@ -19,7 +19,8 @@ static unsigned edit_at(const struct section_buffer *buffer, uint64_t offset)
     const struct relocated_section *view = &buffer->view;
     const struct bytes code = bytes_slice(view->output, offset, view->output.size - offset);
     const struct thunk jump = arch_read_jump(buffer->arch, code, view->address + offset);
-    if (jump.size && jump.destination - view->address >= view->input.size)
+    if (jump.size && jump.destination - view->address >= view->input.size &&
+        space_bytes(view->space, jump.destination).size)
         return jump.size;
     return buffer->arch->nop_size(code);
 }
