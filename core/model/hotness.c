@@ -7,6 +7,7 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/model/linkers.h"
 #include "core/model/section_name.h"
 
 /* The functions of one file whose names start like a prefix. Gathered on first use, which is rare. */
@@ -161,6 +162,16 @@ static bool output_is_look_alike(const struct link *link, const struct output_se
     return belongs_to_function(link, section, functions);
 }
 
+static void label_cut_names(struct link *link)
+{
+    vector_each (section, &link->sections) {
+        struct output_section *output =
+            section->output == NO_ROW ? NULL : &link->output_sections.items[section->output];
+        if (output && section->prefix && section->prefix == section_name_cut_prefix(output->name))
+            output->prefix = section->prefix;
+    }
+}
+
 void link_label_outputs(struct link *link)
 {
     bool any_prefix = false;
@@ -170,6 +181,8 @@ void link_label_outputs(struct link *link)
         section->prefix = name.prefix;
         any_prefix |= name.prefix != PREFIX_NONE;
     }
+    if (format_traits_of(link)->cuts_names)
+        label_cut_names(link);
     if (!any_prefix)
         return;
 

@@ -40,6 +40,9 @@ static const struct linker_traits elf_linkers[LINKERS] = {
 };
 
 #define LLD_LINK_GATHERING                                                                                   \
+    "lld sorts sections by name, but for MinGW no COMDAT; list their symbols in a file, and link with "      \
+    "/order:@FILE (-Wl,-Xlink=/order:@FILE)"                                                                 \
+                                                                                                             \
     "the linker sorts sections by name, so name these alike: all with a $, or all with a dot"
 
 static const struct linker_traits coff_linkers[LINKERS] = {
@@ -99,12 +102,15 @@ const struct format_traits format_traits[BINARY_FORMATS] = {
                      .symbols_lack_sizes = true,
                      .lacks_file_symbols = true,
                      .groups_by_name = true,
+                     .cuts_names = true,
+                     .without_dwarf =
+                         "has no debug info in DWARF, and a PDB is not read; compile with -gdwarf",
                      .mixes_in_loader_tables = true},
     [BINARY_MACHO] = {.linkers = macho_linkers,
                       .symbols_lack_sizes = true,
                       .has_pool_sections = true,
                       .collector = "-dead_strip",
-                      .separate_debug_info = "a dSYM",
+                      .without_dwarf = "has its debug info in the objects or a dSYM, where it is not read",
                       .lacks_file_symbols = true,
                       .exports_what_it_keeps = true,
                       .prefixes_names = true,

@@ -50,6 +50,7 @@ struct format_traits {
     bool has_variant_sections; /* such as .text.hot; without them, a linker can only put a prefix together */
     bool has_pool_sections;    /* output sections that are all merged strings or constants */
     bool shows_all_roots;      /* of garbage collection, in the objects and the output */
+    bool cuts_names;           /* of output sections: see section_name_cut_prefix() */
     bool lacks_file_symbols;
     bool exports_what_it_keeps;  /* in a program, so that being exported kept nothing */
     bool prefixes_names;         /* with an underscore: C's main is _main */
@@ -57,8 +58,9 @@ struct format_traits {
     bool maps_symbols;           /* a map lists symbols, and so no section that has none */
     bool mixes_in_loader_tables; /* among the inputs' bytes: see `linker_ranges` */
     /* For sentences. */
-    const char *collector;           /* what removes the sections that nothing refers to */
-    const char *separate_debug_info; /* where its debug info goes, which is not read; or null */
+    const char *collector; /* what removes the sections that nothing refers to */
+    const char
+        *without_dwarf; /* follows a file's name, where its debug info goes to a file that is not read */
 };
 
 extern const struct format_traits format_traits[BINARY_FORMATS];

@@ -114,6 +114,16 @@ struct section_name section_name_parse(const char *name)
     return (struct section_name){.family = family, .rest = "", .is_grouped = family};
 }
 
+enum prefix section_name_cut_prefix(const char *name)
+{
+    const struct section_name parsed = section_name_parse(name);
+    const bool may_be_cut = strlen(name) == PE_NAME_LENGTH && parsed.family && *parsed.rest && !parsed.prefix;
+    for (unsigned prefix = PREFIX_HOT; may_be_cut && prefix <= PREFIX_UNLIKELY; prefix++)
+        if (text_starts_with(prefix_words[prefix], parsed.rest))
+            return prefix;
+    return PREFIX_NONE;
+}
+
 size_t section_name_owner_length(const char *rest)
 {
     for (const char *dot = strchr(rest, '.'); dot; dot = strchr(dot + 1, '.')) {

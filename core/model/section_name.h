@@ -31,6 +31,13 @@ bool section_name_is_compact_unwind(const char *name);
 /* The length of `rest` without a final .str1.1 or .cst8, which gcc appends to a function's name. */
 size_t section_name_owner_length(const char *rest);
 
+enum {
+    PE_NAME_LENGTH = 8 /* a linked file keeps no more of a loaded section's name */
+};
+
+/* The prefix that a name of that length, such as .data.ho, may have had. */
+enum prefix section_name_cut_prefix(const char *name);
+
 /* True for `stem` itself, and with a dot or a dollar and anything after it. */
 static inline bool section_name_has_stem(const char *name, const char *stem)
 {

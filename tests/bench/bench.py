@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 
+from browser import seconds_to_open
 from measure import Unavailable, compare, print_table, run
 from ordering import ordering_part
 from recordings import write_recording
@@ -95,7 +96,8 @@ def link_llvm(folder: pathlib.Path, name: str, archives: list[str]) -> None:
     write_list(folder / f"{name}.txt", list(dict.fromkeys(path for path in paths if path.endswith((".o", ".a")))))
 
 
-def llvm_part(options: argparse.Namespace) -> None:
+def llvm_link(options: argparse.Namespace) -> tuple[pathlib.Path, list[str]]:
+    """A folder with app, app.stripped, app.secmap and old, and the archives of app."""
     archives = [str(path) for path in sorted(LLVM_FOLDER.glob("libLLVM*.a")) if not LLVM_LEFT_OUT.search(path.name)]
     if not archives or not LLD:
         raise Unavailable("the packages llvm-22-dev and lld-22")
@@ -108,8 +110,61 @@ def llvm_part(options: argparse.Namespace) -> None:
         link_llvm(folder, "app", archives)
         link_llvm(folder, "old", archives[1:])
         run(["strip", "app", "-o", "app.stripped"], folder)
-
     run([options.secmap, "save", "app", "@app.txt", "-o", "app.secmap"], folder)
+    return folder, archives
+
+
+def page_part(options: argparse.Namespace) -> None:
+    folder, archives = llvm_link(options)
+    commands = {"lld": llvm_command("app.o", archives, "again")}
+    commands["page"] = [options.secmap, "--format", "html", "app", "@app.txt", "-o", "app.html"]
+    costs = compare(commands, folder, options.runs)
+    size, seconds = (folder / "app.html").stat().st_size / 1e6, seconds_to_open(folder / "app.html", options.runs)
+    print_table(
+        "The page of all of LLVM 22",
+        ["Figure", "Measured", "Goal"],
+        [
+            ["Time to write it / lld", costs["page"].ratios(costs["lld"])[0], ""],
+            ["Size", f"{size:.1f} MB", "15 MB"],
+            ["From opening it in Chromium to a painted treemap", f"{seconds:.2f} s", "3 s"],
+        ],
+    )
+
+
+def trend_part(options: argparse.Namespace) -> None:
+    """Each build has another number of functions, so that each is a jump."""
+    for step in range(10):
+        folder = generated_link(options.work, "firmware", 3000 + 30 * step, SHAPES["ordinary"][0], [])
+        run([options.secmap, "save", "app", "@inputs.txt", "-o", f"../firmware-{step}.secmap"], folder)
+    builds = {count: [f"firmware-{at % 10}.secmap" for at in range(count)] for count in (50, 500)}
+    commands = {f"{count} builds": [options.secmap, "trend", *files] for count, files in builds.items()}
+    costs = compare(commands, options.work, options.runs)
+    print_table(
+        "`secmap trend` on snapshots of 3,000 sections",
+        ["Builds", "Time", "Memory", "Time / 50 builds", "Memory / 50 builds"],
+        [[name, *cost.cells(), *cost.ratios(costs["50 builds"])] for name, cost in costs.items()],
+    )
+
+
+def sources_part(options: argparse.Namespace) -> None:
+    program, peer = shutil.which("python3-dbg"), shutil.which("llvm-dwarfdump-22")
+    if not program or not peer:
+        raise Unavailable("the packages python3-dbg and llvm-22")
+    options.work.mkdir(parents=True, exist_ok=True)
+    commands = {
+        "`llvm-dwarfdump --statistics`": [peer, "--statistics", program],
+        "`secmap size --by source`": [options.secmap, "size", "--by", "source", program],
+    }
+    costs = compare(commands, options.work, options.runs)
+    print_table(
+        f"Sources: CPython's debug build, {megabytes(options.work, [program])}",
+        ["Command", "Time", "Memory", "Time / peer", "Memory / peer"],
+        [[name, *cost.cells(), *cost.ratios(costs["`llvm-dwarfdump --statistics`"])] for name, cost in costs.items()],
+    )
+
+
+def llvm_part(options: argparse.Namespace) -> None:
+    folder, archives = llvm_link(options)
     link = llvm_command("app.o", archives, "again")
     peers = {"lld": link, "lld `-Map`": [*link, "-Wl,-Map=again.map"]}
     # The arguments, the peer, and the most time and memory that we allow ourselves as multiples of the peer's.
@@ -191,6 +246,9 @@ PARTS = {
     "strings": strings_part,
     "splitter": splitter_part,
     "llvm": llvm_part,
+    "page": page_part,
+    "sources": sources_part,
+    "trend": trend_part,
     "ordering": ordering_part,
     "scaling": scaling_part,
     "samples": samples_part,

@@ -94,6 +94,10 @@ void run_analyses(const char *files, struct bytes input)
                                                 "why twice --json",
                                                 "profile profile.yaml",
                                                 "save",
+                                                "size --by region,segment,source,template,symbol",
+                                                "--format html",
+                                                "check --text split --format sarif",
+                                                "suggest order",
                                                 "diff --code --strict lld.out a.o b.o --vs",
                                                 "diff --code --json lld.out --vs"};
     if (run_on("--json", files) != STATUS_ERROR)

@@ -118,7 +118,7 @@ def test_the_keyboard_alone(page):
 
 
 def test_scattered_hot_code_and_its_samples_page_by_page(page):
-    hot = '.section .text.hot.h{0},"ax"\n.type h{0},@function\nh{0}: .fill 16,1,0x9{0}\n.size h{0},16\n.section .text.c{0},"ax"\n.fill 8176,1,0x8{0}\n'
+    hot = '.section .text.hot.h{0},"ax"\n.type h{0},@function\nh{0}: .fill 16,1,0x5{0}\n.size h{0},16\n.section .text.c{0},"ax"\n.globl c{0}\nc{0}: .fill 8176,1,0x8{0}\n'
     page.lab.compile("a.s", "".join(hot.format(n) for n in range(3)) + ".text\n.globl _start\n_start:\n")
     page.lab.write("s.ld", "SECTIONS { . = 0x10000; .text : { *(.text*) } }")
     page.lab.write("samples.txt", "h1 70\nh2 5\n")
@@ -143,7 +143,7 @@ def test_who_brings_a_string(page):
     page.show("app", fragment="#tab=strings")
     page.click("td a", "said twice")
     assert {"main.o", "net/wire.o"} <= set(re.findall(r"[\w/]+\.o", " ".join(page.texts("#details dd"))))
-    assert any(row[:2] == [".rodata", "strings"] and row[-2:] == ["11 B", "11 B"] for row in page.rows())
+    assert [".rodata", "strings", "2", "1", "22 B", "11 B", "0 B", "11 B"] in page.rows()
 
 
 def test_a_diff_opens_the_changed_instructions(page):

@@ -85,6 +85,14 @@ def test_the_local_steps_of_the_github_job(project, monkeypatch):
     assert "budget" in failure_of(project, step("Check").strip())
 
 
+def test_the_steps_that_write_sarif_and_junit(project):
+    for job, written in (1, ["secmap.sarif"]), (2, ["secmap.html", "secmap.xml"]):
+        project.sh("rm -f app *.o")
+        project.sh(" && ".join(re.findall(r"^ +(?:- )?(secmap .*)", recipe("yaml", job), re.M)))
+        assert all(name in recipe("yaml", job) and project.read(name) for name in written)
+    assert json.loads(project.read("secmap.sarif"))["version"] == "2.1.0" and b"<testsuite" in project.read("secmap.xml")
+
+
 def test_the_jq_lines(project):
     need("jq")
     project.write("Makefile", "CFLAGS = -g\n" + project.read("Makefile").decode())

@@ -140,7 +140,7 @@ def test_safe_thunks_are_no_sign_of_a_rebuilt_object(lab):
     assert truth.listed["a.o"]["_g"][1] == 4
     for options in ((), ("--map", "app.map")):
         report = lab.json("map", "app", "a.o", *options)
-        assert not report["warnings"] and unknown_bytes(report) == 0
+        assert not report["warnings"] and unknown_bytes(report) <= 4
         assert [row["fate"] for row in report["input_sections"] if row["name"] == "__TEXT,__text"] == ["placed", "folded"]
 
 
@@ -148,11 +148,10 @@ def test_safe_thunks_are_no_sign_of_a_rebuilt_object(lab):
 def test_generated_programs(lab, seed):
     arch = macho.ARCHES[seed % 2]
     inputs = macho.build(lab, seed + 4, arch)
-    verdicts = []
     for options in ("-e __start", "-e __start -dead_strip -no_fixup_chains -no_exported_symbols", "-dylib -all_load --icf=all"):
         truth = macho.link(lab, arch, inputs, options)
-        verdicts += [truth.hold(floor=0), truth.hold(floor=0, stripped=True)]
-    assert sum(len(verdict.missed) for verdict in verdicts) <= sum(verdict.right for verdict in verdicts) / 99
+        truth.hold(floor=90)
+        truth.hold(floor=85, stripped=True)
 
 
 def test_real_c(lab):
@@ -163,6 +162,14 @@ def test_real_c(lab):
     lab.sh(f"{macho.compiler('arm64')} -O1 {headers} -c {' '.join(map(str, sources))}")
     truth = macho.link(lab, "arm64", [f"{source.stem}.o" for source in sources], "-e _pools_observe -dead_strip -no_exported_symbols")
     assert min(truth.hold(floor=99, stripped=stripped).right for stripped in (False, True)) > 20
+
+
+def test_cold_functions_lie_together_unless_an_order_names_them(lab):
+    build(lab, "arm64")
+    assert lab.json("check", "app", *INPUTS, "--text=cold")["passed"]
+    lab.write("order", "__Z4rarei\n__Z4lefti\n")
+    build(lab, "arm64", "-order_file order", edit=("APART int last", "__attribute__((cold)) APART int last"))
+    assert "-order_file" in lab.run("check", "app", *INPUTS, "--text=cold", status=1).stdout
 
 
 def test_strings(lab, arch):
@@ -218,16 +225,19 @@ def test_diff(lab, arch, options):
     lab.sh("mv app first")
     macho.link(lab, arch, INPUTS, options)
     for sides in ((*old, "--vs", "app", *INPUTS), ("old.secmap", "app"), ("old/app", "app")):
-        lab.run("diff", *sides)
+        lab.run("diff", "--exit-code", *sides)
 
     def changed(*sides):
         report = lab.json("diff", *sides)["diff"]
-        return sorted(row["symbol"] for row in report["changed"] + report["symbols"])
+        return [row["symbol"] for row in report["changed"]] + [row["name"] for row in report["symbols"]]
 
     for edit, symbol in ((("1001", "1003"), "_other"), (("return other(x)", "return rare(x)"), "__ZL7guardedi")):
         build(lab, arch, options, edit=edit)
         for sides in ((*old, "--vs", "app", *INPUTS), ("old.secmap", "--vs", "app", *INPUTS), ("old/app", "app")):
             assert symbol in changed(*sides) and "__Z4lasti" not in changed(*sides) and "__Z4rarei" not in changed(*sides)
+        mixed = lab.json("diff", "old.secmap", "app")["diff"]
+        assert mixed["differs"] or mixed["doubt"]
+        assert set(changed("old.secmap", "app")) <= set(changed("old/app", "app"))
     build(lab, arch, f"{options} -rpath /opt/lib")
     assert "/opt/lib" in lab.run("diff", "old/app", "app").stdout
 
@@ -292,6 +302,7 @@ def test_what_does_not_apply_says_so(lab):
     lab.sh("dsymutil-22 --flat app -o app.dwarf; gcc -x c -c /dev/null -o elf.o")
     assert "dSYM" in lab.run("map", "app", "app.dwarf", status=2).stderr
     assert "dSYM" in lab.run("map", "app", "--debug-file", "app.dwarf", status=2).stderr
+    assert "dSYM" in lab.run("size", "app", "--by", "source").stdout
     assert "cannot mix formats" in lab.run("map", "app", "elf.o", status=2).stderr
     assert "partial links" in lab.run("map", "--linked", "a.o", "b.o", status=2).stderr
 

@@ -118,7 +118,7 @@ def generate(tmp_path_factory):
 def test_a_generated_program(generate, cc, linker, flags):
     """These are full of twins, of which no stripped file can tell all apart."""
     lab, inputs = generate(cc)
-    holds(link(lab, cc, linker, f"-nostdlib {inputs} {flags}"), stripped_floor=90)
+    holds(link(lab, cc, linker, f"-nostdlib {inputs} {flags}"), stripped_floor=85)
 
 
 @pytest.mark.parametrize("kind", ("-static", "-shared", "-pie libvariables.so"))

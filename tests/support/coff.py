@@ -93,11 +93,11 @@ class Truth:
 
     def read_gnu(self, text):
         starts = {name: int(address, 16) for name, address in re.findall(r"^(\S+)\s+0x(\w+) +0x", text, re.M)}
-        parsed = LinkerMap(text, "")
+        parsed, headers = LinkerMap(text, ""), self.lab.sh(f"llvm-readobj-22 --sections {self.output}")
         self.named = {re.sub(r".*\((.*)\)$", r"\1", label) for label in parsed.extracted}
         for row in parsed.rows:
             if row.output in starts and row.output != "*default*":
-                name = row.output if row.output.startswith(".debug") else row.output[:8]
+                name = row.output if f"Name: {row.output} (" in headers else row.output[:8]
                 self.keep(row.file, row.name, (name, row.address - starts[row.output]), row.size)
 
     def read_objects(self, file):

@@ -7,6 +7,7 @@
 
 #include "core/analyze/diff/diff.h"
 #include "core/analyze/rollup/rollup.h"
+#include "core/model/linkers.h"
 #include "core/model/origin.h"
 #include "core/place/digests.h"
 
@@ -79,6 +80,14 @@ void compare_symbol_attributes(struct comparison *comparison);
 void compare_symbols(struct comparison *comparison);
 void list_sizes(struct comparison *comparison);
 void reach_verdict(struct comparison *comparison);
+
+/* Where symbols have no sizes of their own, the inputs give exact ones, and a linked file alone only bounds.
+ */
+static inline bool symbol_sizes_are_unlike(const struct diff *diff)
+{
+    return format_traits_of(diff->links[DIFF_NEW])->symbols_lack_sizes &&
+           !diff->links[DIFF_OLD]->inputs.count != !diff->links[DIFF_NEW]->inputs.count;
+}
 
 /* Lists the bodies that change along with others. For when no other did. */
 void compare_derived_bodies(struct comparison *comparison);

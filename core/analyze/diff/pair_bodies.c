@@ -164,7 +164,7 @@ static void choose_contents(struct comparison *comparison, enum diff_side side)
 void pair_bodies(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    comparison->contents_are_alike = true;
+    comparison->contents_are_alike = !symbol_sizes_are_unlike(diff);
     each_side (side) {
         diff->readers[side] =
             link_has_code(diff->links[side]) ? body_reader_open(diff->links[side], comparison->jobs) : NULL;

@@ -214,6 +214,11 @@ static void choose_sources(struct symbols *symbols, enum symbol_source sources[D
 void compare_symbols(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
+    if (symbol_sizes_are_unlike(diff)) {
+        vector_push(&diff->notes, "In this format only the objects give the exact size of a symbol, so "
+                                  "symbols are not compared. Give both sides their objects, or neither.");
+        return;
+    }
     struct symbols symbols = {.comparison = comparison};
     enum symbol_source sources[DIFF_SIDES];
     choose_sources(&symbols, sources);

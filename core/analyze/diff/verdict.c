@@ -170,8 +170,8 @@ static const char *find_doubt(const struct comparison *comparison)
             return digest && digest == link_files_digest(diff->links[DIFF_NEW]) ? NULL : why;
     }
     if (!comparison->contents_are_alike && !images_are_equal(diff))
-        return "Loaded bytes differ, and the report was saved with inputs or symbols that the other side "
-               "lacks. Give both sides the same kinds of file.";
+        return "Loaded bytes differ, and one side comes with inputs or symbols that the other lacks. Give "
+               "both sides the same kinds of file.";
     if (!diff->unsure_contents.count)
         return NULL;
     if (comparison->lacked_code)
@@ -199,6 +199,6 @@ void reach_verdict(struct comparison *comparison)
     if (comparison->lacked_code && diff->unsure_contents.count)
         vector_push(&diff->notes, without_code);
     if (contents_are_known(diff) && !comparison->contents_are_alike)
-        vector_push(&diff->notes, "The report was saved with inputs or symbols that the other side lacks, so "
+        vector_push(&diff->notes, "One side comes with inputs or symbols that the other lacks, so "
                                   "contents are not compared.");
 }

@@ -148,12 +148,26 @@ static void doubt_padding(struct gate *gate, const struct link *link)
     }
 }
 
+static void doubt_cut_names(struct gate *gate, const struct link *link, const struct policy *policy)
+{
+    vector_each (output, &link->output_sections) {
+        const enum prefix prefix = section_name_cut_prefix(output->name);
+        if (prefix && !output->prefix && output->bytes[SPAN_UNKNOWN] &&
+            !layout_allows(policy->layouts[domain_of(output->family)], prefix) &&
+            !patterns_match(&policy->allowed, output->name))
+            gate_doubt(gate, "'%s' may be a %s section whose name was cut short; add the objects, or --map",
+                       output->name, prefix_words[prefix]);
+    }
+}
+
 void gate_find_doubts(struct gate *gate, const struct link *link, const struct policy *policy)
 {
     if (!link->has_output && !link->inputs.count)
         gate_doubt(gate, "these files hold no object; give the linked file, its objects, or both");
     doubt_inputs(gate, link, policy);
     doubt_padding(gate, link);
+    if (format_traits_of(link)->cuts_names)
+        doubt_cut_names(gate, link, policy);
     for (unsigned domain = 0; domain < DOMAINS; domain++)
         if (layout_follows_inputs(policy->layouts[domain]) &&
             !(domain == DOMAIN_TEXT && link_has_bolt_layout(link)))

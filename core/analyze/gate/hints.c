@@ -76,6 +76,8 @@ const char *hint_for_leak(const struct adviser *adviser, const struct output_sec
     const struct output *file = &adviser->link->output;
     if (output_is_labelled_by_bolt(output))
         return "BOLT made it: check with --text=split, or check the file that the linker wrote";
+    if (format_traits_of(adviser->link)->groups_by_name)
+        return "the linker joins sections only at a $: name it as in .data$hot";
     const char *cause = cause_of_leak(adviser, output, input);
     if (!section_name_parse(output->name).is_grouped || file->kind == OUTPUT_RELOCATABLE ||
         !family_has_variants(output->family))

@@ -2,6 +2,7 @@
 
 #include "core/analyze/size/keys.h"
 #include "core/base/text.h"
+#include "core/model/linkers.h"
 #include "core/model/source_map.h"
 
 uint64_t bytes_of_one_source(const struct link *link, uint64_t location)
@@ -17,8 +18,10 @@ const char *source_obstacle(const struct link *link)
         return "has debug info that cannot all be read, as the warning says";
     if (link->from_report)
         return "is a JSON report, which has no sources; use a snapshot from 'secmap save'";
-    return link->source_runs.count ? NULL
-                                   : "has no debug info in DWARF; compile with -g, or add --debug-file";
+    if (link->source_runs.count)
+        return NULL;
+    const char *obstacle = format_traits_of(link)->without_dwarf;
+    return obstacle ? obstacle : "has no debug info in DWARF; compile with -g, or add --debug-file";
 }
 
 /* Debug info leaves out strings, jump tables and vtables. They belong to the file that their object is of. */

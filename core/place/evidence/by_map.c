@@ -136,6 +136,12 @@ static void mark_possibly_listed(struct placer *placer, struct candidates *candi
         placer->sections[*first].is_in_map = true;
 }
 
+/* For MinGW, lld does that to the .xdata of a weak function, and its map lists both. */
+static bool is_copied_twice(const struct placer *placer, const struct input_section *section)
+{
+    return placer->link->format == BINARY_COFF && section->evidence == EVIDENCE_MAP;
+}
+
 static bool is_refuted(const struct placer *placer, const struct map_row *row)
 {
     if (row->section == NO_ROW || !location_of(row) || placer->sections[row->section].role != ROLE_COPY ||
@@ -144,7 +150,7 @@ static bool is_refuted(const struct placer *placer, const struct map_row *row)
     const struct input_section *section = placer_section(placer, row->section);
     return section->fate == FATE_PLACED
                ? location_at(section->output, section->offset) != location_of(row) &&
-                     section->index != COMMON_INDEX
+                     section->index != COMMON_INDEX && !is_copied_twice(placer, section)
                : owner_at(placer, location_of(row)) != NO_ROW && section->fate != FATE_FOLDED;
 }
 

@@ -162,7 +162,9 @@ static uint64_t build_chain(const struct filling *filling, struct section_buffer
         const bool may_be_gone = filling->lost_sections[output_row] || placer->link->saw_gc;
         const bool may_be_there = !may_be_gone || placer->sections[row].is_referenced ||
                                   section_is_gc_root(placer_section(placer, row));
-        if ((!may_be_there || (filling->seeks_commons && output_is_zeros)) &&
+        /* For PE, lld puts .bss at the end of .data. */
+        const bool is_among_zeros = output_is_zeros || placer_section(placer, row)->kind == SECTION_ZEROS;
+        if ((!may_be_there || (filling->seeks_commons && is_among_zeros)) &&
             is_fill(&placer->image, verdict.location, verdict.location + verdict.size))
             continue;
         vector_push(links, (struct chain_link){verdict.location, at, verdict.is_distinctive});

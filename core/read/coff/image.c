@@ -10,9 +10,6 @@ enum {
     IS_DLL = 0x2000,
     /* The page that a section starts on is its segment's alignment. What its inputs needed is not kept. */
     USUAL_ALIGNMENT = 16,
-    DEBUG_ENTRY_SIZE = 28,
-    DEBUG_CODEVIEW = 2,
-    GUID_SIZE = 16,
     LLD_VERSION = 14,
     GNU_VERSION = 2
 };
@@ -130,20 +127,6 @@ static void find_linker(struct link *link, const struct coff_file *file)
     }
 }
 
-/* The GUID that pairs it with its PDB. */
-static const char *find_build_id(struct link *link, const struct coff_file *file)
-{
-    const struct image_table directory = image_directory(file, DIRECTORY_DEBUG);
-    const struct bytes entries = bytes_slice(image_bytes_at(link, directory.address), 0, directory.size);
-    for (uint64_t at = 0; at < entries.size; at += DEBUG_ENTRY_SIZE) {
-        const uint8_t *record = bytes_at(image_bytes_at(link, word_at(entries, at + 20)), 0, 4 + GUID_SIZE);
-        if (word_at(entries, at + 12) == DEBUG_CODEVIEW && record && memcmp(record, "RSDS", 4) == 0)
-            return arena_format(&link->arena, "%016" PRIx64 "%016" PRIx64, load_unsigned(record + 4, 8, true),
-                                load_unsigned(record + 12, 8, true));
-    }
-    return NULL;
-}
-
 bool image_read_headers(struct link *link, const struct coff_file *file)
 {
     const struct bytes header = file->optional_header;
@@ -169,7 +152,7 @@ bool image_read_headers(struct link *link, const struct coff_file *file)
         }
     }
     find_linker(link, file);
-    link->output.build_id = find_build_id(link, file);
+    image_take_stamps(link, file);
     return true;
 }
 

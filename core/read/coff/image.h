@@ -5,6 +5,10 @@
 
 #include "core/read/coff/coff_file.h"
 
+enum {
+    DEBUG_ENTRY_SIZE = 28
+};
+
 enum directory {
     DIRECTORY_EXPORTS = 0,
     DIRECTORY_IMPORTS = 1,
@@ -58,6 +62,8 @@ void image_find_other_ranges(struct link *link, const struct coff_file *file);
 void image_add_range(struct link *link, uint64_t address, uint64_t size);
 /* One thing that the loader is told. */
 void image_add_header(struct link *link, const char *name, const char *value);
+/* Sets the build ID, and blanks it and the times in the sections' bytes. */
+void image_take_stamps(struct link *link, const struct coff_file *file);
 void image_describe_headers(struct link *link, const struct coff_file *file);
 
 #endif

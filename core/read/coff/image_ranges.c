@@ -3,7 +3,6 @@
 #include "core/read/coff/image.h"
 
 enum {
-    DEBUG_ENTRY_SIZE = 28,
     AT_GUARD_FLAGS = 0x90,
     POINTER_SIZE = 8,
     PSEUDO_RELOCATION_SIZE = 12

@@ -60,26 +60,16 @@ static enum linked_role role_of(struct bytes bytes, const char *path)
     return is_program ? LINKED_PROGRAM : LINKED_LIBRARY;
 }
 
-/* Stripping moves sections in the file, and the debug directory holds such an offset. */
 static uint64_t program_digest(struct bytes bytes)
 {
     struct link link = {0};
-    struct coff_file file;
-    struct error ignored;
     uint64_t digest = 0;
-    if (peek(&link, bytes) && coff_file_open(&file, bytes, "", NULL, &ignored)) {
-        const struct image_table debug = image_directory(&file, DIRECTORY_DEBUG);
-        vector_each (section, &link.output_sections) {
-            if (!(section->flags & FLAG_LOADED))
-                continue;
-            const uint64_t size = section->data ? section->size : 0;
-            const uint64_t cut = smaller_of(link.output.image_base + debug.address - section->address, size);
-            const uint64_t resume = smaller_of(cut + debug.size, size);
-            digest = hash_combine(hash_combine(digest + section->flags, section->address), section->size);
-            if (size)
-                digest += hash_combine(hash_bytes(section->data, (size_t)cut),
-                                       hash_bytes(section->data + resume, (size_t)(size - resume)));
-        }
+    if (peek(&link, bytes)) {
+        vector_each (section, &link.output_sections)
+            if (section->flags & FLAG_LOADED)
+                digest =
+                    hash_combine(hash_combine(digest + section->flags, section->address), section->size) +
+                    (section->data ? hash_bytes(section->data, (size_t)section->size) : 0);
         digest = hash_combine(digest, link.output.entry);
     } else {
         digest = hash_bytes(bytes.data, (size_t)bytes.size);

@@ -1,5 +1,6 @@
 /* The maps of PE files. Those of GNU ld and lld read like their maps of ELF files, with these differences. */
 #include "core/base/text.h"
+#include "core/model/section_name.h"
 #include "core/read/map/map.h"
 
 enum {
@@ -12,14 +13,20 @@ static bool is_debug_name(const char *name)
            text_starts_with(name, ".stab");
 }
 
-/* GNU ld pads a section's size as it does the file. */
-static uint64_t size_without_padding(const struct link *link, const struct text_table *sections,
-                                     const struct map_output *output)
+/* GNU ld pads a section's size as it does the file, and gives the whole of a name that the file cuts short.
+ */
+static void adapt_gnu_output(struct map_output *output, const struct output_section *section)
 {
-    const uint32_t row = text_table_find(sections, 0, output->name, strlen(output->name));
-    const uint64_t size = row == NO_ROW ? output->size : link->output_sections.items[row].size;
     const uint64_t alignment = smaller_of(output->size & -output->size, LARGEST_FILE_ALIGNMENT);
-    return size <= output->size && output->size - size < alignment ? size : output->size;
+    if (section->size <= output->size && output->size - section->size < alignment)
+        output->size = section->size;
+    if (strlen(section->name) == PE_NAME_LENGTH && text_starts_with(output->name, section->name))
+        output->name = section->name;
+}
+
+static uint64_t output_key(const char *name, uint64_t address)
+{
+    return address ? address : hash_string(name);
 }
 
 /* lld leaves out the image's base. Both give addresses to debug sections, which have none in the model. */
@@ -30,17 +37,18 @@ void map_adapt_to_pe(struct map *map, const struct link *link)
         const struct map_output *output = &map->outputs.items[entry->output];
         entry->address += is_debug_name(output->name) ? -output->address : base;
     }
-    struct text_table sections = {0};
+    struct number_table sections = {0};
     for (uint32_t row = 0; row < link->output_sections.count; row++) {
-        const char *name = link->output_sections.items[row].name;
-        *text_table_slot(&sections, 0, name, strlen(name)) = row;
+        const struct output_section *section = &link->output_sections.items[row];
+        *number_table_slot(&sections, output_key(section->name, section->address)) = row;
     }
     vector_each (output, &map->outputs) {
         output->load_address = output->address = is_debug_name(output->name) ? 0 : output->address + base;
-        if (map->linker == LINKER_BFD)
-            output->size = size_without_padding(link, &sections, output);
+        const uint32_t row = number_table_find(&sections, output_key(output->name, output->address));
+        if (map->linker == LINKER_BFD && row != NO_ROW)
+            adapt_gnu_output(output, &link->output_sections.items[row]);
     }
-    text_table_free(&sections);
+    number_table_free(&sections);
 }
 
 enum {

@@ -72,7 +72,14 @@ function drawChart(host, series) {
     const x = build => CHART.left + build * spacing;
     const cursor = shape("line", {class: "cursor", y2: CHART.height});
     const label = `${words(series.name)} in each build. The arrow keys move among them.`;
-    const chart = shape("svg", {width, height: CHART.height, tabindex: 0, role: "application", "aria-label": label},
+    const chart = shape("svg", {
+        width,
+        height: CHART.height,
+        tabindex: 0,
+        role: "application",
+        "aria-label": label,
+        "data-key": `chart=${series.group}:${series.name}`
+    },
                         [cursor, ...plot(series, width, x)]);
     host.append(chart);
 

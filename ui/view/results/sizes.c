@@ -151,7 +151,6 @@ void describe_sizes(struct sheet *sheet, const struct size_question *question, c
         sheet_name(sheet, BLOCK_TITLE, link->has_output ? "secmap size of " : "secmap size",
                    link->has_output ? link->output.path : NULL);
     add_regions(sheet);
-    scene_shorten_paths(sheet->scene);
     struct table table =
         table_open(sheet->scene, &sheet->arena, (struct route){.type = &sizes_table, .item = &view});
     const char *total = total_label(&sheet->arena, question);
