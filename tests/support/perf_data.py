@@ -94,7 +94,7 @@ class Recording:
         if ids == "table" and program.build_id:
             self.build_ids[path] = program.build_id
         for segment in program.segments:
-            slack = segment.address % PAGE
+            slack = min(segment.address % PAGE, segment.offset)
             size = -(-(slack + segment.stored) // PAGE) * PAGE
             if segment.is_code:
                 build_id = program.build_id if ids == "mapping" else b""
