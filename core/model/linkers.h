@@ -11,6 +11,7 @@ struct linker_traits {
     bool keeps_archive_order;    /* in the output, whichever member was needed first */
     bool lays_out_needs_first;   /* an input follows the members that it took: see order/needs.c */
     bool keeps_first_common;     /* whatever its size */
+    bool keeps_last_common;      /* of equal ones, in an order of loading that the output does not show */
     bool keeps_all_macro_groups; /* every copy of those that gcc makes for .debug_macro */
     /* --gc-sections and ICF. */
     bool keeps_exception_tables;

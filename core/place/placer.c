@@ -53,6 +53,9 @@ static void assign_roles(void *context, uint32_t index, unsigned worker)
         struct input_section *section = placer_section(placer, row);
         if (group_is_ignored(placer->link, section))
             section->group = NO_ROW;
+        if (traits_of(placer->link)->collects_only_comdat &&
+            (section->flags & (FLAG_LOADED | FLAG_GROUP)) == FLAG_LOADED && section->index != COMMON_INDEX)
+            section->flags |= FLAG_RETAIN;
         placer->sections[row] = (struct section_state){.first_claim = NO_ROW,
                                                        .placement = NO_ROW,
                                                        .group = section->group,

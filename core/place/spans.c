@@ -1,6 +1,6 @@
 #include "core/base/sort.h"
-#include "core/place/image/linker_bytes.h"
 #include "core/base/text.h"
+#include "core/place/image/linker_bytes.h"
 #include "core/place/image/padding.h"
 #include "core/place/reconstruct.h"
 
@@ -169,9 +169,14 @@ static struct certainties find_certainties(const struct link *link)
                               bytes_are_fill(link, section_bytes(section), false);
         known.holes_are_padding &= !is_zeros;
         known.lacks_table |= text_equals(section->name, ".toc");
-        if (is_zeros && section->family && link->inputs.items[section->input].used == USAGE_USED)
+        if (is_zeros && section->family && link->inputs.items[section->input].used == USAGE_USED) {
+            /* For PE, lld puts .bss at the end of .data. */
+            const enum family host =
+                section->family == FAMILY_BSS && link->format == BINARY_COFF ? FAMILY_DATA : section->family;
             known.smallest_zeros[section->family] =
                 smaller_of(known.smallest_zeros[section->family], section->size);
+            known.smallest_zeros[host] = smaller_of(known.smallest_zeros[host], section->size);
+        }
         known.jumps_are_thunks &= !(section->flags & FLAG_CODE) || section->size > LONGEST_THUNK;
         known.import_thunks_are_made &= !(section->flags & FLAG_CODE) || !arch->read_import_thunk ||
                                         !arch->read_import_thunk(section_bytes(section), 0).size;

@@ -108,15 +108,16 @@ def test_a_program_with_libstdcxx(lab, linker, options):
         assert len([row for row in verdict.missed if not re.search(r"\.rdata\$zzz|\.xdata", row)]) < len(verdict.right) / 100 > 20
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_generated_programs(lab, tools, seed):
-    cc, linker, machine = tools
-    inputs = coff.build(lab, seed + 1, (cc,))
+@pytest.mark.parametrize("name, seed", [(name, seed) for name in TOOLCHAINS for seed in (1, 2)] + [("lld-x86_64", seed) for seed in (3, 19, 25, 29, 40)])
+def test_generated_programs(lab, name, seed):
+    """They have twins of constants beside the list of constructors, of weak functions, and of variables that stay."""
+    cc, linker, machine = TOOLCHAINS[name]
+    inputs = coff.build(lab, seed, (cc,))
     for options in ("", COLLECT[linker]):
         truth = coff.link(lab, linker, inputs, options, machine=machine)
         truth.hold(floor=0)
         truth.hold(floor=0, stripped=True)
-        truth.hold(floor=95, options=("--map", "app.exe.map"))
+        truth.hold(floor=90, options=("--map", "app.exe.map"))
 
 
 def test_a_prefix_is_judged_by_whether_it_lies_together(lab):

@@ -144,10 +144,10 @@ def test_safe_thunks_are_no_sign_of_a_rebuilt_object(lab):
         assert [row["fate"] for row in report["input_sections"] if row["name"] == "__TEXT,__text"] == ["placed", "folded"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [4, 5, 6, 7, 18, 19])
 def test_generated_programs(lab, seed):
     arch = macho.ARCHES[seed % 2]
-    inputs = macho.build(lab, seed + 4, arch)
+    inputs = macho.build(lab, seed, arch)
     for options in ("-e __start", "-e __start -dead_strip -no_fixup_chains -no_exported_symbols", "-dylib -all_load --icf=all"):
         truth = macho.link(lab, arch, inputs, options)
         truth.hold(floor=90)

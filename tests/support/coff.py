@@ -16,7 +16,7 @@ LLD_ROW = re.compile(r"^([0-9a-f]{8,}) ([0-9a-f]{8,}) +\d+ ( {8})?( {8})?(\S.*)$
 # Linkers sort the entries of .pdata, and list no common symbol as a section.
 NOT_COPIED = re.compile(r"\.pdata.*|\.rsrc.*|COMMON")
 
-Section = collections.namedtuple("Section", "name size symbols")
+Section = collections.namedtuple("Section", "name size symbols globals")
 
 
 def clang(machine="x86_64", style="msvc"):
@@ -53,13 +53,14 @@ def sections(data):
     for number in range(1, count + 1):
         name, size = struct.unpack_from("<8s8xI", data, (56 if is_big else 20) + 40 * (number - 1))
         name = name.rstrip(b"\0").decode()
-        found[number] = Section(text(int(name[1:])) if name.startswith("/") else name, size, set())
+        found[number] = Section(text(int(name[1:])) if name.startswith("/") else name, size, set(), set())
     index = 0
     while index < symbols:
         name, _, number, kind, storage, auxiliary = record.unpack_from(data, table + index * record.size)
         name = name.rstrip(b"\0").decode() if name[0] else text(int.from_bytes(name[4:], "little"))
         if number > 0 and storage in (2, 3) and (kind or not auxiliary) and not name.startswith((".", "$")):
             found[number].symbols.add(name)
+            found[number].globals.update([name] * (storage == 2))
         index += 1 + auxiliary
     return found
 
@@ -192,7 +193,7 @@ class Verdict:
             if not self.truth.is_lld or self.spots.get(spot) != row["size"] or (section.symbols and not section.symbols & there):
                 return "the linker did not fold it there"
         elif row["fate"] == "discarded":
-            is_global = any(name.startswith(("?", "_Z", "u")) and name[1:2] != "n" and "_ZL" not in name for name in section.symbols & self.listed)
+            is_global = any(re.match(r"\?|_Z|u\d", name) for name in section.globals & self.listed)
             return row["reason"] == "unreferenced" and is_global and "the map has its symbol"
         elif row["fate"] != "unknown":
             return "it is an ordinary section"
@@ -215,10 +216,11 @@ class Verdict:
         for origin, spots in self.truth.kept.items():
             for (output, _), size in spots.items():
                 copied[output] -= size if origin[0] not in given or origin[1].startswith(".idata") else 0
-        for row in self.report["output_sections"]:
-            parts = row["bytes"]
-            if sum(parts.values()) != row["size"] or parts["inputs"] + parts["merged"] + parts["unknown"] < copied[row["name"]]:
-                self.wrong.append(f"the {row['size']} bytes of {row['name']} are {parts}, with {copied[row['name']]} from inputs")
+        for row in self.report["output_sections"]:  # whose names may be alike, once they are cut short
+            copied[row["name"]] -= sum(row["bytes"][part] for part in ("inputs", "merged", "unknown"))
+            if sum(row["bytes"].values()) != row["size"]:
+                self.wrong.append(f"the {row['size']} bytes of {row['name']} are {row['bytes']}")
+        self.wrong += [f"{size} bytes of inputs in {name} are called something else" for name, size in copied.items() if size > 0 and name in self.outputs]
 
 
 def label_of(row):

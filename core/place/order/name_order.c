@@ -104,19 +104,26 @@ static void rank_names(const struct placer *placer)
  */
 static void rank_within(struct link *link, const struct input *input)
 {
+    struct number_table keys = {0}; /* of a weak definition, that is its stand-in, which comes last */
+    each_symbol_of (row, input) {
+        const struct symbol *symbol = &link->symbols.items[row];
+        if (symbol->section != NO_ROW && symbol->type != SYMBOL_SECTION && symbol->binding != BINDING_WEAK)
+            slot_keep_first(number_table_slot(&keys, symbol->section), row);
+    }
     keyed_list turns = {0};
     each_section_of (row, input) {
         const struct input_section *section = &link->sections.items[row];
         const bool waits = link->output.linker == LINKER_LLD && (section->flags & FLAG_GROUP);
         const uint64_t key = !waits                      ? 0
                              : section->leader != NO_ROW ? UINT64_MAX
-                                                         : UINT64_C(1) + section->first_symbol;
+                                                         : UINT64_C(1) + number_table_find(&keys, row);
         vector_push(&turns, (struct keyed_row){key, row});
     }
     sort_keyed_rows(turns.items, turns.count);
     for (uint32_t turn = 0; turn < turns.count; turn++)
         link->name_ranks.items[turns.items[turn].row].in_input = turn;
     vector_free(&turns);
+    number_table_free(&keys);
 }
 
 void name_order_rank(const struct placer *placer)

@@ -64,6 +64,8 @@ static bool is_proven_absent(const struct judge *judge, uint32_t row)
         return false;
     const bool is_linked =
         placer->inputs[section->input].contributes || !placer->link->inputs.items[section->input].optional;
+    if (is_linked && traits_of(placer->link)->collects_only_comdat && (section->flags & FLAG_RETAIN))
+        return false;
     /* Of a linked input, nothing goes without --gc-sections. */
     if (lacks_symbol && (placer->link->saw_gc || !is_linked || !placer->follows_relocations) &&
         !(state->may_be_live && count_living_claims(placer, row, CERTAINTY_LOOSE)))

@@ -311,7 +311,11 @@ bool rivals_doubt_placements(struct placer *placer, struct layout *layout, bool 
         try_swaps(&review, at);
         if (claim_of(&review, extent)->is_distinctive)
             continue;
-        review.has_rival[at] |= is_last;
+        /* For PE, lld keeps more than the references show: the targets of weak names, and of associates. */
+        review.has_rival[at] |=
+            is_last || (traits_of(placer->link)->collects_only_comdat && placer->link->saw_gc &&
+                        claim_of(&review, extent)->evidence == EVIDENCE_ORDER &&
+                        placer_section(placer, extent->section)->family);
         try_turned_round(&review, at);
         if (!proven_order_fixes(&review.order, at))
             try_unlike(&review, at);

@@ -2,6 +2,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/place/image/linker_bytes.h"
 
 enum {
     MAX_CLAIMS_OF_SECTION = 128,
@@ -163,6 +165,25 @@ static bool merge_with_earlier(struct placer *placer, uint64_t start, uint32_t s
     return false;
 }
 
+/* In PE, the -1 and 0 around MinGW's constructors would pass for a constant that was collected, and lld's
+ * spare copy of a weak function's .xdata for that of any other. A section that is kept only with its leader
+ * is no likelier than that. */
+static bool is_idle_guess(const struct placer *placer, struct proposal proposal, uint64_t start)
+{
+    const struct input_section *section = placer_section(placer, proposal.section);
+    const uint64_t end = location_after(start, section->size);
+    if (proposal.certainty >= CERTAINTY_RIVAL || placer->link->format != BINARY_COFF)
+        return false;
+    const bool is_of_lld = placer->link->output.linker != LINKER_BFD;
+    if (section->leader != NO_ROW ? placer->sections[section->leader].placement == NO_ROW
+                                  : is_of_lld && text_starts_with(section->name, ".xdata$"))
+        return true;
+    return is_of_lld && proposal.evidence == EVIDENCE_ORDER && !(section->flags & FLAG_CODE) &&
+           (section->family || text_has_stem(section->name, ".ctors") ||
+            text_has_stem(section->name, ".dtors")) &&
+           next_linker_bytes(&placer->image, start, end).start < end;
+}
+
 void claims_propose(struct placer *placer, struct proposal proposal)
 {
     struct section_state *state = &placer->sections[proposal.section];
@@ -176,8 +197,8 @@ void claims_propose(struct placer *placer, struct proposal proposal)
         vector_push(&placer->piece_references,
                     (struct piece_reference){proposal.location, proposal.section, (uint32_t)proposal.offset});
     if (!start || state->role != ROLE_COPY || state->is_doubted || proposal.offset > section->size ||
-        merge_with_earlier(placer, start, slack, proposal) || state->claim_count == MAX_CLAIMS_OF_SECTION ||
-        placer_lost_group(placer, proposal.section))
+        is_idle_guess(placer, proposal, start) || merge_with_earlier(placer, start, slack, proposal) ||
+        state->claim_count == MAX_CLAIMS_OF_SECTION || placer_lost_group(placer, proposal.section))
         return;
     if (slack && state->placement != NO_ROW &&
         placer_claim(placer, state->placement)->certainty < proposal.certainty &&

@@ -15,11 +15,17 @@
         (contest)->contenders.count = kept;                                                                  \
     } while (0)
 
+static bool wins_if_last(const struct contest *contest, const struct contender *contender)
+{
+    return traits_of(contest->placer->link)->keeps_last_common && contender->section->index == COMMON_INDEX;
+}
+
 /* A member that the replay has not reached comes too late to win against one that it has. */
 static bool was_taken(const struct contest *contest, const struct contender *contender, bool any_replayed)
 {
     const uint32_t input = contender->section->input;
-    if (contender->certainty >= CERTAINTY_FIRM || placer_takes_part(contest->placer, input))
+    if (contender->certainty >= CERTAINTY_FIRM || placer_takes_part(contest->placer, input) ||
+        wins_if_last(contest, contender))
         return true;
     return order_may_have_taken(contest->order, contest->placer, input) &&
            (!any_replayed || contest->order->ranks[input].is_replayed);
@@ -269,6 +275,8 @@ uint32_t contest_winner(struct contest *contest)
 {
     const struct linker_traits *traits = traits_of(contest->placer->link);
     apply_position(contest);
+    if (contest->contenders.count > 1 && wins_if_last(contest, contest->contenders.items))
+        return NO_ROW;
     if (traits->drops_folded_symbols)
         allow_only_named(contest);
     if (traits->keeps_most_aligned_twin)

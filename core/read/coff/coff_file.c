@@ -277,3 +277,8 @@ uint32_t coff_section_flags(const struct coff_section *section)
     return FLAG_LOADED | (own & SCN_WRITE ? FLAG_WRITABLE : 0U) |
            (own & (SCN_CODE | SCN_EXECUTE) ? FLAG_CODE : 0U) | (is_tls ? FLAG_TLS : 0U);
 }
+
+bool coff_symbol_is_table_label(const struct coff_symbol *symbol)
+{
+    return symbol->storage_class == CLASS_STATIC && text_starts_with(symbol->name, "GCC_except_table");
+}

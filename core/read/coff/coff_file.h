@@ -105,4 +105,7 @@ static inline uint32_t coff_next_symbol(const struct coff_file *file, uint32_t i
 /* In the model's terms: enum section_flag. */
 uint32_t coff_section_flags(const struct coff_section *section);
 
+/* clang numbers these anew in each object, so the name of one in a linked file tells nothing. */
+bool coff_symbol_is_table_label(const struct coff_symbol *symbol);
+
 #endif

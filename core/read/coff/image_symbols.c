@@ -46,7 +46,8 @@ bool image_read_symbols(struct link *link, const struct coff_file *file)
         const bool is_weak = symbol.storage_class == CLASS_WEAK_EXTERNAL;
         if (symbol.section <= 0 || (uint32_t)symbol.section > file->section_count ||
             (!is_static && !is_weak && symbol.storage_class != CLASS_EXTERNAL) ||
-            (is_static && symbol.name[0] == '.') || text_starts_with(symbol.name, ".weak."))
+            (is_static && symbol.name[0] == '.') || coff_symbol_is_table_label(&symbol) ||
+            text_starts_with(symbol.name, ".weak."))
             continue;
         const struct output_section *section = &link->output_sections.items[symbol.section - 1];
         const bool is_label =

@@ -73,6 +73,8 @@ static void define(struct object *object, const struct coff_symbol *symbol, uint
             row->type = section->flags & FLAG_TLS ? SYMBOL_TLS : SYMBOL_VARIABLE;
         definition->key_symbol = definition->has_key ? definition->key_symbol : index;
         definition->has_key = true;
+        if (coff_symbol_is_table_label(symbol))
+            row->name = "";
     }
 }
 
