@@ -91,7 +91,6 @@ static bool open_temporary(struct destination *destination, struct invocation *i
 bool destination_open(struct destination *destination, struct invocation *invocation)
 {
     const char *name = option_text(invocation, "output");
-    destination->stream.descriptor = STDOUT_FILENO;
     if (!name || text_equals(name, "-") || text_equals(name, "/dev/stdout"))
         return true;
     destination->name = name;

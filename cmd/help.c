@@ -68,9 +68,10 @@ static void print_program_help(struct printer *printer)
 {
     print_lines(printer, "Usage: secmap ", "       secmap ",
                 "COMMAND [OPTION]... FILE...\n"
-                "FILE...           the browser on a terminal, else the summary\n"
-                "--json FILE...    the whole report; saved, it is a FILE too");
-    print_paragraph(printer, "Works out where every input section of an ELF link went, from the objects that "
+                "FILE...                the browser, or in a pipe the summary\n"
+                "--json FILE...         the whole report; saved, it is a FILE too\n"
+                "--format html FILE...  the same, as one page");
+    print_paragraph(printer, "Works out where every input section of a link went, from the objects that "
                              "went in and the file that came out.");
     print_heading(printer, "Commands:");
     for (const struct command *const *command = commands; *command; command++)

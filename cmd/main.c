@@ -98,7 +98,7 @@ int main(int count, char **words)
 {
     /* Never freed: the system takes back a large link faster than we could. Being static, it is no leak. */
     static struct invocation invocation;
-    static struct destination destination;
+    static struct destination destination = {.stream.descriptor = STDOUT_FILENO};
 
     occupy_closed_streams();
     if (count > 3 && strcmp(words[0], RECORDER_NAME) == 0) {
@@ -106,8 +106,9 @@ int main(int count, char **words)
         record_link(words[1], words + 2);
     }
     (void)setlocale(LC_CTYPE, "");
-    const bool ready =
-        prepare(&invocation, words + (count > 0)) && destination_open(&destination, &invocation);
+    /* --help is often added to a whole command, whose -o names a file that is worth keeping. */
+    const bool ready = prepare(&invocation, words + (count > 0)) &&
+                       (asks_about_program(&invocation) || destination_open(&destination, &invocation));
     if (invocation.command != &record_command) /* a build would inherit what is ignored */
         failure_install_handlers(&invocation);
     const enum status status = ready ? run(&invocation, &destination) : STATUS_ERROR;

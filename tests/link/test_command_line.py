@@ -54,6 +54,11 @@ def test_help_has_examples_that_parse(lab, command):
         assert lab.run(*words, "--help").stdout.startswith("Usage: secmap")
 
 
+def test_help_leaves_the_file_of_the_command_alone(lab):
+    lab.write("baseline", "kept")
+    assert lab.run("save", "app", "-o", "baseline", "--help").stdout.startswith("Usage") and lab.read("baseline") == b"kept"
+
+
 def test_version(lab):
     assert re.fullmatch(r"secmap \d+\.\d+\S*\n", lab.run("--version").stdout)
 

@@ -91,12 +91,22 @@ def test_the_pages_name_every_option():
     assert set().union(*map(long_names, commands())) - named == set()
 
 
+def test_every_call_in_the_pages_is_understood(lab):
+    pages = "".join(page.read_text() for page in (TOP / "docs").glob("*.md"))
+    calls = re.findall(r"^(?:\$ | {4}|)secmap ((?:[a-z]+ (?:--?|[a-z@'\"]*[./])|[a-z]+ app\b|app |--).*)", pages, re.MULTILINE)
+    words = [shlex.split(re.split(r" \| | >|  +| &&", call)[0]) for call in calls]
+    assert len(words) > 50
+    for call in words:
+        if call[0] != "record":
+            assert lab.run(*call, "--help").stdout.startswith("Usage: secmap"), call
+
+
 def test_links_between_pages_lead_somewhere():
     broken = []
     for page in [TOP / "README", *(TOP / "docs").glob("*.md")]:
         for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
             target = page.parent / name if name else page
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if target.is_file() else []
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor and target.is_file() else []
             anchors = ["", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)]
             if not target.exists() or anchor not in anchors:
                 broken.append(f"{page.name}: {name}#{anchor}")

@@ -83,6 +83,7 @@ class Truth:
             self.kept[label, name][spot] = size
 
     def read_lld(self, text):
+        spot = None
         for address, size, is_input, is_symbol, label in LLD_ROW.findall(text):
             if not is_input:
                 output, start = label, int(address, 16)

@@ -72,8 +72,8 @@ static void assert_adds_up(const struct link *link, const enum dimension *by)
 TEST(any_two_dimensions_add_up_at_each_level)
 {
     struct link link = link_of(100);
-    for (enum dimension outer = DIMENSION_NONE + 1; outer < DIMENSIONS; outer++)
-        for (enum dimension inner = DIMENSION_NONE + 1; inner < DIMENSIONS; inner++)
+    for (enum dimension outer = DIMENSION_NONE + 1; outer < BY_REGION; outer++)
+        for (enum dimension inner = DIMENSION_NONE + 1; inner < BY_REGION; inner++)
             assert_adds_up(&link, DIMENSION_LIST(outer, inner, DIMENSION_KIND));
     link_free(&link);
 }

@@ -147,7 +147,7 @@ TEST(each_view_keeps_its_place)
     press("1");
     assert_string_equal(selected(), ".text.c");
     browser_press(&browser, PRESS_SHIFT_TAB);
-    assert_int_equal(browser.view, VIEW_DIFF);
+    assert_int_equal(browser.view, VIEW_SIZE);
 }
 
 TEST(names_are_sorted_as_they_are_shown_and_the_cursor_follows)

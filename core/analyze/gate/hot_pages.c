@@ -120,23 +120,24 @@ static void report_excess(struct findings *findings, const struct link *link, co
     const bool is_old =
         policy->new_only && policy->baseline->has_output &&
         estimate_pages(policy->baseline, policy, budget.family).at_least >= result->need.pages;
-    findings_add(findings,
-                 (struct finding){.rule = RULE_BUDGET,
-                                  .severity = is_old ? SEVERITY_NOTE : SEVERITY_ERROR,
-                                  .accepted = is_old ? ACCEPTED_BY_BASELINE : ACCEPTED_NOT,
-                                  .message = arena_format(
-                                      &findings->arena,
-                                      "%s %s %s %s%" PRIu64 " page%s of %s, over the limit of %" PRIu64
-                                      "; the fewest possible is %" PRIu64,
-                                      result->is_measured ? "99% of the samples in" : "hot",
-                                      family_words[budget.family], result->is_measured ? "lie on" : "touches",
-                                      result->need.least_pages < result->need.pages ? "up to " : "",
-                                      result->need.pages, result->need.pages == 1 ? "" : "s",
-                                      page_size_text(&findings->arena, policy_page_size(policy)),
-                                      budget.pages, result->need.ideal_pages),
-                                  .subject = arena_format(&findings->arena, "--max-hot-pages %s", family_words[budget.family]),
-                                  .hint = hint_for_pages(&findings->arena, link, policy, result),
-                                  .output = NO_ROW});
+    findings_add(
+        findings,
+        (struct finding){
+            .rule = RULE_BUDGET,
+            .severity = is_old ? SEVERITY_NOTE : SEVERITY_ERROR,
+            .accepted = is_old ? ACCEPTED_BY_BASELINE : ACCEPTED_NOT,
+            .message = arena_format(&findings->arena,
+                                    "%s %s %s %s%" PRIu64 " page%s of %s, over the limit of %" PRIu64
+                                    "; the fewest possible is %" PRIu64,
+                                    result->is_measured ? "99% of the samples in" : "hot",
+                                    family_words[budget.family], result->is_measured ? "lie on" : "touches",
+                                    result->need.least_pages < result->need.pages ? "up to " : "",
+                                    result->need.pages, result->need.pages == 1 ? "" : "s",
+                                    page_size_text(&findings->arena, policy_page_size(policy)), budget.pages,
+                                    result->need.ideal_pages),
+            .subject = arena_format(&findings->arena, "--max-hot-pages %s", family_words[budget.family]),
+            .hint = hint_for_pages(&findings->arena, link, policy, result),
+            .output = NO_ROW});
 }
 
 bool gate_check_hot_pages(struct gate *gate, const struct link *link, const struct policy *policy,

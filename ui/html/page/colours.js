@@ -45,6 +45,9 @@ export function colouringsOf(total) {
             fill: group => tint("hot", Math.log1p(group.samples / group.bytes / (total.samples / total.bytes)) / 5),
             legend: [["hot", "many samples a byte"], ["plain", "none"]]
         };
-    colourings.group = {fill: (_, top) => `oklch(var(--group) ${HUES[top % HUES.length]})`, legend: []};
-    return colourings;
+    /** @type {Colouring} */
+    const group = {fill: (_, top) => `oklch(var(--group) ${HUES[top % HUES.length]})`, legend: []};
+    /* The first is the default, and a few unlikely bytes would leave the picture blank. */
+    const isTelling = total.hot || total.samples || total.unlikely > total.bytes / 50;
+    return isTelling ? {...colourings, group} : {group, ...colourings};
 }
