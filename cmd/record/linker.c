@@ -129,7 +129,7 @@ static bool choose_lld_pe_options(struct job *job)
     const struct link_line *line = &job->link.line;
     const bool is_mingw = line->dialect == DIALECT_MINGW;
     const char *list = arena_format(&job->arena, OPENED_FORMAT, job->link.folder);
-    if (!job->preloads || !write_whole_file(&job->arena, list, (struct bytes){0}, 0600))
+    if (!job->preloads || !write_whole_file(&job->arena, list, (struct bytes){(const uint8_t *)"", 0}, 0600))
         return error_set(&job->outcome.failure,
                          "this lld cannot be made to list its inputs, as when it is a static program");
     job->link.opened = list;

@@ -47,6 +47,7 @@ void link_free(struct link *link)
     vector_free(&link->command);
     vector_free(&link->regions);
     vector_free(&link->segments);
+    vector_free(&link->source_runs);
     vector_free(&link->warnings);
     arena_free(&link->arena);
     *link = (struct link){0};

@@ -29,19 +29,20 @@ struct linker_traits {
     bool can_shuffle;
     bool ends_without_padding;
     bool keeps_relocated_ctors_order; /* it reverses the words of .ctors, and not their dynamic relocations */
-    const char *gathering_hint; /* without variant sections: how inputs of one prefix come to lie together */
     /* Merging. */
     bool always_merges;                                      /* as lld does not at -O0 */
     bool keeps_pools_whole;                                  /* each is one block of the output */
     bool mixes_string_alignments, mixes_constant_alignments; /* in one pool */
     bool never_merges_tails;
-    const char *duplicates_hint, *tails_hint; /* where these are not those of the ELF linkers */
     /* Code. */
     bool skips_lone_jumps;    /* it may send a call of a function that only jumps to where that leads */
     bool copies_tables_whole; /* and removes no entry that is not needed: see `entry_size` in arch.h */
     bool makes_descriptors;   /* its own .opd, and copies no input's */
     bool bases_on_got;        /* off x86, GOT-relative fields count from .got */
     bool bases_i386_on_got;   /* and its _GLOBAL_OFFSET_TABLE_ is not that base */
+    /* For sentences. */
+    const char *duplicates_hint, *tails_hint; /* where these are not those of the ELF linkers */
+    const char *gathering_hint; /* without variant sections: how inputs of one prefix come to lie together */
 };
 
 struct format_traits {

@@ -16,7 +16,7 @@ void formats_start(void)
 const struct format *format_of_file(struct bytes file)
 {
     const char *description = NULL;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+    for (size_t i = 0; i < BINARY_FORMATS; i++) {
         if (formats[i])
             formats[i]->kind_of(file, &description);
         if (description)

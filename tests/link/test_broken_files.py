@@ -167,7 +167,8 @@ def test_failed_writes(lab, command):
     assert done.returncode == 2 and "No space left on device" in done.stderr
 
     lab.write("results", "earlier")
-    assert_refused(lab, [*arguments[1:], "-o", "results"], "cannot write results", **limited(resource.RLIMIT_FSIZE, 10))
+    if command != "--help":  # which ignores -o
+        assert_refused(lab, [*arguments[1:], "-o", "results"], "cannot write results", **limited(resource.RLIMIT_FSIZE, 10))
     assert lab.read("results") == b"earlier"
 
     reader, writer = os.pipe()

@@ -12,7 +12,7 @@
 #include "ui/view/names.h"
 
 /* What the link should have been loaded with, to be explored. */
-#define SCENE_NEEDS (WHY_NEEDS | NEED_CHARGES | NEED_SOURCES)
+#define SCENE_NEEDS (WHY_NEEDS | NEED_CHARGES)
 
 /* How the result is read. It decides how much is said and what comes first, never how it looks. */
 enum medium {

@@ -71,7 +71,7 @@ static stretch_list stretches_of(const sample_list *sorted)
 static double count_below_address(const stretch_list *stretches, uint64_t address)
 {
     const uint32_t after = count_below(stretches->items, stretches->count, start, address);
-    if (!after)
+    if (!after || !stretches->items)
         return 0;
     const struct stretch *last = &stretches->items[after - 1];
     return last->count_before + (address >= last->end ? last->count

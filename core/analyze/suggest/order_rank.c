@@ -85,8 +85,8 @@ static void join_caller(struct chain *chains, uint32_t unit)
     struct chain *back = &chains[second];
     const double ahead = density_of(front->samples, front->size);
     const double behind = density_of(back->samples, back->size);
-    if (first == second || front->size + back->size > LONGEST_CHAIN || ahead > behind * DENSITY_RATIO ||
-        behind > ahead * DENSITY_RATIO)
+    if (first == second || front->size + back->size > LONGEST_CHAIN ||
+        ahead > behind * (double)DENSITY_RATIO || behind > ahead * (double)DENSITY_RATIO)
         return;
     chains[front->last].next = second;
     front->last = back->last;

@@ -79,9 +79,11 @@ void jumps_add_build(struct trend *trend, const struct link *previous, const str
 {
     const uint32_t build = trend->builds.count - 1;
     trend->builds.items[build].first_jump = trend->jumps.count;
-    add_jumps(trend, &(row_list){(uint32_t[]){ROOT_NODE}, has_jumped(trend, ROOT_NODE), 0}, DIMENSION_NONE,
-              previous, link);
     row_list rows = {0};
+    if (has_jumped(trend, ROOT_NODE))
+        vector_push(&rows, ROOT_NODE);
+    add_jumps(trend, &rows, DIMENSION_NONE, previous, link);
+    rows.count = 0;
     for (uint32_t row = ROOT_NODE + 1; row < trend->rows.nodes.count; row++)
         if (trend->rows.nodes.items[row].parent == ROOT_NODE && has_jumped(trend, row))
             vector_push(&rows, row);

@@ -10,6 +10,7 @@ void charge_add(charge_list *charges, uint64_t start, uint64_t size, uint64_t su
     if (last && last->end == start && last->subject == subject && end)
         last->end = end;
     else if (start < end)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it supposes a list with room and no items
         vector_push(charges, (struct charge){start, end, subject});
 }
 

@@ -25,7 +25,8 @@ typedef VECTOR(struct literal) literal_list;
 /* Of a printable character in UTF-8; 0 for anything else. */
 static unsigned character_size(struct bytes bytes, uint64_t at)
 {
-    const uint8_t lead = bytes.data[at];
+    const uint8_t *first = bytes_at(bytes, at, 1);
+    const uint8_t lead = first ? *first : 0;
     if (lead < 0x80)
         return (lead >= ' ' && lead != 0x7f) || (lead >= '\a' && lead <= '\r') || lead == 033;
     const unsigned size = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;

@@ -106,7 +106,7 @@ static uint64_t pointer_to(const struct words *words, const struct number_table 
     const uint32_t found =
         location ? number_table_find(which, image_address(image, location) - image->link->output.image_base)
                  : NO_ROW;
-    return found == NO_ROW ? NO_LOCATION : words->locations.items[found];
+    return found < words->locations.count ? words->locations.items[found] : NO_LOCATION;
 }
 
 /* An import's name points into the bytes of its section. */

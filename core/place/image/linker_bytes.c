@@ -10,6 +10,8 @@ enum {
 static const struct linker_range *range_from(const struct link *link, uint64_t address)
 {
     const struct linker_range *ranges = link->linker_ranges.items;
+    if (!ranges)
+        return NULL;
     uint32_t at = count_through(ranges, link->linker_ranges.count, address, address);
     if (at && address - ranges[at - 1].address < ranges[at - 1].size)
         at--;
@@ -49,7 +51,7 @@ struct stretch next_linker_bytes(const struct image *image, uint64_t start, uint
     const uint64_t ahead = range ? range->address - smaller_of(range->address, address) : UINT64_MAX;
     const uint64_t first = start + smaller_of(ahead, end - start);
     const struct stretch thunk = next_thunk(image, start, first);
-    if (thunk.start < first || first == end)
+    if (!range || thunk.start < first || first == end)
         return thunk;
     return (struct stretch){first, start + smaller_of(range->address + range->size - address, end - start),
                             NO_ROW};

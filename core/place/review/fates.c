@@ -218,7 +218,7 @@ static void judge_rebuilt_section(const struct placer *placer, struct input_sect
     section->output = placer_expected_output(placer, section);
     /* So does a .pdata section that of its leader. lld drops one that strip has left without a symbol. */
     code = section->leader == NO_ROW ? code : placer_section(placer, section->leader);
-    const bool was_dropped = section->leader != NO_ROW && code->fate == FATE_PLACED &&
+    const bool was_dropped = code && section->leader != NO_ROW && code->fate == FATE_PLACED &&
                              placer->follows_relocations && !holds_unwound_function(placer, code);
     if (!code || (code->fate == FATE_PLACED && !was_dropped))
         set_fate(section, FATE_REBUILT, REASON_NONE);

@@ -27,9 +27,10 @@ static uint64_t *add_sections(struct debug_addresses *map, const struct debug_se
         else if ((flags & FLAG_LOADED) && loaded < sections->address_count)
             address = sections->addresses[loaded++];
         addresses[row - first] = address;
-        if (address != NOT_LOADED && !(flags & FLAG_TLS) && run_section_size(link, row))
-            vector_push(&map->sections, (struct loaded_section){address, run_section_size(link, row), row,
-                                                                flags & FLAG_CODE, false});
+        const uint64_t size = output ? output->size : link->sections.items[row].size;
+        if (address != NOT_LOADED && !(flags & FLAG_TLS) && size)
+            vector_push(&map->sections,
+                        (struct loaded_section){address, size, row, flags & FLAG_CODE, false});
     }
     return addresses;
 }

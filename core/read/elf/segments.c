@@ -42,7 +42,7 @@ static void add_segments(struct link *link, const struct elf_file *file, const G
 static const struct segment *segment_before(const struct link *link, const keyed_list *index, uint64_t key)
 {
     const uint32_t count = count_through(index->items, index->count, key, key);
-    return count ? &link->segments.items[index->items[count - 1].row] : NULL;
+    return count && index->items ? &link->segments.items[index->items[count - 1].row] : NULL;
 }
 
 static bool holds(const struct segment *segment, const struct output_section *section)

@@ -41,7 +41,8 @@ static bool measure(const struct macho_file *file, struct input *input)
     uint64_t rows = 2; /* the null one, and that at COMMON_INDEX */
     uint64_t symbols = file->symbol_count;
     vector_each (section, &file->sections) {
-        const uint64_t atoms = 1 + (record_size(section) ? section->size / record_size(section) : 0);
+        const uint64_t record = record_size(section);
+        const uint64_t atoms = 1 + (record ? section->size / record : 0);
         rows += atoms * (1U + section_is_relocated(section));
         symbols += section_label_count(section);
     }

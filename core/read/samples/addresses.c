@@ -78,7 +78,7 @@ static void add_pieces(symbol_range_list *ranges, const struct link *link, const
         const struct piece *piece = &link->pieces.items[copy.piece];
         if (piece->fate != PIECE_STORED || !range_fits(piece->offset, piece->size, output->size))
             continue;
-        if (copy.piece != last)
+        if (copy.piece != last || !ranges->count)
             vector_push(ranges, (struct symbol_range){NULL, output->address + piece->offset, piece->size,
                                                       pool->output, copy.section});
         else if (warmth(link, copy.section) > warmth(link, ranges->items[ranges->count - 1].section))
@@ -163,9 +163,11 @@ struct holder address_index_holder(const struct address_index *index, uint64_t a
     }
     holder.address = larger_of(section->address + (span ? span->offset : 0),
                                before && before->output == output ? before->address + before->size : 0);
-    holder.size = smaller_of(end_of_span(link, output, address),
-                             after < index->ranges.count ? index->ranges.items[after].address : UINT64_MAX) -
-                  holder.address;
+    holder.size =
+        smaller_of(end_of_span(link, output, address), index->ranges.items && after < index->ranges.count
+                                                           ? index->ranges.items[after].address
+                                                           : UINT64_MAX) -
+        holder.address;
     return holder;
 }
 

@@ -131,8 +131,9 @@ static struct assignment *last_assignment(const struct evaluation *evaluation, c
     const uint32_t first = first_key_from(index->items, index->count, key);
     const uint32_t count = count_through(index->items, index->count, key, key) - first;
     const uint32_t before = count ? count_below(index->items + first, count, row, seen) : 0;
-    return before ? &evaluation->scanner.script->assignments.items[index->items[first + before - 1].row]
-                  : NULL;
+    return before && index->items
+               ? &evaluation->scanner.script->assignments.items[index->items[first + before - 1].row]
+               : NULL;
 }
 
 static const struct symbol *linked_symbol(const struct evaluation *evaluation, const char *name)

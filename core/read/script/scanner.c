@@ -24,7 +24,8 @@ char scan_peek(struct scanner *scanner)
 {
     if (scanner->script->has_failed)
         return '\0';
-    for (const char *next = scanner->at; next; next = end_of_comment(scanner))
+    scanner->at += strspn(scanner->at, BLANKS);
+    for (const char *next; (next = end_of_comment(scanner));)
         scanner->at = next + strspn(next, BLANKS);
     return *scanner->at;
 }

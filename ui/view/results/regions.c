@@ -27,7 +27,7 @@ static struct value bar_value(const struct table *table, const struct region_use
     const bool has_blocks = table->scene->medium == MEDIUM_DOCUMENT || MB_CUR_MAX > 1;
     unsigned filled = region->used ? BAR_CELLS : 0;
     if (region->used && region->used < region->length) {
-        filled = (unsigned)((long double)region->used * BAR_CELLS / region->length + 0.5L);
+        filled = (unsigned)((long double)region->used * (int)BAR_CELLS / region->length + 0.5L);
         filled = (unsigned)smaller_of(larger_of(filled, 1), BAR_CELLS - 1);
     }
     char *bar = arena_allocate(table->arena, BAR_CELLS, sizeof "█");

@@ -94,7 +94,7 @@ static void add_build_id(struct recording *recording, uint32_t misc, struct curs
     cursor_take(body, 4);
     const uint8_t *id = cursor_take(body, BUILD_ID_BYTES + 4).bytes.data;
     const char *path = cursor_string(body);
-    if (!body->failed && (misc & MISC_MODE) == MODE_USER)
+    if (id && !body->failed && (misc & MISC_MODE) == MODE_USER)
         vector_push(&recording->build_ids,
                     (struct recorded_file){
                         arena_copy_string(&recording->arena, path),
