@@ -106,7 +106,7 @@ static bool read_sections(struct link *link, const struct coff_file *file)
         if (section.address < end)
             return coff_file_damaged(file, "section %u starts before the one ahead of it ends", number);
         end = (uint64_t)section.address + (section.virtual_size ? section.virtual_size : section.raw_size);
-        if (end > UINT32_MAX || link->output.image_base + end < end)
+        if (end > INT32_MAX || link->output.image_base + end < end) /* Windows loads at most 2 GiB */
             return coff_file_damaged(file, "section %u runs past the last address", number);
         add_section(link, file, &section);
     }
