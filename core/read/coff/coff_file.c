@@ -1,7 +1,5 @@
 #include "core/read/coff/coff_file.h"
 
-#include <stdio.h>
-
 #include "core/base/text.h"
 #include "core/read/limits.h"
 
@@ -79,14 +77,11 @@ enum file_kind coff_kind_of(struct bytes file, const char **description)
 
 bool coff_file_damaged(const struct coff_file *file, const char *format, ...)
 {
-    char cause[512];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    error_set_damaged(file->error, file->path, file->member, format, arguments);
     va_end(arguments);
-    return error_set(file->error, "%s%s%s%s: %s; the file is truncated or damaged, so build or copy it again",
-                     file->path, file->member ? "(" : "", file->member ? file->member : "",
-                     file->member ? ")" : "", cause);
+    return false;
 }
 
 /* The table of strings follows that of symbols, and starts with its size. A linked file may have it alone. */

@@ -40,12 +40,11 @@ static bool refuse(const struct elf_file *file, const char *cause, const char *a
 
 bool elf_file_damaged(const struct elf_file *file, const char *format, ...)
 {
-    char cause[512];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    error_set_damaged(file->error, file->path, file->member, format, arguments);
     va_end(arguments);
-    return refuse(file, cause, "; the file is truncated or damaged, so build or copy it again");
+    return false;
 }
 
 static bool refuse_size(const struct elf_file *file, uint32_t index, int limit, const char *unit)

@@ -78,14 +78,11 @@ enum file_kind macho_kind_of(struct bytes file, const char **description)
 
 bool macho_file_damaged(const struct macho_file *file, const char *format, ...)
 {
-    char cause[512];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    error_set_damaged(file->error, file->path, file->member, format, arguments);
     va_end(arguments);
-    return error_set(file->error, "%s%s%s%s: %s; the file is truncated or damaged, so build or copy it again",
-                     file->path, file->member ? "(" : "", file->member ? file->member : "",
-                     file->member ? ")" : "", cause);
+    return false;
 }
 
 static enum section_kind kind_of_section(const struct macho_section *section)
