@@ -58,6 +58,13 @@ static inline uint64_t load_unsigned(const uint8_t *at, unsigned width, bool big
     return value;
 }
 
+/* The number at that offset, or 0 if it lies outside. */
+static inline uint64_t bytes_unsigned(struct bytes bytes, uint64_t offset, unsigned width, bool big_endian)
+{
+    const uint8_t *at = bytes_at(bytes, offset, width);
+    return at ? load_unsigned(at, width, big_endian) : 0;
+}
+
 static inline void store_unsigned(uint8_t *at, unsigned width, bool big_endian, uint64_t value)
 {
     for (unsigned i = 0; i < width; i++)

@@ -61,36 +61,18 @@ static const struct linker_traits coff_linkers[LINKERS] = {
                     .mixes_string_alignments = true},
 };
 
-#define LD64_DUPLICATES "ld64.lld merges them unless it is given --no-deduplicate-strings"
-#define LD64_GATHERING "ld64.lld puts cold functions last, but for those that -order_file names"
-#define LD64_TAILS "ld64.lld merges tails with -Wl,--tail-merge-strings"
+#define LD64_TRAITS                                                                                          \
+    .remembers_members = true, .keeps_last_common = true, .lays_out_needs_first = true,                      \
+    .collects_pieces = true, .folds_to_jumps = true, .can_shuffle = true, .mixes_string_alignments = true,   \
+    .mixes_constant_alignments = true,                                                                       \
+    .duplicates_hint = "ld64.lld merges them unless it is given --no-deduplicate-strings",                   \
+    .tails_hint = "ld64.lld merges tails with -Wl,--tail-merge-strings",                                     \
+    .gathering_hint = "ld64.lld puts cold functions last, but for those that -order_file names"
 
 /* ld64.lld does not name itself in a file for an old system. */
 static const struct linker_traits macho_linkers[LINKERS] = {
-    [LINKER_UNKNOWN] = {.remembers_members = true,
-                        .duplicates_hint = LD64_DUPLICATES,
-                        .tails_hint = LD64_TAILS,
-                        .gathering_hint = LD64_GATHERING,
-                        .folds_to_jumps = true,
-                        .keeps_last_common = true,
-                        .lays_out_needs_first = true,
-                        .can_shuffle = true,
-                        .collects_pieces = true,
-                        .mixes_string_alignments = true,
-                        .mixes_constant_alignments = true},
-    [LINKER_LD64_LLD] = {.remembers_members = true,
-                         .duplicates_hint = LD64_DUPLICATES,
-                         .tails_hint = LD64_TAILS,
-                         .gathering_hint = LD64_GATHERING,
-                         .folds_to_jumps = true,
-                         .keeps_last_common = true,
-                         .lays_out_needs_first = true,
-                         .can_shuffle = true,
-                         .ends_without_padding = true,
-                         .collects_pieces = true,
-                         .keeps_pools_whole = true,
-                         .mixes_string_alignments = true,
-                         .mixes_constant_alignments = true},
+    [LINKER_UNKNOWN] = {LD64_TRAITS},
+    [LINKER_LD64_LLD] = {LD64_TRAITS, .ends_without_padding = true, .keeps_pools_whole = true},
 };
 
 const struct format_traits format_traits[BINARY_FORMATS] = {

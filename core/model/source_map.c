@@ -21,20 +21,3 @@ const struct source_run *source_at(const struct link *link, uint32_t section, ui
     const struct source_run *run = source_from(link, section, offset);
     return run && run->offset <= offset ? run : NULL;
 }
-
-/* Overlays share their addresses, which then have no one answer. */
-const struct source_run *source_at_address(const struct link *link, uint64_t address)
-{
-    uint32_t found = NO_ROW;
-    for (uint32_t row = 0; row < link->output_sections.count; row++) {
-        const struct output_section *section = &link->output_sections.items[row];
-        const bool takes_no_room = (section->flags & FLAG_TLS) && section->kind == SECTION_ZEROS;
-        if (!(section->flags & FLAG_LOADED) || takes_no_room || address - section->address >= section->size)
-            continue;
-        if (found != NO_ROW)
-            return NULL;
-        found = row;
-    }
-    return found == NO_ROW ? NULL
-                           : source_at(link, found, address - link->output_sections.items[found].address);
-}

@@ -4,9 +4,8 @@
 
 #include "core/model/link.h"
 
-/* Each gives the run that holds a place, or null if its source is not known. */
-const struct source_run *source_at_address(const struct link *link, uint64_t address);
-/* `section` is a row of the output's sections or, in a link without an output, of the inputs'. */
+/* The run that holds a place, or null if its source is not known. `section` is a row of the output's sections
+ * or, in a link without an output, of the inputs'. */
 const struct source_run *source_at(const struct link *link, uint32_t section, uint64_t offset);
 
 /* The first run of that section which ends after the offset, or null. */

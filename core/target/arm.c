@@ -82,8 +82,7 @@ static const struct relocation_rule rules[] = {
 
 static uint32_t word_in(struct bytes bytes, uint64_t offset, bool big_endian)
 {
-    const uint8_t *at = bytes_at(bytes, offset, 4);
-    return at ? (uint32_t)load_unsigned(at, 4, big_endian) : 0;
+    return (uint32_t)bytes_unsigned(bytes, offset, 4, big_endian);
 }
 
 static uint32_t thumb_in(struct bytes bytes, uint64_t offset, bool big_endian)

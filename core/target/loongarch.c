@@ -148,8 +148,7 @@ static const struct relocation_rule rules[] = {
 
 static uint32_t instruction_in(struct bytes code, uint64_t offset)
 {
-    const uint8_t *at = bytes_at(code, offset, 4);
-    return at ? (uint32_t)load_unsigned(at, 4, false) : 0;
+    return (uint32_t)bytes_unsigned(code, offset, 4, false);
 }
 
 static uint32_t instruction_of(const struct relocated_section *section, const struct relocation *relocation)

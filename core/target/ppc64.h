@@ -27,8 +27,7 @@ enum {
 
 static inline uint32_t ppc_word(struct bytes code, uint64_t offset, bool big_endian)
 {
-    const uint8_t *at = bytes_at(code, offset, 4);
-    return at ? (uint32_t)load_unsigned(at, 4, big_endian) : 0;
+    return (uint32_t)bytes_unsigned(code, offset, 4, big_endian);
 }
 
 static inline uint32_t ppc_opcode(uint32_t instruction)

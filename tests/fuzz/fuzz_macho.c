@@ -1,19 +1,9 @@
 /* A linked Mach-O file, two inputs and a map, through the reconstruction and every analysis. */
-#include "core/base/hash.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct bytes rest = {data, size};
-    write_file("fuzzed.out", take_part(&rest));
-    write_file("fuzzed-1.o", take_part(&rest));
-    write_file("fuzzed-2.o", take_part(&rest));
-    write_file("fuzzed.map", take_part(&rest));
-    run_analyses("fuzzed.out fuzzed-1.o fuzzed-2.o", (struct bytes){data, size});
-    static const char *const partial[] = {"size --by symbol --arch arm64 fuzzed.out",
-                                          "--json fuzzed-1.o fuzzed-2.o",
-                                          "--json fuzzed.out --map fuzzed.map", "--json --map fuzzed.map",
-                                          "diff --code macho.out --vs fuzzed.out"};
-    run_command(partial[hash_bytes(data, size) % COUNT_OF(partial)]);
+    run_mapped_link((struct bytes){data, size}, "size --by symbol --arch arm64 fuzzed.out",
+                    "diff --code macho.out --vs fuzzed.out");
     return 0;
 }

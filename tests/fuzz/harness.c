@@ -103,3 +103,17 @@ void run_analyses(const char *files, struct bytes input)
     if (run_on("--json", files) != STATUS_ERROR)
         run_on(command_lines[hash_bytes(input.data, input.size) % COUNT_OF(command_lines)], files);
 }
+
+void run_mapped_link(struct bytes input, const char *size_line, const char *diff_line)
+{
+    struct bytes rest = input;
+    write_file("fuzzed.out", take_part(&rest));
+    write_file("fuzzed-1.o", take_part(&rest));
+    write_file("fuzzed-2.o", take_part(&rest));
+    write_file("fuzzed.map", take_part(&rest));
+    run_analyses("fuzzed.out fuzzed-1.o fuzzed-2.o", input);
+    const char *const partial[] = {size_line, "--json fuzzed-1.o fuzzed-2.o",
+                                   "--json fuzzed.out --map fuzzed.map", "--json --map fuzzed.map",
+                                   diff_line};
+    run_command(partial[hash_bytes(input.data, input.size) % COUNT_OF(partial)]);
+}

@@ -17,4 +17,8 @@ int run_command(const char *line);
 /* Writes the whole report of `files`, and runs one more command on them, which `input` chooses. */
 void run_analyses(const char *files, struct bytes input);
 
+/* Cuts `input` into an output, two inputs and a map, and analyses them. Then runs one command on a part of
+ * them, which may be one of these two. */
+void run_mapped_link(struct bytes input, const char *size_line, const char *diff_line);
+
 #endif

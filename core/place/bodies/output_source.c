@@ -142,8 +142,7 @@ static bool add_address(const struct output_source *source, const struct part *r
 
 static uint64_t word_at(const struct body_reading *reading, uint64_t offset, unsigned size)
 {
-    const uint8_t *word = bytes_at(reading->code.bytes, offset, size);
-    return word ? load_unsigned(word, size, reading->big_endian) : 0;
+    return bytes_unsigned(reading->code.bytes, offset, size, reading->big_endian);
 }
 
 static void read_dynamic_relocations(const struct output_source *source, const struct part *range,

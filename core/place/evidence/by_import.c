@@ -131,18 +131,25 @@ static uint64_t start_of_list(const struct image *image, uint64_t entry)
     return entry;
 }
 
+/* A name that is imported twice does not say which hint is this member's. */
+static uint64_t hint_of_member(const struct placer *placer, uint32_t index)
+{
+    const struct link *link = placer->link;
+    if (!placer->inputs[index].shares_import)
+        return location_of_hint(link,
+                                link->output_symbols.items[placer->inputs[index].import_number - 1].name);
+    const uint32_t own = find_part(link, &link->inputs.items[index], ".idata$6");
+    return own != NO_ROW && placer_section(placer, own)->fate == FATE_PLACED
+               ? placer_location_in(placer, own, 0)
+               : NO_LOCATION;
+}
+
 static void propose_member(struct placer *placer, const struct words *words, uint32_t index)
 {
     const struct link *link = placer->link;
     const struct image *image = &placer->image;
     const struct input *input = &link->inputs.items[index];
-    const uint32_t own_hint = find_part(link, input, ".idata$6");
-    const uint64_t hint =
-        !placer->inputs[index].shares_import
-            ? location_of_hint(link, link->output_symbols.items[placer->inputs[index].import_number - 1].name)
-        : own_hint != NO_ROW && placer_section(placer, own_hint)->fate == FATE_PLACED
-            ? placer_location_in(placer, own_hint, 0)
-            : NO_LOCATION;
+    const uint64_t hint = hint_of_member(placer, index);
     const uint64_t entry = pointer_to(words, &words->first, image, hint);
     const uint64_t slot = pointer_to(words, &words->second, image, hint);
     const uint32_t own_entry = find_part(link, input, ".idata$4");

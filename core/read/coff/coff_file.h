@@ -19,7 +19,6 @@ enum coff_kind {
 #define SCN_REMOVE 0x800U
 #define SCN_COMDAT 0x1000U
 #define SCN_MANY_RELOCATIONS 0x01000000U
-#define SCN_DISCARDABLE 0x02000000U
 #define SCN_EXECUTE 0x20000000U
 #define SCN_READ 0x40000000U
 #define SCN_WRITE 0x80000000U
@@ -71,8 +70,7 @@ struct coff_symbol {
 /* The little-endian field of a structure, or 0 if that is too short to have it. */
 static inline uint64_t field_at(struct bytes structure, uint64_t offset, unsigned width)
 {
-    const uint8_t *field = bytes_at(structure, offset, width);
-    return field ? load_unsigned(field, width, false) : 0;
+    return bytes_unsigned(structure, offset, width, false);
 }
 
 static inline uint32_t word_at(struct bytes structure, uint64_t offset)

@@ -160,8 +160,7 @@ struct symbol macho_symbol_row(const struct macho_file *file, const struct macho
 /* The little-endian number at that offset, or 0 if it lies outside. */
 static inline uint64_t number_at(struct bytes bytes, uint64_t offset, unsigned width)
 {
-    const uint8_t *at = bytes_at(bytes, offset, width);
-    return at ? load_unsigned(at, width, false) : 0;
+    return bytes_unsigned(bytes, offset, width, false);
 }
 
 static inline uint32_t word_at(struct bytes bytes, uint64_t offset)
