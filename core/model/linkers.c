@@ -41,9 +41,7 @@ static const struct linker_traits elf_linkers[LINKERS] = {
 
 #define LLD_LINK_GATHERING                                                                                   \
     "lld sorts sections by name, but for MinGW no COMDAT; list their symbols in a file, and link with "      \
-    "/order:@FILE (-Wl,-Xlink=/order:@FILE)"                                                                 \
-                                                                                                             \
-    "the linker sorts sections by name, so name these alike: all with a $, or all with a dot"
+    "/order:@FILE (-Wl,-Xlink=/order:@FILE)"
 
 static const struct linker_traits coff_linkers[LINKERS] = {
     [LINKER_UNKNOWN] = {.collects_only_comdat = true,

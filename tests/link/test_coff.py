@@ -128,7 +128,7 @@ def test_a_prefix_is_judged_by_whether_it_lies_together(lab):
     assert lab.json("summary", "app.exe", *INPUTS)["summary"]["layouts"]["text"] in ("merged", "mixed")
     assert lab.json("check", "app.exe", *INPUTS, "--text=merged")["passed"]
     build(lab, TOOLCHAINS["lld-aarch64"])
-    assert "-Xlink=/order:@FILE" in lab.run(*check, status=1).stdout
+    assert "(-Wl,-Xlink=/order:@FILE)\n" in lab.run(*check, status=1).stdout
     lab.write("order", "busy\neager\nrare\nseldom\n")
     for tools, options in ("gnu", "--sort-section=name"), ("link-x86_64", ""), ("lld-aarch64", "-Xlink=/order:@order"):
         build(lab, TOOLCHAINS[tools], options)
